@@ -1,0 +1,7 @@
+add_subdirectory(support)
+add_subdirectory(profile)
+add_subdirectory(scenario)
+add_subdirectory(drivers/toolchain)
+add_subdirectory(drivers/image)
+add_subdirectory(drivers/symbols)
+add_subdirectory(drivers/linux/builder)

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "harness/drivers/image/image.h"
+
+namespace pmusim {
+
+// In the order of the instruction encoding.
+struct Registers {
+  std::uint64_t ax, cx, dx, bx, sp, bp, si, di, r8, r9, r10, r11, r12, r13, r14, r15;
+};
+
+// Why image code stopped. Unless said otherwise, the instruction at `ip` has yet to take effect.
+struct Trap {
+  enum class Kind : std::uint8_t {
+    returned,   // the result is in ax
+    point,      // the countdown ran out at an interrupt point
+    store,      // to the watched word `address`; after the `point` trap, if that is due as well
+    mark,       // an armed mark
+    host_call,  // arguments in di, si, dx, cx and r8; the result goes in ax
+    // The caller carries these out on registers(). They do not touch the countdown.
+    rdmsr,
+    wrmsr,
+    rdpmc,
+    cpuid,
+    rdtsc,
+    pause,
+    ud2,
+    fault,  // the context cannot go on; see Context::fault()
+  };
+
+  Kind kind;
+  bool is_access = false;  // of a point: it stands before a memory access, at `address`
+  // Lies in the same source line and inlined function as the instruction. For a privileged
+  // instruction or a mark it is the instruction's own address; for a host call, that of the call.
+  Address ip = 0;
+  Address address = 0;
+};
+
+struct Fault {
+  enum class Kind : std::uint8_t {
+    crash,         // a bad pointer, freed memory, a stack overflow, a division by zero
+    not_modelled,  // an undefined symbol, or a privileged instruction that has no trap
+    hang,          // seconds of processor time without a trap
+  };
+
+  Kind kind;
+  std::string description;  // of not_modelled, just the name
+};
+
+// One call into the image, on a stack of its own. Dropping it at any trap is safe.
+class Context {
+ public:
+  // Takes the lowest free stack, so that addresses repeat from run to run. Allocates nothing.
+  Context(Image& image, Address function, const std::array<std::uint64_t, 4>& arguments);
+  ~Context();
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  void set_percpu_offset(std::uint64_t offset);  // the %gs base while this context runs
+  bool interrupts_enabled() const;               // RFLAGS.IF, as cli and sti leave it
+  void set_interrupts_enabled(bool enabled);
+
+  // Runs until the next trap, which is at the latest the `points`th interrupt point from here.
+  const Trap& resume(std::uint64_t points);
+  // Interrupt points that the last resume() reached, the one it stopped at included.
+  std::uint64_t points_passed() const;
+
+  Registers& registers();
+  void jump_to(Address ip);  // resumes there, in place of after the privileged instruction
+  const Fault& fault() const;
+
+  // Trap::ip, then an address inside each caller's call instruction, by frame pointers.
+  void backtrace(std::vector<Address>& frames) const;
+};
+
+}  // namespace pmusim

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace pmusim {
+
+using Address = std::uint64_t;
+
+// A driver image mapped at its fixed address, so a process can have one at a time.
+class Image {
+ public:
+  explicit Image(const std::filesystem::path& elf);  // throws BuildError
+  ~Image();
+
+  std::optional<Address> symbol(std::string_view name) const;
+
+  // False if the range is outside the image's memory or poisoned. Writes are journalled.
+  bool read(Address address, void* data, std::size_t size) const;
+  bool write(Address address, const void* data, std::size_t size);
+
+  // A store into a watched 8-byte word traps before it happens. Freeing the word ends the watch.
+  void watch(Address word);
+  void unwatch(Address word);
+
+  // Checkpoints nest. They cover memory, poison and watches, but no unfinished Context.
+  void push_checkpoint();
+  void roll_back();       // to the innermost, which stays; costs as much as has been touched
+  void pop_checkpoint();  // rolls back to the innermost and drops it
+
+  // Marks are no-ops at the start of each basic block of driver code and after each call.
+  // An armed one traps when it is passed, and takes no time.
+  std::span<const Address> marks() const;   // ascending
+  std::span<const Address> points() const;  // ascending; Trap::ip of every static interrupt point
+  void arm_mark(Address mark, bool armed);
+
+ private:
+  friend class Context;
+  struct Mapping;
+  std::unique_ptr<Mapping> mapping_;
+};
+
+}  // namespace pmusim

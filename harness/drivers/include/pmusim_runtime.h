@@ -1,0 +1,37 @@
+/* What every image has, whichever driver is in it. Freestanding: it includes nothing. */
+#ifndef PMUSIM_RUNTIME_H
+#define PMUSIM_RUNTIME_H
+
+/* The image's address space. All of it is below 2 GiB, which -mcmodel=kernel can address. */
+#define PMUSIM_IMAGE_BASE 0x40000000UL
+#define PMUSIM_HEAP_BASE 0x42000000UL
+#define PMUSIM_HEAP_END 0x4e000000UL
+#define PMUSIM_STACKS_BASE 0x4e000000UL
+/* CPU n's copy of a per-CPU variable is PMUSIM_PERCPU_BASE + n strides + (address % stride). */
+#define PMUSIM_PERCPU_BASE 0x50000000UL
+#define PMUSIM_PERCPU_STRIDE 0x100000UL
+#define PMUSIM_MAX_CPUS 256
+/* Symbols that nothing defines get addresses here, where any use faults, as does a per-CPU copy. */
+#define PMUSIM_UNDEFINED_BASE 0x60000000UL
+#define PMUSIM_SPACE_END 0x80000000UL
+
+#ifndef __ASSEMBLER__
+
+/* Leaves the image for the machine, which gives `number` its meaning. Not an interrupt point. */
+long pmusim_host_call(long number, long a, long b, long c, long d);
+
+/* An interrupt point in code that has none of its own. */
+void pmusim_point(void);
+
+/* Zeroed memory, or NULL. `alignment` is a power of two. */
+void *pmusim_alloc(unsigned long size, unsigned long alignment);
+/* Any later use of the block is reported. So is freeing it twice, or freeing what is no block. */
+void pmusim_free(const void *block);
+unsigned long pmusim_block_size(const void *block);
+
+/* Makes a range, aligned to 8 bytes, fault like freed memory; or usable again. */
+void pmusim_poison(const void *start, unsigned long size);
+void pmusim_unpoison(const void *start, unsigned long size);
+
+#endif
+#endif

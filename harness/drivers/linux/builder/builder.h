@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pmusim::linux_builder {
+
+// Backports drop old series, so the default is named here and nowhere else.
+inline constexpr std::string_view kDefaultKernel = "7.3";
+
+struct Request {
+  std::string kernel{kDefaultKernel};          // a series, DIR, DIR@REV or a tarball
+  std::vector<std::filesystem::path> patches;  // diffs, mboxes and .cocci rules, in order
+  unsigned jobs = 0;                           // 0: one for each processor
+  std::function<void(std::string_view line)> progress;
+};
+
+// A finished cache entry. It never changes.
+struct BuiltImage {
+  std::filesystem::path elf;
+  std::filesystem::path sources;      // the files compiled into it, as patched, by relative path
+  std::filesystem::path event_lists;  // the tree's tools/perf/pmu-events/arch/x86; may not exist
+  std::string release;                // "7.3.8"
+  std::string origin;                 // "Debian linux-source-7.3 7.3.8-1", or the user's path
+  std::string hash;                   // of all that went into it
+};
+
+// Finds the image in the cache, or builds it. Throws InputError for a bad request, PatchError for
+// a patch that does not apply, and BuildError if the kernel cannot be had or does not compile.
+BuiltImage build(const Request& request);
+
+// $PMUSIM_CACHE, else pmusim under $XDG_CACHE_HOME or ~/.cache.
+std::filesystem::path cache_directory();
+
+}  // namespace pmusim::linux_builder

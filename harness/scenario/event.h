@@ -1,0 +1,62 @@
+#pragma once
+
+#include <linux/perf_event.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/scenario/text.h"
+
+namespace pmusim {
+
+using EventIndex = std::uint16_t;  // into Scenario::events
+using TaskIndex = std::uint16_t;   // into Scenario::tasks
+
+// perf_event_attr, with room for the fields that are newer than the host's header.
+struct EventAttributes {
+  perf_event_attr attr{};
+  std::array<std::uint8_t, 256 - sizeof(perf_event_attr)> newer{};
+};
+
+// Sets a field by its name in perf_event_attr. Throws InputError if there is no such field or the
+// value does not fit.
+void set_attribute(EventAttributes& attributes, const Text& field, std::uint64_t value);
+
+// A term between the slashes that the PMU itself defines: `umask=0x81`, `edge`, or an event's name.
+struct EventTerm {
+  Text name;
+  std::optional<std::uint64_t> value;
+};
+
+struct Event {
+  enum class Start { enabled, disabled, closed };
+
+  std::string name;
+  Text spelling;  // as written
+
+  // Holds all that needs no PMU to work out: modifiers, period, sample_type, read_format and `attr`.
+  // `size` and `disabled` are left to whoever opens the event.
+  EventAttributes attributes;
+  // Empty for a generic, cache, software or raw event, whose type and config are set already.
+  // A bare name that is none of those is one valueless term, with `named_only` set.
+  Text pmu;
+  std::vector<EventTerm> terms;
+  bool named_only = false;
+  bool most_precise = false;  // the P modifier
+  bool weak_group = false;    // the W modifier
+
+  std::optional<EventIndex> leader;  // of a member; always an earlier event
+  std::optional<unsigned> cpu;       // 0 if neither this nor `task` was said
+  std::optional<TaskIndex> task;
+  Start start = Start::enabled;
+  std::optional<unsigned> ring_pages;
+  bool manual_drain = false;
+
+  bool is_sampling() const { return attributes.attr.sample_period != 0; }
+};
+
+}  // namespace pmusim

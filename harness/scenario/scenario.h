@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/scenario/event.h"
+#include "harness/scenario/step.h"
+#include "harness/support/document.h"
+
+namespace pmusim {
+
+// A scenario whose form and cross-references are valid. Names that only a CPU profile or a driver
+// can judge (registers, choices, PMU terms, functions) keep their places for later errors.
+struct Scenario {
+  std::filesystem::path file;
+  std::string about;
+  Node cpu;                             // a name, a file, or {base: NAME, ...}
+  unsigned cpu_count = 1;
+  std::vector<Text> core_types;         // one per CPU if `cpus` was a list, else empty
+  Text driver;                          // "linux" unless said
+  std::vector<Setting> options;
+  std::optional<Text> kernel;           // a path has been made relative to the scenario
+  std::vector<Text> patches;            // likewise
+  std::vector<Text> needs;
+  std::vector<Setting> hardware;
+  std::vector<Setting> sysctl;
+  std::vector<std::string> tasks;       // never empty
+  std::vector<Event> events;
+  std::vector<Step> steps;
+  Node explore;                         // null unless said
+  std::optional<Text> fails;
+};
+
+struct ScenarioCase {
+  std::string label;  // the overrides on one line, as written
+  Scenario scenario;
+};
+
+struct ScenarioFile {
+  Scenario scenario;
+  std::vector<ScenarioCase> cases;
+};
+
+// Throw InputError.
+ScenarioFile load_scenario(const std::filesystem::path& path);
+ScenarioFile parse_scenario(std::string_view text, const std::filesystem::path& path);
+
+}  // namespace pmusim

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/support/error.h"
+
+namespace pmusim {
+
+// A YAML value that remembers where it was written. Scalars stay text.
+struct Node {
+  enum class Kind { null, scalar, list, map };
+
+  Kind kind = Kind::null;
+  Place place;
+  std::string text;         // of a scalar
+  std::vector<Node> keys;   // of a map, in written order
+  std::vector<Node> items;  // of a list; or of a map, its values beside `keys`
+
+  const Node* find(std::string_view key) const;
+
+  // Each of these throws InputError at the node's place. `what` names the value for the message.
+  const Node& require(std::string_view key) const;
+  const std::string& scalar(std::string_view what) const;
+  const Node& list(std::string_view what) const;
+  const Node& map(std::string_view what) const;
+  void allow_only(const std::vector<std::string>& valid_keys) const;
+};
+
+// Throws InputError on bad syntax, a repeated key, or input past a limit.
+Node parse_document(std::string_view text, const std::string& file_name);
+Node load_document(const std::filesystem::path& path);
+
+}  // namespace pmusim

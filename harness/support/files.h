@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace pmusim {
+
+// Throws InputError, naming the path and the cause, if it is unreadable or over the limit.
+std::string read_file(const std::filesystem::path& path, std::size_t limit_bytes = 1U << 30);
+
+// Writes by rename, so a reader sees the old file or the new one and never half of either.
+// A device or a pipe, such as /dev/stdout, is written in place. Throws InputError.
+void write_file(const std::filesystem::path& path, std::string_view contents);
+
+// A fresh directory that goes away with the object.
+class TemporaryDirectory {
+ public:
+  explicit TemporaryDirectory(
+      const std::filesystem::path& parent = std::filesystem::temp_directory_path());
+  ~TemporaryDirectory();
+  TemporaryDirectory(const TemporaryDirectory&) = delete;
+  TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace pmusim
