@@ -10,7 +10,8 @@ namespace pmusim::model {
 struct Observation {
   enum class Kind : std::uint8_t {
     // These have `counter` and `odometer`.
-    counter_started,  // all its enables came to allow counting, or its selector changed while they did
+    counter_started,  // all its enables came to allow counting, or its selector changed while they
+                      // did
     counter_stopped,
     counter_read,     // by RDPMC or RDMSR; `value` is what was returned
     counter_written,  // `value` is what it holds now

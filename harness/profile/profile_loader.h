@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "harness/scenario/text.h"
+#include "harness/support/document.h"
+#include "model/core/choices.h"
+#include "model/core/profile.h"
+
+namespace pmusim {
+
+// `cpu` is a built-in name, the path of a profile file, or a map with `base` and overrides.
+// Paths start from the directory `relative_to`. Throws InputError.
+model::Profile load_profile(const Node& cpu, const std::filesystem::path& relative_to);
+
+std::vector<std::string> builtin_profiles();
+
+// A duration such as 20us becomes cycles at the frequency that `choices` has now, so set
+// `frequency` first. Throws InputError.
+void set_choice(model::Choices& choices, const Setting& setting);
+
+}  // namespace pmusim

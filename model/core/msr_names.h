@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/core/profile.h"
+
+namespace pmusim::model {
+
+struct MsrInfo {
+  std::uint32_t address = 0;
+  std::string name;                      // short, such as GLOBAL_CTRL
+  std::vector<std::string> other_names;  // the manual's and Linux's
+  std::string about;
+  std::uint32_t home = 0;  // equal for all addresses of one register
+};
+
+// Every register that some core type of the profile has, by address.
+std::vector<MsrInfo> all_msrs(const Profile& profile);
+
+// The short name, or the address in hexadecimal.
+std::string msr_name(const Profile& profile, std::uint32_t address);
+
+// Takes any name in any case, or a number. Gives the named address, then the other addresses of
+// the same register. Empty if the name is unknown; a number is never unknown.
+std::vector<std::uint32_t> msr_addresses(const Profile& profile, std::string_view name);
+
+}  // namespace pmusim::model
