@@ -1,2 +1,2 @@
-pmusim_library(support PUBLIC fmt::fmt PRIVATE yaml-cpp PkgConfig::XxHash Boost::filesystem)
+pmusim_library(support PUBLIC fmt::fmt PRIVATE yaml-cpp PkgConfig::XxHash)
 pmusim_tests(support LIBRARIES pmusim_support)

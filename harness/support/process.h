@@ -12,8 +12,8 @@ namespace pmusim {
 
 // A program to run. No shell is involved, so arguments stay text.
 struct Command {
-  std::vector<std::string> arguments;  // the first is looked up on PATH
-  std::filesystem::path directory;     // empty: the current one
+  std::vector<std::string> arguments;                             // the first is looked up on PATH
+  std::filesystem::path directory;                                // empty: the current one
   std::map<std::string, std::optional<std::string>> environment;  // changes; nullopt unsets
   std::string input;
   std::function<void(std::string_view line)> on_line;  // sees both streams as they arrive

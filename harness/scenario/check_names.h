@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+namespace pmusim {
+
+enum class Check {
+  monotonic,
+  exact,
+  no_stuck,
+  no_lost,
+  no_phantom,
+  sample_fields,
+  group_coherent,
+  time_exact,
+  head_monotonic,
+  user_read,
+  no_warn,
+  no_crash,
+  no_hang,
+  no_unknown_nmi,
+  expect,
+};
+
+struct CheckInfo {
+  Check check;
+  std::string_view name;
+  std::string_view description;
+};
+
+// In the order of Check.
+inline constexpr auto kChecks = std::to_array<CheckInfo>({
+    {Check::monotonic, "monotonic", "A count never goes down, except by a reset"},
+    {Check::exact, "exact", "A count equals what really happened while the event was counting"},
+    {Check::no_stuck, "no-stuck", "An event that should be counting has a running counter"},
+    {Check::no_lost, "no-lost", "Every overflow gives a sample or is reported as lost"},
+    {Check::no_phantom, "no-phantom", "Every sample comes from an overflow of its own"},
+    {Check::sample_fields, "sample-fields", "A sample's fields describe what really happened"},
+    {Check::group_coherent, "group-coherent", "The values of a group are from one instant"},
+    {Check::time_exact, "time-exact", "The enabled and running times match the true ones"},
+    {Check::head_monotonic, "head-monotonic", "A ring buffer's head never moves back"},
+    {Check::user_read, "user-read", "A read through the mapped page gives the true count"},
+    {Check::no_warn, "no-warn", "The driver raises no warning"},
+    {Check::no_crash, "no-crash", "The driver does not crash"},
+    {Check::no_hang, "no-hang", "The driver neither deadlocks nor loops without end"},
+    {Check::no_unknown_nmi, "no-unknown-nmi", "Some handler claims every NMI"},
+    {Check::expect, "expect", "The scenario's own `expect` and `returns` hold"},
+});
+
+constexpr std::string_view check_name(Check check) {
+  return kChecks[static_cast<std::size_t>(check)].name;
+}
+
+constexpr std::string_view check_description(Check check) {
+  return kChecks[static_cast<std::size_t>(check)].description;
+}
+
+constexpr std::optional<Check> find_check(std::string_view name) {
+  for (const CheckInfo& info : kChecks) {
+    if (info.name == name) {
+      return info.check;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace pmusim

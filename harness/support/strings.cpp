@@ -1,0 +1,75 @@
+#include "harness/support/strings.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace pmusim {
+namespace {
+
+std::string with_letters_moved(std::string_view text, char from, char to) {
+  std::string result(text);
+  for (char& c : result) {
+    if (c >= from && c <= from + ('z' - 'a')) {
+      c = static_cast<char>(c - from + to);
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  return with_letters_moved(text, 'A', 'a');
+}
+
+std::string upper_case(std::string_view text) {
+  return with_letters_moved(text, 'a', 'A');
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  for (auto end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+    pieces.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  pieces.push_back(text);
+  return pieces;
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (c == '\n') {
+      result += "\\n";
+    } else if (c == '\t') {
+      result += "\\t";
+    } else if (byte < 0x20 || byte == 0x7f) {
+      result += fmt::format("\\x{:02x}", byte);
+    } else {
+      result += c;
+    }
+  }
+  return result;
+}
+
+std::string in_quotes(std::string_view word) {
+  constexpr std::size_t kLongest = 120;
+  if (word.size() <= kLongest) {
+    return "'" + printable(word) + "'";
+  }
+  std::size_t cut = kLongest;
+  while (cut > 0 && (word[cut] & 0xc0) == 0x80) {  // not inside a UTF-8 character
+    --cut;
+  }
+  return "'" + printable(word.substr(0, cut)) + "...'";
+}
+
+}  // namespace pmusim

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pmusim {
+
+// These two change ASCII letters only, whatever the locale.
+std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
+
+// Without white space at either end.
+std::string_view trimmed(std::string_view text);
+
+// Keeps empty pieces, so there is always at least one.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+// With control characters as \n, \t or \xNN.
+std::string printable(std::string_view text);
+
+// A user's word for a message: printable, in single quotes, and cut short if very long.
+std::string in_quotes(std::string_view word);
+
+}  // namespace pmusim
