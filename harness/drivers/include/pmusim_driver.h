@@ -1,0 +1,103 @@
+/*
+ * The one interface between a driver and the machine. Freestanding: it includes nothing.
+ *
+ * The machine calls the entries below, each on a stack of its own. A driver reaches the hardware
+ * with the real instructions (rdmsr, wrmsr, rdpmc, cpuid), and all else by pmusim_host_call().
+ * Entries return a negative errno on failure. A step that needs a missing entry is "not modelled".
+ */
+#ifndef PMUSIM_DRIVER_H
+#define PMUSIM_DRIVER_H
+
+enum pmusim_request {
+  PMUSIM_LOG,                /* (text): goes into the trace, and takes no time */
+  PMUSIM_REPORT,             /* (enum pmusim_problem, text) */
+  PMUSIM_NOW,                /* () -> nanoseconds since power-on */
+  PMUSIM_DELAY,              /* (nanoseconds): busy-waits, and takes interrupts meanwhile */
+  PMUSIM_WAIT,               /* (text, what for): returns once another CPU has done something */
+  PMUSIM_WAKE,               /* (): lets waiting CPUs look again */
+  PMUSIM_RAISE_INTERRUPT,    /* (cpu): pmusim_interrupt() runs there as soon as it may */
+  PMUSIM_SET_TIMER,          /* (cpu, nanoseconds since power-on, or -1 for never) */
+  PMUSIM_RUN_ON,             /* (cpu, function, argument) -> its result; in task context there */
+  PMUSIM_INTERRUPTS_ENABLED, /* (cpu) -> 0 or 1 */
+  PMUSIM_READ_APIC,          /* (offset) -> value */
+  PMUSIM_WRITE_APIC,         /* (offset, value) */
+  PMUSIM_ALLOW_RDPMC,        /* (0 or 1): CR4.PCE */
+  PMUSIM_CLAIM_OTHER_NMI,    /* () -> 1 if an `nmi: other` step has raised one; clears it */
+  PMUSIM_EVENT_CREATED,      /* (event, &count, &last raw value or 0): before it can count */
+};
+
+enum pmusim_problem {
+  PMUSIM_WARNING,
+  PMUSIM_UNKNOWN_NMI,
+  /* These two do not return. */
+  PMUSIM_CRASH,
+  PMUSIM_NOT_MODELLED,
+};
+
+struct pmusim_machine {
+  unsigned long frequency_hz;
+  unsigned int cpus;
+  unsigned int threads_per_core;
+  unsigned int threads_per_l3;
+  unsigned int microcode;
+};
+
+/* What the checks take from a driver: which counter it means an event to have, and its excuses. */
+struct pmusim_event_status {
+  int cpu;                  /* where it is scheduled, or -1 */
+  unsigned int counter_msr; /* 0 if it has no counter */
+  unsigned long config;     /* the selector that it was given */
+  unsigned char stopped;
+  unsigned char throttled;
+  unsigned char crowded_out; /* there are more events than counters */
+};
+
+struct pmusim_mapping {
+  unsigned long page_count;
+  unsigned long* pages;
+};
+
+enum pmusim_settings { PMUSIM_SYSCTL, PMUSIM_SYSFS };
+
+#define PMUSIM_SETTING_SIZE 4096
+
+#ifndef __cplusplus
+
+/* Space-separated names for a scenario's `needs`. */
+extern const char pmusim_features[];
+
+/* These take no time and run no code under test. They may be called at any interrupt point. */
+long pmusim_prepare(const struct pmusim_machine* machine); /* the very first call */
+long pmusim_percpu_offset(long cpu);                       /* the %gs base */
+long pmusim_event_status(const void* event, struct pmusim_event_status* status);
+long pmusim_preemptible(void);
+long pmusim_invalid_opcode(unsigned long ip); /* reports it; returns if the code may go on */
+/* For a #GP at ip: 0 if unguarded, else where to resume, plus 1 + the register for -EIO << 32. */
+long pmusim_general_protection(unsigned long ip);
+
+/* Task context. Tasks are named by their pids. */
+long pmusim_create_task(long pid, long cpu); /* a CPU runs the first task created for it */
+long pmusim_boot(void);                      /* on CPU 0; brings up the others */
+long pmusim_set_online(long cpu, long online);
+long pmusim_switch(long pid);
+long pmusim_software_event(long config, unsigned long ip);
+
+long pmusim_open(void* attributes, long pid, long cpu, long group_fd); /* -> fd */
+long pmusim_read(long fd, void* buffer, unsigned long size);
+long pmusim_ioctl(long fd, unsigned long request, unsigned long argument);
+long pmusim_mmap(long fd, unsigned long pages); /* -> struct pmusim_mapping * */
+long pmusim_close(long fd);                     /* unmaps it too */
+
+/* Buffers hold PMUSIM_SETTING_SIZE bytes. Reading and listing return the length. */
+long pmusim_read_setting(long settings, const char* name, char* buffer);
+long pmusim_write_setting(long settings, const char* name, char* text);
+long pmusim_list_settings(long settings, char* buffer, unsigned long size); /* one a line */
+
+/* Interrupt context. `ip` is where the CPU was; `user` is 1 if that was in user mode. */
+long pmusim_nmi(unsigned long ip, long user);
+long pmusim_interrupt(unsigned long ip, long user);
+long pmusim_timer(unsigned long ip, long user);
+long pmusim_tick(unsigned long ip, long user);
+
+#endif
+#endif

@@ -1,0 +1,130 @@
+/* The ways into the kernel that are not system calls, and the way out. */
+#include <asm/desc.h>
+#include <asm/hardirq.h>
+#include <asm/irq_regs.h>
+#include <asm/nmi.h>
+#include <asm/reboot.h>
+#include <asm/traps.h>
+#include <asm/x86_init.h>
+#include <linux/perf_event.h>
+#include <linux/sched/task_stack.h>
+
+#include "services.h"
+
+DEFINE_PER_CPU(struct pt_regs*, __irq_regs);
+DEFINE_PER_CPU_SHARED_ALIGNED(irq_cpustat_t, irq_stat);
+DEFINE_PER_CPU(unsigned long, cpu_dr7);
+
+/* No chipset is there to give a reason. */
+static unsigned char no_nmi_reason(void) {
+  return 0;
+}
+
+struct x86_platform_ops x86_platform = {.get_nmi_reason = no_nmi_reason};
+
+/* User mode's registers go where the driver looks for them: on the task's kernel stack. */
+static struct pt_regs* save_registers(struct pt_regs* spare, unsigned long ip, bool user) {
+  struct pt_regs* regs = user ? task_pt_regs(current) : spare;
+
+  *regs = (struct pt_regs){
+      .ip = ip,
+      .cs = user ? __USER_CS : __KERNEL_CS,
+      .ss = user ? __USER_DS : __KERNEL_DS,
+      .flags = X86_EFLAGS_FIXED | X86_EFLAGS_IF,
+  };
+  return regs;
+}
+
+long return_to_user(long result) {
+  local_irq_enable();
+  if (preempt_count()) {
+    report(PMUSIM_WARNING, "return to user mode with preempt_count %#x", preempt_count());
+    preempt_count_set(0);
+  }
+  run_task_work();
+  run_due_work();
+  run_rcu_callbacks();
+  return result;
+}
+
+static long take_interrupt(unsigned long ip, bool user, void (*handler)(void)) {
+  struct pt_regs spare;
+  struct pt_regs* outer = set_irq_regs(save_registers(&spare, ip, user));
+
+  preempt_count_add(HARDIRQ_OFFSET);
+  handler();
+  preempt_count_sub(HARDIRQ_OFFSET);
+  set_irq_regs(outer);
+  return user ? return_to_user(0) : 0;
+}
+
+static void handle_queued_work(void) {
+  run_cross_calls();
+  run_irq_work();
+}
+
+static void handle_tick(void) {
+  advance_jiffies();
+  perf_event_task_tick();
+}
+
+long pmusim_interrupt(unsigned long ip, long user) {
+  return take_interrupt(ip, user, handle_queued_work);
+}
+
+long pmusim_timer(unsigned long ip, long user) {
+  return take_interrupt(ip, user, run_expired_hrtimers);
+}
+
+long pmusim_tick(unsigned long ip, long user) {
+  return take_interrupt(ip, user, handle_tick);
+}
+
+long pmusim_software_event(long config, unsigned long ip) {
+  struct pt_regs* regs = save_registers(NULL, ip, true);
+
+  /* Every page fault is a minor one unless it is asked for as major. */
+  if (config == PERF_COUNT_SW_PAGE_FAULTS || config == PERF_COUNT_SW_PAGE_FAULTS_MIN) {
+    perf_sw_event(PERF_COUNT_SW_PAGE_FAULTS, 1, regs, ip);
+    perf_sw_event(PERF_COUNT_SW_PAGE_FAULTS_MIN, 1, regs, ip);
+  } else if (config == PERF_COUNT_SW_PAGE_FAULTS_MAJ) {
+    perf_sw_event(PERF_COUNT_SW_PAGE_FAULTS, 1, regs, ip);
+    perf_sw_event(PERF_COUNT_SW_PAGE_FAULTS_MAJ, 1, regs, ip);
+  } else {
+    return -EINVAL;
+  }
+  return return_to_user(0);
+}
+
+long pmusim_nmi(unsigned long ip, long user) {
+  struct pt_regs spare;
+
+  exc_nmi(save_registers(&spare, ip, user));
+  return 0;
+}
+
+irqentry_state_t irqentry_nmi_enter(struct pt_regs* regs) {
+  preempt_count_add(NMI_OFFSET + HARDIRQ_OFFSET);
+  return (irqentry_state_t){};
+}
+
+void irqentry_nmi_exit(struct pt_regs* regs, irqentry_state_t state) {
+  preempt_count_sub(NMI_OFFSET + HARDIRQ_OFFSET);
+}
+
+/* Called while waiting for another CPU's NMI handler. No crash dump is ever under way. */
+void run_crash_ipi_callback(struct pt_regs* regs) {}
+
+static int claim_other_nmi(unsigned int type, struct pt_regs* regs) {
+  return host(PMUSIM_CLAIM_OTHER_NMI, 0, 0) ? NMI_HANDLED : NMI_DONE;
+}
+
+static int report_unknown_nmi(unsigned int type, struct pt_regs* regs) {
+  report(PMUSIM_UNKNOWN_NMI, "no handler claimed an NMI");
+  return NMI_DONE;
+}
+
+void setup_nmi_handlers(void) {
+  register_nmi_handler(NMI_LOCAL, claim_other_nmi, 0, "other");
+  register_nmi_handler(NMI_UNKNOWN, report_unknown_nmi, 0, "unknown");
+}

@@ -1,0 +1,26 @@
+/* What the checks may know of an event. It is read from the event itself, not from cpu_hw_events.
+ */
+#include <linux/perf_event.h>
+
+#include "services.h"
+
+#define THROTTLED_INTERRUPTS (~0ULL)
+
+long pmusim_event_status(const void* handle, struct pmusim_event_status* status) {
+  struct perf_event* event = (struct perf_event*)handle;
+  struct perf_event* leader = event->group_leader;
+  const bool is_hardware = !is_software_event(event);
+  const bool is_waiting = leader->state == PERF_EVENT_STATE_INACTIVE && leader->pmu_ctx &&
+                          leader->pmu_ctx->rotate_necessary;
+
+  *status = (struct pmusim_event_status){
+      .cpu = event->oncpu,
+      .counter_msr = is_hardware && event->hw.idx >= 0 ? event->hw.event_base : 0,
+      .config = is_hardware ? event->hw.config : 0,
+      .stopped = (event->hw.state & PERF_HES_STOPPED) != 0,
+      .throttled = event->hw.interrupts == THROTTLED_INTERRUPTS,
+      /* A pinned group that does not fit goes into the error state. */
+      .crowded_out = is_waiting || (leader->attr.pinned && leader->state == PERF_EVENT_STATE_ERROR),
+  };
+  return 0;
+}

@@ -1,0 +1,15 @@
+/* Aligned to the per-CPU stride, so that the template lies within one. */
+.data..percpu ALIGN(0x100000) : {
+  __per_cpu_start = .;
+  *(.data..percpu .data..percpu..*)
+  __per_cpu_end = .;
+}
+.initcalls : {
+  pmusim_early_initcalls = .;
+  KEEP(*(.initcallearly.init))
+  pmusim_later_initcalls = .;
+  KEEP(*(SORT(.initcall[0-7]*.init)))
+  pmusim_initcalls_end = .;
+}
+const_current_task = current_task;
+jiffies = jiffies_64;

@@ -1,0 +1,221 @@
+/* Locks that exclude. One CPU runs at a time, so taking one is a test and a store. */
+#include <linux/cpu.h>
+#include <linux/mutex.h>
+#include <linux/percpu-rwsem.h>
+#include <linux/rwsem.h>
+#include <linux/spinlock.h>
+#include <linux/wait_bit.h>
+
+#include "services.h"
+
+/* The kernel's own assertions look for a writer in this bit. */
+#define WRITER 1L
+#define READER 0x100L
+
+static unsigned int waiting_cpus;
+
+void wait_for_other_cpus(const char* what) {
+  waiting_cpus++;
+  host(PMUSIM_WAIT, (long)what, 0);
+  waiting_cpus--;
+}
+
+void wake_waiting_cpus(void) {
+  if (waiting_cpus) {
+    host(PMUSIM_WAKE, 0, 0);
+  }
+}
+
+void check_may_sleep(const char* function) {
+  if (system_state == SYSTEM_RUNNING && (preempt_count() || irqs_disabled())) {
+    report(PMUSIM_WARNING, "%s in atomic context", function);
+  }
+}
+
+static int this_holder(void) {
+  return 1 + smp_processor_id();
+}
+
+static void acquire_spinlock(raw_spinlock_t* lock) {
+  atomic_t* holder = &lock->raw_lock.val;
+
+  preempt_count_inc();
+  WAIT_UNTIL(!atomic_read(holder), atomic_read(holder) == this_holder()
+                                       ? "a spinlock that this CPU holds already"
+                                       : "a spinlock that another CPU holds");
+  atomic_set(holder, this_holder());
+}
+
+static void release_spinlock(raw_spinlock_t* lock, bool enable_interrupts) {
+  if (atomic_xchg(&lock->raw_lock.val, 0) != this_holder()) {
+    report(PMUSIM_WARNING, "unlock of a spinlock that this CPU does not hold");
+  }
+  if (enable_interrupts) {
+    local_irq_enable();
+  }
+  preempt_count_dec();
+  wake_waiting_cpus();
+}
+
+/* Each acquisition starts with a point, so that there is a window between any two of them. */
+void _raw_spin_lock(raw_spinlock_t* lock) {
+  pmusim_point();
+  acquire_spinlock(lock);
+}
+
+unsigned long _raw_spin_lock_irqsave(raw_spinlock_t* lock) {
+  unsigned long flags;
+
+  pmusim_point();
+  local_irq_save(flags);
+  acquire_spinlock(lock);
+  return flags;
+}
+
+void _raw_spin_lock_irq(raw_spinlock_t* lock) {
+  _raw_spin_lock_irqsave(lock);
+}
+
+int _raw_spin_trylock(raw_spinlock_t* lock) {
+  pmusim_point();
+  if (raw_spin_is_locked(lock)) {
+    return 0;
+  }
+  acquire_spinlock(lock);
+  return 1;
+}
+
+void _raw_spin_unlock(raw_spinlock_t* lock) {
+  release_spinlock(lock, false);
+}
+
+void _raw_spin_unlock_irq(raw_spinlock_t* lock) {
+  release_spinlock(lock, true);
+}
+
+void _raw_spin_unlock_irqrestore(raw_spinlock_t* lock, unsigned long flags) {
+  release_spinlock(lock, !arch_irqs_disabled_flags(flags));
+}
+
+void mutex_init_generic(struct mutex* lock) {
+  atomic_long_set(&lock->owner, 0);
+}
+
+bool mutex_is_locked(struct mutex* lock) {
+  return atomic_long_read(&lock->owner) != 0;
+}
+
+int mutex_trylock(struct mutex* lock) {
+  return atomic_long_cmpxchg(&lock->owner, 0, (long)current) == 0;
+}
+
+void mutex_lock(struct mutex* lock) {
+  pmusim_point();
+  check_may_sleep("mutex_lock()");
+  WAIT_UNTIL(mutex_trylock(lock), atomic_long_read(&lock->owner) == (long)current
+                                      ? "a mutex that this task holds already"
+                                      : "a mutex that another task holds");
+}
+
+void mutex_unlock(struct mutex* lock) {
+  if (atomic_long_xchg(&lock->owner, 0) != (long)current) {
+    report(PMUSIM_WARNING, "unlock of a mutex that this task does not hold");
+  }
+  wake_waiting_cpus();
+}
+
+int atomic_dec_and_mutex_lock(atomic_t* count, struct mutex* lock) {
+  if (atomic_read(count) == 1) {
+    mutex_lock(lock);
+    if (atomic_dec_and_test(count)) {
+      return 1;
+    }
+    mutex_unlock(lock);
+  } else {
+    atomic_dec(count);
+  }
+  return 0;
+}
+
+void down_read(struct rw_semaphore* semaphore) {
+  check_may_sleep("down_read()");
+  WAIT_UNTIL(!(atomic_long_read(&semaphore->count) & WRITER), "a semaphore's writer");
+  atomic_long_add(READER, &semaphore->count);
+}
+
+/* No signal ever arrives. */
+int down_read_interruptible(struct rw_semaphore* semaphore) {
+  down_read(semaphore);
+  return 0;
+}
+
+void up_read(struct rw_semaphore* semaphore) {
+  atomic_long_sub(READER, &semaphore->count);
+  wake_waiting_cpus();
+}
+
+void down_write(struct rw_semaphore* semaphore) {
+  check_may_sleep("down_write()");
+  WAIT_UNTIL(atomic_long_cmpxchg(&semaphore->count, 0, WRITER) == 0, "a semaphore's holders");
+}
+
+void up_write(struct rw_semaphore* semaphore) {
+  atomic_long_sub(WRITER, &semaphore->count);
+  wake_waiting_cpus();
+}
+
+static unsigned int percpu_readers(struct percpu_rw_semaphore* semaphore) {
+  unsigned int readers = 0;
+
+  for (unsigned int cpu = 0; cpu < machine.cpus; cpu++) {
+    readers += per_cpu(*semaphore->read_count, cpu);
+  }
+  return readers;
+}
+
+/* Readers are inline, and come to the two slow paths below while gp_state is set. */
+void percpu_down_write(struct percpu_rw_semaphore* semaphore) {
+  WAIT_UNTIL(!semaphore->rss.gp_state, "a per-CPU semaphore's writer");
+  semaphore->rss.gp_state = 1;
+  synchronize_rcu();
+  WAIT_UNTIL(percpu_readers(semaphore) == 0, "a per-CPU semaphore's readers");
+}
+
+void percpu_up_write(struct percpu_rw_semaphore* semaphore) {
+  semaphore->rss.gp_state = 0;
+  wake_waiting_cpus();
+}
+
+bool __percpu_down_read(struct percpu_rw_semaphore* semaphore, bool try, bool freezable) {
+  if (try && semaphore->rss.gp_state) {
+    return false;
+  }
+  preempt_count_dec();
+  WAIT_UNTIL(!semaphore->rss.gp_state, "a per-CPU semaphore's writer");
+  preempt_count_inc();
+  this_cpu_inc(*semaphore->read_count);
+  return true;
+}
+
+void __percpu_up_read(struct percpu_rw_semaphore* semaphore) {
+  this_cpu_dec(*semaphore->read_count);
+  wake_waiting_cpus();
+}
+
+/* No task ever sleeps in poll(), so wait queues stay empty. */
+void __init_waitqueue_head(struct wait_queue_head* queue, const char* name,
+                           struct lock_class_key* key) {
+  spin_lock_init(&queue->lock);
+  INIT_LIST_HEAD(&queue->head);
+}
+
+int __wake_up(struct wait_queue_head* queue, unsigned int mode, int exclusive, void* key) {
+  if (waitqueue_active(queue)) {
+    not_modelled("a task asleep on a wait queue");
+  }
+  return 0;
+}
+
+void wake_up_var(void* variable) {
+  wake_waiting_cpus();
+}

@@ -1,0 +1,71 @@
+/* What the kernel services share among themselves. */
+#ifndef PMUSIM_SERVICES_H
+#define PMUSIM_SERVICES_H
+
+#include <linux/kernel.h>
+#include <linux/sched.h>
+#include <pmusim_driver.h>
+#include <pmusim_runtime.h>
+
+#include "versions.h"
+
+extern struct pmusim_machine machine;
+
+static inline long host(enum pmusim_request request, long a, long b) {
+  return pmusim_host_call(request, a, b, 0, 0);
+}
+
+/* reports.c */
+__printf(2, 3) void report(enum pmusim_problem problem, const char* format, ...);
+void __noreturn not_modelled(const char* name);
+
+/* locks.c */
+void wait_for_other_cpus(const char* what);
+void wake_waiting_cpus(void);
+void check_may_sleep(const char* function);
+
+#define WAIT_UNTIL(condition, what) \
+  while (!(condition)) {            \
+    wait_for_other_cpus(what);      \
+  }
+
+/* cpu_setup.c */
+void identify_this_cpu(void);
+
+/* entry.c */
+long return_to_user(long result);
+void setup_nmi_handlers(void);
+
+/* hotplug.c */
+int bring_up_cpu(unsigned int cpu);
+
+/* hrtimers.c */
+void setup_hrtimers(unsigned int cpu);
+void run_expired_hrtimers(void);
+void adopt_hrtimers_of(unsigned int cpu);
+
+/* interrupts.c */
+void run_cross_calls(void);
+void run_irq_work(void);
+
+/* memory.c */
+void setup_memory(void);
+
+/* rcu.c */
+void run_rcu_callbacks(void);
+
+/* sysctl.c and sysfs.c */
+enum setting_access { SETTING_READ, SETTING_WRITE };
+long access_sysctl(const char* name, enum setting_access access, char* buffer);
+long access_sysfs(const char* name, enum setting_access access, char* buffer);
+long list_sysctl(char* buffer, size_t size);
+long list_sysfs(char* buffer, size_t size);
+
+/* tasks.c */
+void run_task_work(void);
+
+/* time.c */
+void advance_jiffies(void);
+void run_due_work(void);
+
+#endif

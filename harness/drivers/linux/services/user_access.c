@@ -1,0 +1,56 @@
+/* User memory. System call buffers are ordinary memory; stacks and code are not there to be read.
+ */
+#include <asm/tlbflush.h>
+#include <asm/unwind.h>
+#include <linux/mm.h>
+#include <linux/uaccess.h>
+
+#include "services.h"
+
+static bool is_mapped(const void __user* start, unsigned long size) {
+  return virt_addr_valid(start) && virt_addr_valid(start + size);
+}
+
+unsigned long _copy_from_user(void* to, const void __user* from, unsigned long size) {
+  if (!is_mapped(from, size)) {
+    return size;
+  }
+  memcpy(to, from, size);
+  return 0;
+}
+
+unsigned long _copy_to_user(void __user* to, const void* from, unsigned long size) {
+  if (!is_mapped(to, size)) {
+    return size;
+  }
+  memcpy(to, from, size);
+  return 0;
+}
+
+unsigned long copy_from_user_nmi(void* to, const void __user* from, unsigned long size) {
+  return _copy_from_user(to, from, size);
+}
+
+int check_zeroed_user(const void __user* from, size_t size) {
+  return is_mapped(from, size) ? !memchr_inv(from, 0, size) : -EFAULT;
+}
+
+bool nmi_uaccess_okay(void) {
+  return false;
+}
+
+int get_user_pages_fast_only(unsigned long start, int count, unsigned int flags,
+                             struct page** pages) {
+  return 0;
+}
+
+/* A call chain holds the interrupted instruction alone, so that no address of the image is in it.
+ */
+void __unwind_start(struct unwind_state* state, struct task_struct* task, struct pt_regs* regs,
+                    unsigned long* first_frame) {
+  memset(state, 0, sizeof(*state));
+}
+
+int kernel_text_address(unsigned long address) {
+  return 0;
+}
