@@ -26,10 +26,18 @@ struct EventAttributes {
 // value does not fit.
 void set_attribute(EventAttributes& attributes, const Text& field, std::uint64_t value);
 
+// The PERF_SAMPLE_* bit of a name such as `data_src`. Throws InputError.
+std::uint64_t sample_bit(const Text& name);
+
 // A term between the slashes that the PMU itself defines: `umask=0x81`, `edge`, or an event's name.
 struct EventTerm {
   Text name;
   std::optional<std::uint64_t> value;
+};
+
+struct AttributeOverride {
+  Text field;
+  std::uint64_t value;
 };
 
 struct Event {
@@ -38,11 +46,13 @@ struct Event {
   std::string name;
   Text spelling;  // as written
 
-  // Holds all that needs no PMU to work out: modifiers, period, sample_type, read_format and `attr`.
-  // `size` and `disabled` are left to whoever opens the event.
+  // Holds all that needs no PMU to work out: modifiers, period, sample_type, read_format and
+  // `attr`. `size` and `disabled` are left to whoever opens the event.
   EventAttributes attributes;
+  std::vector<AttributeOverride> overrides;  // `attr`, to set again once `terms` are resolved
   // Empty for a generic, cache, software or raw event, whose type and config are set already.
   // A bare name that is none of those is one valueless term, with `named_only` set.
+  // More terms follow it in `vendor.name/cmask=1/`.
   Text pmu;
   std::vector<EventTerm> terms;
   bool named_only = false;

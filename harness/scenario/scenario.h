@@ -17,20 +17,20 @@ namespace pmusim {
 struct Scenario {
   std::filesystem::path file;
   std::string about;
-  Node cpu;                             // a name, a file, or {base: NAME, ...}
+  Node cpu;  // a name, a file, or {base: NAME, ...}
   unsigned cpu_count = 1;
-  std::vector<Text> core_types;         // one per CPU if `cpus` was a list, else empty
-  Text driver;                          // "linux" unless said
+  std::vector<Text> core_types;  // one per CPU if `cpus` was a list, else empty
+  Text driver;                   // "linux" unless said
   std::vector<Setting> options;
-  std::optional<Text> kernel;           // a path has been made relative to the scenario
-  std::vector<Text> patches;            // likewise
+  std::optional<Text> kernel;  // a path has been made relative to the scenario
+  std::vector<Text> patches;   // likewise
   std::vector<Text> needs;
   std::vector<Setting> hardware;
   std::vector<Setting> sysctl;
-  std::vector<std::string> tasks;       // never empty
+  std::vector<std::string> tasks;  // never empty
   std::vector<Event> events;
   std::vector<Step> steps;
-  Node explore;                         // null unless said
+  Node explore;  // null unless said
   std::optional<Text> fails;
 };
 

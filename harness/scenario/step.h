@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/scenario/event.h"
+#include "harness/scenario/page_fields.h"
 #include "harness/support/number.h"
 
 namespace pmusim {
@@ -17,12 +18,12 @@ struct Anchor {
   enum class Kind { anywhere, line, entry, rdpmc, rdmsr, wrmsr, call, text, access };
 
   Kind kind = Kind::anywhere;
-  Text function;             // `in`
+  Text function;  // `in`
   bool after = false;
   Text operand;              // the register, callee or snippet; for `line`, the path suffix
   std::uint64_t number = 0;  // the line, or N of `access N`
   std::uint64_t hit = 1;
-  Text spelling;             // on one line, for messages
+  Text spelling;  // on one line, for messages
 };
 
 struct Injection {
@@ -37,6 +38,9 @@ struct Call {
   enum class Kind { open, read, mmap, close, drain, rdpmc };
   Kind kind;
   EventIndex event;
+  // For `rdpmc`: the offset of a 32-bit page field. Unless that field holds the reader's own CPU
+  // number, the reader falls back on read().
+  std::optional<unsigned> cpu_field;
 };
 
 // Also `enable`, `disable`, `reset` and `period`.
@@ -121,19 +125,32 @@ struct WriteRegisters {
 
 struct Expect {
   enum class Subject {
-    count, read, samples, lost, truth, counter, throttled, page,  // of an event
-    nmis, msr_reads, msr_writes, msr, sysfs, sysctl
+    count,
+    read,
+    samples,
+    lost,
+    truth,
+    counter,
+    throttled,
+    page,  // of an event
+    nmis,
+    msr_reads,
+    msr_writes,
+    msr,
+    sysfs,
+    sysctl
   };
   struct Entry {
     Subject subject;
     EventIndex event = 0;
-    Text detail;  // the page field, register, path or name
-    Text key;     // as written
+    Text detail;           // the page field, register, path or name
+    Text key;              // as written
     std::string spelling;  // of the value
     // Unset where the value is text, which only sysfs and sysctl allow. A negative bound is in
     // two's complement, and sets `is_signed`.
     std::optional<std::uint64_t> low, high;
     bool is_signed = false;
+    PageField page_field;  // what `detail` names, for Subject::page
   };
   std::vector<Entry> entries;
 };
@@ -154,23 +171,30 @@ struct Parallel {
 }  // namespace step
 
 struct Step {
-  using Action =
-      std::variant<step::Call, step::Ioctl, step::Switch, step::Tick, step::Hotplug, step::Set,
-                   step::RecycleRmid, step::Count, step::Run, step::Overflow, step::Assist,
-                   step::FillPebs, step::Pmi, step::OtherNmi, step::WriteRegisters, step::Expect,
-                   step::Repeat, step::Parallel>;
+  using Action = std::variant<step::Call, step::Ioctl, step::Switch, step::Tick, step::Hotplug,
+                              step::Set, step::RecycleRmid, step::Count, step::Run, step::Overflow,
+                              step::Assist, step::FillPebs, step::Pmi, step::OtherNmi,
+                              step::WriteRegisters, step::Expect, step::Repeat, step::Parallel>;
 
   Action action;
-  std::optional<unsigned> cpu;
+  std::optional<unsigned> cpu;  // its own, or that of the `repeat` or lane that it is in
   std::vector<Injection> during;
-  int returns = 0;   // the announced errno, positive; `GP` is EIO, as the kernel reports a #GP
-  Text spelling;     // the action on one line, without `during`: "count: {A: 2, C: 1}"
-  unsigned id = 0;   // numbers all of a scenario's steps, nested ones too, from 0 in written order
+  int returns = 0;  // the announced errno, positive; `GP` is EIO, as the kernel reports a #GP
+  Text spelling;    // the action on one line, without `during`: "count: {A: 2, C: 1}"
+  unsigned id = 0;  // numbers all of a scenario's steps, nested ones too, from 0 in written order
 
   bool is_software() const;
+
+  template <typename... Actions>
+  bool is_any_of() const {
+    return (std::holds_alternative<Actions>(action) || ...);
+  }
 };
 
 // "EINVAL" for 22; the number itself if it has no name.
 std::string errno_name(int number);
+
+// EINVAL, -EINVAL or 22. Throws InputError.
+int parse_errno(const Text& name);
 
 }  // namespace pmusim

@@ -31,6 +31,7 @@ struct Node {
   const std::string& scalar(std::string_view what) const;
   const Node& list(std::string_view what) const;
   const Node& map(std::string_view what) const;
+  const Node& filled_map(std::string_view what) const;  // a map whose keys all have values
   void allow_only(const std::vector<std::string>& valid_keys) const;
 };
 

@@ -31,6 +31,17 @@ const Node& of_kind(const Node& node, Node::Kind kind, std::string_view wanted,
   return node;
 }
 
+// In {a: x,y} the comma ends the value, and y becomes a key without one.
+std::string comma_hint(const Node& map, std::size_t index) {
+  if (index == 0 || map.items[index].kind != Node::Kind::null ||
+      map.items[index - 1].kind != Node::Kind::scalar ||
+      map.items[index - 1].place.line != map.keys[index].place.line) {
+    return "";
+  }
+  return fmt::format("; if a comma has split the value of {}, put that value in quotes",
+                     in_quotes(map.keys[index - 1].text));
+}
+
 bool needs_yaml_quotes(const std::string& text) {
   constexpr std::string_view kIndicators = "?:#&*!|>'\"%@`";
   return text.empty() || trimmed(text) != text || printable(text) != text ||
@@ -96,16 +107,20 @@ void Node::allow_only(const std::vector<std::string>& valid_keys) const {
     if (std::find(valid_keys.begin(), valid_keys.end(), keys[i].text) != valid_keys.end()) {
       continue;
     }
-    // In {a: x,y} the comma ends the value, and y becomes a key without one.
-    if (i > 0 && items[i].kind == Kind::null && items[i - 1].kind == Kind::scalar &&
-        items[i - 1].place.line == keys[i].place.line) {
-      throw InputError(keys[i].place,
-                       fmt::format("unknown key {}; a comma has split the value of {}, so put "
-                                   "that value in quotes",
-                                   in_quotes(keys[i].text), in_quotes(keys[i - 1].text)));
-    }
-    throw InputError(keys[i].place, unknown_word("key", keys[i].text, valid_keys));
+    throw InputError(keys[i].place,
+                     unknown_word("key", keys[i].text, valid_keys) + comma_hint(*this, i));
   }
+}
+
+const Node& Node::filled_map(std::string_view what) const {
+  map(what);
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (items[i].kind == Kind::null) {
+      throw InputError(keys[i].place,
+                       in_quotes(keys[i].text) + " has no value" + comma_hint(*this, i));
+    }
+  }
+  return *this;
 }
 
 std::string one_line(const Node& node) {

@@ -50,7 +50,8 @@ class NumberReader {
       : text_(text), rest_(text), place_(place) {}
 
   Rational sum() {
-    Rational total = term();
+    rest_ = trimmed(rest_);
+    Rational total = rest_.starts_with('-') ? Rational{} : term();
     while (!rest_.empty()) {
       const int sign = take("+") ? 1 : take("-") ? -1 : 0;
       if (sign == 0) {
@@ -59,9 +60,6 @@ class NumberReader {
       const Rational next = term();
       total = reduced({plus(times(total.top, next.bottom), sign * times(next.top, total.bottom)),
                        times(total.bottom, next.bottom)});
-    }
-    if (total.top < 0) {
-      fail("is negative");
     }
     if (has_time_ && has_plain_) {
       fail("mixes a time with a plain number");
@@ -78,6 +76,9 @@ class NumberReader {
   }
 
   std::uint64_t whole(const Rational& value) const {
+    if (value.top < 0) {
+      fail("is negative");
+    }
     if (value.bottom != 1) {
       fail(has_time_ ? "is not a whole number of nanoseconds" : "is not a whole number");
     }
@@ -96,9 +97,6 @@ class NumberReader {
  private:
   Rational term() {
     rest_ = trimmed(rest_);
-    if (rest_.starts_with('-')) {
-      fail("is negative");
-    }
     Rational value = literal();
     if (take("^")) {
       const WideInteger exponent = digits(10).top;
@@ -236,6 +234,19 @@ std::uint64_t Duration::cycles(std::uint64_t frequency_hz) const {
 std::uint64_t parse_number(std::string_view text, const Place& place) {
   NumberReader reader(text, place);
   return reader.whole(reader.timeless_sum());
+}
+
+std::int64_t parse_signed_number(std::string_view text, const Place& place) {
+  constexpr WideInteger kBound = WideInteger{1} << 63;
+  NumberReader reader(text, place);
+  const Rational value = reader.timeless_sum();
+  if (value.bottom != 1) {
+    reader.fail("is not a whole number");
+  }
+  if (value.top < -kBound || value.top >= kBound) {
+    reader.fail("does not fit in 64 signed bits");
+  }
+  return static_cast<std::int64_t>(value.top);
 }
 
 Fraction parse_fraction(std::string_view text, const Place& place) {

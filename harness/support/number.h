@@ -26,6 +26,7 @@ struct Duration {
 std::uint64_t parse_number(std::string_view text, const Place& place);
 Fraction parse_fraction(std::string_view text, const Place& place);  // also 0.25 and 1/3
 Duration parse_duration(std::string_view text, const Place& place);  // also 20us, 1.5ms, 1s
+std::int64_t parse_signed_number(std::string_view text, const Place& place);  // also -2^47+1
 
 std::uint64_t number_of(const Node& node);
 bool boolean_of(const Node& node);

@@ -1,0 +1,198 @@
+#include "harness/scenario/event_syntax.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/scenario/event_terms.h"
+#include "harness/scenario/limits.h"
+#include "harness/support/strings.h"
+
+namespace pmusim {
+namespace {
+
+//   list  = (event | group) {"," (event | group)}
+//   group = "{" event {"," event} "}" [":" modifiers]
+//   event = name [":" modifiers] | name "/" [term {"," term}] "/" [modifiers]
+//   term  = name ["=" value]
+class EventSyntax {
+ public:
+  explicit EventSyntax(const Node& node) : node_(node), text_(node.scalar("an event")) {}
+
+  Event single() {
+    if (next_is('{')) {
+      fail("only one event goes here; join events with the key 'group'");
+    }
+    Event result = event();
+    require_end("the end of the event");
+    return result;
+  }
+
+  std::vector<Event> list() {
+    do {
+      if (take('{')) {
+        group();
+      } else {
+        append();
+      }
+    } while (take(','));
+    require_end("a comma or the end of the events");
+    return std::move(events_);
+  }
+
+ private:
+  void append() {
+    events_.push_back(event());
+    kEventLimit.enforce(events_.size(), events_.back().spelling.place);
+  }
+
+  void group() {
+    const std::size_t leader = events_.size();
+    do {
+      append();
+    } while (take(','));
+    if (!take('}')) {
+      fail_expecting("a comma or '}'");
+    }
+    const Text letters = take(':') ? word("modifiers") : Text{};
+    apply_modifiers(events_[leader], letters, ModifierTarget::event);
+    const bool leader_reads = (events_[leader].attributes.attr.sample_type & PERF_SAMPLE_READ) != 0;
+    for (std::size_t i = leader + 1; i < events_.size(); ++i) {
+      Event& member = events_[i];
+      member.leader = leader;
+      apply_modifiers(member, letters, ModifierTarget::group_member);
+      if (leader_reads) {
+        member.attributes.attr.sample_period = 0;
+        member.attributes.attr.freq = 0;
+      }
+    }
+  }
+
+  Event event() {
+    Event result;
+    skip_space();
+    const std::size_t start = position_;
+    const Text name = word("an event");
+    const bool has_terms = take('/');
+    if (!apply_event_name(result, name)) {
+      // No PMU has a dot in its name, but most vendor events do.
+      result.named_only = !has_terms || name.text.find('.') != std::string::npos;
+      if (result.named_only) {
+        result.terms.push_back({name});
+      } else {
+        result.pmu = name;
+      }
+    }
+    if (has_terms) {
+      terms(result, name);
+    }
+    if (take(':') || (has_terms && word_length() > 0)) {
+      apply_modifiers(result, word("modifiers"), ModifierTarget::event);
+    }
+    result.spelling = {std::string(trimmed(text_.substr(start, position_ - start))), name.place};
+    if (result.name.empty()) {
+      result.name = result.spelling.text;
+    }
+    return result;
+  }
+
+  void terms(Event& result, const Text& owner) {
+    if (take('/')) {
+      return;
+    }
+    do {
+      const Text name = word("a term");
+      apply_term(result, name, take('=') ? std::optional(value()) : std::nullopt);
+    } while (take(','));
+    if (position_ == text_.size()) {
+      throw InputError(owner.place, fmt::format("the terms of {} have no closing '/'; if a comma "
+                                                "has split the event, put it in quotes",
+                                                in_quotes(owner.text)));
+    }
+    if (!take('/')) {
+      fail_expecting("a comma or '/'");
+    }
+  }
+
+  Text value() {
+    if (!take('\'')) {
+      return word("a value", ",/{}= \t\n");
+    }
+    const std::size_t end = text_.find('\'', position_);
+    if (end == std::string_view::npos) {
+      fail("this quote is never closed");
+    }
+    Text result = advance(end - position_);
+    take('\'');
+    return result;
+  }
+
+  static constexpr std::string_view kWordEnds = ",/{}=: \t\n";
+
+  std::size_t word_length(std::string_view ends = kWordEnds) const {
+    return std::min(text_.find_first_of(ends, position_), text_.size()) - position_;
+  }
+
+  Text word(std::string_view what, std::string_view ends = kWordEnds) {
+    skip_space();
+    if (word_length(ends) == 0) {
+      fail_expecting(what);
+    }
+    return advance(word_length(ends));
+  }
+
+  Text advance(std::size_t length) {
+    Text result{std::string(text_.substr(position_, length)), node_.place_at(position_)};
+    position_ += length;
+    return result;
+  }
+
+  void skip_space() {
+    position_ = std::min(text_.find_first_not_of(" \t\n", position_), text_.size());
+  }
+
+  bool next_is(char c) {
+    skip_space();
+    return text_.substr(position_).starts_with(c);
+  }
+
+  bool take(char c) {
+    const bool found = next_is(c);
+    position_ += found ? 1 : 0;
+    return found;
+  }
+
+  void require_end(std::string_view what) {
+    skip_space();
+    if (position_ < text_.size()) {
+      fail_expecting(what);
+    }
+  }
+
+  [[noreturn]] void fail_expecting(std::string_view what) const {
+    const std::string_view rest = text_.substr(position_);
+    fail(
+        fmt::format("expected {}, but found {}", what, rest.empty() ? "nothing" : in_quotes(rest)));
+  }
+
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw InputError(node_.place_at(position_), cause);
+  }
+
+  const Node& node_;
+  std::string_view text_;
+  std::size_t position_ = 0;
+  std::vector<Event> events_;
+};
+
+}  // namespace
+
+Event parse_event(const Node& text) {
+  return EventSyntax(text).single();
+}
+
+std::vector<Event> parse_event_list(const Node& text) {
+  return EventSyntax(text).list();
+}
+
+}  // namespace pmusim

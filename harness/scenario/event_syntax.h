@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/scenario/event.h"
+#include "harness/support/document.h"
+
+namespace pmusim {
+
+// perf's event syntax in a scalar. An event is named by its `name=` term, or else by its spelling.
+// Both throw InputError at the column of the fault.
+Event parse_event(const Node& text);
+std::vector<Event> parse_event_list(const Node& text);  // as given to `perf record -e`
+
+}  // namespace pmusim

@@ -1,0 +1,195 @@
+#include "harness/scenario/event_terms.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/scenario/generic_events.h"
+#include "harness/scenario/limits.h"
+#include "harness/scenario/word_table.h"
+#include "harness/support/number.h"
+#include "harness/support/strings.h"
+
+namespace pmusim {
+namespace {
+
+// Terms that only set an attr field. Without a value they mean 1.
+constexpr auto kAttributeTerms = std::to_array<Word<std::string_view>>({
+    {"config", "config"},
+    {"config1", "config1"},
+    {"config2", "config2"},
+    {"config3", "config3"},
+    {"config4", "config4"},
+    {"inherit", "inherit"},
+    {"overwrite", "write_backward"},
+    {"max-stack", "sample_max_stack"},
+    {"aux-output", "aux_output"},
+    {"aux-sample-size", "aux_sample_size"},
+});
+
+// Terms that steer the perf tool, or that it expands in ways of its own.
+constexpr auto kToolTerms = std::to_array<std::string_view>(
+    {"branch_type", "stack-size", "nr", "percore", "aux-action", "metric-id", "ratio-to-prev"});
+
+std::optional<std::uint64_t> raw_config(const Text& name) {
+  if (!name.text.starts_with('r')) {
+    return std::nullopt;
+  }
+  const std::string digits = lower_case(name.text.substr(name.text.starts_with("r0x") ? 3 : 1));
+  if (digits.empty() || digits.find_first_not_of("0123456789abcdef") != std::string::npos) {
+    return std::nullopt;
+  }
+  return parse_number("0x" + digits, name.place);
+}
+
+bool is_clock_event(const perf_event_attr& attr) {
+  return attr.type == PERF_TYPE_SOFTWARE &&
+         (attr.config == PERF_COUNT_SW_CPU_CLOCK || attr.config == PERF_COUNT_SW_TASK_CLOCK);
+}
+
+const Text& term_value(const Text& name, const std::optional<Text>& value) {
+  if (!value) {
+    throw InputError(name.place, fmt::format("the term '{}' needs a value", name.text));
+  }
+  return *value;
+}
+
+std::uint64_t term_number(const std::optional<Text>& value) {
+  return value ? parse_number(value->text, value->place) : 1;
+}
+
+void apply_call_graph(Event& event, const Text& mode) {
+  constexpr auto kModes =
+      std::to_array<Word<std::uint64_t>>({{"fp", PERF_SAMPLE_CALLCHAIN}, {"no", 0}});
+  event.attributes.attr.sample_type |= require_word(kModes, mode, "call-graph mode").value;
+}
+
+bool apply_perf_term(Event& event, const Text& name, const std::optional<Text>& value) {
+  const std::string& word = name.text;
+  if (const auto* term = find_word(kAttributeTerms, word)) {
+    set_attribute(event.attributes, {std::string(term->value), name.place}, term_number(value));
+  } else if (word == "period" || word == "freq") {
+    apply_sampling_rate(event, name, term_value(name, value));
+  } else if (word == "name") {
+    event.name = term_value(name, value).text;
+  } else if (word == "cpu") {
+    const std::uint64_t cpu = term_number(term_value(name, value));
+    kCpuLimit.enforce(cpu, name.place);
+    event.cpu = cpu;
+  } else if (word == "time") {
+    event.attributes.attr.sample_type |= term_number(value) != 0 ? PERF_SAMPLE_TIME : 0;
+  } else if (word == "call-graph") {
+    apply_call_graph(event, term_value(name, value));
+  } else if (word == "no-inherit") {
+    event.attributes.attr.inherit = term_number(value) == 0;
+  } else if (word == "no-overwrite") {
+    event.attributes.attr.write_backward = term_number(value) == 0;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void check_modifiers(const Text& letters) {
+  constexpr std::string_view kModifiers = "ukhGHIpPSDWe";
+  for (std::size_t i = 0; i < letters.text.size(); ++i) {
+    const char letter = letters.text[i];
+    const Place place{letters.place.file, letters.place.line, letters.place.column + int(i)};
+    if (kModifiers.find(letter) == std::string_view::npos) {
+      throw InputError(place, fmt::format("unknown modifier in {}; expected letters of {}",
+                                          in_quotes(letters.text), kModifiers));
+    }
+    if (letter != 'p' && letters.text.find(letter) < i) {
+      throw InputError(place, fmt::format("the modifier '{}' is repeated", letter));
+    }
+  }
+}
+
+// The first of u, k and h excludes the other levels, and each further one lets its level back in.
+// G and H work the same way.
+void apply_exclusions(perf_event_attr& attr, std::string_view letters) {
+  const auto lacks = [&](char letter) { return letters.find(letter) == std::string_view::npos; };
+  if (letters.find_first_of("ukh") != std::string_view::npos) {
+    const bool is_first = !attr.exclude_user && !attr.exclude_kernel && !attr.exclude_hv;
+    attr.exclude_user = (is_first || attr.exclude_user) && lacks('u');
+    attr.exclude_kernel = (is_first || attr.exclude_kernel) && lacks('k');
+    attr.exclude_hv = (is_first || attr.exclude_hv) && lacks('h');
+  }
+  if (letters.find_first_of("GH") != std::string_view::npos) {
+    const bool is_first = !attr.exclude_guest && !attr.exclude_host;
+    attr.exclude_guest = (is_first || attr.exclude_guest) && lacks('G');
+    attr.exclude_host = (is_first || attr.exclude_host) && lacks('H');
+  }
+  attr.exclude_idle |= !lacks('I');
+}
+
+}  // namespace
+
+bool apply_event_name(Event& event, const Text& name) {
+  std::optional<GenericEvent> found = find_generic_event(name.text);
+  if (const auto config = raw_config(name)) {
+    found = {PERF_TYPE_RAW, *config};
+  }
+  if (found) {
+    event.attributes.attr.type = found->type;
+    event.attributes.attr.config = found->config;
+  }
+  return found.has_value();
+}
+
+void apply_term(Event& event, const Text& name, const std::optional<Text>& value) {
+  if (apply_perf_term(event, name, value)) {
+    return;
+  }
+  if (std::find(kToolTerms.begin(), kToolTerms.end(), name.text) != kToolTerms.end()) {
+    throw InputError(name.place, fmt::format("the term '{}' is not supported; set the fields it "
+                                             "stands for with 'sample' and 'attr'",
+                                             name.text));
+  }
+  if (event.pmu.text.empty() && !event.named_only) {
+    std::vector<std::string> valid = words_of(kAttributeTerms);
+    valid.insert(valid.begin(), {"period", "freq", "name", "cpu", "time", "call-graph"});
+    throw InputError(name.place, unknown_word("term for a generic or raw event", name.text, valid));
+  }
+  // `read` is also r followed by hex digits, but it is the name of some PMUs' event.
+  const auto config = value || name.text == "read" ? std::nullopt : raw_config(name);
+  if (config) {
+    event.attributes.attr.config = *config;
+  } else {
+    event.terms.push_back({name, value ? std::optional(term_number(value)) : std::nullopt});
+  }
+}
+
+void apply_sampling_rate(Event& event, const Text& name, const Text& value) {
+  perf_event_attr& attr = event.attributes.attr;
+  if (event.is_sampling()) {
+    throw InputError(name.place, "the event has a period or freq already");
+  }
+  const bool is_frequency = name.text == "freq";
+  attr.sample_period = !is_frequency && is_clock_event(attr)
+                           ? parse_duration(value.text, value.place).amount
+                           : parse_number(value.text, value.place);
+  attr.freq = is_frequency && event.is_sampling();
+}
+
+void apply_modifiers(Event& event, const Text& letters, ModifierTarget target) {
+  check_modifiers(letters);
+  const auto times = [&](char letter) {
+    return std::count(letters.text.begin(), letters.text.end(), letter);
+  };
+  perf_event_attr& attr = event.attributes.attr;
+  apply_exclusions(attr, letters.text);
+  if (attr.precise_ip + times('p') > 3) {
+    throw InputError(letters.place, "too many 'p' modifiers; the most precise level is ppp");
+  }
+  attr.precise_ip += times('p');
+  event.most_precise |= times('P') > 0;
+  event.weak_group |= times('W') > 0;
+  if (target == ModifierTarget::event) {
+    attr.sample_type |= times('S') > 0 ? PERF_SAMPLE_READ : 0;
+    attr.pinned |= times('D');
+    attr.exclusive |= times('e');
+  }
+}
+
+}  // namespace pmusim

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "harness/support/error.h"
+
+namespace pmusim {
+
+struct ScenarioLimit {
+  std::uint64_t most;
+  std::string_view what;
+
+  // Throws InputError if the amount is past the limit.
+  void enforce(unsigned __int128 amount, const Place& place) const {
+    if (amount > most) {
+      throw InputError(place,
+                       "past the limit of " + std::to_string(most) + " " + std::string(what));
+    }
+  }
+};
+
+inline constexpr ScenarioLimit kCpuLimit{256, "CPUs"};
+inline constexpr ScenarioLimit kEventLimit{4096, "events"};
+inline constexpr ScenarioLimit kTaskLimit{1024, "tasks"};
+inline constexpr ScenarioLimit kRingPageLimit{65536, "pages"};
+inline constexpr ScenarioLimit kRateLimit{16, "rates"};
+inline constexpr ScenarioLimit kStepNestingLimit{32, "levels of nested steps"};
+inline constexpr ScenarioLimit kStepLimit{100'000'000, "steps, counting repeats"};
+inline constexpr ScenarioLimit kTickLimit{100'000'000, "ticks, counting repeats"};
+inline constexpr ScenarioLimit kCaseBytesLimit{16U << 20,
+                                               "bytes for all cases written out in full"};
+
+}  // namespace pmusim

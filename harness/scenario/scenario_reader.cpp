@@ -1,0 +1,163 @@
+#include "harness/scenario/scenario_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/scenario/check_names.h"
+#include "harness/scenario/event_reader.h"
+#include "harness/scenario/limits.h"
+#include "harness/scenario/step_reader.h"
+#include "harness/scenario/values.h"
+#include "harness/scenario/word_table.h"
+#include "harness/support/strings.h"
+
+namespace pmusim {
+namespace {
+
+constexpr std::uint64_t kScenarioFormat = 1;
+
+// This comes before the keys are judged, since a newer format may have new ones.
+void check_format(const Node& root) {
+  const Node* format = find_given(root, "format");
+  if (format == nullptr) {
+    return;
+  }
+  const std::uint64_t version = positive_number(text_of(*format, "'format'"), "'format'");
+  if (version > kScenarioFormat) {
+    throw InputError(format->place,
+                     fmt::format("format {} needs a newer pmusim; this one reads format {}",
+                                 version, kScenarioFormat));
+  }
+}
+
+std::vector<Text> read_texts(const Node& root, std::string_view key, std::string_view what) {
+  std::vector<Text> texts;
+  if (const Node* node = find_given(root, key)) {
+    for (const Node& item : one_or_list(*node)) {
+      texts.push_back(text_of(item, what));
+    }
+  }
+  return texts;
+}
+
+std::vector<Setting> read_settings(const Node& root, std::string_view key) {
+  std::vector<Setting> settings;
+  if (const Node* map = find_given(root, key)) {
+    map->filled_map(in_quotes(key));
+    for (std::size_t i = 0; i < map->keys.size(); ++i) {
+      const Text name = text_of(map->keys[i], "a setting's name");
+      settings.push_back({name, text_of(map->items[i], in_quotes(name.text))});
+    }
+  }
+  return settings;
+}
+
+void read_processor(Scenario& scenario, const Node& root) {
+  scenario.cpu = root.require("cpu");
+  if (scenario.cpu.kind != Node::Kind::map) {
+    text_of(scenario.cpu, "'cpu'");
+  }
+  const Node* cpus = find_given(root, "cpus");
+  if (cpus == nullptr) {
+    return;
+  }
+  const bool is_list = cpus->kind == Node::Kind::list;
+  const std::uint64_t count = is_list ? cpus->items.size() : number_of(*cpus);
+  if (count == 0) {
+    throw InputError(cpus->place, "a scenario needs at least one CPU");
+  }
+  kCpuLimit.enforce(count, cpus->place);
+  scenario.cpu_count = count;
+  if (is_list) {
+    scenario.core_types = read_texts(root, "cpus", "a core type");
+  }
+}
+
+Text beside_scenario(const Scenario& scenario, const Text& path) {
+  return {scenario.file.parent_path() / path.text, path.place};
+}
+
+bool is_series_number(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, '.');
+  return parts.size() > 1 && std::all_of(parts.begin(), parts.end(), [](std::string_view part) {
+           return !part.empty() && part.find_first_not_of("0123456789") == std::string_view::npos;
+         });
+}
+
+void read_driver(Scenario& scenario, const Node& root) {
+  const std::vector<std::string> valid{"linux", "resctrl", "hwpmc", "cqm", "none", "FILE.c"};
+  const Node* node = find_given(root, "driver");
+  const Text driver = node != nullptr ? text_of(*node, "'driver'") : Text{"linux", root.place};
+  const bool is_file = driver.text.ends_with(".c");
+  if (!is_file && std::find(valid.begin(), valid.end(), driver.text) == valid.end()) {
+    throw InputError(driver.place, unknown_word("driver", driver.text, valid));
+  }
+  scenario.driver = is_file ? beside_scenario(scenario, driver) : driver;
+  scenario.options = read_settings(root, "options");
+}
+
+void read_kernel(Scenario& scenario, const Node& root) {
+  if (const Node* node = find_given(root, "kernel")) {
+    const Text kernel = text_of(*node, "'kernel'");
+    scenario.kernel = is_series_number(kernel.text) ? kernel : beside_scenario(scenario, kernel);
+  }
+  for (const Text& patch : read_texts(root, "patch", "a patch")) {
+    scenario.patches.push_back(beside_scenario(scenario, patch));
+  }
+  scenario.needs = read_texts(root, "needs", "a feature");
+  scenario.sysctl = read_settings(root, "sysctl");
+}
+
+void read_tasks(NameIndex& tasks, const Node& root) {
+  for (const Text& name : read_texts(root, "tasks", "a task's name")) {
+    if (!tasks.add(name.text)) {
+      throw InputError(name.place, fmt::format("the task {} is repeated", in_quotes(name.text)));
+    }
+    kTaskLimit.enforce(tasks.names().size(), name.place);
+  }
+  if (tasks.names().empty()) {
+    tasks.add("main");
+  }
+}
+
+std::optional<Text> read_fails(const Node& root) {
+  const Node* node = find_given(root, "fails");
+  if (node == nullptr || node->text == "none") {
+    return std::nullopt;
+  }
+  Text name = text_of(*node, "'fails'");
+  require_word(kChecks, name, "check");
+  return name;
+}
+
+}  // namespace
+
+Scenario read_scenario(const Node& root, const std::filesystem::path& file) {
+  check_format(root);
+  root.allow_only({"format", "about", "cpu", "cpus", "driver", "options", "kernel", "patch",
+                   "needs", "hardware", "sysctl", "tasks", "events", "steps", "explore", "fails",
+                   "cases"});
+  Scenario scenario{file};
+  if (const Node* about = find_given(root, "about")) {
+    scenario.about = trimmed(about->scalar("'about'"));
+  }
+  read_processor(scenario, root);
+  scenario.hardware = read_settings(root, "hardware");
+  read_driver(scenario, root);
+  read_kernel(scenario, root);
+  References references{.cpu_count = scenario.cpu_count};
+  read_tasks(references.tasks, root);
+  scenario.tasks = references.tasks.names();
+  if (const Node* events = find_given(root, "events")) {
+    scenario.events = read_events(*events, references);
+  }
+  scenario.steps = read_steps(root.require("steps"), scenario, references);
+  if (const Node* explore = find_given(root, "explore")) {
+    scenario.explore = explore->map("'explore'");
+  }
+  scenario.fails = read_fails(root);
+  return scenario;
+}
+
+}  // namespace pmusim

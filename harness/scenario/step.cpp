@@ -1,0 +1,59 @@
+#include "harness/scenario/step.h"
+
+#include <cerrno>
+#include <cstring>
+
+#include "harness/scenario/word_table.h"
+#include "harness/support/strings.h"
+
+namespace pmusim {
+namespace {
+
+constexpr int kLargestErrno = 4095;
+
+// ENOTSUPP is the kernel's own, but drivers let it reach user space.
+constexpr int kKernelNotSupported = 524;
+
+std::vector<Word<int>> errno_words() {
+  std::vector<Word<int>> words;
+  for (int number = 1; number <= EHWPOISON; ++number) {
+    if (const char* name = strerrorname_np(number)) {
+      words.push_back({name, number});
+    }
+  }
+  words.insert(words.end(), {{"ENOTSUPP", kKernelNotSupported},
+                             {"ENOTSUP", ENOTSUP},
+                             {"EWOULDBLOCK", EWOULDBLOCK},
+                             {"GP", EIO}});
+  return words;
+}
+
+}  // namespace
+
+bool Step::is_software() const {
+  return is_any_of<step::Call, step::Ioctl, step::Switch, step::Tick, step::Hotplug, step::Set,
+                   step::RecycleRmid>();
+}
+
+std::string errno_name(int number) {
+  for (const Word<int>& word : errno_words()) {
+    if (word.value == number) {
+      return std::string(word.name);
+    }
+  }
+  return std::to_string(number);
+}
+
+int parse_errno(const Text& name) {
+  const std::string word = name.text.substr(name.text.starts_with('-') ? 1 : 0);
+  if (word.find_first_of("0123456789") != 0) {
+    return require_word(errno_words(), {upper_case(word), name.place}, "error").value;
+  }
+  const std::uint64_t number = parse_number(word, name.place);
+  if (number > kLargestErrno) {
+    throw InputError(name.place, "an error number is at most " + std::to_string(kLargestErrno));
+  }
+  return static_cast<int>(number);
+}
+
+}  // namespace pmusim
