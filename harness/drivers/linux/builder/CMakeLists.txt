@@ -1,0 +1,4 @@
+pmusim_library(linux_builder PUBLIC pmusim_support PRIVATE pmusim_toolchain)
+pmusim_embed(pmusim_linux_builder linux_service_files ${CMAKE_CURRENT_SOURCE_DIR}/../services
+             *.c *.h kernel.config objects.list image.lds)
+pmusim_tests(linux_builder LIBRARIES pmusim_linux_builder)

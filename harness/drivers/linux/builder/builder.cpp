@@ -1,0 +1,235 @@
+#include "harness/drivers/linux/builder/builder.h"
+
+#include <fmt/format.h>
+#include <sched.h>
+
+#include <cstdlib>
+#include <set>
+
+#include "harness/drivers/linux/builder/compiler.h"
+#include "harness/drivers/linux/builder/kbuild.h"
+#include "harness/drivers/linux/builder/mirror.h"
+#include "harness/drivers/linux/builder/patch.h"
+#include "harness/drivers/linux/builder/recipe.h"
+#include "harness/drivers/linux/builder/selection.h"
+#include "harness/drivers/linux/builder/source.h"
+#include "harness/drivers/linux/builder/text.h"
+#include "harness/support/error.h"
+#include "harness/support/hash.h"
+
+namespace pmusim::linux_builder {
+namespace fs = std::filesystem;
+namespace {
+
+// Raise it when the same inputs would give another image.
+constexpr std::string_view kBuilderVersion = "1";
+
+// pmusim's own files lie in a mirror where they lie in its repository, for debuggers to find.
+constexpr std::string_view kServicesFolder = "harness/drivers/linux/services";
+constexpr std::string_view kHeadersFolder = "harness/drivers/include";
+
+// An empty file whose flags the services get.
+constexpr const char* kServiceStandIn = "kernel/pmusim.c";
+
+unsigned processor_count() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+bool are_services_strict() {
+  const char* value = std::getenv("PMUSIM_STRICT_SERVICES");
+  return value != nullptr && std::string_view(value) == "1";
+}
+
+class ImageBuild {
+ public:
+  ImageBuild(const Request& request, const Recipe& recipe, const fs::path& cache)
+      : recipe_(recipe),
+        cache_(fs::absolute(cache)),
+        jobs_(request.jobs == 0 ? processor_count() : request.jobs),
+        progress_([&request](const std::string& line) {
+          if (request.progress) {
+            request.progress(line);
+          }
+        }) {
+    for (const fs::path& path : request.patches) {
+      patches_.push_back(load_patch(path, progress_));
+    }
+    source_ = find_source(request.kernel, cache_, progress_);
+  }
+
+  BuiltImage run() const {
+    const std::string hash = image_hash();
+    // A strict build must not be answered by one that let warnings pass.
+    const fs::path entry = cache_ / "images" / (hash + (is_strict_ ? "-strict" : ""));
+    if (!hold_until_exit(entry)) {
+      const Mirror mirror(mirrors_folder(cache_) / source_.family, progress_);
+      if (!hold_until_exit(entry)) {
+        prune_cache(cache_);
+        add_image(mirror, entry);
+        hold_until_exit(entry);
+      }
+    }
+    return {.elf = entry / "image.elf",
+            .sources = entry / "sources",
+            .event_lists = source_.root / kEventListsFolder,
+            .release = read_file(entry / "release"),
+            .origin = source_.origin,
+            .hash = hash};
+  }
+
+ private:
+  std::string image_hash() const {
+    Hash hash;
+    hash.add(kBuilderVersion).add(source_.digest).add(recipe_.digest());
+    hash.add(toolchain::fingerprint()).add(fmt::format("{}", fmt::join(image_flags(), " ")));
+    for (const Patch& patch : patches_) {
+      hash.add(patch.is_semantic ? "rule" : "diff").add(patch.text);
+    }
+    return hash.hex();
+  }
+
+  void apply_patches(Snapshot& tree, const fs::path& scratch) const {
+    std::vector<std::string> driver_files;
+    for (const ListedFile& file : recipe_.listed_files()) {
+      if (file.role == toolchain::Role::driver) {
+        driver_files.push_back(file.path);
+      }
+    }
+    for (const Patch& patch : patches_) {
+      progress_("applying " + patch.name);
+      if (patch.is_semantic) {
+        apply_rule(patch, driver_files, tree, scratch, progress_);
+      } else {
+        apply_diff(patch, tree, scratch, progress_);
+      }
+    }
+  }
+
+  void add_own_files(Snapshot& tree, const fs::path& scratch) const {
+    const fs::path headers = scratch / "headers";
+    fs::create_directory(headers);
+    toolchain::write_headers(headers);
+    for (const fs::directory_entry& header : fs::recursive_directory_iterator(headers)) {
+      if (header.is_regular_file()) {
+        tree.write(kHeadersFolder / header.path().lexically_relative(headers),
+                   read_file(header.path()));
+      }
+    }
+    for (const auto& [name, text] : recipe_.services) {
+      tree.write(fs::path(kServicesFolder) / name, std::string(text));
+    }
+    tree.write(kServiceStandIn, "");
+  }
+
+  std::vector<Unit> listed_units(const Snapshot& tree) const {
+    std::vector<Unit> units;
+    for (const ListedFile& file : recipe_.listed_files()) {
+      if (tree.has(file.path)) {
+        units.push_back({file.path, file.role});
+      } else if (!file.is_optional) {
+        throw BuildError(fmt::format("{} has no {}", source_.origin, file.path));
+      }
+    }
+    return units;
+  }
+
+  std::vector<Unit> prepared_units(const Snapshot& tree, Kbuild& kbuild) const {
+    std::vector<Unit> units = listed_units(tree);
+    std::vector<std::string> sources = {kServiceStandIn};
+    for (const Unit& unit : units) {
+      sources.push_back(unit.source);
+    }
+    kbuild.prepare(tree, recipe_.config, sources);
+
+    const std::vector<std::string> flags = image_flags();
+    const auto command_for = [&](const std::string& source) {
+      std::vector<std::string> command = kbuild.command_for(source);
+      command.insert(command.end(), flags.begin(), flags.end());
+      return command;
+    };
+    for (Unit& unit : units) {
+      unit.command = command_for(unit.source);
+    }
+    std::vector<std::string> command = command_for(kServiceStandIn);
+    command.insert(command.end(),
+                   {fmt::format("-I../{}", kHeadersFolder), "-I..", is_strict_ ? "-Werror" : "-w"});
+    for (const auto& [name, text] : recipe_.services) {
+      if (name.ends_with(".c")) {
+        units.push_back({fs::path(kServicesFolder) / name, toolchain::Role::service, command});
+      }
+    }
+    return units;
+  }
+
+  static void keep_sources(const std::set<std::string>& paths, const fs::path& tree,
+                           const fs::path& sources) {
+    for (const std::string& path : paths) {
+      fs::create_directories((sources / path).parent_path());
+      std::error_code cannot_link;
+      fs::create_hard_link(tree / path, sources / path, cannot_link);
+      if (cannot_link) {
+        fs::copy_file(tree / path, sources / path);
+      }
+    }
+  }
+
+  void add_image(const Mirror& mirror, const fs::path& entry) const {
+    const Scratch scratch(cache_);
+    Snapshot tree = source_.snapshot();
+    apply_patches(tree, scratch.path());
+    const std::string release = release_of(tree);
+    progress_(fmt::format("building Linux {} from {}", release, source_.origin));
+    trim_preparation(tree);
+    add_own_files(tree, scratch.path());
+    mirror.update(tree);
+
+    Kbuild kbuild(mirror.tree(), jobs_, progress_);
+    const std::vector<Unit> units = prepared_units(tree, kbuild);
+    const std::vector<Object> objects =
+        Compiler(cache_, kbuild.output_directory(), tree, progress_).compile(units, jobs_);
+
+    progress_("linking");
+    const fs::path fresh = scratch.path() / "entry";
+    write_file_and_folder(fresh / "release", release);
+    toolchain::LinkRequest link{.sections = std::string(recipe_.sections),
+                                .cache = cache_ / "runtime",
+                                .output = fresh / "image.elf"};
+    std::set<std::string> sources;
+    for (std::size_t i = 0; i < units.size(); ++i) {
+      link.objects.push_back(objects[i].file);
+      if (units[i].role == toolchain::Role::driver) {
+        sources.insert(objects[i].tree_inputs.begin(), objects[i].tree_inputs.end());
+      }
+    }
+    fs::create_directories(link.cache);
+    toolchain::link(link);
+    keep_sources(sources, mirror.tree(), fresh / "sources");
+    publish(fresh, entry);
+  }
+
+  const Recipe& recipe_;
+  fs::path cache_;
+  unsigned jobs_;
+  Progress progress_;
+  bool is_strict_ = are_services_strict();
+  std::vector<Patch> patches_;
+  Source source_;
+};
+
+}  // namespace
+
+BuiltImage build(const Request& request, const Recipe& recipe, const fs::path& cache) {
+  try {
+    return ImageBuild(request, recipe, cache).run();
+  } catch (const fs::filesystem_error& error) {
+    throw BuildError(fmt::format("{}: {} (the cache is {}; PMUSIM_CACHE chooses another)",
+                                 error.path1().string(), error.code().message(), cache.string()));
+  }
+}
+
+BuiltImage build(const Request& request) {
+  return build(request, embedded_recipe(), cache_directory());
+}
+
+}  // namespace pmusim::linux_builder

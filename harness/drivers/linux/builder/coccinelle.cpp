@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+
+#include "harness/drivers/linux/builder/cache.h"
+#include "harness/drivers/linux/builder/patch.h"
+#include "harness/drivers/linux/builder/text.h"
+#include "harness/support/error.h"
+
+namespace pmusim::linux_builder {
+namespace fs = std::filesystem;
+namespace {
+
+bool is_perf_header(std::string_view path) {
+  return path.ends_with(".h") &&
+         (lies_under(path, "arch/x86/events") || lies_under(path, "kernel/events") ||
+          (base_name(path) == "perf_event.h" && !lies_under(path, "tools")));
+}
+
+// The kernel's own rules change nothing unless their `patch` mode is chosen.
+bool has_patch_mode(std::string_view rule) {
+  const std::vector<std::string_view> lines = lines_of(rule);
+  return std::any_of(lines.begin(), lines.end(), [](std::string_view line) {
+    std::string names(line);
+    std::replace(names.begin(), names.end(), ',', ' ');
+    return line.starts_with("virtual") && is_among("patch", words_of(names));
+  });
+}
+
+// Given a directory, spatch parses only the files that have the words the rule needs.
+void run_spatch(const Patch& patch, const fs::path& directory) {
+  write_file(directory / "rule.cocci", patch.text);
+  Command command =
+      isolated_command({"spatch", "--very-quiet", "--no-includes", "--include-headers",
+                        "--no-show-diff", "--in-place", "--sp-file", "rule.cocci", "--dir", "tree"},
+                       directory);
+  command.environment["HOME"] = directory;  // keeps the user's .cocciconfig out
+  command.environment.erase("COCCINELLE_HOME");
+  if (has_patch_mode(patch.text)) {
+    command.arguments.insert(command.arguments.end(), {"-D", "patch"});
+  }
+  const CommandResult result = run_command(command);
+  const std::string said(trimmed(result.errors + result.output));
+  if (result.status > 128 && result.status < 255) {
+    throw BuildError(fmt::format("spatch was killed by signal {}", result.status - 128));
+  }
+  if (result.status != 0) {
+    throw InputError({patch.name}, "spatch refuses the rule:\n" + said);
+  }
+  if (contains(said, "EXN: ")) {  // a failure in one file leaves the status 0
+    throw PatchError({patch.name}, "spatch cannot apply the rule:\n" + said);
+  }
+}
+
+}  // namespace
+
+void apply_rule(const Patch& patch, const std::vector<std::string>& driver_files, Snapshot& tree,
+                const fs::path& scratch, const Progress& progress) {
+  require_programs({"spatch"}, "applying " + patch.name);
+  const TemporaryDirectory directory(scratch);
+  const fs::path copies = directory.path() / "tree";
+  std::map<std::string, std::string> originals;
+  for (const auto& [path, file] : tree.files()) {
+    if (is_among(path, driver_files) || is_perf_header(path)) {
+      write_file_and_folder(copies / path, originals[path] = tree.read(path));
+    }
+  }
+  run_spatch(patch, directory.path());
+  bool has_changed = false;
+  for (const auto& [path, original] : originals) {
+    if (std::string text = read_file(copies / path); text != original) {
+      progress(fmt::format("{}: changed {}", patch.name, path));
+      tree.write(path, std::move(text));
+      has_changed = true;
+    }
+  }
+  if (!has_changed) {
+    throw PatchError({patch.name}, "the rule changes nothing in this kernel's perf driver");
+  }
+}
+
+}  // namespace pmusim::linux_builder

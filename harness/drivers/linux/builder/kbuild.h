@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/drivers/linux/builder/snapshot.h"
+#include "harness/drivers/linux/builder/tools.h"
+
+namespace pmusim::linux_builder {
+
+// Has the kernel's build system configure a mirror, generate its headers, and tell how it would
+// compile each file. Its output directory lies directly in the tree, which makes kbuild use
+// relative paths: "../" is the tree.
+class Kbuild {
+ public:
+  Kbuild(std::filesystem::path tree, unsigned jobs, Progress progress);
+
+  // Runs make only if something that it depends on differs from the last time. `contents` is what
+  // the tree holds, and `sources` the C files whose commands will be asked for.
+  void prepare(const Snapshot& contents, std::string_view config,
+               const std::vector<std::string>& sources);
+
+  // The compiler and its flags, without input or output, to be run in output_directory().
+  std::vector<std::string> command_for(const std::string& source) const;
+
+  std::filesystem::path output_directory() const { return tree_ / state_.output_name; }
+
+ private:
+  struct State {
+    std::string output_name;
+    std::string configured;  // the key of what each stage last finished with
+    std::string prepared;
+  };
+
+  void save_state() const;
+  void start_afresh();
+  void make(const std::vector<std::string>& arguments, const std::string& failure) const;
+  void configure(const Snapshot& contents, std::string_view config) const;
+  void learn_commands(const std::vector<std::string>& sources) const;
+
+  std::filesystem::path tree_;
+  unsigned jobs_;
+  Progress progress_;
+  State state_;
+};
+
+// Leaves out of a tree what `make prepare` would build and no image needs.
+void trim_preparation(Snapshot& tree);
+
+// Throws BuildError if `config` lacks a setting of `fragment` that a Kconfig of the tree defines.
+void verify_config(std::string_view fragment, std::string_view config, const Snapshot& tree);
+
+// A message from the output directory, with its paths made relative to the tree.
+std::string relative_to_tree(std::string_view message);
+
+}  // namespace pmusim::linux_builder

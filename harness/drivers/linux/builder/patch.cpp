@@ -1,0 +1,135 @@
+#include "harness/drivers/linux/builder/patch.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "harness/drivers/linux/builder/selection.h"
+#include "harness/drivers/linux/builder/text.h"
+#include "harness/support/error.h"
+#include "harness/support/files.h"
+
+namespace pmusim::linux_builder {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::size_t kPatchLimitBytes = std::size_t{64} << 20;
+
+constexpr std::string_view kTopFolders[] = {
+    "Documentation", "LICENSES", "arch",    "block", "certs",    "crypto",  "debian",
+    "drivers",       "fs",       "include", "init",  "io_uring", "ipc",     "kernel",
+    "lib",           "mm",       "net",     "rust",  "samples",  "scripts", "security",
+    "sound",         "tools",    "usr",     "virt"};
+
+// A diff made at another depth would otherwise be skipped whole, and the stock kernel tested.
+bool could_be_in_a_kernel(std::string_view path) {
+  const std::size_t slash = path.find('/');
+  return slash == std::string_view::npos ? !path.ends_with(".c") && !path.ends_with(".h")
+                                         : is_among(path.substr(0, slash), kTopFolders);
+}
+
+std::vector<FileChange> mirrored_changes(const Patch& patch, const Progress& progress) {
+  std::vector<FileChange> changes = parse_diff(patch.text, patch.name);
+  if (changes.empty()) {
+    throw PatchError({patch.name},
+                     "it holds no unified diff; the name of a Coccinelle rule must end in .cocci");
+  }
+  std::vector<FileChange> kept;
+  std::set<std::string> skipped;
+  for (FileChange& change : changes) {
+    if (!could_be_in_a_kernel(change.path())) {
+      throw PatchError({patch.name, change.line},
+                       fmt::format("a kernel tree has no '{}'; paths are read as by `patch -p1`, "
+                                   "as in a/arch/x86/events/core.c",
+                                   change.path()));
+    }
+    if (is_mirrored(change.new_path) || (is_mirrored(change.old_path) && !change.is_copy)) {
+      kept.push_back(std::move(change));
+    } else if (skipped.insert(change.path()).second) {
+      progress(fmt::format("{}: skipping {}, which is not built", patch.name, change.path()));
+    }
+  }
+  return kept;
+}
+
+// What patch(1) said, less the lines about its own files.
+std::string remarks_of(const CommandResult& result) {
+  const std::string said = result.output + result.errors;
+  std::vector<std::string_view> lines = lines_of(said);
+  std::erase_if(lines, [](std::string_view line) {
+    return line.starts_with("patching file") || contains(line, " out of ");
+  });
+  return fmt::format("{}", fmt::join(lines, " "));
+}
+
+// patch(1) sees one file under a name of ours, so no diff can make it write anywhere else.
+std::string with_hunks(const std::string& text, const FileChange& change, const Place& place,
+                       const fs::path& directory, const Progress& progress) {
+  require_programs({"patch"}, "applying a diff");
+  write_file(directory / "file", text);
+  Command command = isolated_command({"patch", "--unified", "--batch", "--forward", "--binary",
+                                      "--no-backup-if-mismatch", "--reject-file=-", "file"},
+                                     directory);
+  command.input = "--- file\n+++ file\n" + change.hunks;
+  const CommandResult result = run_command(command);
+  const std::string remarks = remarks_of(result);
+  if (result.status != 0) {
+    throw PatchError(place, fmt::format("does not apply to {}: {}", change.path(), remarks));
+  }
+  if (contains(remarks, "fuzz")) {
+    progress(fmt::format("{}: {}: {}", place.file, change.path(), remarks));
+  }
+  return read_file(directory / "file");
+}
+
+void check_applicable(const FileChange& change, const Snapshot& tree, const Place& place) {
+  if (change.is_binary) {
+    throw PatchError(place, "cannot apply a binary change to " + change.path());
+  }
+  if (!change.old_path.empty() && !tree.has(change.old_path)) {
+    throw PatchError(place, fmt::format("does not apply: {} is not among this kernel's built files",
+                                        change.old_path));
+  }
+  if (change.new_path != change.old_path && tree.has(change.new_path)) {
+    throw PatchError(place, fmt::format("does not apply: {} exists already", change.new_path));
+  }
+}
+
+}  // namespace
+
+Patch load_patch(const fs::path& path, const Progress& progress) {
+  Patch patch{.name = path,
+              .text = read_file(path, kPatchLimitBytes),
+              .is_semantic = path.extension() == ".cocci"};
+  if (trimmed(patch.text).empty()) {
+    throw PatchError({patch.name}, "the patch is empty");
+  }
+  if (!patch.is_semantic) {
+    patch.changes = mirrored_changes(patch, progress);
+  }
+  return patch;
+}
+
+void apply_diff(const Patch& patch, Snapshot& tree, const fs::path& scratch,
+                const Progress& progress) {
+  const TemporaryDirectory directory(scratch);
+  for (const FileChange& change : patch.changes) {
+    const Place place{patch.name, change.line};
+    check_applicable(change, tree, place);
+    const bool is_new = change.old_path.empty();
+    const bool was_executable = !is_new && tree.files().at(change.old_path).is_executable;
+    std::string text = is_new ? "" : tree.read(change.old_path);
+    if (!change.hunks.empty()) {
+      text = with_hunks(text, change, place, directory.path(), progress);
+    }
+    if (!change.is_copy) {
+      tree.remove(change.old_path);
+    }
+    if (is_mirrored(change.new_path)) {
+      tree.write(change.new_path, std::move(text));
+      tree.set_executable(change.new_path, change.is_executable.value_or(was_executable));
+    }
+  }
+}
+
+}  // namespace pmusim::linux_builder

@@ -1,0 +1,63 @@
+#include "harness/drivers/linux/builder/recipe.h"
+
+#include <fmt/format.h>
+
+#include "harness/drivers/linux/builder/text.h"
+#include "harness/support/embedded_file.h"
+#include "harness/support/error.h"
+#include "harness/support/hash.h"
+
+namespace pmusim {
+
+std::span<const EmbeddedFile> linux_service_files();
+
+namespace linux_builder {
+
+std::vector<ListedFile> Recipe::listed_files() const {
+  std::vector<ListedFile> files;
+  for (const std::string_view line : lines_of(objects)) {
+    std::vector<std::string_view> words = words_of(line.substr(0, line.find('#')));
+    if (words.empty()) {
+      continue;
+    }
+    const bool is_optional = words.back().ends_with('?');
+    words.back().remove_suffix(is_optional ? 1 : 0);
+    if (words.size() != 2 || (words[0] != "driver" && words[0] != "service") ||
+        !words[1].ends_with(".c")) {
+      throw BuildError(
+          fmt::format("objects.list: '{}' is not 'driver PATH.c' or 'service PATH.c'", line));
+    }
+    files.push_back({std::string(words[1]),
+                     words[0] == "driver" ? toolchain::Role::driver : toolchain::Role::service,
+                     is_optional});
+  }
+  return files;
+}
+
+std::string Recipe::digest() const {
+  Hash hash;
+  hash.add(config).add(objects).add(sections);
+  for (const auto& [name, text] : services) {
+    hash.add(name).add(text);
+  }
+  return hash.hex();
+}
+
+Recipe embedded_recipe() {
+  Recipe recipe;
+  for (const EmbeddedFile& file : linux_service_files()) {
+    if (file.name == "kernel.config") {
+      recipe.config = file.text;
+    } else if (file.name == "objects.list") {
+      recipe.objects = file.text;
+    } else if (file.name == "image.lds") {
+      recipe.sections = file.text;
+    } else {
+      recipe.services[file.name] = file.text;
+    }
+  }
+  return recipe;
+}
+
+}  // namespace linux_builder
+}  // namespace pmusim

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/drivers/linux/builder/builder.h"
+#include "harness/drivers/toolchain/toolchain.h"
+
+namespace pmusim::linux_builder {
+
+struct ListedFile {
+  std::string path;
+  toolchain::Role role = toolchain::Role::driver;
+  bool is_optional = false;
+};
+
+// What pmusim brings to a build. The texts outlive the recipe.
+struct Recipe {
+  std::string_view config;                                // kernel.config
+  std::string_view objects;                               // objects.list
+  std::string_view sections;                              // image.lds
+  std::map<std::string_view, std::string_view> services;  // C files and headers, by name
+
+  std::vector<ListedFile> listed_files() const;
+  std::string digest() const;
+};
+
+// The files of harness/drivers/linux/services.
+Recipe embedded_recipe();
+
+// build(), with another recipe or in another cache.
+BuiltImage build(const Request& request, const Recipe& recipe, const std::filesystem::path& cache);
+
+}  // namespace pmusim::linux_builder

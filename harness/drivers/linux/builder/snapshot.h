@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace pmusim::linux_builder {
+
+// The files of a directory as they were at one moment, with changes held in memory. Patches alter
+// a snapshot and never a tree, so there is nothing to undo.
+class Snapshot {
+ public:
+  struct File {
+    std::string hash;
+    bool is_executable = false;
+    std::optional<std::string> changed_text;
+  };
+  using Files = std::map<std::string, File, std::less<>>;
+  using Filter = std::function<bool(std::string_view path)>;
+
+  // Takes the files that `wanted` accepts, hidden ones and compiled programs aside. `index` is a
+  // file that remembers hashes, so that only files whose status has changed are read.
+  static Snapshot scan(const std::filesystem::path& root, const std::filesystem::path& index,
+                       const Filter& wanted, const Filter& worth_entering);
+
+  const Files& files() const { return files_; }
+  bool has(std::string_view path) const { return files_.contains(path); }
+
+  // Throws BuildError if the file has changed on disk since the scan.
+  std::string read(const std::string& path) const;
+  void write(const std::string& path, std::string text);
+  void set_executable(const std::string& path, bool is_executable);
+  void remove(const std::string& path) { files_.erase(path); }
+
+  // Of the names and contents of the files that `counted` accepts, or of all.
+  std::string digest(const Filter& counted = {}) const;
+
+ private:
+  std::filesystem::path root_;
+  Files files_;
+};
+
+// A word that changes whenever the file does, without reading it. Empty if there is no such file.
+std::string change_stamp(const std::filesystem::path& path);
+
+}  // namespace pmusim::linux_builder

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "harness/drivers/linux/builder/snapshot.h"
+#include "harness/drivers/linux/builder/tools.h"
+
+namespace pmusim::linux_builder {
+
+// A kernel tree on disk: the user's own, or one unpacked into the cache.
+struct Source {
+  std::filesystem::path root;
+  std::filesystem::path index;  // for Snapshot::scan
+  std::string digest;           // of its mirrored files
+  std::string origin;
+  std::string family;  // sources of one family, such as a repository's revisions, share a mirror
+
+  // Throws BuildError if the tree no longer has its digest.
+  Snapshot snapshot() const;
+};
+
+// `kernel` is a series, DIR, DIR@REV or a tarball. Downloads and unpacks it if the cache lacks it.
+Source find_source(const std::string& kernel, const std::filesystem::path& cache,
+                   const Progress& progress);
+
+// "7.3.8" or "7.4.0-rc1", from the top Makefile.
+std::string release_of(const Snapshot& tree);
+
+}  // namespace pmusim::linux_builder
