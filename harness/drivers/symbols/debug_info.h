@@ -2,12 +2,17 @@
 
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "harness/drivers/image/image.h"
 
 namespace pmusim {
+
+namespace symbols {
+class Program;
+}
 
 struct SourceFrame {
   std::string function;
@@ -16,7 +21,7 @@ struct SourceFrame {
   bool inlined = false;  // into the next frame
 };
 
-// An image's DWARF. Reads nothing until it is first asked.
+// An image's DWARF. Reads nothing until it is first asked, and then throws BuildError if it cannot.
 class DebugInfo {
  public:
   // `sources` holds the files that the image was built from, under their relative paths.
@@ -25,6 +30,12 @@ class DebugInfo {
 
   // Innermost first, through inlined functions. Never empty: the symbol table, then "??", stand in.
   const std::vector<SourceFrame>& frames_at(Address ip) const;
+
+  // The innermost frame of a backtrace that a driver's developer would name: one in the kernel's
+  // perf or NMI code, or failing that one outside a header.
+  const SourceFrame& telling_frame(std::span<const Address> stack) const;
+
+  symbols::Program& program() const;  // for this library's own use
 
  private:
   struct Session;

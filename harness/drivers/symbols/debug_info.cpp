@@ -1,0 +1,92 @@
+#include "harness/drivers/symbols/debug_info.h"
+
+#include <optional>
+#include <unordered_map>
+
+#include "harness/drivers/symbols/program.h"
+
+namespace pmusim {
+namespace {
+
+std::vector<SourceFrame> read_frames(symbols::Program& program, Address ip) {
+  symbols::Unit* unit = program.unit_at(ip);
+  const symbols::Scopes* function = unit == nullptr ? nullptr : unit->function_at(ip);
+  SourceFrame frame{"??", "??"};
+  if (const auto position = unit == nullptr ? std::nullopt : unit->position_at(ip)) {
+    frame.file = unit->file(position->file);
+    frame.line = position->line;
+  }
+  if (function == nullptr) {
+    if (const symbols::Symbol* symbol = program.symbol_at(ip)) {
+      frame.function = symbol->function();
+    }
+    return {frame};
+  }
+  std::vector<SourceFrame> frames;
+  for (const auto* scope = &innermost_scope(*function, ip); scope != nullptr;
+       scope = scope->parent) {
+    if (!scope->continues_parent()) {
+      frames.push_back(
+          {std::string(scope->name), frame.file, frame.line, scope->parent != nullptr});
+      frame.file = unit->file(scope->called.file);
+      frame.line = scope->called.line;
+    }
+  }
+  return frames;
+}
+
+bool is_in_perf_code(const SourceFrame& frame) {
+  return frame.file.starts_with("arch/x86/events/") || frame.file.starts_with("kernel/events/") ||
+         frame.file == "arch/x86/kernel/nmi.c";
+}
+
+bool is_outside_headers(const SourceFrame& frame) {
+  return frame.line > 0 && !frame.file.ends_with(".h");
+}
+
+}  // namespace
+
+struct DebugInfo::Session {
+  std::filesystem::path elf;
+  std::filesystem::path sources;
+  std::optional<symbols::Program> program;
+  std::unordered_map<Address, std::vector<SourceFrame>> frames;
+};
+
+DebugInfo::DebugInfo(std::filesystem::path elf, std::filesystem::path sources)
+    : session_(std::make_unique<Session>()) {
+  session_->elf = std::move(elf);
+  session_->sources = std::move(sources);
+}
+
+DebugInfo::~DebugInfo() = default;
+
+symbols::Program& DebugInfo::program() const {
+  if (!session_->program) {
+    session_->program.emplace(session_->elf, session_->sources);
+  }
+  return *session_->program;
+}
+
+const std::vector<SourceFrame>& DebugInfo::frames_at(Address ip) const {
+  std::vector<SourceFrame>& frames = session_->frames[ip];
+  if (frames.empty()) {
+    frames = read_frames(program(), ip);
+  }
+  return frames;
+}
+
+const SourceFrame& DebugInfo::telling_frame(std::span<const Address> stack) const {
+  for (const auto is_telling : {is_in_perf_code, is_outside_headers}) {
+    for (const Address ip : stack) {
+      for (const SourceFrame& frame : frames_at(ip)) {
+        if (is_telling(frame)) {
+          return frame;
+        }
+      }
+    }
+  }
+  return frames_at(stack.empty() ? 0 : stack.front()).front();
+}
+
+}  // namespace pmusim

@@ -1,0 +1,60 @@
+#include "harness/drivers/symbols/describe_anchor.h"
+
+#include <fmt/format.h>
+
+#include "harness/drivers/symbols/program.h"
+
+namespace pmusim {
+namespace {
+
+std::string shortest_unique_suffix(symbols::Program& program, const std::string& path) {
+  for (std::size_t slash = path.rfind('/'); slash != std::string::npos && slash > 0;
+       slash = path.rfind('/', slash - 1)) {
+    std::string suffix = path.substr(slash + 1);
+    if (program.files_ending(suffix) == std::vector{path}) {
+      return suffix;
+    }
+  }
+  return path;
+}
+
+// "before: rdpmc"; empty if only a line can name the visit.
+std::string describe_instruction(const Visit& visit, const MsrNamer& msr_name) {
+  const auto with_register = [&](std::string_view side, std::string_view instruction) {
+    const std::string name = msr_name(visit.msr);
+    return name.empty() ? name : fmt::format("{}: \"{} {}\"", side, instruction, name);
+  };
+  switch (visit.kind) {
+    case Visit::Kind::before_rdpmc:
+      return "before: rdpmc";
+    case Visit::Kind::after_rdpmc:
+      return "after: rdpmc";
+    case Visit::Kind::before_rdmsr:
+      return with_register("before", "rdmsr");
+    case Visit::Kind::after_rdmsr:
+      return with_register("after", "rdmsr");
+    case Visit::Kind::before_wrmsr:
+      return with_register("before", "wrmsr");
+    case Visit::Kind::after_wrmsr:
+      return with_register("after", "wrmsr");
+    default:
+      return {};
+  }
+}
+
+}  // namespace
+
+std::string describe_anchor(const Visit& visit, const DebugInfo& debug_info,
+                            const MsrNamer& msr_name) {
+  const SourceFrame& frame = debug_info.telling_frame(visit.stack);
+  if (frame.line == 0) {
+    return {};
+  }
+  if (const std::string instruction = describe_instruction(visit, msr_name); !instruction.empty()) {
+    return fmt::format("{{in: {}, {}}}", frame.function, instruction);
+  }
+  const std::string suffix = shortest_unique_suffix(debug_info.program(), frame.file);
+  return fmt::format("{{line: {:?}}}", fmt::format("{}:{}", suffix, frame.line));
+}
+
+}  // namespace pmusim

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "harness/drivers/symbols/anchor_matcher.h"
+
+namespace pmusim {
+
+// A register's name as a scenario would write it; empty if it has none.
+using MsrNamer = std::function<std::string(std::uint32_t msr)>;
+
+// The most durable way to write a place as an anchor, on one line and without `hit`:
+// `{in: f, before: rdpmc}`, `{in: f, after: "wrmsr GLOBAL_CTRL"}` or `{line: "ds.c:123"}`.
+// Empty if the place has no source line.
+std::string describe_anchor(const Visit& visit, const DebugInfo& debug_info,
+                            const MsrNamer& msr_name);
+
+}  // namespace pmusim

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "harness/drivers/symbols/ranges.h"
+
+namespace pmusim::symbols {
+
+// One copy of the code that an anchor names: a statement, a function, or a call of service code.
+struct Region {
+  Ranges code;
+  // Of a statement; else 0. It can have several starts, as a macro or the head of a `for` has, so
+  // those with no other statement between them make one pass.
+  int line = 0;
+  bool needs_caller = false;  // it counts only if a caller is the anchor's function
+  Address trampoline = 0;     // it counts only if this static call leads to the anchor's callee
+};
+
+// A place between two instructions. At a label, it is the end of the code that falls through.
+struct Boundary {
+  Address address = 0;
+  std::optional<std::size_t> region;  // what starts here; if nothing, another statement does
+};
+
+struct Regions {
+  std::vector<Region> regions;
+  std::vector<Boundary> boundaries;  // those at one address are in the order they are crossed
+};
+
+// The boundary for an instruction, which unlike its address is past any label.
+inline Address boundary_of_instruction(Address instruction) {
+  return instruction + 1;
+}
+
+}  // namespace pmusim::symbols

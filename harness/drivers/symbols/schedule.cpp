@@ -1,0 +1,117 @@
+#include "harness/drivers/symbols/schedule.h"
+
+namespace pmusim::symbols {
+namespace {
+
+// A cue that repeats the one before it changes nothing.
+void drop_repeats(std::vector<Cue>& cues, const std::vector<Region>& regions) {
+  const auto repeats = [&](const Cue& a, const Cue& b) {
+    return a.region == b.region && (!a.region || regions[*a.region].line != 0);
+  };
+  cues.erase(std::unique(cues.begin(), cues.end(), repeats), cues.end());
+}
+
+// The block, cut at each start of the region but the first: one piece for each pass.
+Ranges passes_through(const Block& block, std::size_t region) {
+  Ranges pieces;
+  for (const Cue& cue : block.cues) {
+    if (cue.region != region) {
+      continue;
+    }
+    if (pieces.empty()) {
+      pieces.push_back(block.range);
+    } else {
+      pieces.back().end = cue.boundary - 1;
+      pieces.push_back({cue.boundary - 1, block.range.end});
+    }
+  }
+  return pieces;
+}
+
+void set_due_addresses(const DriverCode& code, Block& block, const std::vector<Region>& regions) {
+  std::map<std::size_t, std::size_t> passes;
+  for (Cue& cue : block.cues) {
+    if (!cue.region) {
+      continue;
+    }
+    const auto points = code.points_in(passes_through(block, *cue.region)[passes[*cue.region]++]);
+    const auto first = std::find_if(points.begin(), points.end(), [&](Address point) {
+      return contains(regions[*cue.region].code, point);
+    });
+    cue.due = first == points.end() ? cue.boundary : *first;
+  }
+}
+
+// The end of the last thing in `within` that the region does and an interrupt can tell: an access,
+// a call (as of a privileged instruction's thunk), or whatever ends the block.
+Address end_of_effects(const DriverCode& code, const Region& region, const Range& within,
+                       const Range& block) {
+  for (Address end = within.end; end > within.begin; --end) {
+    if (contains(region.code, end - 1) &&
+        (end == block.end || !code.points_in({end - 1, end}).empty() ||
+         code.callee_at(end - 1) != nullptr)) {
+      return end;
+    }
+  }
+  return within.begin;
+}
+
+// The blocks that hold some of the code, by mark.
+std::map<Address, Range> blocks_of(const DriverCode& code, const Ranges& ranges) {
+  std::map<Address, Range> blocks;
+  for (const Range& range : ranges) {
+    for (Address next = range.begin; next < range.end;) {
+      const std::optional<Range> block = code.block_at(boundary_of_instruction(next));
+      if (!block) {
+        break;
+      }
+      blocks.emplace(block->begin, *block);
+      next = std::max(block->end, next + 1);
+    }
+  }
+  return blocks;
+}
+
+Ranges extent_of(const DriverCode& code, const Schedule& schedule, std::size_t index) {
+  const Region& region = schedule.regions[index];
+  Ranges extent = region.code;
+  for (const auto& [mark, range] : blocks_of(code, region.code)) {
+    const auto block = schedule.blocks.find(mark);
+    Ranges pieces;
+    if (block != schedule.blocks.end()) {
+      pieces = passes_through(block->second, index);
+      auto piece = pieces.begin();
+      for (const Cue& cue : block->second.cues) {
+        if (cue.region == index) {
+          (piece++)->begin = std::min(cue.due, cue.boundary);
+        }
+      }
+    }
+    for (const Range& piece : pieces.empty() ? Ranges{range} : pieces) {
+      extent.push_back({piece.begin, end_of_effects(code, region, piece, range)});
+    }
+  }
+  return extent;
+}
+
+}  // namespace
+
+Schedule::Schedule(const DriverCode& code, Regions found) : regions(std::move(found.regions)) {
+  std::stable_sort(found.boundaries.begin(), found.boundaries.end(),
+                   [](const Boundary& a, const Boundary& b) { return a.address < b.address; });
+  for (const Boundary& boundary : found.boundaries) {
+    if (const std::optional<Range> range = code.block_at(boundary.address)) {
+      Block& block = blocks.try_emplace(range->begin, Block{*range}).first->second;
+      block.cues.push_back({boundary.address, boundary.region});
+    }
+  }
+  for (auto& entry : blocks) {
+    drop_repeats(entry.second.cues, regions);
+    set_due_addresses(code, entry.second, regions);
+  }
+  for (std::size_t index = 0; index < regions.size(); ++index) {
+    extents.push_back(extent_of(code, *this, index));
+  }
+}
+
+}  // namespace pmusim::symbols

@@ -1,0 +1,159 @@
+#include "harness/drivers/symbols/source_file.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "harness/support/strings.h"
+
+namespace pmusim::symbols {
+namespace {
+
+std::string without_spaces(std::string_view text) {
+  std::string result(text);
+  std::erase_if(result, [](unsigned char letter) { return std::isspace(letter) != 0; });
+  return result;
+}
+
+// Where the literal that opens at `quote` closes.
+std::size_t end_of_literal(std::string_view line, std::size_t quote) {
+  std::size_t at = quote + 1;
+  while (at < line.size() && line[at] != line[quote]) {
+    at += line[at] == '\\' ? 2 : 1;
+  }
+  return at;
+}
+
+std::string without_comments(std::string_view line, bool& in_comment) {
+  std::string code;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const std::string_view rest = line.substr(at);
+    if (rest.starts_with(in_comment ? "*/" : "/*")) {
+      in_comment = !in_comment;
+      ++at;
+    } else if (!in_comment) {
+      if (rest.starts_with("//")) {
+        break;
+      }
+      code += line[at];
+      if (line[at] == '"' || line[at] == '\'') {
+        at = end_of_literal(line, at);
+      }
+    }
+  }
+  return std::string(trimmed(code));
+}
+
+int excess_of(std::string_view code, char open, char close) {
+  return static_cast<int>(std::count(code.begin(), code.end(), open) -
+                          std::count(code.begin(), code.end(), close));
+}
+
+bool ends_with_word(std::string_view code, std::string_view word) {
+  if (!code.ends_with(word)) {
+    return false;
+  }
+  code.remove_suffix(word.size());
+  return code.empty() || code.back() == ' ' || code.back() == '}' || code.back() == '\t';
+}
+
+bool starts_with_operator(std::string_view code) {
+  return !code.starts_with("++") && !code.starts_with("--") &&
+         (code.find_first_of("?:|&+-.<>=^/%,") == 0 || code.starts_with("* "));
+}
+
+// Whether the line `next` carries on the statement that `so_far` starts.
+bool carries_on(std::string_view so_far, std::string_view next) {
+  if (excess_of(so_far, '(', ')') > 0) {
+    return true;
+  }
+  switch (so_far.back()) {
+    case ';':
+    case '}':
+      return false;
+    case '{':  // a block, or an initialiser
+      return without_spaces(so_far).ends_with("={");
+    case ':':  // a label, or a conditional
+      return so_far.find('?') != std::string_view::npos;
+    case ')':  // the head of an `if` or a loop, or an operand
+      return starts_with_operator(next);
+    default:
+      return !ends_with_word(so_far, "else") && !ends_with_word(so_far, "do");
+  }
+}
+
+}  // namespace
+
+SourceFile::SourceFile(std::string_view text) {
+  bool in_comment = false;
+  bool in_directive = false;
+  for (const std::string_view line : split(text, '\n')) {
+    std::string code = without_comments(line, in_comment);
+    in_directive = in_directive || code.starts_with('#');
+    code_.push_back(in_directive ? std::string() : std::move(code));
+    text_.emplace_back(line);
+    in_directive = in_directive && line.ends_with('\\');
+  }
+}
+
+std::string_view SourceFile::code(int line) const {
+  return line >= 1 && line <= std::ssize(code_) ? code_[line - 1] : std::string_view();
+}
+
+int SourceFile::start_of_definition(int line) const {
+  int start = std::min(line, static_cast<int>(code_.size()));
+  while (start > 1 && !text_[start - 2].starts_with('}')) {
+    --start;
+  }
+  return start;
+}
+
+Lines SourceFile::function_from(int declared) const {
+  int depth = 0;
+  int line = declared;
+  for (; line < std::ssize(code_); ++line) {
+    depth += excess_of(code(line), '{', '}');
+    // The branches of an #if can leave braces unbalanced, so one in the margin closes as well.
+    if ((depth <= 0 && (code(line).ends_with('}') || code(line).ends_with(';'))) ||
+        (depth > 0 && code(line) == "}" && text_[line - 1].starts_with('}'))) {
+      break;
+    }
+  }
+  return {declared, line};
+}
+
+bool SourceFile::spells_out(std::string_view function, int declared) const {
+  return without_spaces(code(declared)).find(std::string(function) + '(') != std::string::npos;
+}
+
+Lines SourceFile::statement_at(int line) const {
+  Lines statement;
+  std::string so_far;
+  for (int next = start_of_definition(line); next <= std::ssize(code_); ++next) {
+    if (code(next).empty()) {
+      continue;
+    }
+    if (so_far.empty() || !carries_on(so_far, code(next))) {
+      if (next > line) {
+        break;
+      }
+      statement.first = next;
+      so_far.clear();
+    }
+    statement.last = next;
+    so_far.append(" ").append(code(next));
+  }
+  return statement.contains(line) ? statement : Lines{line, line};
+}
+
+std::vector<int> SourceFile::lines_holding(std::string_view snippet, const Lines& within) const {
+  const std::string wanted = without_spaces(snippet);
+  std::vector<int> lines;
+  for (int line = within.first; line <= within.last; ++line) {
+    if (!code(line).empty() && without_spaces(text_[line - 1]).find(wanted) != std::string::npos) {
+      lines.push_back(line);
+    }
+  }
+  return lines;
+}
+
+}  // namespace pmusim::symbols
