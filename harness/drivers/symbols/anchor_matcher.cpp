@@ -7,11 +7,6 @@
 namespace pmusim {
 namespace {
 
-bool is_privileged(Visit::Kind kind) {
-  return kind != Visit::Kind::mark && kind != Visit::Kind::access &&
-         kind != Visit::Kind::plain_point;
-}
-
 std::optional<Visit::Kind> privileged_visit_of(const Anchor& anchor) {
   switch (anchor.kind) {
     case Anchor::Kind::rdpmc:
@@ -140,9 +135,7 @@ void AnchorMatcher::start_passes(Activation& activation, const Visit* visit) {
   const bool in_block = visit != nullptr && visit->kind != Visit::Kind::mark &&
                         activation.block.contains(visit->stack.front());
   std::erase_if(activation.ahead, [&](const symbols::Cue* cue) {
-    // Privileged instructions are not among the image's points, so `due` can lie beyond one.
-    if (in_block && visit->stack.front() < cue->due &&
-        (!is_privileged(visit->kind) || visit->stack.front() < cue->boundary)) {
+    if (in_block && visit->stack.front() < cue->due) {
       return false;
     }
     start_pass(activation, *cue->region);

@@ -59,7 +59,7 @@ std::set<Address> entries_of(const Scope& scope, std::set<Address> copied) {
     const auto lowest =
         std::min_element(scope.ranges.begin(), scope.ranges.end(),
                          [](const Range& a, const Range& b) { return a.begin < b.begin; });
-    copied.insert(lowest->empty() ? lowest->begin : boundary_of_instruction(lowest->begin));
+    copied.insert(lowest->begin);
   }
   return copied;
 }

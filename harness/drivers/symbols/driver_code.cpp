@@ -87,14 +87,13 @@ std::vector<std::string> DriverCode::function_names() const {
   return {names.begin(), names.end()};
 }
 
-std::optional<Range> DriverCode::block_at(Address boundary) const {
-  const Symbol* symbol = program_.symbol_at(boundary);
+std::optional<Range> DriverCode::block_at(Address address) const {
+  const Symbol* symbol = program_.symbol_at(address);
   const auto marks = addresses_in(image_.marks(), symbol == nullptr ? Range{} : symbol->range);
   if (marks.empty()) {
     return std::nullopt;
   }
-  // A boundary ahead of the function's first mark goes with that mark.
-  const auto next = std::lower_bound(marks.begin() + 1, marks.end(), boundary);
+  const auto next = std::upper_bound(marks.begin() + 1, marks.end(), address);
   return Range{next[-1], next == marks.end() ? symbol->range.end : *next};
 }
 

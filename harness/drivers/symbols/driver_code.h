@@ -36,8 +36,8 @@ class DriverCode {
   std::vector<Function> functions_holding(std::string_view name) const;
   std::vector<std::string> function_names() const;
 
-  // From the mark that leads to a boundary up to the next mark.
-  std::optional<Range> block_at(Address boundary) const;
+  // From the mark that leads to an address up to the next mark.
+  std::optional<Range> block_at(Address address) const;
   std::span<const Address> points_in(const Range& range) const;
 
   // Where the instruction leads, if it is a direct call, or jump, to the start of a symbol.

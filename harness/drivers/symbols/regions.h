@@ -18,7 +18,7 @@ struct Region {
   Address trampoline = 0;     // it counts only if this static call leads to the anchor's callee
 };
 
-// A place between two instructions. At a label, it is the end of the code that falls through.
+// The place just ahead of an instruction.
 struct Boundary {
   Address address = 0;
   std::optional<std::size_t> region;  // what starts here; if nothing, another statement does
@@ -28,10 +28,5 @@ struct Regions {
   std::vector<Region> regions;
   std::vector<Boundary> boundaries;  // those at one address are in the order they are crossed
 };
-
-// The boundary for an instruction, which unlike its address is past any label.
-inline Address boundary_of_instruction(Address instruction) {
-  return instruction + 1;
-}
 
 }  // namespace pmusim::symbols

@@ -21,8 +21,8 @@ Ranges passes_through(const Block& block, std::size_t region) {
     if (pieces.empty()) {
       pieces.push_back(block.range);
     } else {
-      pieces.back().end = cue.boundary - 1;
-      pieces.push_back({cue.boundary - 1, block.range.end});
+      pieces.back().end = cue.boundary;
+      pieces.push_back({cue.boundary, block.range.end});
     }
   }
   return pieces;
@@ -42,18 +42,18 @@ void set_due_addresses(const DriverCode& code, Block& block, const std::vector<R
   }
 }
 
-// The end of the last thing in `within` that the region does and an interrupt can tell: an access,
-// a call (as of a privileged instruction's thunk), or whatever ends the block.
-Address end_of_effects(const DriverCode& code, const Region& region, const Range& within,
+// The end of the last thing in a piece of a block that the region does and an interrupt can tell:
+// a point, or the call or jump that ends the block.
+Address end_of_effects(const DriverCode& code, const Region& region, const Range& piece,
                        const Range& block) {
-  for (Address end = within.end; end > within.begin; --end) {
-    if (contains(region.code, end - 1) &&
-        (end == block.end || !code.points_in({end - 1, end}).empty() ||
-         code.callee_at(end - 1) != nullptr)) {
-      return end;
-    }
+  if (piece.end == block.end && contains(region.code, block.end - 1)) {
+    return block.end;
   }
-  return within.begin;
+  Address end = piece.begin;
+  for (const Address point : code.points_in(piece)) {
+    end = contains(region.code, point) ? point : end;
+  }
+  return end;
 }
 
 // The blocks that hold some of the code, by mark.
@@ -61,7 +61,7 @@ std::map<Address, Range> blocks_of(const DriverCode& code, const Ranges& ranges)
   std::map<Address, Range> blocks;
   for (const Range& range : ranges) {
     for (Address next = range.begin; next < range.end;) {
-      const std::optional<Range> block = code.block_at(boundary_of_instruction(next));
+      const std::optional<Range> block = code.block_at(next);
       if (!block) {
         break;
       }

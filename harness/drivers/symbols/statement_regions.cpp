@@ -77,7 +77,7 @@ class StatementFinder {
     Address latest = block ? block->begin : boundary;
     for (std::size_t index = 0; index < copies_.size(); ++index) {
       const Address entry = copies_[index]->entry.value_or(0);
-      if (latest < entry && entry <= std::min(boundary, last_entry_)) {
+      if (latest <= entry && entry <= std::min(boundary, last_entry_)) {
         latest = entry;
         copy = index;
       }
@@ -117,7 +117,7 @@ class StatementFinder {
     for (const auto& [key, region] : regions_) {
       if (!started_.contains(key.second)) {
         for (const Range& range : found_.regions[region].code) {
-          found_.boundaries.push_back({boundary_of_instruction(range.begin), region});
+          found_.boundaries.push_back({range.begin, region});
         }
       }
     }
