@@ -41,6 +41,18 @@ bool are_services_strict() {
   return value != nullptr && std::string_view(value) == "1";
 }
 
+// False if the cache lacks the image, or if someone has deleted a part of it.
+bool take_image(const fs::path& entry) {
+  if (!hold_until_exit(entry)) {
+    return false;
+  }
+  const bool is_whole = fs::exists(entry / "image.elf") && fs::exists(entry / "release");
+  if (!is_whole) {
+    fs::remove_all(entry);
+  }
+  return is_whole;
+}
+
 class ImageBuild {
  public:
   ImageBuild(const Request& request, const Recipe& recipe, const fs::path& cache)
@@ -62,9 +74,9 @@ class ImageBuild {
     const std::string hash = image_hash();
     // A strict build must not be answered by one that let warnings pass.
     const fs::path entry = cache_ / "images" / (hash + (is_strict_ ? "-strict" : ""));
-    if (!hold_until_exit(entry)) {
+    if (!take_image(entry)) {
       const Mirror mirror(mirrors_folder(cache_) / source_.family, progress_);
-      if (!hold_until_exit(entry)) {
+      if (!take_image(entry)) {
         prune_cache(cache_);
         add_image(mirror, entry);
         hold_until_exit(entry);
@@ -162,6 +174,20 @@ class ImageBuild {
     return units;
   }
 
+  // A user would take an unchanged verdict for a verdict on the patch.
+  void report_unused_changes(const std::vector<std::string>& changed,
+                             const std::vector<Object>& objects) const {
+    for (const std::string& path : changed) {
+      const auto reads_it = [&](const Object& object) {
+        return is_among(path, object.tree_inputs);
+      };
+      if ((path.ends_with(".c") || path.ends_with(".h")) &&
+          std::none_of(objects.begin(), objects.end(), reads_it)) {
+        progress_(path + " is patched, but is no part of the image");
+      }
+    }
+  }
+
   static void keep_sources(const std::set<std::string>& paths, const fs::path& tree,
                            const fs::path& sources) {
     for (const std::string& path : paths) {
@@ -178,6 +204,7 @@ class ImageBuild {
     const Scratch scratch(cache_);
     Snapshot tree = source_.snapshot();
     apply_patches(tree, scratch.path());
+    const std::vector<std::string> changed = tree.changed_paths();
     const std::string release = release_of(tree);
     progress_(fmt::format("building Linux {} from {}", release, source_.origin));
     trim_preparation(tree);
@@ -188,6 +215,7 @@ class ImageBuild {
     const std::vector<Unit> units = prepared_units(tree, kbuild);
     const std::vector<Object> objects =
         Compiler(cache_, kbuild.output_directory(), tree, progress_).compile(units, jobs_);
+    report_unused_changes(changed, objects);
 
     progress_("linking");
     const fs::path fresh = scratch.path() / "entry";

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cstdlib>
+
 #include "harness/drivers/linux/builder/cache.h"
 #include "harness/drivers/linux/builder/patch.h"
 #include "harness/drivers/linux/builder/text.h"
@@ -25,6 +27,16 @@ bool has_patch_mode(std::string_view rule) {
   });
 }
 
+// spatch names a place as `File "rule.cocci", line 4, column 5`.
+Place place_in_rule(const Patch& patch, const std::string& message) {
+  constexpr std::string_view kLead = "rule.cocci\", line ";
+  const std::size_t found = message.find(kLead);
+  return {patch.name,
+          found == std::string::npos
+              ? 0
+              : static_cast<int>(std::strtol(&message[found + kLead.size()], nullptr, 10))};
+}
+
 // Given a directory, spatch parses only the files that have the words the rule needs.
 void run_spatch(const Patch& patch, const fs::path& directory) {
   write_file(directory / "rule.cocci", patch.text);
@@ -43,7 +55,7 @@ void run_spatch(const Patch& patch, const fs::path& directory) {
     throw BuildError(fmt::format("spatch was killed by signal {}", result.status - 128));
   }
   if (result.status != 0) {
-    throw InputError({patch.name}, "spatch refuses the rule:\n" + said);
+    throw InputError(place_in_rule(patch, said), "spatch refuses the rule:\n" + said);
   }
   if (contains(said, "EXN: ")) {  // a failure in one file leaves the status 0
     throw PatchError({patch.name}, "spatch cannot apply the rule:\n" + said);

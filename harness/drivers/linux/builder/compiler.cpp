@@ -76,14 +76,8 @@ void run_in_parallel(std::size_t count, unsigned jobs,
 }  // namespace
 
 std::vector<std::string> image_flags() {
-  // Tracking assignments is slow and changes no code, but turning it off would also turn off the
-  // marks that anchors need for statements and inlined calls.
-  std::vector<std::string> flags = {"-g",
-                                    "-fno-var-tracking-assignments",
-                                    "-gstatement-frontiers",
-                                    "-ginline-points",
-                                    "-ffile-prefix-map=../=",
-                                    fmt::format("-fdebug-prefix-map={}=.", kOwnDirectory)};
+  std::vector<std::string> flags = {
+      "-g", "-ffile-prefix-map=../=", fmt::format("-fdebug-prefix-map={}=.", kOwnDirectory)};
   const std::vector<std::string> extra = toolchain::extra_compiler_flags();
   flags.insert(flags.end(), extra.begin(), extra.end());
   return flags;

@@ -31,14 +31,14 @@ bool could_be_in_a_kernel(std::string_view path) {
 std::vector<FileChange> mirrored_changes(const Patch& patch, const Progress& progress) {
   std::vector<FileChange> changes = parse_diff(patch.text, patch.name);
   if (changes.empty()) {
-    throw PatchError({patch.name},
+    throw InputError({patch.name},
                      "it holds no unified diff; the name of a Coccinelle rule must end in .cocci");
   }
   std::vector<FileChange> kept;
   std::set<std::string> skipped;
   for (FileChange& change : changes) {
     if (!could_be_in_a_kernel(change.path())) {
-      throw PatchError({patch.name, change.line},
+      throw InputError({patch.name, change.line},
                        fmt::format("a kernel tree has no '{}'; paths are read as by `patch -p1`, "
                                    "as in a/arch/x86/events/core.c",
                                    change.path()));

@@ -142,6 +142,16 @@ void Snapshot::set_executable(const std::string& path, bool is_executable) {
   files_.at(path).is_executable = is_executable;
 }
 
+std::vector<std::string> Snapshot::changed_paths() const {
+  std::vector<std::string> paths;
+  for (const auto& [path, file] : files_) {
+    if (file.changed_text) {
+      paths.push_back(path);
+    }
+  }
+  return paths;
+}
+
 std::string Snapshot::digest(const Filter& counted) const {
   Hash hash;
   for (const auto& [path, file] : files_) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pmusim::linux_builder {
 
@@ -34,6 +35,7 @@ class Snapshot {
   void write(const std::string& path, std::string text);
   void set_executable(const std::string& path, bool is_executable);
   void remove(const std::string& path) { files_.erase(path); }
+  std::vector<std::string> changed_paths() const;  // those written since the scan
 
   // Of the names and contents of the files that `counted` accepts, or of all.
   std::string digest(const Filter& counted = {}) const;
