@@ -1,13 +1,19 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/drivers/image/image.h"
 
 namespace pmusim {
+
+namespace image_detail {
+struct Frame;
+}
 
 // In the order of the instruction encoding.
 struct Registers {
@@ -35,6 +41,7 @@ struct Trap {
 
   Kind kind;
   bool is_access = false;  // of a point: it stands before a memory access, at `address`
+  bool may_store = false;  // of such an access
   // Lies in the same source line and inlined function as the instruction. For a privileged
   // instruction or a mark it is the instruction's own address; for a host call, that of the call.
   Address ip = 0;
@@ -61,21 +68,55 @@ class Context {
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
 
-  void set_percpu_offset(std::uint64_t offset);  // the %gs base while this context runs
-  bool interrupts_enabled() const;               // RFLAGS.IF, as cli and sti leave it
-  void set_interrupts_enabled(bool enabled);
+  // The %gs base while this context runs.
+  void set_percpu_offset(std::uint64_t offset) { percpu_offset_ = offset; }
+  // RFLAGS.IF, as cli and sti leave it. It starts out set.
+  bool interrupts_enabled() const { return interrupts_enabled_; }
+  void set_interrupts_enabled(bool enabled) { interrupts_enabled_ = enabled; }
 
   // Runs until the next trap, which is at the latest the `points`th interrupt point from here.
   const Trap& resume(std::uint64_t points);
   // Interrupt points that the last resume() reached, the one it stopped at included.
-  std::uint64_t points_passed() const;
+  std::uint64_t points_passed() const { return points_passed_; }
 
-  Registers& registers();
+  Registers& registers() { return *registers_; }  // valid until the next resume()
   void jump_to(Address ip);  // resumes there, in place of after the privileged instruction
-  const Fault& fault() const;
+  const Fault& fault() const { return fault_; }
 
   // Trap::ip, then an address inside each caller's call instruction, by frame pointers.
   void backtrace(std::vector<Address>& frames) const;
+
+ private:
+  struct Access {
+    Address address = 0;
+    std::size_t size = 0;
+    bool is_store = false;
+  };
+
+  bool serve_exit();
+  bool begin_access();
+  bool admit_access();
+  std::array<Access, 2> pending_accesses() const;
+
+  void fail(Fault::Kind kind, std::string description);
+  void fail_at(Address address);
+  void fail_at_call_of(Address target);
+  void fail_by_signal();
+
+  Image::Mapping& mapping_;
+  Address stack_start_ = 0;
+  Address stack_end_ = 0;
+  void* continuation_ = nullptr;
+  image_detail::Frame* frame_ = nullptr;
+  Registers* registers_ = nullptr;  // in the frame, unless a signal left none
+  std::optional<Registers> interrupted_registers_;
+  std::uint64_t percpu_offset_ = 0;
+  std::uint64_t points_passed_ = 0;
+  Address watched_up_to_ = 0;  // the pending store has trapped for the words below
+  bool is_access_pending_ = false;
+  bool interrupts_enabled_ = true;
+  Trap trap_{.kind = Trap::Kind::point};
+  Fault fault_{};
 };
 
 }  // namespace pmusim

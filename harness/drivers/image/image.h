@@ -19,9 +19,11 @@ class Image {
   explicit Image(const std::filesystem::path& elf);  // throws BuildError
   ~Image();
 
+  // Local symbols too, but not those that the link left undefined.
   std::optional<Address> symbol(std::string_view name) const;
 
-  // False if the range is outside the image's memory or poisoned. Writes are journalled.
+  // False if the range is outside the image's memory or poisoned. Writes are journalled, pass
+  // watches unseen, and fail on code and read-only data.
   bool read(Address address, void* data, std::size_t size) const;
   bool write(Address address, const void* data, std::size_t size);
 
@@ -36,8 +38,9 @@ class Image {
 
   // Marks are no-ops at the start of each basic block of driver code and after each call.
   // An armed one traps when it is passed, and takes no time.
-  std::span<const Address> marks() const;   // ascending
-  std::span<const Address> points() const;  // ascending; Trap::ip of every static interrupt point
+  std::span<const Address> marks() const;  // ascending
+  // Ascending: Trap::ip of every interrupt point in driver code, RDMSR, WRMSR and RDPMC included.
+  std::span<const Address> points() const;
   void arm_mark(Address mark, bool armed);
 
  private:

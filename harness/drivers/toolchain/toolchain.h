@@ -30,8 +30,8 @@ void write_headers(const std::filesystem::path& directory);
 
 struct LinkRequest {
   std::vector<std::filesystem::path> objects;
-  // A linker script fragment: output section statements that go between the image's read-only and
-  // writable data, and symbol assignments.
+  // A linker script fragment: output section statements and symbol assignments. Its sections are
+  // writable, start at PMUSIM_IMAGE_BASE and get first pick of the input.
   std::string sections;
   std::filesystem::path cache;  // keeps the compiled runtime between links
   std::filesystem::path output;

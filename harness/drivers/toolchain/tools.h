@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/support/embedded_file.h"
+
+namespace pmusim {
+
+std::span<const EmbeddedFile> driver_headers();
+std::span<const EmbeddedFile> runtime_files();
+std::span<const EmbeddedFile> toolchain_sources();
+
+namespace toolchain {
+
+// Returns the tool's output. Throws BuildError with its messages if it fails.
+std::string run_tool(std::vector<std::string> arguments, std::string input = {});
+
+// Leaves equal files alone, so that make sees no change.
+void write_embedded(std::span<const EmbeddedFile> files, const std::filesystem::path& directory);
+
+// The directory that `file` is to be in, made if need be.
+std::filesystem::path prepared_directory_of(const std::filesystem::path& file);
+
+}  // namespace toolchain
+}  // namespace pmusim
