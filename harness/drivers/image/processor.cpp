@@ -31,7 +31,6 @@ bool is_watchdog_running = false;
 volatile std::sig_atomic_t ticks_without_progress = 0;
 
 struct ThreadState {
-  volatile bool is_in_image;
   bool is_set_up;
   std::uint64_t gs_base;
 };
@@ -69,10 +68,10 @@ void on_signal(int signal, siginfo_t* info, void* context) {
   greg_t* saved = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
   const bool was_sent = info->si_code <= 0;
   if (signal == SIGVTALRM) {
-    if (this_thread.is_in_image && is_hang(saved[REG_RIP])) {
+    if (is_in_image && is_hang(saved[REG_RIP])) {
       abandon_image(signal, *info, saved);
     }
-  } else if (this_thread.is_in_image && !was_sent) {
+  } else if (is_in_image && !was_sent) {
     abandon_image(signal, *info, saved);
   } else {
     // The host's own. A fault happens again on return, and goes where it would have gone.
@@ -158,14 +157,6 @@ void prepare_processor(std::uint64_t percpu_offset) {
 void* make_continuation(Address entry, Frame* frame, Address stack_start) {
   return fcontext::make_fcontext(frame, reinterpret_cast<Address>(frame) - stack_start,
                                  pointer_to<void(fcontext::transfer_t)>(entry));
-}
-
-Frame* enter(void*& continuation, Frame* frame) {
-  this_thread.is_in_image = true;
-  const fcontext::transfer_t transfer = fcontext::jump_fcontext(continuation, frame);
-  this_thread.is_in_image = false;
-  continuation = transfer.fctx;
-  return static_cast<Frame*>(transfer.data);
 }
 
 const Interruption& last_interruption() {

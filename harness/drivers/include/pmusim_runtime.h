@@ -23,7 +23,7 @@ long pmusim_host_call(long number, long a, long b, long c, long d);
 /* An interrupt point in code that has none of its own. */
 void pmusim_point(void);
 
-/* Zeroed memory, or NULL. `alignment` is a power of two. */
+/* Zeroed memory, or NULL. `alignment` is a power of two, at most 2 MiB; `size` at most 64 MiB. */
 void *pmusim_alloc(unsigned long size, unsigned long alignment);
 /* Any later use of the block is reported. So is freeing it twice, or freeing what is no block. */
 void pmusim_free(const void *block);

@@ -59,8 +59,11 @@ begin __pmusim_leave
 	mov %rax, FRAME_FLAGS(%rsp)
 	mov PMUSIM_HOST_CONTEXT, %rdi
 	mov %rsp, %rsi
-	call *PMUSIM_SWITCH_FUNCTION
-	mov %rax, %rdi
+	/* Not a call, so that the return below is predicted; see enter() in image/processor.h. */
+	save $1f
+	jmp *PMUSIM_SWITCH_FUNCTION
+	.cfi_adjust_cfa_offset -8
+1:	mov %rax, %rdi
 	mov %rdx, %rsi
 /* A new context starts here, with a Frame that the host has made. */
 .Lresume:

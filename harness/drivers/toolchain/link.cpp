@@ -7,10 +7,10 @@
 #include "harness/drivers/include/pmusim_runtime.h"
 #include "harness/drivers/runtime/abi.h"
 #include "harness/drivers/toolchain/elf_file.h"
-#include "harness/drivers/toolchain/syntax.h"
 #include "harness/drivers/toolchain/toolchain.h"
 #include "harness/drivers/toolchain/tools.h"
 #include "harness/support/files.h"
+#include "harness/support/strings.h"
 
 namespace pmusim::toolchain {
 namespace {

@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/support/strings.h"
+
 // The GNU assembler's syntax, as far as the filter and the verifier need it.
 namespace pmusim::toolchain {
-
-std::string_view trimmed(std::string_view text);
 
 // Each of these removes its result from the front of `text`.
 std::string_view take_line(std::string_view& text);
