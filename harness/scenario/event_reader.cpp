@@ -86,6 +86,11 @@ class EventReader {
   }
 
   std::vector<Event> from_map(const Node& map) {
+    if (!map.keys.empty() && map.items[0].kind == Node::Kind::null) {
+      throw InputError(
+          map.place,
+          "expected NAME: EVENT; a group in perf's syntax needs quotes, as in \"{a,b}\"");
+    }
     for (const Node& name : map.filled_map("'events'").keys) {
       references_.events.add(text_of(name, "an event's name").text);
       kEventLimit.enforce(references_.events.names().size(), name.place);

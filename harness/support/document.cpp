@@ -188,14 +188,34 @@ class NodeBuilder : public YAML::EventHandler {
   std::size_t bytes_ = 0;
 };
 
-// yaml-cpp reads some lines that a tab indents as if they were not indented, so look first.
-void refuse_tab_indents(std::string_view source, const std::string& file_name) {
+// yaml-cpp reads some lines that a tab indents as if they were not indented, and stumbles over tabs
+// on blank lines. So the first are refused and the second become spaces.
+void settle_leading_tabs(std::string& source, const std::string& file_name) {
   int number = 0;
   for (const std::string_view line : split(source, '\n')) {
     ++number;
-    const std::size_t indent = line.find_first_not_of(" \t");
-    if (line.starts_with('\t') && indent != std::string_view::npos && line[indent] != '#') {
+    const std::size_t indent = std::min(line.find_first_not_of(" \t"), line.size());
+    if (indent == line.size() || line[indent] == '#') {
+      std::fill_n(source.begin() + (line.data() - source.data()), indent, ' ');
+    } else if (line.starts_with('\t')) {
       throw InputError({file_name, number, 1}, "a tab indents this line; YAML needs spaces");
+    }
+  }
+}
+
+// Pasted text brings these along, and the parser's own message does not name them.
+void refuse_paste_debris(const std::vector<std::string_view>& lines, const Place& fault) {
+  for (int number = 1; number <= fault.line; ++number) {
+    const std::string_view line = lines[number - 1];
+    if (line.starts_with("```")) {
+      throw InputError({fault.file, number, 1}, "a Markdown code fence is not YAML; remove it");
+    }
+    const std::size_t at = line.find(kNoBreakSpace);
+    const std::string_view before = trimmed(line.substr(0, at));
+    if (at != std::string_view::npos && !before.starts_with('#') &&
+        (before.empty() || before.ends_with(':') || before == "-")) {
+      throw InputError({fault.file, number, static_cast<int>(at) + 1},
+                       "a no-break space; YAML needs a plain one here");
     }
   }
 }
@@ -208,6 +228,7 @@ InputError syntax_error(const YAML::Exception& error, const NodeBuilder& builder
   if (at_end) {
     place = builder.open_place();
   }
+  refuse_paste_debris(lines, place);
   if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
     return {place, "a quote in or after this value is never closed"};
   }
@@ -220,6 +241,12 @@ InputError syntax_error(const YAML::Exception& error, const NodeBuilder& builder
   const std::string_view line = lines[place.line - 1];
   if (line.find('\t') < line.find_first_not_of(" \t")) {
     return {place, "a tab indents this line; YAML needs spaces"};
+  }
+  if (error.msg == YAML::ErrorMsg::END_OF_MAP || error.msg == YAML::ErrorMsg::END_OF_SEQ ||
+      error.msg == YAML::ErrorMsg::MAP_VALUE) {
+    return {place,
+            "bad YAML: check this line's indentation, and put a value in quotes if it holds braces "
+            "or ': '"};
   }
   return {place, "bad YAML: " + printable(error.msg)};
 }
@@ -234,7 +261,7 @@ Node parse_document(std::string_view text, const std::string& file_name) {
   // yaml-cpp overlooks an open quote if the input ends with a line break, so end on a comment.
   std::string source = normalized_text(text, file_name);
   source += source.ends_with('\n') ? "#" : "\n#";
-  refuse_tab_indents(source, file_name);
+  settle_leading_tabs(source, file_name);
   std::istringstream stream(source);
   NodeBuilder builder(source, file_name);
   try {

@@ -62,14 +62,16 @@ std::string printable(std::string_view text) {
 
 std::string in_quotes(std::string_view word) {
   constexpr std::size_t kLongest = 120;
-  if (word.size() <= kLongest) {
-    return "'" + printable(word) + "'";
-  }
-  std::size_t cut = kLongest;
-  while (cut > 0 && (word[cut] & 0xc0) == 0x80) {  // not inside a UTF-8 character
+  std::size_t cut = std::min(word.size(), kLongest);
+  while (cut > 0 && cut < word.size() && (word[cut] & 0xc0) == 0x80) {  // inside a UTF-8 character
     --cut;
   }
-  return "'" + printable(word.substr(0, cut)) + "...'";
+  std::string shown = printable(word.substr(0, cut));
+  for (auto at = shown.find(kNoBreakSpace); at != std::string::npos;
+       at = shown.find(kNoBreakSpace)) {
+    shown.replace(at, kNoBreakSpace.size(), "<no-break space>");
+  }
+  return "'" + shown + (cut < word.size() ? "...'" : "'");
 }
 
 }  // namespace pmusim

@@ -6,6 +6,8 @@
 
 namespace pmusim {
 
+inline constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+
 // These two change ASCII letters only, whatever the locale.
 std::string lower_case(std::string_view text);
 std::string upper_case(std::string_view text);
@@ -19,7 +21,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 // With control characters as \n, \t or \xNN.
 std::string printable(std::string_view text);
 
-// A user's word for a message: printable, in single quotes, and cut short if very long.
+// A user's word for a message: printable, with no-break spaces made visible, in single quotes, and
+// cut short if very long.
 std::string in_quotes(std::string_view word);
 
 }  // namespace pmusim
