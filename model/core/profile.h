@@ -15,6 +15,9 @@ enum class Vendor : std::uint8_t { intel, amd };
 inline constexpr unsigned kMaxGeneralCounters = 12;
 inline constexpr unsigned kMaxFixedCounters = 8;
 inline constexpr unsigned kMaxAmdCounters = 6;
+inline constexpr unsigned kMaxL3Counters = 6;
+inline constexpr unsigned kMaxFabricCounters = 16;
+inline constexpr unsigned kMaxControllerCounters = 64;  // over all memory controllers
 inline constexpr unsigned kMaxStorageRegisters = 128;
 inline constexpr unsigned kMaxCpus = 256;
 

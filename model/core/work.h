@@ -29,7 +29,7 @@ struct Work {
   // triggers, an assist runs, or an NMI becomes ready to take.
   bool pauses_on_event = false;
   std::uint8_t rate_count = 0;
-  std::array<Rate, kMaxRates> rates{};
+  std::array<Rate, kMaxRates> rates{};  // of two with one signal, the first holds
 };
 
 }  // namespace pmusim::model

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/core/choices.h"
+#include "model/core/counter_view.h"
 #include "model/core/observation.h"
 #include "model/core/profile.h"
 #include "model/core/work.h"
@@ -29,18 +30,6 @@ struct PlatformSetup {
   bool tick_every_cycle = false;
   Memory* memory = nullptr;
   Observer* observer = nullptr;
-};
-
-struct CounterView {
-  std::uint64_t value = 0;
-  std::uint64_t odometer = 0;
-  std::uint64_t until_wrap = 0;  // increments that would wrap it
-  Selector selector;
-  bool running = false;          // every enable allows counting
-  bool interrupts = false;       // its overflow raises a PMI
-  bool pebs_enabled = false;
-  bool pebs_armed = false;       // wrapped, and the assist is still to come
-  bool assist_pending = false;   // triggered, and the assist is still to come
 };
 
 // Elaborates the SystemC modules of a machine and stands in for the CPUs' side of their sockets.

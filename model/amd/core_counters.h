@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "model/core/architecture.h"
+
+namespace pmusim::model::amd {
+
+// AMD's core performance counters, with or without PerfMonV2's global registers.
+class CoreCounters final : public Architecture {
+ public:
+  struct State {
+    std::uint64_t counters = 0;
+    bool has_global_registers = false;
+    std::array<std::uint64_t, kMaxAmdCounters> selects{};
+    std::uint64_t global_ctl = 0;
+    std::uint64_t status = 0;
+    std::uint64_t locally_enabled = 0;
+  };
+
+  State state;
+
+  CoreCounters(const Environment& environment, PmuCore& core);
+
+  void reset(const CoreType& type) override;
+  std::optional<std::uint64_t> peek(std::uint32_t address) const override;
+  bool write(std::uint32_t address, std::uint64_t value) override;
+  std::optional<std::uint64_t> read_pmc(std::uint32_t index, Ring ring) override;
+  std::optional<unsigned> counter_at(std::uint32_t address) const override;
+  CounterView view(unsigned index) const override;
+  bool end_cycle(const CycleEffects& effects) override;
+  Cycle next_due() const override { return bank_.next_effect(0); }
+
+ private:
+  bool is_global_register(std::uint32_t address) const;
+  bool is_merged(unsigned index) const;
+  std::uint64_t counter_value(unsigned index) const;
+  bool carry_out(unsigned index);
+  void write_counter(unsigned index, std::uint64_t value);
+  void write_select(unsigned index, std::uint64_t value);
+  void write_global(std::uint32_t address, std::uint64_t value);
+  void update_enables();
+
+  const Environment& environment_;
+  PmuCore& core_;
+  CounterBank& bank_;
+};
+
+}  // namespace pmusim::model::amd

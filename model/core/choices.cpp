@@ -1,0 +1,105 @@
+#include "model/core/choices.h"
+
+#include <algorithm>
+#include <type_traits>
+#include <utility>
+
+#include "model/core/bits.h"
+
+namespace pmusim::model {
+namespace {
+
+constexpr std::optional<Vendor> kBoth;
+constexpr Vendor kIntel = Vendor::intel;
+constexpr Vendor kAmd = Vendor::amd;
+
+template <auto Member>
+Choice ranged(std::string_view name, std::optional<Vendor> vendor, Choice::Kind kind,
+              std::uint64_t minimum, std::uint64_t maximum, std::string_view about) {
+  Choice choice{name, about, vendor, kind, {}, minimum, maximum};
+  choice.get = [](const Choices& choices) { return static_cast<std::uint64_t>(choices.*Member); };
+  choice.set = [](Choices& choices, std::uint64_t value) {
+    choices.*Member = static_cast<std::remove_reference_t<decltype(choices.*Member)>>(value);
+  };
+  return choice;
+}
+
+template <auto Member>
+Choice delay(std::string_view name, std::optional<Vendor> vendor, std::string_view about) {
+  return ranged<Member>(name, vendor, Choice::Kind::duration, 0, bit(48), about);
+}
+
+// `words` are in the order of the member's enumerators.
+template <auto Member>
+Choice one_of(std::string_view name, std::optional<Vendor> vendor, std::vector<std::string> words,
+              std::string_view about) {
+  Choice choice = ranged<Member>(name, vendor, Choice::Kind::word, 0, words.size() - 1, about);
+  choice.words = std::move(words);
+  return choice;
+}
+
+template <auto Member>
+Choice arming(std::string_view name, std::string_view about) {
+  return one_of<Member>(name, kIntel, {"survives", "disarms"}, about);
+}
+
+}  // namespace
+
+std::string Choice::text(const Choices& choices) const {
+  const std::uint64_t value = get(choices);
+  return kind == Kind::word ? words[value] : std::to_string(value);
+}
+
+std::span<const Choice> all_choices() {
+  static const std::vector<Choice> table = {
+      ranged<&Choices::frequency_hz>("frequency", kBoth, Choice::Kind::number, 1'000'000,
+                                     100'000'000'000, "Cycles per second"),
+      delay<&Choices::pmi_skid>("pmi-skid", kBoth, "Time from a PMI request to its NMI"),
+      delay<&Choices::assist_delay>("assist-delay", kIntel,
+                                    "Time from a PEBS trigger to its assist"),
+      one_of<&Choices::repeat_overflow>("repeat-overflow", kBoth, {"interrupts", "silent"},
+                                        "An overflow whose status bit is still set"),
+      one_of<&Choices::masked_pmi>("masked-pmi", kBoth, {"dropped", "held"},
+                                   "A PMI that meets a masked LVTPC"),
+      one_of<&Choices::lvtpc_masks>("lvtpc-masks", kIntel, {"at-request", "at-delivery"},
+                                    "When a PMI tests and sets the LVTPC mask"),
+      one_of<&Choices::assist_when_stopped>(
+          "assist-when-stopped", kIntel, {"completes", "cancelled", "waits", "late"},
+          "A triggered assist when its counter or its PEBS is disabled"),
+      arming<&Choices::armed_after_ack>("armed-after-ack",
+                                        "Armed PEBS when the counter's status bit is cleared"),
+      arming<&Choices::armed_after_write>("armed-after-write",
+                                          "Armed PEBS when the counter is written"),
+      arming<&Choices::armed_after_select>("armed-after-select",
+                                           "Armed PEBS when the counter's control bits change"),
+      arming<&Choices::armed_after_pebs_off>("armed-after-pebs-off",
+                                             "Armed PEBS when its PEBS_ENABLE bit is cleared"),
+      arming<&Choices::armed_after_full>("armed-after-full",
+                                         "Armed PEBS when its record does not fit"),
+      one_of<&Choices::simultaneous_assists>("simultaneous-assists", kIntel, {"merged", "separate"},
+                                             "Records of counters that are triggered together"),
+      one_of<&Choices::full_buffer>("full-buffer", kIntel, {"silent", "interrupts"},
+                                    "An assist whose record does not fit"),
+      one_of<&Choices::threshold_pmi>("threshold-pmi", kIntel,
+                                      {"every-record", "on-crossing", "when-clear"},
+                                      "Which records at or past the threshold interrupt"),
+      one_of<&Choices::step_across_wrap>("step-across-wrap", kIntel, {"arms", "triggers"},
+                                         "A cycle that takes a PEBS counter past zero"),
+      one_of<&Choices::wide_fixed_write>("wide-fixed-write", kIntel, {"faults", "truncated"},
+                                         "A write of more than 48 bits to a fixed counter"),
+      one_of<&Choices::status_after_write>("status-after-write", kAmd, {"kept", "cleared"},
+                                           "A counter's status bit when the counter is written"),
+      one_of<&Choices::host_and_guest>("host-and-guest", kAmd, {"stops", "counts"},
+                                       "A counter set to both host-only and guest-only"),
+  };
+  return table;
+}
+
+const Choice* find_choice(std::string_view name) {
+  const std::span<const Choice> table = all_choices();
+  const auto found = std::find_if(table.begin(), table.end(),
+                                  [name](const Choice& choice) { return choice.name == name; });
+  return found == table.end() ? nullptr : &*found;
+}
+
+}  // namespace pmusim::model

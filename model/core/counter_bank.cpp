@@ -1,0 +1,113 @@
+#include "model/core/counter_bank.h"
+
+#include "model/core/selector.h"
+
+namespace pmusim::model {
+
+CounterBank::CounterBank(const Environment& environment, unsigned cpu)
+    : environment_(&environment), cpu_(cpu) {}
+
+CycleEffects CounterBank::step() {
+  CycleEffects effects{.ip = work_.ip + (now_ - work_start_)};
+  for (const unsigned index : SetBits(has_work_ ? running_ : 0)) {
+    Counter& counter = counters_[index];
+    const std::uint64_t amount = counter.pace.in_cycle(pattern_cycle());
+    effects.moved = with_bit(effects.moved, index, amount != 0);
+    effects.wrapped = with_bit(effects.wrapped, index, amount >= counter.until_wrap());
+    counter.add(amount);
+  }
+  ++now_;
+  return effects;
+}
+
+void CounterBank::skip_to(Cycle cycle) {
+  if (cycle <= now_) {
+    return;
+  }
+  for (const unsigned index : SetBits(moving_)) {
+    Counter& counter = counters_[index];
+    counter.add(counter.pace.over(pattern_cycle(), cycle - now_));
+  }
+  now_ = cycle;
+}
+
+Cycle CounterBank::next_effect(std::uint64_t watched) const {
+  if (!has_work_) {
+    return kNever;
+  }
+  Cycle cycles = work_end_ - now_;
+  for (const unsigned index : SetBits(moving_)) {
+    const Counter& counter = counters_[index];
+    const std::uint64_t amount = has_bit(watched, index) ? 1 : counter.until_wrap();
+    cycles = std::min(cycles, counter.pace.cycles_to_add(amount, pattern_cycle(), cycles));
+  }
+  return now_ + cycles;
+}
+
+void CounterBank::start_work(const Work& work) {
+  work_ = work;
+  has_work_ = true;
+  work_start_ = now_;
+  work_end_ = now_ + std::min(work.cycles, kNever - 1 - std::max(now_, work.phase));
+  for (const unsigned index : SetBits(running_)) {
+    set_pace(index);
+  }
+}
+
+void CounterBank::stop_work() {
+  has_work_ = false;
+  work_end_ = std::min(work_end_, now_);
+  moving_ = 0;
+}
+
+void CounterBank::set_pace(unsigned index) {
+  Counter& counter = counters_[index];
+  counter.pace = Pace(counter.selector, counter.counts_cycles, work_);
+  moving_ = with_bit(moving_, index, has_work_ && !counter.pace.stands_still());
+}
+
+void CounterBank::select(unsigned index, const Selector& selector) {
+  Counter& counter = counters_[index];
+  if (selector != counter.selector) {
+    counter.selector = selector;
+    counter.counts_cycles = is_cycle_signal(*environment_->profile, selector.signal);
+    reselected_ |= bit(index);
+  }
+}
+
+void CounterBank::set_running(std::uint64_t running) {
+  const std::uint64_t stopped = running_ & ~running;
+  const std::uint64_t started = running & (~running_ | reselected_);
+  running_ = running;
+  moving_ &= running;
+  reselected_ = 0;
+  for (const unsigned index : SetBits(stopped)) {
+    observe(Observation::Kind::counter_stopped, index);
+  }
+  for (const unsigned index : SetBits(started)) {
+    set_pace(index);
+    observe(Observation::Kind::counter_started, index);
+  }
+}
+
+void CounterBank::write(unsigned index, std::uint64_t value) {
+  load(index, value);
+  observe(Observation::Kind::counter_written, index, counters_[index].value);
+}
+
+CounterView CounterBank::view(unsigned index) const {
+  const Counter& counter = counters_[index];
+  return {.value = counter.value,
+          .odometer = counter.odometer,
+          .until_wrap = counter.until_wrap(),
+          .selector = counter.selector,
+          .running = has_bit(running_, index)};
+}
+
+void CounterBank::observe(Observation::Kind kind, unsigned index, std::uint64_t value,
+                          std::uint64_t detail) const {
+  const CounterId id{Unit::core, static_cast<std::uint8_t>(index), cpu_};
+  environment_->observe({kind, cpu_, id, now_, counters_[index].odometer, value, detail});
+}
+
+}  // namespace pmusim::model

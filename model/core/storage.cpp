@@ -1,0 +1,38 @@
+#include "model/core/storage.h"
+
+namespace pmusim::model {
+
+Storage::Storage(const Profile& profile) : profile_(&profile) {
+  unsigned next = 0;
+  for (const StorageRange& range : profile.storage) {
+    for (unsigned offset = 0; offset < range.count; ++offset) {
+      values_.at(next++) = range.reset_value;
+    }
+  }
+}
+
+std::optional<unsigned> Storage::position(std::uint32_t address) const {
+  unsigned start = 0;
+  for (const StorageRange& range : profile_->storage) {
+    if (address - range.first < range.count) {
+      return start + address - range.first;
+    }
+    start += range.count;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::uint64_t> Storage::read(std::uint32_t address) const {
+  const std::optional<unsigned> found = position(address);
+  return found ? std::optional(values_[*found]) : std::nullopt;
+}
+
+bool Storage::write(std::uint32_t address, std::uint64_t value) {
+  const std::optional<unsigned> found = position(address);
+  if (found) {
+    values_[*found] = value;
+  }
+  return found.has_value();
+}
+
+}  // namespace pmusim::model

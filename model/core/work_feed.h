@@ -1,0 +1,16 @@
+#pragma once
+
+#include <systemc>
+
+#include "model/core/work.h"
+
+namespace pmusim::model {
+
+// How counters that several CPUs share learn what each CPU does.
+class WorkFeed : public virtual sc_core::sc_interface {
+ public:
+  virtual void start_feed(unsigned cpu, const Work& work, Cycle start, Cycle end) = 0;
+  virtual void stop_feed(unsigned cpu, Cycle at) = 0;
+};
+
+}  // namespace pmusim::model

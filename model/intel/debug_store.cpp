@@ -1,0 +1,77 @@
+#include "model/intel/debug_store.h"
+
+namespace pmusim::model::intel {
+namespace {
+
+struct BufferFields {
+  std::uint64_t base;
+  std::uint64_t index;
+  std::uint64_t maximum;
+  std::uint64_t threshold;
+};
+
+constexpr std::uint64_t kBufferFieldsOffset = 0x20;
+constexpr std::uint64_t kIndexOffset = 0x28;
+
+std::uint64_t reset_value_offset(unsigned format, unsigned index) {
+  if (index < kFirstFixed) {
+    return 0x40 + 8 * index;
+  }
+  return (format >= 5 ? 0x140 : 0x80) + 8 * (index - kFirstFixed);
+}
+
+AssistResult fault_at(std::uint64_t address) {
+  return {.outcome = AssistResult::Outcome::fault, .fault_address = address};
+}
+
+}  // namespace
+
+DebugStore::DebugStore(const sc_core::sc_module_name& name, const Timebase& timebase)
+    : sc_module(name), timebase_(timebase) {}
+
+AssistResult DebugStore::store(std::uint64_t ds_area, const RecordContents& contents) {
+  const sc_core::sc_time delay = timebase_.delay_to(contents.bank->now());
+  const auto buffer = memory.read<BufferFields>(ds_area + kBufferFieldsOffset, delay);
+  if (!buffer) {
+    return fault_at(ds_area + kBufferFieldsOffset);
+  }
+  const std::size_t size = contents.layout.size_bytes();
+  if (buffer->index < buffer->base || Wide{buffer->index} + size > buffer->maximum) {
+    return {.outcome = AssistResult::Outcome::full};
+  }
+  const std::uint64_t next = buffer->index + size;
+  AssistResult result{.outcome = AssistResult::Outcome::written,
+                      .records_buffered = (next - buffer->base) / size,
+                      .was_at_threshold = buffer->index >= buffer->threshold,
+                      .is_at_threshold = next >= buffer->threshold};
+  for (const unsigned index : SetBits(contents.served)) {
+    const std::uint64_t address = ds_area + reset_value_offset(contents.layout.format, index);
+    const auto value = memory.read<std::uint64_t>(address, delay);
+    if (!value) {
+      return fault_at(address);
+    }
+    result.reset_values[index] = *value;
+  }
+  format_record(contents, record_);
+  if (!memory.transport(tlm::TLM_WRITE_COMMAND, buffer->index, record_.data(), size, delay)) {
+    return fault_at(buffer->index);
+  }
+  if (!memory.write(ds_area + kIndexOffset, next, delay)) {
+    return fault_at(ds_area + kIndexOffset);
+  }
+  return result;
+}
+
+std::optional<std::uint64_t> DebugStore::records_until_threshold(std::uint64_t ds_area,
+                                                                 const RecordLayout& layout) {
+  const auto buffer = memory.peek<BufferFields>(ds_area + kBufferFieldsOffset);
+  if (!buffer) {
+    return std::nullopt;
+  }
+  if (buffer->index >= buffer->threshold) {
+    return 0;
+  }
+  return (buffer->threshold - buffer->index - 1) / layout.size_bytes() + 1;
+}
+
+}  // namespace pmusim::model::intel

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <systemc>
+#include <vector>
+
+#include "model/core/bus.h"
+#include "model/core/timebase.h"
+#include "model/intel/pebs_record.h"
+
+namespace pmusim::model::intel {
+
+struct AssistResult {
+  enum class Outcome : std::uint8_t { written, full, fault };
+
+  Outcome outcome = Outcome::fault;
+  std::uint64_t fault_address = 0;
+  std::uint64_t records_buffered = 0;
+  bool was_at_threshold = false;
+  bool is_at_threshold = false;
+  PerCounter<std::uint64_t> reset_values;
+};
+
+// The memory side of a PEBS assist.
+class RecordSink : public virtual sc_core::sc_interface {
+ public:
+  virtual AssistResult store(std::uint64_t ds_area, const RecordContents& contents) = 0;
+  virtual std::optional<std::uint64_t> records_until_threshold(std::uint64_t ds_area,
+                                                               const RecordLayout& layout) = 0;
+};
+
+// Writes PEBS records. Software changes the DS area with plain stores, so this keeps nothing of it
+// from one assist to the next.
+class DebugStore : public sc_core::sc_module, public RecordSink {
+ public:
+  Initiator memory{"memory"};
+
+  DebugStore(const sc_core::sc_module_name& name, const Timebase& timebase);
+
+  AssistResult store(std::uint64_t ds_area, const RecordContents& contents) override;
+  std::optional<std::uint64_t> records_until_threshold(std::uint64_t ds_area,
+                                                       const RecordLayout& layout) override;
+
+ private:
+  const Timebase& timebase_;
+  std::vector<std::uint64_t> record_;
+};
+
+}  // namespace pmusim::model::intel

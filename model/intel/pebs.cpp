@@ -1,0 +1,213 @@
+#include <algorithm>
+
+#include "model/intel/perfmon.h"
+
+namespace pmusim::model::intel {
+
+using Kind = Observation::Kind;
+
+bool Perfmon::end_cycle(const CycleEffects& effects) {
+  const std::uint64_t moved_while_armed = effects.moved & state.armed & pebs_counters();
+  const std::uint64_t triggering =
+      (moved_while_armed | overflow(effects.wrapped)) & ~state.triggered;
+  for (const unsigned index : SetBits(triggering)) {
+    trigger(index, effects.ip);
+  }
+  const bool assisted = run_due_assists();
+  update_enables();
+  return assisted || (effects.wrapped | triggering) != 0;
+}
+
+Cycle Perfmon::next_due() const {
+  Cycle due = bank_.next_effect(state.armed & pebs_counters());
+  for (const unsigned index : SetBits(assists_allowed())) {
+    due = std::min(due, std::max(state.triggers[index].assist_at, bank_.now()));
+  }
+  return due;
+}
+
+// Returns the counters that trigger PEBS at once.
+std::uint64_t Perfmon::overflow(std::uint64_t wrapped) {
+  std::uint64_t triggering = 0;
+  bool interrupt = false;
+  for (const unsigned index : SetBits(wrapped)) {
+    const bool pebs = has_bit(pebs_counters(), index);
+    bank_.observe(Kind::overflow, index, pebs ? 1 : 0);
+    if (pebs) {
+      state.armed |= bit(index) & ~state.triggered;
+      triggering = with_bit(triggering, index, triggers_at_wrap(index));
+    } else if (has_bit(control(index), kSelectInterrupt)) {
+      interrupt = interrupt || !has_bit(state.status, index) ||
+                  choices().repeat_overflow == Choices::RepeatOverflow::interrupts;
+    }
+  }
+  state.status |= wrapped;
+  if (interrupt) {
+    request_pmi();
+  }
+  return triggering;
+}
+
+bool Perfmon::triggers_at_wrap(unsigned index) const {
+  if (choices().step_across_wrap == Choices::AcrossWrap::triggers && bank_.value(index) != 0) {
+    return true;
+  }
+  const CoreType& type = *state.features.type;
+  const std::uint64_t event = control(index) & (bits(15, 0) | bits(47, 40));
+  return has_bit(type.precise_counters, index) &&
+         (index >= kFirstFixed ||
+          std::count(type.precise_events.begin(), type.precise_events.end(), event) != 0);
+}
+
+void Perfmon::trigger(unsigned index, std::uint64_t ip) {
+  state.armed &= ~bit(index);
+  state.triggered |= bit(index);
+  state.triggers[index] = {.assist_at = bank_.now() + choices().assist_delay,
+                           .ip = ip,
+                           .adaptive = has_bit(control(index), kSelectAdaptive)};
+  bank_.observe(Kind::pebs_trigger, index, ip);
+}
+
+void Perfmon::disarm(std::uint64_t counters, Choices::Arming choice) {
+  if (choice == Choices::Arming::disarms) {
+    state.armed &= ~counters;
+    state.triggered &= ~counters;
+  }
+}
+
+void Perfmon::settle_stopped_assists(std::uint64_t running) {
+  const std::uint64_t stopped = state.triggered & ~(running & pebs_counters());
+  if (stopped == 0) {
+    return;
+  }
+  if (choices().assist_when_stopped == Choices::StoppedAssist::completes) {
+    run_assists(stopped);
+  } else if (choices().assist_when_stopped == Choices::StoppedAssist::cancelled) {
+    state.triggered &= ~stopped;
+  }
+}
+
+std::uint64_t Perfmon::assists_allowed() const {
+  const bool waits = choices().assist_when_stopped == Choices::StoppedAssist::waits;
+  return waits ? state.triggered & bank_.running() & pebs_counters() : state.triggered;
+}
+
+bool Perfmon::run_due_assists() {
+  std::uint64_t due = 0;
+  for (const unsigned index : SetBits(assists_allowed())) {
+    due = with_bit(due, index, state.triggers[index].assist_at <= bank_.now());
+  }
+  if (due != 0) {
+    run_assists(due);
+  }
+  return due != 0;
+}
+
+void Perfmon::run_assists(std::uint64_t counters) {
+  if (choices().simultaneous_assists == Choices::Assists::merged) {
+    assist(counters | assists_allowed());
+    return;
+  }
+  for (const unsigned index : SetBits(counters)) {
+    assist(bit(index));
+  }
+}
+
+RecordLayout Perfmon::layout(bool adaptive) const {
+  return {.format = state.features.pebs_format,
+          .data_cfg = adaptive ? state.data_cfg : 0,
+          .counters = state.features.type->counters};
+}
+
+void Perfmon::assist(std::uint64_t served) {
+  Trigger first{.assist_at = kNever};
+  bool adaptive = false;
+  for (const unsigned index : SetBits(served)) {
+    const Trigger& each = state.triggers[index];
+    adaptive = adaptive || each.adaptive;
+    first = each.assist_at < first.assist_at ? each : first;
+  }
+  state.triggered &= ~served;
+  const RecordContents contents{layout(adaptive), served,        state.status,
+                                first.ip,         state.metrics, &bank_};
+  const AssistResult result = records_->store(state.ds_area, contents);
+  switch (result.outcome) {
+    case AssistResult::Outcome::written:
+      finish_record(contents, result);
+      break;
+    case AssistResult::Outcome::full:
+      skip_record(served);
+      break;
+    case AssistResult::Outcome::fault:
+      bank_.observe_cpu(Kind::memory_fault, result.fault_address);
+      break;
+  }
+}
+
+void Perfmon::finish_record(const RecordContents& contents, const AssistResult& result) {
+  for (const unsigned index : SetBits(contents.served)) {
+    bank_.observe(Kind::pebs_record, index, contents.eventing_ip, result.records_buffered);
+  }
+  const std::uint64_t slots = contents.layout.has_metrics() ? bit(kSlotsCounter) : 0;
+  for (const unsigned index : SetBits(contents.layout.snapshot_counters() | slots)) {
+    bank_.observe(Kind::pebs_snapshot, index, bank_.value(index));
+  }
+  bool overflow_interrupt = false;
+  for (const unsigned index : SetBits(contents.served)) {
+    const std::uint64_t overwritten = bank_.value(index);
+    bank_.load(index, result.reset_values[index]);
+    bank_.observe(Kind::pebs_reload, index, bank_.value(index), overwritten);
+    overflow_interrupt = overflow_interrupt || has_bit(control(index), kSelectInterrupt);
+  }
+  state.status &= ~contents.served;
+
+  const Choices::ThresholdPmi rule = choices().threshold_pmi;
+  const bool repeated =
+      (rule == Choices::ThresholdPmi::on_crossing && result.was_at_threshold) ||
+      (rule == Choices::ThresholdPmi::when_clear && has_bit(state.status, kBufferStatusBit));
+  if (result.is_at_threshold && !repeated) {
+    signal_threshold();
+  }
+  if (overflow_interrupt) {
+    request_pmi();
+  }
+}
+
+void Perfmon::skip_record(std::uint64_t served) {
+  for (const unsigned index : SetBits(served)) {
+    bank_.observe(Kind::pebs_skipped, index);
+  }
+  if (choices().armed_after_full == Choices::Arming::survives) {
+    state.armed |= served;
+  }
+  if (choices().full_buffer == Choices::FullBuffer::interrupts) {
+    state.status &= ~served;
+    signal_threshold();
+  }
+}
+
+void Perfmon::signal_threshold() {
+  state.status |= bit(kBufferStatusBit);
+  bank_.observe_cpu(Kind::pebs_threshold);
+  request_pmi();
+}
+
+void Perfmon::request_pmi() {
+  ++core_.pmi_requests;
+  const std::uint64_t freeze = core_.freeze_bits();
+  if (state.features.version >= 4) {
+    state.status |= freeze;
+  } else if (has_bit(freeze, kCountersFrozen)) {
+    state.global_ctrl = 0;
+  }
+}
+
+std::optional<std::uint64_t> Perfmon::records_until_threshold(unsigned index) const {
+  if (!has_bit(pebs_counters(), index)) {
+    return std::nullopt;
+  }
+  return records_->records_until_threshold(state.ds_area,
+                                           layout(has_bit(control(index), kSelectAdaptive)));
+}
+
+}  // namespace pmusim::model::intel

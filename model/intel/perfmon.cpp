@@ -1,0 +1,268 @@
+#include "model/intel/perfmon.h"
+
+#include <utility>
+
+#include "model/core/selector.h"
+
+namespace pmusim::model::intel {
+namespace {
+
+constexpr unsigned kInTxCheckpointed = 33;
+constexpr unsigned kMetricsClear = 14;  // in FIXED_CTR_CTRL
+constexpr std::uint64_t kOneFixedControl = bits(3, 0) | bits(35, 32);
+
+// The upper half of RDPMC's operand.
+constexpr std::uint32_t kGeneralType = 0;
+constexpr std::uint32_t kMetricsType = 0x2000;
+constexpr std::uint32_t kFixedType = 0x4000;
+
+bool is_canonical(std::uint64_t address) {
+  const std::uint64_t top = field(address, 63, 47);
+  return top == 0 || top == bits(16, 0);
+}
+
+}  // namespace
+
+Perfmon::Perfmon(const Environment& environment, PmuCore& core,
+                 sc_core::sc_port<RecordSink>& records)
+    : environment_(environment), core_(core), bank_(core.bank), records_(records) {}
+
+void Perfmon::reset(const CoreType& type) {
+  state = {.features = features_of(type), .global_ctrl = field(type.counters, 31, 0)};
+  for (const unsigned index : SetBits(type.counters)) {
+    apply_control(index);
+  }
+}
+
+// A counter's control bits in the layout of PERFEVTSEL, so that one rule serves both kinds.
+std::uint64_t Perfmon::control(unsigned index) const {
+  if (index < kFirstFixed) {
+    return state.selects[index];
+  }
+  const std::uint64_t own = state.fixed_ctrl >> (4 * (index - kFirstFixed));
+  std::uint64_t select = environment_.profile->fixed_events[index - kFirstFixed];
+  select = with_bit(select, kSelectKernel, has_bit(own, 0));
+  select = with_bit(select, kSelectUser, has_bit(own, 1));
+  select = with_bit(select, kSelectEnable, field(own, 1, 0) != 0);
+  select = with_bit(select, kSelectInterrupt, has_bit(own, 3));
+  select = with_bit(select, kSelectAdaptive, has_bit(own, 32));
+  return with_bit(select, kSelectNoUserRdpmc, has_bit(own, 33));
+}
+
+std::uint64_t Perfmon::in_use() const {
+  std::uint64_t used = 0;
+  bool interrupts = pebs_counters() != 0;
+  for (const unsigned index : SetBits(state.features.type->counters)) {
+    const std::uint64_t select = control(index);
+    const std::uint64_t evidence = index < kFirstFixed ? bits(7, 0) : bit(kSelectEnable);
+    used = with_bit(used, index, (select & evidence) != 0);
+    interrupts = interrupts || has_bit(select, kSelectInterrupt);
+  }
+  return with_bit(used, 63, interrupts);
+}
+
+std::optional<std::uint64_t> Perfmon::peek(std::uint32_t address) const {
+  const Decoded decoded = decode(state.features, address);
+  switch (decoded.name) {
+    case Register::pmc:
+    case Register::a_pmc:
+    case Register::fixed_ctr:
+      return bank_.value(decoded.index);
+    case Register::perfevtsel:
+      return state.selects[decoded.index];
+    case Register::perf_metrics:
+      return state.metrics;
+    case Register::perf_capabilities:
+      return state.features.type->perf_capabilities;
+    case Register::fixed_ctr_ctrl:
+      return state.fixed_ctrl;
+    case Register::global_status:
+      return state.status;
+    case Register::global_ctrl:
+      return state.global_ctrl;
+    case Register::status_reset:
+    case Register::status_set:
+      return 0;
+    case Register::global_inuse:
+      return in_use();
+    case Register::pebs_enable:
+      return state.pebs_enable;
+    case Register::pebs_data_cfg:
+      return state.data_cfg;
+    case Register::ds_area:
+      return state.ds_area;
+    case Register::none:
+      break;
+  }
+  return core_.storage.read(address);
+}
+
+// Zero for a read-only register.
+std::uint64_t Perfmon::writable_bits(Decoded decoded) const {
+  const Features& features = state.features;
+  switch (decoded.name) {
+    case Register::pmc:
+    case Register::perf_metrics:
+    case Register::ds_area:
+      return bits(63, 0);
+    case Register::a_pmc:
+      return kCounterMask;
+    case Register::fixed_ctr:
+      return choices().wide_fixed_write == Choices::WideWrite::faults ? kCounterMask : bits(63, 0);
+    case Register::perfevtsel:
+      return features.select_bits & ~(decoded.index == 2 ? 0 : bit(kInTxCheckpointed));
+    case Register::fixed_ctr_ctrl:
+      return features.fixed_ctrl_bits;
+    case Register::global_ctrl:
+      return features.global_ctrl_bits;
+    case Register::status_reset:
+    case Register::status_set:
+      return features.status_bits;
+    case Register::pebs_enable:
+      return features.pebs_enable_bits;
+    case Register::pebs_data_cfg:
+      return features.data_cfg_bits;
+    default:
+      return 0;
+  }
+}
+
+bool Perfmon::write(std::uint32_t address, std::uint64_t value) {
+  const Decoded decoded = decode(state.features, address);
+  if (decoded.name == Register::none) {
+    return core_.storage.write(address, value);
+  }
+  const std::uint64_t writable = writable_bits(decoded);
+  if (writable == 0 || (value & ~writable) != 0 ||
+      (decoded.name == Register::ds_area && !is_canonical(value))) {
+    return false;
+  }
+  store(decoded, value);
+  update_enables();
+  return true;
+}
+
+void Perfmon::store(Decoded decoded, std::uint64_t value) {
+  switch (decoded.name) {
+    case Register::pmc:
+      write_counter(decoded.index, std::int64_t{static_cast<std::int32_t>(value)});
+      break;
+    case Register::a_pmc:
+    case Register::fixed_ctr:
+      write_counter(decoded.index, value);
+      break;
+    case Register::perfevtsel:
+      write_select(decoded.index, value);
+      break;
+    case Register::fixed_ctr_ctrl:
+      write_fixed_ctrl(value);
+      break;
+    case Register::perf_metrics:
+      state.metrics = value;
+      break;
+    case Register::global_ctrl:
+      state.global_ctrl = value;
+      break;
+    case Register::status_reset:
+      state.status &= ~value;
+      disarm(value, choices().armed_after_ack);
+      break;
+    case Register::status_set:
+      state.status |= value;
+      break;
+    case Register::pebs_enable:
+      state.pebs_enable = value;
+      if (choices().armed_after_pebs_off == Choices::Arming::disarms) {
+        state.armed &= value;  // triggered assists follow assist-when-stopped
+      }
+      break;
+    case Register::pebs_data_cfg:
+      state.data_cfg = value;
+      break;
+    case Register::ds_area:
+      state.ds_area = value;
+      break;
+    default:
+      break;
+  }
+}
+
+void Perfmon::write_counter(unsigned index, std::uint64_t value) {
+  bank_.write(index, value);
+  disarm(bit(index), choices().armed_after_write);
+}
+
+void Perfmon::write_select(unsigned index, std::uint64_t value) {
+  if (std::exchange(state.selects[index], value) != value) {
+    apply_control(index);
+  }
+}
+
+void Perfmon::write_fixed_ctrl(std::uint64_t value) {
+  const std::uint64_t changed = std::exchange(state.fixed_ctrl, value) ^ value;
+  for (const unsigned fixed : SetBits(state.features.type->counters >> kFirstFixed)) {
+    if (((changed >> (4 * fixed)) & kOneFixedControl) != 0) {
+      apply_control(kFirstFixed + fixed);
+    }
+  }
+}
+
+void Perfmon::apply_control(unsigned index) {
+  const std::uint64_t select = control(index);
+  bank_.select(index, decode_selector(*environment_.profile, Unit::core, select));
+  state.locally_enabled = with_bit(state.locally_enabled, index, has_bit(select, kSelectEnable));
+  if (choices().armed_after_select == Choices::Arming::disarms) {
+    state.armed &= ~bit(index);  // triggered assists follow assist-when-stopped
+  }
+}
+
+void Perfmon::update_enables() {
+  const auto allowed = [this] {
+    return has_bit(state.status, kCountersFrozen) ? 0 : state.locally_enabled & state.global_ctrl;
+  };
+  // An assist that completes here may freeze the counters, so the enables are looked at afresh.
+  settle_stopped_assists(allowed());
+  bank_.set_running(allowed());
+}
+
+std::optional<std::uint64_t> Perfmon::read_pmc(std::uint32_t index, Ring ring) {
+  const std::uint32_t type = index >> 16;
+  const std::uint32_t number = field(index, 15, 0);
+  if (type == kMetricsType && number == 0 && state.features.metrics) {
+    const std::uint64_t metrics = state.metrics;
+    if (state.features.metrics_clear && has_bit(state.fixed_ctrl, kMetricsClear)) {
+      state.metrics = 0;
+      bank_.write(kSlotsCounter, 0);
+    }
+    return metrics;
+  }
+  const unsigned counter = type == kFixedType ? kFirstFixed + number : number;
+  if ((type != kGeneralType && type != kFixedType) || number >= kFirstFixed ||
+      !has_bit(state.features.type->counters, counter)) {
+    return std::nullopt;
+  }
+  if (ring == Ring::user && has_bit(control(counter), kSelectNoUserRdpmc)) {
+    return 0;
+  }
+  bank_.observe(Observation::Kind::counter_read, counter, bank_.value(counter));
+  return bank_.value(counter);
+}
+
+std::optional<unsigned> Perfmon::counter_at(std::uint32_t address) const {
+  const Decoded decoded = decode(state.features, address);
+  return decoded.is_counter() ? std::optional(decoded.index) : std::nullopt;
+}
+
+CounterView Perfmon::view(unsigned index) const {
+  if (!has_bit(state.features.type->counters, index)) {
+    return {};
+  }
+  CounterView view = bank_.view(index);
+  view.interrupts = has_bit(control(index), kSelectInterrupt);
+  view.pebs_enabled = has_bit(pebs_counters(), index);
+  view.pebs_armed = has_bit(state.armed | state.triggered, index);
+  view.assist_pending = has_bit(state.triggered, index);
+  return view;
+}
+
+}  // namespace pmusim::model::intel

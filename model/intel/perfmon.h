@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <systemc>
+
+#include "model/core/architecture.h"
+#include "model/intel/debug_store.h"
+#include "model/intel/register_map.h"
+
+namespace pmusim::model::intel {
+
+// Intel's architectural performance monitoring. perfmon.cpp has the registers, and pebs.cpp what
+// follows from an overflow.
+class Perfmon final : public Architecture {
+ public:
+  struct Trigger {
+    Cycle assist_at = 0;
+    std::uint64_t ip = 0;
+    bool adaptive = false;
+  };
+
+  struct State {
+    Features features;
+    std::array<std::uint64_t, kMaxGeneralCounters> selects{};
+    std::uint64_t fixed_ctrl = 0;
+    std::uint64_t global_ctrl = 0;
+    std::uint64_t status = 0;
+    std::uint64_t metrics = 0;
+    std::uint64_t pebs_enable = 0;
+    std::uint64_t data_cfg = 0;
+    std::uint64_t ds_area = 0;
+    // Bitmaps of counters.
+    std::uint64_t locally_enabled = 0;
+    std::uint64_t armed = 0;      // the next increment triggers
+    std::uint64_t triggered = 0;  // the assist is to come
+    PerCounter<Trigger> triggers;
+  };
+
+  State state;
+
+  Perfmon(const Environment& environment, PmuCore& core, sc_core::sc_port<RecordSink>& records);
+
+  void reset(const CoreType& type) override;
+  std::optional<std::uint64_t> peek(std::uint32_t address) const override;
+  bool write(std::uint32_t address, std::uint64_t value) override;
+  std::optional<std::uint64_t> read_pmc(std::uint32_t index, Ring ring) override;
+  std::optional<unsigned> counter_at(std::uint32_t address) const override;
+  CounterView view(unsigned index) const override;
+  bool end_cycle(const CycleEffects& effects) override;
+  Cycle next_due() const override;
+
+  std::optional<std::uint64_t> records_until_threshold(unsigned index) const;
+
+ private:
+  const Choices& choices() const { return environment_.choices; }
+  std::uint64_t pebs_counters() const {
+    return state.pebs_enable & state.features.type->pebs_counters;
+  }
+
+  std::uint64_t control(unsigned index) const;
+  std::uint64_t in_use() const;
+  std::uint64_t writable_bits(Decoded decoded) const;
+  void store(Decoded decoded, std::uint64_t value);
+  void write_counter(unsigned index, std::uint64_t value);
+  void write_select(unsigned index, std::uint64_t value);
+  void write_fixed_ctrl(std::uint64_t value);
+  void apply_control(unsigned index);
+  void update_enables();
+
+  std::uint64_t overflow(std::uint64_t wrapped);
+  bool triggers_at_wrap(unsigned index) const;
+  void trigger(unsigned index, std::uint64_t ip);
+  void disarm(std::uint64_t counters, Choices::Arming choice);
+  void settle_stopped_assists(std::uint64_t running);
+  std::uint64_t assists_allowed() const;
+  bool run_due_assists();
+  void run_assists(std::uint64_t counters);
+  void assist(std::uint64_t served);
+  void finish_record(const RecordContents& contents, const AssistResult& result);
+  void skip_record(std::uint64_t served);
+  RecordLayout layout(bool adaptive) const;
+  void signal_threshold();
+  void request_pmi();
+
+  const Environment& environment_;
+  PmuCore& core_;
+  CounterBank& bank_;
+  sc_core::sc_port<RecordSink>& records_;
+};
+
+}  // namespace pmusim::model::intel

@@ -1,0 +1,113 @@
+#include "model/intel/register_map.h"
+
+#include "model/core/bits.h"
+
+namespace pmusim::model::intel {
+namespace {
+
+std::uint64_t only_if(bool condition, std::uint64_t mask) {
+  return condition ? mask : 0;
+}
+
+std::uint64_t select_bits(const CoreType& type, bool adaptive_pebs) {
+  const bool tsx = (listed_cpuid(type, 7)[1] & (bit(4) | bit(11))) != 0;
+  const bool lbr_logging = field(listed_cpuid(type, 0x1c)[2], 19, 16) != 0;
+  const std::uint32_t extensions = listed_cpuid(type, 0x23)[1];
+  return bits(31, 0) | only_if(tsx, bits(33, 32)) | only_if(adaptive_pebs, bit(kSelectAdaptive)) |
+         only_if(lbr_logging, bit(35)) | only_if(has_bit(extensions, 0), bits(47, 40)) |
+         only_if(has_bit(extensions, 1), bit(36)) |
+         only_if(has_bit(extensions, 2), bit(kSelectNoUserRdpmc));
+}
+
+std::uint64_t fixed_ctrl_bits(const Features& features) {
+  const std::uint64_t of_first =
+      bits(3, 0) | only_if(features.adaptive_pebs, bit(32)) |
+      only_if(has_bit(features.select_bits, kSelectNoUserRdpmc), bit(33));
+  std::uint64_t mask = 0;
+  for (const unsigned fixed : SetBits(features.type->counters >> kFirstFixed)) {
+    mask |= of_first << (4 * fixed);
+  }
+  return mask;
+}
+
+bool has_register(const Features& features, Register name) {
+  switch (name) {
+    case Register::perf_capabilities:
+    case Register::fixed_ctr_ctrl:
+    case Register::global_status:
+    case Register::global_ctrl:
+    case Register::status_reset:
+    case Register::ds_area:
+      return true;
+    case Register::status_set:
+    case Register::global_inuse:
+      return features.version >= 4;
+    case Register::perf_metrics:
+      return features.metrics;
+    case Register::pebs_enable:
+      return features.type->pebs_counters != 0;
+    case Register::pebs_data_cfg:
+      return features.adaptive_pebs;
+    default:
+      return false;
+  }
+}
+
+Decoded decode_v6(std::uint32_t address) {
+  const unsigned index = (address - kV6General) / 4;  // the fixed blocks start at the 32nd
+  if (address % 4 == 0) {
+    return {address < kV6Fixed ? Register::a_pmc : Register::fixed_ctr, index};
+  }
+  return address % 4 == 1 && address < kV6Fixed ? Decoded{Register::perfevtsel, index} : Decoded{};
+}
+
+Decoded decode_row(const Features& features, std::uint32_t address) {
+  const auto offset = [address](Register row) { return address - static_cast<unsigned>(row); };
+  if (features.version >= 6 && address >= kV6General && address < kV6End) {
+    return decode_v6(address);
+  }
+  if (offset(Register::fixed_ctr) < kMaxFixedCounters) {
+    return {Register::fixed_ctr, kFirstFixed + offset(Register::fixed_ctr)};
+  }
+  for (const Register row : {Register::pmc, Register::perfevtsel, Register::a_pmc}) {
+    if (offset(row) < kMaxGeneralCounters &&
+        (row != Register::a_pmc || features.full_width_writes)) {
+      return {row, offset(row)};
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Features features_of(const CoreType& type) {
+  const std::uint64_t capabilities = type.perf_capabilities;
+  Features features{.type = &type,
+                    .version = static_cast<unsigned>(field(listed_cpuid(type, 0xa)[0], 7, 0)),
+                    .pebs_format = static_cast<unsigned>(field(capabilities, 11, 8)),
+                    .full_width_writes = has_bit(capabilities, 13),
+                    .adaptive_pebs = has_bit(capabilities, 14),
+                    .metrics = has_bit(capabilities, 15),
+                    .metrics_clear = has_bit(capabilities, 19)};
+  features.select_bits = select_bits(type, features.adaptive_pebs);
+  features.fixed_ctrl_bits = fixed_ctrl_bits(features);
+  features.global_ctrl_bits = type.counters | only_if(features.metrics, bit(kMetricsBit));
+  features.status_bits = features.global_ctrl_bits | bits(63, 61) |
+                         only_if(features.version >= 4, bits(60, 58) | bit(55));
+  // Before version 5 the upper half holds the load-latency and precise-store enables.
+  features.pebs_enable_bits =
+      type.pebs_counters | only_if(features.version < 5, type.pebs_counters << 32 | bit(63));
+  features.data_cfg_bits =
+      bits(3, 0) | bits(31, 24) | only_if(features.pebs_format >= 6, bits(5, 4) | bits(55, 32));
+  return features;
+}
+
+Decoded decode(const Features& features, std::uint32_t address) {
+  if (const auto name = static_cast<Register>(address); has_register(features, name)) {
+    return {name};
+  }
+  const Decoded decoded = decode_row(features, address);
+  return has_bit(features.type->counters, decoded.index) ? decoded : Decoded{};
+}
+
+}  // namespace pmusim::model::intel

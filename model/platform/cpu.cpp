@@ -1,0 +1,100 @@
+#include "model/platform/cpu.h"
+
+#include <utility>
+
+#include "model/amd/register_map.h"
+
+namespace pmusim::model {
+
+Cpu::Cpu(const sc_core::sc_module_name& name, unsigned number, const Environment& environment,
+         Timebase& timebase)
+    : sc_module(name),
+      pmu("pmu", number, environment, timebase),
+      debug_store("debug_store", timebase),
+      apic("apic", number, environment, timebase),
+      number_(number),
+      environment_(environment),
+      timebase_(timebase) {
+  msrs_.socket.bind(pmu.msrs);
+  pmcs_.socket.bind(pmu.pmcs);
+  apic_registers_.socket.bind(apic.registers);
+  pmu.records.bind(debug_store);
+  pmu.pmi.line.bind(pmi_);
+  apic.pmi.bind(pmi_);
+  apic.nmi.line.bind(nmi_);
+  SC_METHOD(latch_nmi);
+  sensitive << nmi_.posedge_event();
+  dont_initialize();
+}
+
+void Cpu::reset(const CoreType& type) {
+  core_ = {};
+  pmu.reset(type);
+  apic.state = {};
+}
+
+void Cpu::restore(const State& state) {
+  core_ = state.core;
+  pmu.restore(state.pmu);
+  apic.state = state.apic;
+}
+
+Initiator& Cpu::bus_for(std::uint32_t msr_address) {
+  const bool shared =
+      msr_address >= amd::kL3Pairs && amd::decode_shared(environment_.profile->uncore, msr_address);
+  return shared ? uncore_msrs : msrs_;
+}
+
+std::optional<std::uint64_t> Cpu::read_msr(std::uint32_t address) {
+  return bus_for(address).read<std::uint64_t>(address, delay());
+}
+
+std::optional<std::uint64_t> Cpu::peek_msr(std::uint32_t address) {
+  return bus_for(address).peek<std::uint64_t>(address);
+}
+
+bool Cpu::write_msr(std::uint32_t address, std::uint64_t value) {
+  return bus_for(address).write(address, value, delay());
+}
+
+std::optional<std::uint64_t> Cpu::read_pmc(std::uint32_t index, Ring ring) {
+  if (ring == Ring::user && !core_.user_rdpmc) {
+    return std::nullopt;
+  }
+  if (environment_.profile->vendor == Vendor::amd) {
+    if (const std::optional<std::uint32_t> address = amd::shared_pmc_address(index)) {
+      return uncore_msrs.read<std::uint64_t>(*address, delay());
+    }
+  }
+  return pmcs_.read<std::uint64_t>(index | (ring == Ring::user ? Pmu::kFromUser : 0), delay());
+}
+
+std::uint32_t Cpu::read_apic(std::uint32_t offset) {
+  return apic_registers_.read<std::uint32_t>(offset, delay()).value_or(0);
+}
+
+void Cpu::write_apic(std::uint32_t offset, std::uint32_t value) {
+  apic_registers_.write(offset, value, delay());
+}
+
+void Cpu::latch_nmi() {
+  const bool merged = std::exchange(core_.nmi_latched, true);
+  environment_.observe(merged ? Observation::Kind::nmi_merged : Observation::Kind::nmi_latched,
+                       number_, timebase_.now());
+  if (!merged && nmi_ready()) {
+    pmu.pause_for_nmi(timebase_.now());
+  }
+}
+
+void Cpu::take_nmi() {
+  core_.nmi_latched = false;
+  core_.nmi_blocked = true;
+}
+
+void Cpu::return_from_nmi() {
+  if (std::exchange(core_.nmi_blocked, false) && nmi_ready()) {
+    pmu.pause_for_nmi(timebase_.now());
+  }
+}
+
+}  // namespace pmusim::model

@@ -1,0 +1,181 @@
+#include "model/platform/pmu.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "model/core/bus.h"
+
+namespace pmusim::model {
+namespace {
+
+bool has_shared_signal(const Work& work) {
+  return std::any_of(work.rates.begin(), work.rates.begin() + work.rate_count,
+                     [](const Rate& rate) { return rate.signal.unit != Unit::core; });
+}
+
+}  // namespace
+
+Pmu::Pmu(const sc_core::sc_module_name& name, unsigned cpu, const Environment& environment,
+         Timebase& timebase)
+    : sc_module(name), cpu_(cpu), environment_(environment), timebase_(timebase), timer_(timebase) {
+  msrs.register_b_transport(this, &Pmu::access_msr);
+  msrs.register_transport_dbg(this, &Pmu::peek_msr);
+  pmcs.register_b_transport(this, &Pmu::access_pmc);
+  SC_METHOD(tick);
+  sensitive << timer_.event();
+  dont_initialize();
+}
+
+void Pmu::reset(const CoreType& type) {
+  restore({.core = {CounterBank(environment_, cpu_), Storage(*environment_.profile)}});
+  architecture_->reset(type);
+}
+
+Pmu::State Pmu::save() const {
+  return {core_, intel_.state, amd_.state, due_, feeds_uncore_};
+}
+
+void Pmu::restore(const State& state) {
+  core_ = state.core;
+  intel_.state = state.intel;
+  amd_.state = state.amd;
+  due_ = state.due;
+  feeds_uncore_ = state.feeds_uncore;
+  architecture_ = &amd_;
+  if (environment_.profile->vendor == Vendor::intel) {
+    architecture_ = &intel_;
+  }
+}
+
+void Pmu::access_msr(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+  catch_up(timebase_.cycle_at(delay));
+  serve_register<std::uint64_t>(
+      payload, [this](std::uint32_t address) { return read_msr(address); },
+      [this](std::uint32_t address, std::uint64_t value) {
+        const bool done = architecture_->write(address, value);
+        schedule();
+        return done;
+      });
+}
+
+std::optional<std::uint64_t> Pmu::read_msr(std::uint32_t address) {
+  const std::optional<std::uint64_t> value = architecture_->peek(address);
+  const std::optional<unsigned> index = architecture_->counter_at(address);
+  if (value && index) {
+    core_.bank.observe(Observation::Kind::counter_read, *index, *value);
+  }
+  return value;
+}
+
+void Pmu::access_pmc(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+  catch_up(timebase_.cycle_at(delay));
+  serve_read_only<std::uint64_t>(payload, [this](std::uint64_t address) {
+    return architecture_->read_pmc(address, (address & kFromUser) != 0 ? Ring::user : Ring::kernel);
+  });
+  schedule();  // reading the metrics can clear a counter
+}
+
+unsigned Pmu::peek_msr(tlm::tlm_generic_payload& payload) {
+  catch_up(timebase_.now());
+  return serve_read_only<std::uint64_t>(
+      payload, [this](std::uint32_t address) { return architecture_->peek(address); });
+}
+
+void Pmu::start_work(const Work& work, Cycle at) {
+  catch_up(at);
+  stop_work();
+  core_.bank.start_work(work);
+  if (work.cycles == 0) {
+    finish_work();
+  } else if (has_shared_signal(work) && uncore.size() != 0) {
+    feeds_uncore_ = true;
+    uncore->start_feed(cpu_, work, at, core_.bank.work_end());
+  }
+  schedule();
+}
+
+void Pmu::halt(Cycle at) {
+  catch_up(at);
+  stop_work();
+  schedule();
+}
+
+void Pmu::pause_for_nmi(Cycle at) {
+  catch_up(at);
+  if (core_.bank.pauses_on_event()) {
+    finish_work();
+    schedule();
+  }
+}
+
+void Pmu::reschedule(Cycle at) {
+  core_.bank.skip_to(at);
+  run_cycle_ending_at(at);
+  schedule();
+}
+
+void Pmu::finish_work() {
+  const bool observed = core_.bank.pauses_on_event();
+  stop_work();
+  if (observed) {
+    core_.bank.observe_cpu(Observation::Kind::work_ended);
+  }
+}
+
+void Pmu::stop_work() {
+  core_.bank.stop_work();
+  if (std::exchange(feeds_uncore_, false)) {
+    uncore->stop_feed(cpu_, core_.bank.now());
+  }
+}
+
+void Pmu::tick() {
+  run_cycle_ending_at(timebase_.now());
+  for (; core_.pmi_requests != 0; --core_.pmi_requests) {
+    pmi.pulse();
+  }
+  schedule();
+}
+
+void Pmu::catch_up(Cycle cycle) {
+  while (due_ <= cycle) {
+    run_cycle_ending_at(due_);
+    schedule();
+  }
+  core_.bank.skip_to(cycle);
+}
+
+// With a tick in every cycle there is never anything to skip.
+void Pmu::run_cycle_ending_at(Cycle cycle) {
+  CounterBank& bank = core_.bank;
+  CycleEffects effects;
+  if (bank.now() < cycle) {
+    bank.skip_to(cycle - 1);
+    effects = bank.step();
+  }
+  const bool eventful = architecture_->end_cycle(effects);
+  if (bank.has_work() && (bank.now() == bank.work_end() || (eventful && bank.pauses_on_event()))) {
+    finish_work();
+  }
+}
+
+// Only a process may drive the line, so a PMI that an access caused asks for a tick at once.
+void Pmu::schedule() {
+  due_ = architecture_->next_due();
+  timer_.set(core_.pmi_requests != 0 ? core_.bank.now() : due_);
+}
+
+std::optional<unsigned> Pmu::counter_at(std::uint32_t address) const {
+  return architecture_->counter_at(address);
+}
+
+CounterView Pmu::view(unsigned index) {
+  catch_up(timebase_.now());
+  return architecture_->view(index);
+}
+
+std::optional<std::uint64_t> Pmu::records_until_threshold(unsigned index) const {
+  return architecture_ == &intel_ ? intel_.records_until_threshold(index) : std::nullopt;
+}
+
+}  // namespace pmusim::model

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <tlm_utils/passthrough_target_socket.h>
+
+#include <cstdint>
+#include <optional>
+#include <systemc>
+
+#include "model/amd/core_counters.h"
+#include "model/core/pulse_output.h"
+#include "model/core/timebase.h"
+#include "model/core/work_feed.h"
+#include "model/intel/perfmon.h"
+
+namespace pmusim::model {
+
+// One CPU's performance-monitoring unit. SystemC elaborates before the profile is known, so it
+// holds both vendors' registers and uses one set.
+//
+// It counts lazily. An access first brings the counters up to its own time, and the timer wakes
+// the module for each cycle in which more happens than counting.
+class Pmu : public sc_core::sc_module {
+ public:
+  // In an address on `pmcs`, marks an RDPMC from user mode.
+  static constexpr std::uint64_t kFromUser = std::uint64_t{1} << 32;
+
+  struct State {
+    PmuCore core;
+    intel::Perfmon::State intel;
+    amd::CoreCounters::State amd;
+    Cycle due = kNever;
+    bool feeds_uncore = false;
+  };
+
+  tlm_utils::passthrough_target_socket<Pmu> msrs{"msrs"};
+  tlm_utils::passthrough_target_socket<Pmu> pmcs{"pmcs"};
+  sc_core::sc_port<intel::RecordSink> records{"records"};
+  sc_core::sc_port<WorkFeed, 1, sc_core::SC_ZERO_OR_MORE_BOUND> uncore{"uncore"};
+  PulseOutput pmi{"pmi"};
+
+  Pmu(const sc_core::sc_module_name& name, unsigned cpu, const Environment& environment,
+      Timebase& timebase);
+
+  void reset(const CoreType& type);
+  State save() const;
+  void restore(const State& state);
+  bool is_busy() const { return timer_.is_set(); }
+
+  void start_work(const Work& work, Cycle at);
+  void halt(Cycle at);
+  void pause_for_nmi(Cycle at);  // ends work that pauses on events
+  void reschedule(Cycle at);     // after a change of choices
+  const CounterBank& bank() const { return core_.bank; }
+
+  std::optional<unsigned> counter_at(std::uint32_t address) const;
+  CounterView view(unsigned index);
+  std::optional<std::uint64_t> records_until_threshold(unsigned index) const;
+
+ private:
+  SC_HAS_PROCESS(Pmu);
+
+  void access_msr(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  void access_pmc(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  unsigned peek_msr(tlm::tlm_generic_payload& payload);
+  std::optional<std::uint64_t> read_msr(std::uint32_t address);
+
+  void tick();
+  void catch_up(Cycle cycle);
+  void run_cycle_ending_at(Cycle cycle);
+  void finish_work();
+  void stop_work();
+  void schedule();
+
+  unsigned cpu_;
+  const Environment& environment_;
+  Timebase& timebase_;
+  Timer timer_;
+  PmuCore core_;
+  intel::Perfmon intel_{environment_, core_, records};
+  amd::CoreCounters amd_{environment_, core_};
+  Architecture* architecture_ = nullptr;
+  Cycle due_ = kNever;
+  bool feeds_uncore_ = false;
+};
+
+}  // namespace pmusim::model

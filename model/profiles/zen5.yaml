@@ -1,0 +1,8 @@
+format: 1
+base: zen4
+about: AMD EPYC 9655, with PerfMonV2 and memory-controller counters
+microcode: 0x0b002116
+cpuid:
+  0x1: [0x00b00f21, 0x800, 0, 0x178bfbff]
+  0x80000001: [0x00b00f21, 0, 0x75c237ff, 0]
+  0x8000001b: [0x81bff, 0, 0, 0]
