@@ -1,5 +1,15 @@
-pmusim_library(model FOLDERS core apic intel amd platform PRIVATE PkgConfig::SystemC)
+add_library(pmusim_systemc INTERFACE)
+target_link_libraries(pmusim_systemc INTERFACE PkgConfig::SystemC)
 # The library checks at link time that it was built for the same standard, and Debian's is C++17.
-target_compile_definitions(pmusim_model PRIVATE SC_CPLUSPLUS=201703L)
+target_compile_definitions(pmusim_systemc INTERFACE SC_CPLUSPLUS=201703L)
+
+pmusim_library(model FOLDERS core apic intel amd platform PRIVATE pmusim_systemc)
 # One unit parses SystemC's headers once, and lets an access be inlined from socket to counter.
 set_target_properties(pmusim_model PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+if(BUILD_TESTING)
+  find_package(rapidcheck REQUIRED)
+endif()
+# SystemC has a main() too, so the one that is wanted must come first.
+pmusim_tests(model OWN_MAIN
+             LIBRARIES GTest::gtest_main pmusim_model pmusim_profile pmusim_systemc rapidcheck)

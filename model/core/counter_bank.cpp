@@ -24,7 +24,7 @@ void CounterBank::skip_to(Cycle cycle) {
   if (cycle <= now_) {
     return;
   }
-  for (const unsigned index : SetBits(moving_)) {
+  for (const unsigned index : SetBits(moving())) {
     Counter& counter = counters_[index];
     counter.add(counter.pace.over(pattern_cycle(), cycle - now_));
   }
@@ -36,7 +36,7 @@ Cycle CounterBank::next_effect(std::uint64_t watched) const {
     return kNever;
   }
   Cycle cycles = work_end_ - now_;
-  for (const unsigned index : SetBits(moving_)) {
+  for (const unsigned index : SetBits(moving())) {
     const Counter& counter = counters_[index];
     const std::uint64_t amount = has_bit(watched, index) ? 1 : counter.until_wrap();
     cycles = std::min(cycles, counter.pace.cycles_to_add(amount, pattern_cycle(), cycles));
@@ -49,21 +49,22 @@ void CounterBank::start_work(const Work& work) {
   has_work_ = true;
   work_start_ = now_;
   work_end_ = now_ + std::min(work.cycles, kNever - 1 - std::max(now_, work.phase));
-  for (const unsigned index : SetBits(running_)) {
-    set_pace(index);
-  }
+  paced_ = 0;
+  pace_running_counters();
 }
 
 void CounterBank::stop_work() {
   has_work_ = false;
   work_end_ = std::min(work_end_, now_);
-  moving_ = 0;
 }
 
-void CounterBank::set_pace(unsigned index) {
-  Counter& counter = counters_[index];
-  counter.pace = Pace(counter.selector, counter.counts_cycles, work_);
-  moving_ = with_bit(moving_, index, has_work_ && !counter.pace.stands_still());
+void CounterBank::pace_running_counters() {
+  for (const unsigned index : SetBits(running_ & ~paced_)) {
+    Counter& counter = counters_[index];
+    counter.pace = Pace(counter.selector, counter.counts_cycles, work_);
+    movable_ = with_bit(movable_, index, !counter.pace.stands_still());
+  }
+  paced_ |= running_;
 }
 
 void CounterBank::select(unsigned index, const Selector& selector) {
@@ -72,6 +73,7 @@ void CounterBank::select(unsigned index, const Selector& selector) {
     counter.selector = selector;
     counter.counts_cycles = is_cycle_signal(*environment_->profile, selector.signal);
     reselected_ |= bit(index);
+    paced_ &= ~bit(index);
   }
 }
 
@@ -79,13 +81,12 @@ void CounterBank::set_running(std::uint64_t running) {
   const std::uint64_t stopped = running_ & ~running;
   const std::uint64_t started = running & (~running_ | reselected_);
   running_ = running;
-  moving_ &= running;
   reselected_ = 0;
+  pace_running_counters();
   for (const unsigned index : SetBits(stopped)) {
     observe(Observation::Kind::counter_stopped, index);
   }
   for (const unsigned index : SetBits(started)) {
-    set_pace(index);
     observe(Observation::Kind::counter_started, index);
   }
 }

@@ -78,7 +78,7 @@ class CounterBank {
     std::uint64_t odometer = 0;
     Selector selector;
     bool counts_cycles = false;
-    Pace pace;  // valid while running
+    Pace pace;
 
     std::uint64_t until_wrap() const { return bit(kCounterBits) - value; }
     void add(std::uint64_t amount) {
@@ -88,7 +88,8 @@ class CounterBank {
   };
 
   Cycle pattern_cycle() const { return work_.phase + (now_ - work_start_); }
-  void set_pace(unsigned index);
+  std::uint64_t moving() const { return has_work_ ? running_ & movable_ : 0; }
+  void pace_running_counters();
 
   const Environment* environment_ = nullptr;
   std::uint16_t cpu_ = 0;
@@ -97,7 +98,8 @@ class CounterBank {
   Cycle work_start_ = 0;
   Cycle work_end_ = 0;
   std::uint64_t running_ = 0;
-  std::uint64_t moving_ = 0;  // running, and this work can move them
+  std::uint64_t paced_ = 0;    // their pace fits their selector and the work
+  std::uint64_t movable_ = 0;  // of those, the ones that the work can move
   std::uint64_t reselected_ = 0;
   PerCounter<Counter> counters_;
   Work work_;

@@ -159,7 +159,7 @@ void Pmu::run_cycle_ending_at(Cycle cycle) {
   }
 }
 
-// Only a process may drive the line, so a PMI that an access caused asks for a tick at once.
+// An access may be ahead of SystemC, so a PMI that it caused waits for a tick at its own cycle.
 void Pmu::schedule() {
   due_ = architecture_->next_due();
   timer_.set(core_.pmi_requests != 0 ? core_.bank.now() : due_);
