@@ -48,7 +48,7 @@ struct AnchorMatcher::Activation {
   std::size_t depth = 0;
   std::vector<const symbols::Cue*> ahead;
 
-  std::vector<int> line_at_depth;  // the anchor's statement, if that is the frame's latest
+  std::vector<int> pass_keys;  // by depth, of the latest boundary in that frame
   std::vector<Pass> open;
 };
 
@@ -115,15 +115,15 @@ void AnchorMatcher::enter_block(Activation& activation, const Visit& visit) {
   }
   activation.block = block->second.range;
   activation.depth = visit.stack.size();
-  activation.line_at_depth.resize(activation.depth + 1);
-  int& line = activation.line_at_depth.back();
+  activation.pass_keys.resize(activation.depth + 1);
+  int& key = activation.pass_keys.back();
   for (const symbols::Cue& cue : block->second.cues) {
     if (!cue.region) {
-      line = 0;
+      key = 0;
       continue;
     }
     const symbols::Region& region = plan_->schedule.regions[*cue.region];
-    const bool is_same_pass = std::exchange(line, region.line) == region.line && region.line != 0;
+    const bool is_same_pass = std::exchange(key, region.pass_key) == region.pass_key && key != 0;
     if (!is_same_pass && (region.trampoline == 0 || plan_->leads_to_callee(region.trampoline)) &&
         (!region.needs_caller || plan_->is_in_function(visit.stack.subspan(1)))) {
       activation.ahead.push_back(&cue);

@@ -46,7 +46,8 @@ std::vector<Address> copied_entries(const Function& function,
 bool is_defined_by_macro(const DriverCode& code, const Function& function, const Scope& scope) {
   const SourceFile* source =
       code.program().sources().read(function.unit->file(scope.declared.file));
-  return source == nullptr || !source->spells_out(scope.name, scope.declared.line);
+  const int line = scope.declared.line;
+  return source == nullptr || source->lines_calling(scope.name, {line, line}).empty();
 }
 
 std::set<Address> entries_of(const Scope& scope, std::set<Address> copied) {
@@ -62,6 +63,18 @@ std::set<Address> entries_of(const Scope& scope, std::set<Address> copied) {
     copied.insert(lowest->begin);
   }
   return copied;
+}
+
+// An entry that is only the lowest address may be the top of a loop. It is then a new call only
+// after one of the caller's statements that can lead to the call.
+void add_ends_of_guessed_passes(const Function& function, const Scope& scope, Regions& found) {
+  const Lines leading{scope.parent->declared.line, scope.called.line};
+  for (const Row& row : function.rows()) {
+    if (row.is_statement && leading.contains(row.position.line) &&
+        function.unit->file(row.position.file) == function.unit->file(scope.called.file)) {
+      found.boundaries.push_back({row.code.begin, std::nullopt});
+    }
+  }
 }
 
 // GCC credits the one load of an accessor such as local64_read() to the line that calls it.
@@ -96,6 +109,10 @@ void add_copies(const DriverCode& code, const Function& function, std::string_vi
     }
     Region region{.code = scope.ranges,
                   .needs_caller = !caller.empty() && !is_inlined_into(scope.parent, caller)};
+    if (scope.parent != nullptr && !scope.entry && copied[index].empty()) {
+      region.pass_key = static_cast<int>(found.regions.size()) + 1;
+      add_ends_of_guessed_passes(function, scope, found);
+    }
     const bool has_no_code =
         std::all_of(scope.ranges.begin(), scope.ranges.end(), std::mem_fn(&Range::empty));
     for (const Address entry : entries_of(scope, copied[index])) {

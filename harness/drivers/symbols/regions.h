@@ -11,9 +11,9 @@ namespace pmusim::symbols {
 // One copy of the code that an anchor names: a statement, a function, or a call of service code.
 struct Region {
   Ranges code;
-  // Of a statement; else 0. It can have several starts, as a macro or the head of a `for` has, so
-  // those with no other statement between them make one pass.
-  int line = 0;
+  // If not 0, starts with one key make a single pass until another boundary comes between them. A
+  // statement can have several, as a macro or the head of a `for` has.
+  int pass_key = 0;
   bool needs_caller = false;  // it counts only if a caller is the anchor's function
   Address trampoline = 0;     // it counts only if this static call leads to the anchor's callee
 };

@@ -53,7 +53,9 @@ std::string find_calls(const DriverCode& code, const Anchor& anchor, Regions& fo
   const std::string& callee = anchor.operand.text;
   add_function_regions(code, callee, anchor.function.text, found);
   add_service_call_regions(code, callee, anchor.function.text, found);
-  if (!found.regions.empty()) {
+  // Much of what reads as a call in the kernel is a macro.
+  if (!found.regions.empty() ||
+      add_macro_regions(code, anchor.function.text, callee, found).empty()) {
     return {};
   }
   return has_symbol(code, callee) || is_in_driver(code, callee)

@@ -6,7 +6,7 @@ namespace {
 // A cue that repeats the one before it changes nothing.
 void drop_repeats(std::vector<Cue>& cues, const std::vector<Region>& regions) {
   const auto repeats = [&](const Cue& a, const Cue& b) {
-    return a.region == b.region && (!a.region || regions[*a.region].line != 0);
+    return a.region == b.region && (!a.region || regions[*a.region].pass_key != 0);
   };
   cues.erase(std::unique(cues.begin(), cues.end(), repeats), cues.end());
 }

@@ -53,7 +53,14 @@ bool ends_with_word(std::string_view code, std::string_view word) {
     return false;
   }
   code.remove_suffix(word.size());
-  return code.empty() || code.back() == ' ' || code.back() == '}' || code.back() == '\t';
+  return code.empty() ||
+         (code.back() != '_' && std::isalnum(static_cast<unsigned char>(code.back())) == 0);
+}
+
+bool calls(std::string_view code, std::string_view name) {
+  const std::vector<std::string_view> pieces = split(code, '(');
+  return std::any_of(pieces.begin(), pieces.end() - 1,
+                     [&](std::string_view piece) { return ends_with_word(trimmed(piece), name); });
 }
 
 bool starts_with_operator(std::string_view code) {
@@ -99,12 +106,16 @@ std::string_view SourceFile::code(int line) const {
   return line >= 1 && line <= std::ssize(code_) ? code_[line - 1] : std::string_view();
 }
 
-int SourceFile::start_of_definition(int line) const {
-  int start = std::min(line, static_cast<int>(code_.size()));
-  while (start > 1 && !text_[start - 2].starts_with('}')) {
-    --start;
+Lines SourceFile::definition_around(int line) const {
+  const int count = static_cast<int>(text_.size());
+  Lines lines{std::clamp(line, 1, count), std::clamp(line, 1, count)};
+  while (lines.first > 1 && !text_[lines.first - 2].starts_with('}')) {
+    --lines.first;
   }
-  return start;
+  while (lines.last < count && !text_[lines.last - 1].starts_with('}')) {
+    ++lines.last;
+  }
+  return lines;
 }
 
 Lines SourceFile::function_from(int declared) const {
@@ -121,14 +132,10 @@ Lines SourceFile::function_from(int declared) const {
   return {declared, line};
 }
 
-bool SourceFile::spells_out(std::string_view function, int declared) const {
-  return without_spaces(code(declared)).find(std::string(function) + '(') != std::string::npos;
-}
-
 Lines SourceFile::statement_at(int line) const {
   Lines statement;
   std::string so_far;
-  for (int next = start_of_definition(line); next <= std::ssize(code_); ++next) {
+  for (int next = definition_around(line).first; next <= std::ssize(code_); ++next) {
     if (code(next).empty()) {
       continue;
     }
@@ -150,6 +157,16 @@ std::vector<int> SourceFile::lines_holding(std::string_view snippet, const Lines
   std::vector<int> lines;
   for (int line = within.first; line <= within.last; ++line) {
     if (!code(line).empty() && without_spaces(text_[line - 1]).find(wanted) != std::string::npos) {
+      lines.push_back(line);
+    }
+  }
+  return lines;
+}
+
+std::vector<int> SourceFile::lines_calling(std::string_view name, const Lines& within) const {
+  std::vector<int> lines;
+  for (int line = within.first; line <= within.last; ++line) {
+    if (calls(code(line), name)) {
       lines.push_back(line);
     }
   }

@@ -19,18 +19,19 @@ class SourceFile {
  public:
   explicit SourceFile(std::string_view text);
 
+  // Between the closing braces in the margin above and below a line.
+  Lines definition_around(int line) const;
   // From the line that declares a function to its closing brace.
   Lines function_from(int declared) const;
-  // False for a function that a macro defines.
-  bool spells_out(std::string_view function, int declared) const;
   // The statement, or the head of the `if` or loop, that a line is part of.
   Lines statement_at(int line) const;
   // White space is ignored.
   std::vector<int> lines_holding(std::string_view snippet, const Lines& within) const;
+  // Those that have the name before a parenthesis.
+  std::vector<int> lines_calling(std::string_view name, const Lines& within) const;
 
  private:
   std::string_view code(int line) const;
-  int start_of_definition(int line) const;  // just past the last closing brace in the margin
 
   std::vector<std::string> text_;
   std::vector<std::string> code_;  // without comments, directives and the insides of literals

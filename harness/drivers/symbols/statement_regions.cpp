@@ -60,7 +60,7 @@ class StatementFinder {
   std::size_t region_of(std::size_t copy, const Lines& statement) {
     const auto known = regions_.emplace(std::pair(copy, statement.first), found_.regions.size());
     if (known.second) {
-      found_.regions.push_back({.line = statement.first});
+      found_.regions.push_back({.pass_key = statement.first});
     }
     return known.first->second;
   }
@@ -185,10 +185,10 @@ std::string no_source(const std::string& path) {
   return fmt::format("the image came without its source file {}", path);
 }
 
-}  // namespace
+using LineFilter = std::vector<int> (SourceFile::*)(std::string_view, const Lines&) const;
 
-std::string add_text_regions(const DriverCode& code, std::string_view function,
-                             std::string_view snippet, Regions& found) {
+std::string add_filtered_regions(const DriverCode& code, std::string_view function,
+                                 LineFilter filter, std::string_view snippet, Regions& found) {
   std::string why = fmt::format("no line of {} holds {}", in_quotes(function), in_quotes(snippet));
   for (const Function& holder : code.functions_holding(function)) {
     std::vector<const Scope*> copies = holder.scopes_named(function);
@@ -199,13 +199,25 @@ std::string add_text_regions(const DriverCode& code, std::string_view function,
       continue;
     }
     selection.body = source->function_from(copies.front()->declared.line);
-    for (const int line : source->lines_holding(snippet, selection.body)) {
+    for (const int line : (source->*filter)(snippet, selection.body)) {
       selection.statements.push_back(source->statement_at(line));
       why = fmt::format("{}:{} holds {} but has no code", selection.path, line, in_quotes(snippet));
     }
     StatementFinder(code, holder, std::move(copies), selection, found).find();
   }
   return found.regions.empty() ? why : std::string();
+}
+
+}  // namespace
+
+std::string add_text_regions(const DriverCode& code, std::string_view function,
+                             std::string_view snippet, Regions& found) {
+  return add_filtered_regions(code, function, &SourceFile::lines_holding, snippet, found);
+}
+
+std::string add_macro_regions(const DriverCode& code, std::string_view function,
+                              std::string_view macro, Regions& found) {
+  return add_filtered_regions(code, function, &SourceFile::lines_calling, macro, found);
 }
 
 std::string add_line_regions(const DriverCode& code, const std::string& path, int line,
@@ -215,7 +227,7 @@ std::string add_line_regions(const DriverCode& code, const std::string& path, in
     return no_source(path);
   }
   const Lines statement = source->statement_at(line);
-  const FileCode file = survey(code, path, statement);
+  const FileCode file = survey(code, path, source->definition_around(line));
   for (const Function& function : file.near) {
     std::vector<const Scope*> copies = copies_above(function, path, line);
     if (!copies.empty()) {

@@ -15,6 +15,10 @@ namespace pmusim::symbols {
 std::string add_text_regions(const DriverCode& code, std::string_view function,
                              std::string_view snippet, Regions& found);
 
+// The statements of a function's own body that use a macro with arguments.
+std::string add_macro_regions(const DriverCode& code, std::string_view function,
+                              std::string_view macro, Regions& found);
+
 // The statement at a line of the file with this relative path.
 std::string add_line_regions(const DriverCode& code, const std::string& path, int line,
                              Regions& found);

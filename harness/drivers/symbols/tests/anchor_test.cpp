@@ -152,6 +152,16 @@ TEST(Anchor, CallsOfServiceCodeAreSeenFromTheCaller) {
   EXPECT_EQ(hits("services", after("split", Kind::call, "service")), Stages{});
 }
 
+TEST(Anchor, ACallOfAMacroIsItsStatement) {
+  EXPECT_EQ(hits("loops", after("loops", Kind::call, "TWO_STORES")), (Stages{11, 21, 31}));
+  EXPECT_NE(resolve(after("loops", Kind::call, "STORES")).why_absent(), "");
+}
+
+TEST(Anchor, ALoopAtTheTopOfAFunctionIsNoNewEntry) {
+  EXPECT_EQ(hits("spins", before("count_to_four", Kind::entry)), (Stages{0, 4}));
+  EXPECT_EQ(hits("spins", after("spins", Kind::text, "count_to_four")), (Stages{4, 8}));
+}
+
 TEST(Anchor, ACallLastsThroughItsPrivilegedInstruction) {
   EXPECT_EQ(hits("registers", after("registers", Kind::call, "write_register")), (Stages{1, 2}));
   Follower follower(after("registers", Kind::text, "0x38f"));

@@ -64,6 +64,19 @@ void loops(void) {
   stage = 9;
 }
 
+INLINED void count_to_four(long* word) {
+  do {
+    stage = ++*word;
+    asm volatile("" : : : "memory");
+  } while (*word % 4 != 0);
+}
+
+void spins(void) {
+  value = 0;
+  count_to_four(&value);
+  count_to_four(&value);
+}
+
 static CALLED long sum_of_three(long first, long second, long third) {
   stage = 22;
   return first + second + third;
