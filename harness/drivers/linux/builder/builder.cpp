@@ -111,7 +111,7 @@ class ImageBuild {
     for (const Patch& patch : patches_) {
       progress_("applying " + patch.name);
       if (patch.is_semantic) {
-        apply_rule(patch, driver_files, tree, scratch, progress_);
+        apply_rule(patch, driver_files, tree, scratch, jobs_, progress_);
       } else {
         apply_diff(patch, tree, scratch, progress_);
       }
@@ -164,8 +164,10 @@ class ImageBuild {
       unit.command = command_for(unit.source);
     }
     std::vector<std::string> command = command_for(kServiceStandIn);
-    command.insert(command.end(),
-                   {fmt::format("-I../{}", kHeadersFolder), "-I..", is_strict_ ? "-Werror" : "-w"});
+    command.insert(command.end(), {fmt::format("-I../{}", kHeadersFolder), "-I.."});
+    if (is_strict_) {
+      command.emplace_back("-Werror");
+    }
     for (const auto& [name, text] : recipe_.services) {
       if (name.ends_with(".c")) {
         units.push_back({fs::path(kServicesFolder) / name, toolchain::Role::service, command});
@@ -220,9 +222,11 @@ class ImageBuild {
     progress_("linking");
     const fs::path fresh = scratch.path() / "entry";
     write_file_and_folder(fresh / "release", release);
-    toolchain::LinkRequest link{.sections = std::string(recipe_.sections),
-                                .cache = cache_ / "runtime",
-                                .output = fresh / "image.elf"};
+    const fs::path runtime = cache_ / "runtimes" / toolchain::fingerprint();
+    fs::create_directories(runtime);
+    const std::optional<Hold> runtime_hold = Hold::shared(runtime);
+    toolchain::LinkRequest link{
+        .sections = std::string(recipe_.sections), .cache = runtime, .output = fresh / "image.elf"};
     std::set<std::string> sources;
     for (std::size_t i = 0; i < units.size(); ++i) {
       link.objects.push_back(objects[i].file);
@@ -230,7 +234,6 @@ class ImageBuild {
         sources.insert(objects[i].tree_inputs.begin(), objects[i].tree_inputs.end());
       }
     }
-    fs::create_directories(link.cache);
     toolchain::link(link);
     keep_sources(sources, mirror.tree(), fresh / "sources");
     publish(fresh, entry);

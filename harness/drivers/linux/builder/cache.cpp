@@ -28,7 +28,8 @@ struct FolderBound {
 
 // Series are not here: there are few of them, and having one again would need the network.
 constexpr FolderBound kFolderBounds[] = {{"images", 64},  {"objects", 512}, {"trees", 4},
-                                         {"indexes", 16}, {"locks", 0},     {"scratch", 0}};
+                                         {"indexes", 16}, {"runtimes", 4},  {"locks", 0},
+                                         {"scratch", 0}};
 constexpr std::size_t kMirrorsKept = 6;
 constexpr std::string_view kDoomedSuffix = ".doomed";
 

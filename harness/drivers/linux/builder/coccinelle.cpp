@@ -38,11 +38,12 @@ Place place_in_rule(const Patch& patch, const std::string& message) {
 }
 
 // Given a directory, spatch parses only the files that have the words the rule needs.
-void run_spatch(const Patch& patch, const fs::path& directory) {
+void run_spatch(const Patch& patch, const fs::path& directory, unsigned jobs) {
   write_file(directory / "rule.cocci", patch.text);
   Command command =
       isolated_command({"spatch", "--very-quiet", "--no-includes", "--include-headers",
-                        "--no-show-diff", "--in-place", "--sp-file", "rule.cocci", "--dir", "tree"},
+                        "--no-show-diff", "--in-place", "--sp-file", "rule.cocci", "--jobs",
+                        std::to_string(jobs), "--chunksize", "1", "--dir", "tree"},
                        directory);
   command.environment["HOME"] = directory;  // keeps the user's .cocciconfig out
   command.environment.erase("COCCINELLE_HOME");
@@ -65,7 +66,7 @@ void run_spatch(const Patch& patch, const fs::path& directory) {
 }  // namespace
 
 void apply_rule(const Patch& patch, const std::vector<std::string>& driver_files, Snapshot& tree,
-                const fs::path& scratch, const Progress& progress) {
+                const fs::path& scratch, unsigned jobs, const Progress& progress) {
   require_programs({"spatch"}, "applying " + patch.name);
   const TemporaryDirectory directory(scratch);
   const fs::path copies = directory.path() / "tree";
@@ -75,7 +76,7 @@ void apply_rule(const Patch& patch, const std::vector<std::string>& driver_files
       write_file_and_folder(copies / path, originals[path] = tree.read(path));
     }
   }
-  run_spatch(patch, directory.path());
+  run_spatch(patch, directory.path(), jobs);
   bool has_changed = false;
   for (const auto& [path, original] : originals) {
     if (std::string text = read_file(copies / path); text != original) {

@@ -47,6 +47,11 @@ std::string object_of(const std::string& source) {
   return fs::path(source).replace_extension(".o");
 }
 
+// Each level of make reports that the one below it failed. The first says enough.
+std::string_view without_make_trace(std::string_view message) {
+  return message.substr(0, message.find('\n', message.find("] Error ")));
+}
+
 bool defines_option(const Snapshot& tree, std::string_view option) {
   for (const auto& [path, file] : tree.files()) {
     const bool is_foreign =
@@ -97,7 +102,7 @@ void Kbuild::make(const std::vector<std::string>& arguments, const std::string& 
   try {
     run_or_throw(command, failure);
   } catch (const BuildError& error) {
-    throw BuildError(relative_to_tree(error.what()));
+    throw BuildError(relative_to_tree(without_make_trace(error.what())));
   }
 }
 

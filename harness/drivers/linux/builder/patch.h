@@ -25,6 +25,6 @@ void apply_diff(const Patch& patch, Snapshot& tree, const std::filesystem::path&
                 const Progress& progress);
 // Tries the rule on `driver_files` and the perf headers.
 void apply_rule(const Patch& patch, const std::vector<std::string>& driver_files, Snapshot& tree,
-                const std::filesystem::path& scratch, const Progress& progress);
+                const std::filesystem::path& scratch, unsigned jobs, const Progress& progress);
 
 }  // namespace pmusim::linux_builder

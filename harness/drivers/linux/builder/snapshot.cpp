@@ -75,11 +75,20 @@ class Scanner {
         if (worth_entering_(path)) {
           walk(path + "/");
         }
-      } else if (wanted_(path) && fstatat(dirfd(directory.get()), entry->d_name, &status, 0) == 0 &&
+      } else if (wanted_(path) && !is_alias(*entry, path) &&
+                 fstatat(dirfd(directory.get()), entry->d_name, &status, 0) == 0 &&
                  S_ISREG(status.st_mode)) {
         add(path, status);
       }
     }
+  }
+
+  // Archives lose their links, and a tree must have the same digest however it arrives. Links to
+  // elsewhere are followed, as a tree may be made of nothing else.
+  bool is_alias(const dirent& entry, const std::string& path) const {
+    std::error_code error;
+    return entry.d_type == DT_LNK &&
+           lies_under(fs::canonical(root_ / path, error).native(), fs::canonical(root_).native());
   }
 
   void add(const std::string& path, const struct stat& status) {

@@ -21,7 +21,7 @@ class Builds : public FakeKernel {
   void share_runtime() const {
     static const TemporaryDirectory runtime;
     fs::create_directories(cache_);
-    fs::create_directory_symlink(runtime.path(), cache_ / "runtime");
+    fs::create_directory_symlink(runtime.path(), cache_ / "runtimes");
   }
 
   BuiltImage built(const std::vector<std::string>& diffs = {}) {
@@ -148,6 +148,7 @@ TEST_F(Builds, AreStrictWithServicesOnlyOnRequest) {
   recipe_.services["drain.c"] = "void drain(void) { int idle; }\n";
   set_variable("PMUSIM_STRICT_SERVICES", "");
   built();
+  EXPECT_THAT(lines_, Contains(HasSubstr("warning: unused variable")));
   set_variable("PMUSIM_STRICT_SERVICES", "1");
   EXPECT_THAT(failure_of(), HasSubstr("unused variable"));
 }

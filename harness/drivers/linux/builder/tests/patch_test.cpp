@@ -14,7 +14,7 @@ class Patches : public FakeKernel {
     Snapshot tree = scan();
     const Patch patch = load_patch(file_with(name, text), progress_);
     if (patch.is_semantic) {
-      apply_rule(patch, {kCore}, tree, top_.path(), progress_);
+      apply_rule(patch, {kCore}, tree, top_.path(), 2, progress_);
     } else {
       apply_diff(patch, tree, top_.path(), progress_);
     }

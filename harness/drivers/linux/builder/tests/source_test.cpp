@@ -61,6 +61,7 @@ TEST_F(Sources, RefusesACacheInsideTheTree) {
 }
 
 TEST_F(Sources, UnpacksWhatIsNeededFromEveryKindOfTarball) {
+  fs::create_symlink("helper.c", tree_ / "lib/alias.c");
   const std::string digest = find(tree_).digest;
   for (const fs::path& tarball :
        {pack("a: b.tar", top_.path(), "linux"), pack("b.tar.gz", top_.path(), "./linux"),
