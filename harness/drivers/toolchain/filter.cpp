@@ -112,6 +112,11 @@ class Filter {
   }
 
   void on_label(std::string_view label) {
+    // Only code that falls through passes these rows, so they must not share the label's address.
+    if (is_jump_target(label) && std::exchange(has_row_without_code_, false)) {
+      is_mark_due_ = true;
+      place_due_mark();
+    }
     output_.append(label).append(":\n");
     if (sections_.current().is_instrumented && (is_jump_target(label) || in_inline_assembly_)) {
       points_at_label_[std::string(label) + (is_number(label) ? "b" : "")] = rewriter_.points();
@@ -132,6 +137,8 @@ class Filter {
     copy(statement);
     if (SectionTracker::changes_section(word)) {
       sections_.follow(word, arguments);
+    } else if (word == ".loc") {
+      has_row_without_code_ = true;
     } else if (word.starts_with(".cfi_")) {
       on_frame_directive(word, arguments);
     }
@@ -158,6 +165,7 @@ class Filter {
     if (!in_inline_assembly_) {
       place_due_mark();
     }
+    has_row_without_code_ = false;
     if (closes_loop_without_point(instruction)) {
       rewriter_.add_point();
     }
@@ -202,6 +210,7 @@ class Filter {
   int macro_depth_ = 0;
   bool in_inline_assembly_ = false;
   bool is_mark_due_ = false;
+  bool has_row_without_code_ = false;  // a .loc since the last instruction
 };
 
 }  // namespace

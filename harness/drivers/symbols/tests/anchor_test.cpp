@@ -196,6 +196,10 @@ TEST(Anchor, ALineInALoopCountsOnceARound) {
   EXPECT_EQ(hits("loops", before("loops", Kind::text, "--left")), (Stages{302, 202, 102}));
 }
 
+TEST(Anchor, AJumpPastALineIsNoPass) {
+  EXPECT_EQ(hits("joins", before("joins", Kind::text, "skipped")), Stages{});
+}
+
 TEST(Anchor, LineIsAheadOfTheLine) {
   EXPECT_EQ(hits("steps", at_line("intel/core.c", Bench::line_of("stage = 3"))), Stages{22});
   EXPECT_EQ(hits("steps", at_line("intel/core.c", Bench::line_of("stage = base + 2"))),

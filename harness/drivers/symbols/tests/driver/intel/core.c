@@ -77,6 +77,14 @@ void spins(void) {
   count_to_four(&value);
 }
 
+void joins(void) {
+  if (__builtin_expect(rounds > 5, 1)) {
+    other = 2;
+    asm volatile("# skipped");
+  }
+  stage = 1;
+}
+
 static CALLED long sum_of_three(long first, long second, long third) {
   stage = 22;
   return first + second + third;
