@@ -3,7 +3,7 @@ target_link_libraries(pmusim_systemc INTERFACE PkgConfig::SystemC)
 # The library checks at link time that it was built for the same standard, and Debian's is C++17.
 target_compile_definitions(pmusim_systemc INTERFACE SC_CPLUSPLUS=201703L)
 
-pmusim_library(model FOLDERS core apic intel amd platform PRIVATE pmusim_systemc)
+pmusim_library(model FOLDERS core apic intel amd rdt platform PRIVATE pmusim_systemc)
 # One unit parses SystemC's headers once, and lets an access be inlined from socket to counter.
 set_target_properties(pmusim_model PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

@@ -29,6 +29,8 @@ class ProfileCheck {
     for (const model::CoreType& type : profile_.core_types) {
       need(listed_cpuid(type, 0)[0] != 0, "cpuid leaf 0x0 must give the highest leaf in EAX");
       need(type.counters != 0, "counters is missing");
+      need(listed_cpuid(type, 0xf, 1)[2] < model::kMaxRmids,
+           fmt::format("cpuid leaf 0xf.1 gives more than {} RMIDs", model::kMaxRmids));
       if (profile_.vendor == model::Vendor::intel) {
         check_intel(type);
       } else {

@@ -184,9 +184,10 @@ void apply_profile_keys(const Node& map, Profile& profile) {
     throw InputError(format->place, "this pmusim reads profiles of format 1 only");
   }
   std::vector<std::string> keys = core_type_keys();
-  keys.insert(keys.end(), {"format", "base", "name", "about", "vendor", "microcode",
-                           "threads-per-core", "threads-per-l3", "max-cpus", "core-types", "events",
-                           "fixed-events", "cycle-events", "aliases", "storage", "uncore"});
+  keys.insert(keys.end(),
+              {"format", "base", "name", "about", "vendor", "microcode", "threads-per-core",
+               "threads-per-l3", "max-cpus", "l3-bytes", "core-types", "events", "fixed-events",
+               "cycle-events", "aliases", "storage", "uncore"});
   map.allow_only(keys);
   take(map, "name", profile.name);
   take(map, "about", profile.about);
@@ -197,6 +198,7 @@ void apply_profile_keys(const Node& map, Profile& profile) {
   take(map, "threads-per-core", 1, 2, profile.threads_per_core);
   take(map, "threads-per-l3", 1, model::kMaxCpus, profile.threads_per_l3);
   take(map, "max-cpus", 1, model::kMaxCpus, profile.max_cpus);
+  take(map, "l3-bytes", 1024, kLargestWord, profile.l3_bytes);
   apply_core_types(map, profile.core_types);
   apply_events(map, profile);
   for_each_entry(map, "storage", [&](const Node& key, const Node& value) {

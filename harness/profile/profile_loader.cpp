@@ -113,6 +113,10 @@ std::vector<std::string> builtin_profiles() {
 
 void set_choice(model::Choices& choices, const Setting& setting) {
   const model::Choice& choice = choice_named(setting.name);
+  if (!choice.zero_word.empty() && setting.value.text == choice.zero_word) {
+    choice.set(choices, 0);
+    return;
+  }
   const std::uint64_t value = choice_value(choice, setting.value, choices.frequency_hz);
   if (value < choice.minimum || value > choice.maximum) {
     const char* unit = choice.kind == model::Choice::Kind::duration ? " cycles" : "";

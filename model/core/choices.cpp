@@ -29,6 +29,14 @@ Choice delay(std::string_view name, std::optional<Vendor> vendor, std::string_vi
   return ranged<Member>(name, vendor, Choice::Kind::duration, 0, bit(48), about);
 }
 
+template <auto Member>
+Choice number(std::string_view name, std::optional<Vendor> vendor, std::string_view zero_word,
+              std::uint64_t minimum, std::uint64_t maximum, std::string_view about) {
+  Choice choice = ranged<Member>(name, vendor, Choice::Kind::number, minimum, maximum, about);
+  choice.zero_word = zero_word;
+  return choice;
+}
+
 // `words` are in the order of the member's enumerators.
 template <auto Member>
 Choice one_of(std::string_view name, std::optional<Vendor> vendor, std::vector<std::string> words,
@@ -47,13 +55,16 @@ Choice arming(std::string_view name, std::string_view about) {
 
 std::string Choice::text(const Choices& choices) const {
   const std::uint64_t value = get(choices);
+  if (value == 0 && !zero_word.empty()) {
+    return std::string(zero_word);
+  }
   return kind == Kind::word ? words[value] : std::to_string(value);
 }
 
 std::span<const Choice> all_choices() {
   static const std::vector<Choice> table = {
-      ranged<&Choices::frequency_hz>("frequency", kBoth, Choice::Kind::number, 1'000'000,
-                                     100'000'000'000, "Cycles per second"),
+      number<&Choices::frequency_hz>("frequency", kBoth, "", 1'000'000, 100'000'000'000,
+                                     "Cycles per second"),
       delay<&Choices::pmi_skid>("pmi-skid", kBoth, "Time from a PMI request to its NMI"),
       delay<&Choices::assist_delay>("assist-delay", kIntel,
                                     "Time from a PEBS trigger to its assist"),
@@ -91,6 +102,16 @@ std::span<const Choice> all_choices() {
                                            "A counter's status bit when the counter is written"),
       one_of<&Choices::host_and_guest>("host-and-guest", kAmd, {"stops", "counts"},
                                        "A counter set to both host-only and guest-only"),
+      number<&Choices::mbm_bytes_per_unit>("mbm-bytes-per-unit", kBoth, "profile", 1, bit(30),
+                                           "Bytes in one unit of QM_CTR"),
+      number<&Choices::mbm_width>("mbm-width", kBoth, "profile", 24, 62,
+                                  "Bits in a bandwidth counter"),
+      number<&Choices::mbm_start>("mbm-start", kBoth, "", 0, bits(61, 0),
+                                  "The value that every bandwidth counter starts from"),
+      number<&Choices::mbm_tracked_rmids>("mbm-tracked-rmids", kAmd, "all", 1, kMaxRmids,
+                                          "RMIDs whose bandwidth one L3 can track at a time"),
+      number<&Choices::occupancy_drain>("occupancy-drain", kBoth, "", 0, bit(60),
+                                        "Bytes a second that an RMID loses while no CPU has it"),
   };
   return table;
 }

@@ -46,6 +46,11 @@ struct Choices {
   WideWrite wide_fixed_write = WideWrite::faults;
   Status status_after_write = Status::kept;
   HostAndGuest host_and_guest = HostAndGuest::stops;
+  std::uint32_t mbm_bytes_per_unit = 0;  // 0 for the profile's
+  std::uint8_t mbm_width = 0;            // 0 for the profile's
+  std::uint16_t mbm_tracked_rmids = 0;   // 0 for all
+  std::uint64_t mbm_start = 0;
+  std::uint64_t occupancy_drain = 0;  // bytes a second
 
   bool operator==(const Choices&) const = default;
 };
@@ -61,6 +66,7 @@ struct Choice {
   std::vector<std::string> words;  // the values that a Kind::word can have
   std::uint64_t minimum = 0;
   std::uint64_t maximum = 0;
+  std::string_view zero_word;  // if not empty, a number can also be 0, which is written as this
   // The value is an index into `words`, a number, or cycles; from `minimum` to `maximum`.
   std::uint64_t (*get)(const Choices&) = nullptr;
   void (*set)(Choices&, std::uint64_t value) = nullptr;

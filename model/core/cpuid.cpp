@@ -49,6 +49,10 @@ CpuidWords cpuid(const Profile& profile, const CoreType& type, unsigned cpu, uns
     set_field(words[1], 23, 16, std::min(cpus, 255U));
   } else if (leaf == (amd ? 0x8000001d : 4)) {
     words[0] = cache_sharing(profile, subleaf);
+    if (subleaf == 3) {  // 16 ways of 64-byte lines
+      words[1] = 15 << 22 | 63;
+      words[2] = profile.l3_bytes / (16 * 64) - 1;
+    }
   } else if (leaf == 0xb || (!amd && leaf == 0x1f)) {
     const std::array<CpuidWords, 3> levels = {{{thread_bits, profile.threads_per_core, 0x100, id},
                                                {package_bits, cpus, 0x201, id},

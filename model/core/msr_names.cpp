@@ -9,6 +9,7 @@
 #include "model/amd/register_map.h"
 #include "model/amd/register_names.h"
 #include "model/intel/register_names.h"
+#include "model/rdt/features.h"
 
 namespace pmusim::model {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 // Describes the registers of all of a profile's core types.
 class Catalogue {
  public:
-  explicit Catalogue(const Profile& profile) : profile_(profile) {
+  explicit Catalogue(const Profile& profile) : profile_(profile), rdt_(rdt::registers(profile)) {
     if (profile.vendor == Vendor::intel) {
       for (const CoreType& type : profile.core_types) {
         intel_types_.push_back(intel::features_of(type));
@@ -25,6 +26,11 @@ class Catalogue {
   }
 
   std::optional<MsrInfo> modelled(std::uint32_t address) const {
+    for (const MsrInfo& info : rdt_) {
+      if (info.address == address) {
+        return info;
+      }
+    }
     for (const intel::Features& features : intel_types_) {
       if (intel::decode(features, address).name != intel::Register::none) {
         return intel::describe(features, address);
@@ -43,6 +49,7 @@ class Catalogue {
 
  private:
   const Profile& profile_;
+  std::vector<MsrInfo> rdt_;
   std::vector<intel::Features> intel_types_;
 };
 
@@ -82,6 +89,7 @@ std::vector<MsrInfo> all_msrs(const Profile& profile) {
   if (profile.vendor == Vendor::intel) {
     catalogue.add_modelled(0, intel::kV6End, list);
   } else {
+    catalogue.add_modelled(rdt::kEventSelect, rdt::kAssociation + 1, list);
     catalogue.add_modelled(amd::kGlobalStatus, amd::kGlobalStatusSet + 1, list);
     catalogue.add_modelled(amd::kLegacySelects, amd::kControllerPairs + 2 * kMaxControllerCounters,
                            list);

@@ -20,6 +20,7 @@ inline constexpr unsigned kMaxFabricCounters = 16;
 inline constexpr unsigned kMaxControllerCounters = 64;  // over all memory controllers
 inline constexpr unsigned kMaxStorageRegisters = 128;
 inline constexpr unsigned kMaxCpus = 256;
+inline constexpr unsigned kMaxRmids = 4096;
 
 inline constexpr unsigned kCounterBits = 48;
 inline constexpr std::uint64_t kCounterMask = (std::uint64_t{1} << kCounterBits) - 1;
@@ -88,6 +89,7 @@ struct Profile {
   unsigned threads_per_core = 1;
   unsigned threads_per_l3 = 1;
   unsigned max_cpus = 1;
+  std::uint32_t l3_bytes = 32 << 20;
   std::vector<CoreType> core_types;  // the first is the default
   std::array<std::optional<std::uint64_t>, kGenericEventNames.size()> generic_events;
   std::vector<std::uint64_t> fixed_events;  // what fixed counter m counts

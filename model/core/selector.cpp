@@ -25,6 +25,8 @@ std::uint32_t event_code(Vendor vendor, Unit unit, std::uint64_t config) {
              field(config, 27, 24) << 24;
     case Unit::memory_controller:
       return field(config, 9, 0);
+    case Unit::rdt:
+      return field(config, 7, 0);
   }
   return 0;
 }

@@ -12,7 +12,7 @@ inline constexpr Cycle kNever = ~Cycle{0};
 enum class Ring : std::uint8_t { kernel, user };
 
 // The kind of hardware that holds a counter.
-enum class Unit : std::uint8_t { core, l3, data_fabric, memory_controller };
+enum class Unit : std::uint8_t { core, l3, data_fabric, memory_controller, rdt };
 
 // A hardware event that counters can select. Encodings that mean the same give the same Signal.
 struct Signal {

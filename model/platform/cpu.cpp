@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "model/amd/register_map.h"
+#include "model/rdt/features.h"
 
 namespace pmusim::model {
 
@@ -40,6 +41,9 @@ void Cpu::restore(const State& state) {
 }
 
 Initiator& Cpu::bus_for(std::uint32_t msr_address) {
+  if (rdt::is_register(msr_address)) {
+    return rdt_msrs;
+  }
   const bool shared =
       msr_address >= amd::kL3Pairs && amd::decode_shared(environment_.profile->uncore, msr_address);
   return shared ? uncore_msrs : msrs_;

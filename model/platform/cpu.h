@@ -32,6 +32,7 @@ class Cpu : public sc_core::sc_module {
   intel::DebugStore debug_store;
   LocalApic apic;
   Initiator uncore_msrs{"uncore_msrs"};
+  Initiator rdt_msrs{"rdt_msrs"};
 
   Cpu(const sc_core::sc_module_name& name, unsigned number, const Environment& environment,
       Timebase& timebase);

@@ -11,6 +11,7 @@
 #include "model/core/cpuid.h"
 #include "model/platform/cpu.h"
 #include "model/platform/memory_target.h"
+#include "model/rdt/monitor.h"
 
 // SystemC's library refers to this even in a program with a main() of its own.
 [[gnu::weak]] int sc_main(int /*argc*/, char* /*argv*/[]) {
@@ -28,6 +29,7 @@ struct Platform::State {
   Timebase::State time;
   std::vector<Cpu::State> cpus;
   amd::Uncore::State uncore;
+  rdt::Monitor::State monitor;
 };
 
 struct Platform::Modules {
@@ -36,6 +38,7 @@ struct Platform::Modules {
   Timebase timebase{"timebase"};
   MemoryTarget memory{"memory"};
   amd::Uncore uncore{"uncore", environment, timebase};
+  rdt::Monitor monitor{"monitor", environment, timebase};
   std::vector<std::unique_ptr<Cpu>> cpus;
 
   // Restoring the baseline, which is the State last saved or restored, copies only the CPUs that
@@ -92,7 +95,9 @@ Platform::Platform(unsigned max_cpus) {
         std::make_unique<Cpu>(name.c_str(), number, modules.environment, modules.timebase));
     cpu.debug_store.memory.socket.bind(modules.memory.socket);
     cpu.uncore_msrs.socket.bind(modules.uncore.msrs);
+    cpu.rdt_msrs.socket.bind(modules.monitor.msrs);
     cpu.pmu.uncore.bind(modules.uncore);
+    cpu.pmu.uncore.bind(modules.monitor);
   }
   sc_core::sc_start(sc_core::SC_ZERO_TIME);
 }
@@ -110,6 +115,7 @@ void Platform::power_on(const PlatformSetup& setup) {
   modules.memory.memory = setup.memory;
   modules.timebase.restore({.tick_every_cycle = setup.tick_every_cycle});
   modules.uncore.reset(count);
+  modules.monitor.reset(count);
   modules.core_types.clear();
   for (unsigned cpu = 0; cpu < count; ++cpu) {
     modules.core_types.push_back(&setup.profile->core_types.at(setup.core_types[cpu]));
@@ -124,6 +130,9 @@ void Platform::set_choices(const Choices& choices) {
   Modules& modules = *modules_;
   const bool assists_affected =
       modules.environment.choices.assist_when_stopped != choices.assist_when_stopped;
+  if (modules.environment.choices.occupancy_drain != choices.occupancy_drain) {
+    modules.monitor.state.accounts.restart_drains(now());
+  }
   modules.environment.choices = choices;
   for (unsigned cpu = 0; assists_affected && cpu < modules.core_types.size(); ++cpu) {
     modules.touch(cpu).pmu.reschedule(now());
@@ -138,7 +147,8 @@ std::shared_ptr<const Platform::State> Platform::save() {
                                              .memory = modules.memory.memory,
                                              .core_types = modules.core_types,
                                              .time = modules.timebase.state(),
-                                             .uncore = modules.uncore.state});
+                                             .uncore = modules.uncore.state,
+                                             .monitor = modules.monitor.state});
   state->cpus.reserve(modules.core_types.size());
   for (unsigned cpu = 0; cpu < modules.core_types.size(); ++cpu) {
     state->cpus.push_back(modules.cpus[cpu]->save());
@@ -152,6 +162,7 @@ void Platform::restore(const State& state) {
   modules.environment = state.environment;
   modules.timebase.restore(state.time);
   modules.uncore.state = state.uncore;
+  modules.monitor.state = state.monitor;
   if (state.serial != modules.baseline) {
     modules.memory.memory = state.memory;
     modules.core_types = state.core_types;
@@ -214,8 +225,13 @@ void Platform::allow_user_rdpmc(unsigned cpu, bool allowed) {
 std::array<std::uint32_t, 4> Platform::cpuid(unsigned cpu, std::uint32_t leaf,
                                              std::uint32_t subleaf) const {
   const std::vector<const CoreType*>& types = modules_->core_types;
-  return model::cpuid(*modules_->environment.profile, *types.at(cpu), cpu, types.size(), leaf,
-                      subleaf);
+  const Environment& environment = modules_->environment;
+  CpuidWords words =
+      model::cpuid(*environment.profile, *types.at(cpu), cpu, types.size(), leaf, subleaf);
+  if (leaf == 0xf && subleaf == 1 && words[1] != 0) {
+    rdt::report_choices(environment.choices, words);
+  }
+  return words;
 }
 
 std::uint32_t Platform::read_apic(unsigned cpu, std::uint32_t offset) {
@@ -282,6 +298,22 @@ std::optional<std::uint64_t> Platform::records_until_threshold(CounterId id) con
     return std::nullopt;
   }
   return modules_->touch(id.instance).pmu.records_until_threshold(id.index);
+}
+
+unsigned Platform::rmid(unsigned cpu) const {
+  return modules_->monitor.rmid(cpu);
+}
+
+rdt::Traffic Platform::cpu_traffic(unsigned cpu) const {
+  return modules_->monitor.traffic(cpu);
+}
+
+rdt::Traffic Platform::rmid_traffic(unsigned domain, unsigned rmid) const {
+  return modules_->monitor.accounts().traffic({domain, rmid});
+}
+
+std::uint64_t Platform::occupancy(unsigned domain, unsigned rmid) const {
+  return modules_->monitor.accounts().occupancy({domain, rmid}, now());
 }
 
 }  // namespace pmusim::model

@@ -12,6 +12,7 @@
 #include "model/core/observation.h"
 #include "model/core/profile.h"
 #include "model/core/work.h"
+#include "model/rdt/traffic.h"
 
 namespace pmusim::model {
 
@@ -87,6 +88,11 @@ class Platform {
   // How many more records of this counter's size reach the threshold; 0 if it has been reached.
   // nullopt if the counter is not set up for PEBS.
   std::optional<std::uint64_t> records_until_threshold(CounterId id) const;
+  // A CPU's L3 domain is its number divided by the profile's threads_per_l3.
+  unsigned rmid(unsigned cpu) const;
+  rdt::Traffic cpu_traffic(unsigned cpu) const;
+  rdt::Traffic rmid_traffic(unsigned domain, unsigned rmid) const;
+  std::uint64_t occupancy(unsigned domain, unsigned rmid) const;  // in bytes
 
  private:
   struct Modules;

@@ -87,9 +87,11 @@ void Pmu::start_work(const Work& work, Cycle at) {
   core_.bank.start_work(work);
   if (work.cycles == 0) {
     finish_work();
-  } else if (has_shared_signal(work) && uncore.size() != 0) {
+  } else if (has_shared_signal(work)) {
     feeds_uncore_ = true;
-    uncore->start_feed(cpu_, work, at, core_.bank.work_end());
+    for (int unit = 0; unit < uncore.size(); ++unit) {
+      uncore[unit]->start_feed(cpu_, work, at, core_.bank.work_end());
+    }
   }
   schedule();
 }
@@ -125,7 +127,9 @@ void Pmu::finish_work() {
 void Pmu::stop_work() {
   core_.bank.stop_work();
   if (std::exchange(feeds_uncore_, false)) {
-    uncore->stop_feed(cpu_, core_.bank.now());
+    for (int unit = 0; unit < uncore.size(); ++unit) {
+      uncore[unit]->stop_feed(cpu_, core_.bank.now());
+    }
   }
 }
 

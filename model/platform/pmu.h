@@ -35,7 +35,7 @@ class Pmu : public sc_core::sc_module {
   tlm_utils::passthrough_target_socket<Pmu> msrs{"msrs"};
   tlm_utils::passthrough_target_socket<Pmu> pmcs{"pmcs"};
   sc_core::sc_port<intel::RecordSink> records{"records"};
-  sc_core::sc_port<WorkFeed, 1, sc_core::SC_ZERO_OR_MORE_BOUND> uncore{"uncore"};
+  sc_core::sc_port<WorkFeed, 0, sc_core::SC_ZERO_OR_MORE_BOUND> uncore{"uncore"};
   PulseOutput pmi{"pmi"};
 
   Pmu(const sc_core::sc_module_name& name, unsigned cpu, const Environment& environment,

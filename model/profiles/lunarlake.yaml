@@ -5,6 +5,7 @@ microcode: 0x123
 threads-per-core: 1
 threads-per-l3: 8
 max-cpus: 8
+l3-bytes: 12MiB
 cpuid:
   0x0: [0x23, 0, 0, 0]
   0x1: [0x000b06d1, 0x800, 0x8004, 0xbfebfbff]

@@ -5,13 +5,19 @@ microcode: 0x0a101148
 threads-per-core: 2
 threads-per-l3: 16
 max-cpus: 192
+l3-bytes: 32MiB
 cpuid:
   0x0: [0x10, 0, 0, 0]
   0x1: [0x00a10f11, 0x800, 0, 0x178bfbff]
+  0x7.0: [0, 0x1000, 0, 0]
+  0xf.0: [0, 255, 0, 0x2]
+  0xf.1: [20, 64, 255, 0x7]
   0x80000000: [0x80000028, 0, 0, 0]
   0x80000001: [0x00a10f11, 0, 0x75c237ff, 0]
   0x80000008: [0, 0x79bef25f, 0, 0]
   0x8000001b: [0xbff, 0, 0, 0]
+  # The real part also offers BMEC, which the model lacks.
+  0x80000020.0: [0, 0x16, 0, 0]
   0x80000022: [0x7, 0x00304106, 0xfff, 0]
 counters: 0x3f
 uncore: {l3-counters: 6, fabric-counters: 16, memory-controllers: 12, counters-per-controller: 4}

@@ -48,6 +48,9 @@ class Player : public Bench {
                    is_word ? dice.below(choice.words.size()) : dice.maybe(dice.below(12), 2));
       }
     }
+    choices.mbm_bytes_per_unit = 3;
+    choices.mbm_tracked_rmids = setup % 3;
+    choices.occupancy_drain = choices.frequency_hz / 3;
     power_on(cpu, kCpus, tick_every_cycle);
     for (unsigned each = 0; each < kCpus && is_intel(); ++each) {
       set_up_buffer(0x800, 0x100, each);
@@ -63,6 +66,7 @@ class Player : public Bench {
       idle(dice.maybe(dice.below(40), 2));
       shown.insert(shown.end(),
                    {platform.next_event(), platform.nmi_ready(0), platform.cycles_worked(0)});
+      shown.push_back(platform.read_msr(0, msr::kQmCounter).value_or(0));
       RC_ASSERT(platform.next_event() > platform.now());
     }
     idle(100);
@@ -72,6 +76,7 @@ class Player : public Bench {
                     each.counter.instance, each.cycle, each.odometer, each.value, each.detail});
       kinds_met.insert(each.kind);
     }
+    expect_traffic_is_conserved();
     const Words buffer = words(kBufferAddress, 0x100);
     shown.insert(shown.end(), buffer.begin(), buffer.end());
     return shown;
@@ -82,8 +87,18 @@ class Player : public Bench {
  private:
   bool is_intel() const { return profile.vendor == Vendor::intel; }
 
+  void expect_traffic_is_conserved() const {
+    rdt::Traffic moved;
+    rdt::Traffic charged;
+    for (unsigned each = 0; each < kCpus; ++each) {
+      moved += platform.cpu_traffic(each);
+      charged += platform.rmid_traffic(0, each);
+    }
+    RC_ASSERT(moved == charged);
+  }
+
   void act(unsigned cpu, Dice& dice) {
-    const std::uint64_t kind = dice.below(12);
+    const std::uint64_t kind = dice.below(13);
     if (kind < 3) {
       start_random_work(cpu, dice);
     } else if (kind < 7) {
@@ -92,6 +107,9 @@ class Player : public Bench {
       is_intel() ? write_intel_register(cpu, dice) : write_amd_register(cpu, dice);
     } else if (kind < 10) {
       platform.read_pmc(cpu, dice.among({0U, 1U, 2U, 10U}), Ring::kernel);
+    } else if (kind < 11) {
+      platform.write_msr(cpu, msr::kAssociation, dice.below(kCpus));
+      platform.write_msr(cpu, msr::kQmSelect, dice.below(kCpus) << 32 | dice.below(4));
     } else {
       disturb(cpu, dice);
     }
@@ -103,9 +121,9 @@ class Player : public Bench {
           dice.among<std::uint64_t>({0, 1, 1, 2, 3, 5, 7, 11, bit(46) + 1});
       return rate(code, numerator, 1 + dice.below(5), unit);
     };
-    Work piece =
-        work(dice.below(90), {random_rate(kLoads, Unit::core),
-                              random_rate(kInstructions, Unit::core), random_rate(4, Unit::l3)});
+    Work piece = work(dice.below(90),
+                      {random_rate(kLoads, Unit::core), random_rate(kInstructions, Unit::core),
+                       random_rate(4, Unit::l3), random_rate(1 + dice.below(3), Unit::rdt)});
     piece.ring = dice.among({Ring::user, Ring::user, Ring::kernel});
     piece.phase = dice.below(5);
     piece.passes_ring_filter = dice.below(4) == 0;

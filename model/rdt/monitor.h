@@ -1,0 +1,80 @@
+#pragma once
+
+#include <tlm_utils/multi_passthrough_target_socket.h>
+
+#include <cstdint>
+#include <optional>
+#include <systemc>
+#include <vector>
+
+#include "model/core/environment.h"
+#include "model/core/pace.h"
+#include "model/core/timebase.h"
+#include "model/core/work_feed.h"
+#include "model/rdt/accounts.h"
+#include "model/rdt/features.h"
+
+namespace pmusim::model::rdt {
+
+// Cache-occupancy and memory-bandwidth monitoring for every L3 of a machine. Nothing in it
+// interrupts or acts by itself, so it has no timer: whoever looks first brings it up to date.
+class Monitor : public sc_core::sc_module, public WorkFeed {
+ public:
+  struct Thread {
+    std::uint64_t association = 0;
+    std::uint64_t event_select = 0;
+    Traffic traffic;
+  };
+
+  // What is left to charge of a piece of work.
+  struct Feed {
+    unsigned cpu = 0;
+    Cycle from = 0;
+    Cycle end = 0;
+    Cycle phase = 0;  // of the cycle `from`
+    Pace remote;
+    Pace local;
+    Pace fills;
+  };
+
+  // All empty until the first use.
+  struct State {
+    unsigned cpus = 0;
+    std::vector<Thread> threads;
+    std::vector<Feed> feeds;
+    Accounts accounts;
+  };
+
+  // CPUs bind in the order of their numbers.
+  tlm_utils::multi_passthrough_target_socket<Monitor> msrs{"msrs"};
+  State state;
+
+  Monitor(const sc_core::sc_module_name& name, const Environment& environment, Timebase& timebase);
+
+  void reset(unsigned cpus) { state = {.cpus = cpus}; }
+  void start_feed(unsigned cpu, const Work& work, Cycle start, Cycle end) override;
+  void stop_feed(unsigned cpu, Cycle at) override;
+
+  // These are as of the timebase's now().
+  std::uint16_t rmid(unsigned cpu) const;
+  Traffic traffic(unsigned cpu);
+  const Accounts& accounts();
+
+ private:
+  void access(int cpu, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  unsigned peek(int cpu, tlm::tlm_generic_payload& payload);
+  std::optional<std::uint64_t> read(unsigned cpu, std::uint32_t address, Cycle now, bool observed);
+  std::uint64_t read_counter(unsigned cpu, const Features& features, Cycle now, bool observed);
+  bool write(unsigned cpu, std::uint32_t address, std::uint64_t value, Cycle now);
+  void associate(unsigned cpu, std::uint64_t value, Cycle now);
+
+  Tag tag(unsigned cpu, unsigned rmid) const;
+  void allocate();
+  void catch_up(Cycle cycle);
+  void charge(Feed& feed, Cycle until);
+
+  const Environment& environment_;
+  Timebase& timebase_;
+};
+
+}  // namespace pmusim::model::rdt
