@@ -11,11 +11,15 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
+# The headers of SystemC, Boost and GoogleTest cost more to compile than the code that uses them.
+option(CMAKE_UNITY_BUILD "Compile several files at a time" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+
 option(PMUSIM_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 
 find_package(PkgConfig REQUIRED)
-find_package(Boost 1.81 REQUIRED COMPONENTS context filesystem json program_options)
+find_package(Boost 1.81 REQUIRED COMPONENTS context json program_options)
 find_package(fmt REQUIRED)
 find_package(yaml-cpp REQUIRED)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)

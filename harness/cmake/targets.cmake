@@ -4,6 +4,8 @@ function(pmusim_compile_options target)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                                            $<$<BOOL:${PMUSIM_WERROR}>:-Werror>)
+  # GCC 12 reports overlap in std::string concatenations that have none (GCC bug 105329).
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 endfunction()
 
 # pmusim_library(NAME [FOLDERS dir...] [PUBLIC lib...] [PRIVATE lib...])

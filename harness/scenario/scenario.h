@@ -32,6 +32,7 @@ struct Scenario {
   std::vector<Step> steps;
   Node explore;  // null unless said
   std::optional<Text> fails;
+  bool has_golden = true;
 };
 
 struct ScenarioCase {

@@ -137,8 +137,11 @@ Scenario read_scenario(const Node& root, const std::filesystem::path& file) {
   check_format(root);
   root.allow_only({"format", "about", "cpu", "cpus", "driver", "options", "kernel", "patch",
                    "needs", "hardware", "sysctl", "tasks", "events", "steps", "explore", "fails",
-                   "cases"});
+                   "cases", "golden"});
   Scenario scenario{file};
+  if (const Node* golden = find_given(root, "golden")) {
+    scenario.has_golden = boolean_of(*golden);
+  }
   if (const Node* about = find_given(root, "about")) {
     scenario.about = trimmed(about->scalar("'about'"));
   }

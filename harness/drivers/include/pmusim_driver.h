@@ -23,7 +23,7 @@ enum pmusim_request {
   PMUSIM_WRITE_APIC,         /* (offset, value) */
   PMUSIM_ALLOW_RDPMC,        /* (0 or 1): CR4.PCE */
   PMUSIM_CLAIM_OTHER_NMI,    /* () -> 1 if an `nmi: other` step has raised one; clears it */
-  PMUSIM_EVENT_CREATED,      /* (event, &count, &last raw value or 0): before it can count */
+  PMUSIM_EVENT_CREATED,      /* (event, &count, &raw value last applied, &lost samples) */
 };
 
 enum pmusim_problem {
@@ -80,13 +80,16 @@ long pmusim_create_task(long pid, long cpu); /* a CPU runs the first task create
 long pmusim_boot(void);                      /* on CPU 0; brings up the others */
 long pmusim_set_online(long cpu, long online);
 long pmusim_switch(long pid);
-long pmusim_software_event(long config, unsigned long ip);
+long pmusim_page_fault(unsigned long ip, long is_major);
 
 long pmusim_open(void* attributes, long pid, long cpu, long group_fd); /* -> fd */
 long pmusim_read(long fd, void* buffer, unsigned long size);
 long pmusim_ioctl(long fd, unsigned long request, unsigned long argument);
 long pmusim_mmap(long fd, unsigned long pages); /* -> struct pmusim_mapping * */
 long pmusim_close(long fd);                     /* unmaps it too */
+
+/* User mode: the documented loop on a mapped page. Returns 0 if read() has to be used instead. */
+long pmusim_read_user_page(const void* page, unsigned long* count, long cpu_field, long cpu);
 
 /* Buffers hold PMUSIM_SETTING_SIZE bytes. Reading and listing return the length. */
 long pmusim_read_setting(long settings, const char* name, char* buffer);

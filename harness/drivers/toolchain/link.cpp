@@ -27,8 +27,8 @@ Paths runtime_objects(const std::filesystem::path& cache) {
     const std::string fixed_names = "-fdebug-prefix-map=" + sources.string() + "=pmusim";
     write_embedded(runtime_files(), sources);
     compile(sources / "heap.c", Role::service, {fixed_names}, heap);
-    run_tool({"gcc", "-c", "-g", fixed_names, "-Wa,--noexecstack", "-o",
-              (sources / "thunks.o").string(), (sources / "thunks.S").string()});
+    run_tool({"gcc", "-c", "-g", without_working_directory(), fixed_names, "-Wa,--noexecstack",
+              "-o", (sources / "thunks.o").string(), (sources / "thunks.S").string()});
     rename(sources / "thunks.o", thunks);
   }
   return {thunks, heap};

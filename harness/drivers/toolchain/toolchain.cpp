@@ -58,6 +58,7 @@ void compile(const std::filesystem::path& source, Role role, const std::vector<s
                                         "-fno-strict-aliasing",
                                         "-fno-delete-null-pointer-checks",
                                         "-I" + headers.path().string()};
+  arguments.push_back(without_working_directory());
   const std::vector<std::string> extra = extra_compiler_flags();
   arguments.insert(arguments.end(), extra.begin(), extra.end());
   arguments.insert(arguments.end(), flags.begin(), flags.end());

@@ -25,4 +25,9 @@ void write_embedded(std::span<const EmbeddedFile> files, const std::filesystem::
 std::filesystem::path prepared_directory_of(const std::filesystem::path& file);
 
 }  // namespace toolchain
+// A compiler flag that keeps the working directory out of the debug information.
+inline std::string without_working_directory() {
+  return "-fdebug-prefix-map=" + std::filesystem::current_path().string() + "=.";
+}
+
 }  // namespace pmusim

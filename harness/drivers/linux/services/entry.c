@@ -80,18 +80,14 @@ long pmusim_tick(unsigned long ip, long user) {
   return take_interrupt(ip, user, handle_tick);
 }
 
-long pmusim_software_event(long config, unsigned long ip) {
+long pmusim_page_fault(unsigned long ip, long is_major) {
   struct pt_regs* regs = save_registers(NULL, ip, true);
 
-  /* Every page fault is a minor one unless it is asked for as major. */
-  if (config == PERF_COUNT_SW_PAGE_FAULTS || config == PERF_COUNT_SW_PAGE_FAULTS_MIN) {
-    perf_sw_event(PERF_COUNT_SW_PAGE_FAULTS, 1, regs, ip);
-    perf_sw_event(PERF_COUNT_SW_PAGE_FAULTS_MIN, 1, regs, ip);
-  } else if (config == PERF_COUNT_SW_PAGE_FAULTS_MAJ) {
-    perf_sw_event(PERF_COUNT_SW_PAGE_FAULTS, 1, regs, ip);
+  perf_sw_event(PERF_COUNT_SW_PAGE_FAULTS, 1, regs, ip);
+  if (is_major) {
     perf_sw_event(PERF_COUNT_SW_PAGE_FAULTS_MAJ, 1, regs, ip);
   } else {
-    return -EINVAL;
+    perf_sw_event(PERF_COUNT_SW_PAGE_FAULTS_MIN, 1, regs, ip);
   }
   return return_to_user(0);
 }

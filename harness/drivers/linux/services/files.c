@@ -60,7 +60,7 @@ struct file* anon_inode_getfile(const char* name, const struct file_operations* 
   open->file.private_data = private_data;
   open->references = 1;
   pmusim_host_call(PMUSIM_EVENT_CREATED, (long)event, (long)&event->count,
-                   (long)&event->hw.prev_count, 0);
+                   (long)&event->hw.prev_count, (long)&event->lost_samples);
   return &open->file;
 }
 

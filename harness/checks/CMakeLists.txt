@@ -1,0 +1,2 @@
+pmusim_library(checks PRIVATE fmt::fmt)
+pmusim_tests(checks LIBRARIES pmusim_checks)

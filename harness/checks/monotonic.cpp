@@ -1,0 +1,78 @@
+#include "harness/checks/monotonic.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pmusim::checks {
+
+void Monotonic::on(Witness& /*witness*/, const record::Opened& opened) {
+  histories_[opened.event] = {};
+}
+
+void Monotonic::on(Witness& witness, const record::Reading& reading) {
+  // Twice what the largest PEBS buffer can hold back.
+  constexpr std::size_t kKept = 4096;
+  std::vector<Seen>& readings = histories_[reading.event].readings;
+  if (readings.size() == 2 * kKept) {
+    readings.erase(readings.begin(), readings.begin() + kKept);
+  }
+  readings.push_back({reading, witness.now});
+}
+
+void Monotonic::on(Witness& /*witness*/, const record::BaselineStored& store) {
+  History& history = histories_[store.event];
+  std::erase_if(history.stale,
+                [&](const StaleBaseline& stale) { return stale.activation == store.activation; });
+  const auto is_stored = [&](const Seen& seen) { return seen.reading.value == store.value; };
+  const auto fresh = std::ranges::partition_point(history.readings, [&](const Seen& seen) {
+    return history.applied && seen.reading.age < history.applied->reading.age;
+  });
+  // Reloads make values repeat. The driver gets the benefit of the doubt: the oldest that is fresh.
+  if (const auto match = std::find_if(fresh, history.readings.end(), is_stored);
+      match != history.readings.end()) {
+    history.applied = *match;
+    return;
+  }
+  // A value that re-arms the counter is sign-extended, so it equals no reading.
+  if (store.value >> 63 == 0) {
+    const auto stale =
+        std::find_if(std::make_reverse_iterator(fresh), history.readings.rend(), is_stored);
+    if (stale != history.readings.rend()) {
+      history.stale.push_back({store.activation, *stale, *history.applied});
+    }
+  }
+}
+
+Side Monotonic::describe(const Witness& witness, const Seen& seen, std::string_view verdict) {
+  const record::Reading& reading = seen.reading;
+  const std::string source = reading.in_record_of ? fmt::format("a PEBS record of {} took",
+                                                                witness.name(*reading.in_record_of))
+                                                  : "the driver read";
+  return {seen.moment, reading.site,
+          fmt::format("{} {}'s counter when the truth was {}; {}", source,
+                      witness.name(reading.event), count_text(reading.truth), verdict)};
+}
+
+void Monotonic::on(Witness& witness, const record::CountStored& store) {
+  const std::vector<StaleBaseline>& suspects = histories_[store.event].stale;
+  const auto stale = std::ranges::find(suspects, store.activation, &StaleBaseline::activation);
+  const bool fell = store.after < store.before;
+  if (store.is_reset || (!fell && stale == suspects.end())) {
+    return;
+  }
+  Violation violation{Check::monotonic, store.event, "", store.after, store.truth.high, store.site};
+  const std::string change =
+      fmt::format("from {} to {}", count_text(store.before), count_text(store.after));
+  if (stale == suspects.end()) {
+    violation.message = fmt::format("{} fell {}", witness.name(store.event), change);
+  } else {
+    violation.message = fmt::format("{} went {} on a counter value older than one already applied",
+                                    witness.name(store.event), change);
+    violation.sides = {describe(witness, stale->stale, "that value is applied only now"),
+                       describe(witness, stale->applied, "that value was applied first")};
+  }
+  witness.report(std::move(violation));
+}
+
+}  // namespace pmusim::checks

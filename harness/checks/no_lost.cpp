@@ -1,0 +1,93 @@
+#include "harness/checks/no_lost.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/checks/periods.h"
+
+namespace pmusim::checks {
+
+void NoLost::abandoned(Witness& witness, const Cause& cause) {
+  const char* what = cause.is_record ? "a PEBS record" : "an overflow";
+  Violation violation{Check::no_lost, cause.event,
+                      fmt::format("{} of {} gave neither a sample nor a reported loss", what,
+                                  witness.name(cause.event))};
+  violation.sides = {
+      {cause.moment, 0, cause.is_record ? "the record was written" : "the counter overflowed"}};
+  witness.report(std::move(violation));
+}
+
+void NoLost::on(Witness& witness, const record::Opened& opened) {
+  const record::EventFacts& facts = witness.facts[opened.event];
+  // A clock's timer skips the periods in which no timers fire.
+  tallies_[opened.event] = {
+      .period = facts.source == record::EventFacts::Source::clock ? 0 : facts.period};
+}
+
+void NoLost::on(Witness& /*witness*/, const record::Closing& closing) {
+  tallies_[closing.event].period = closing.is_counting ? 0 : tallies_[closing.event].period;
+}
+
+void NoLost::on(Witness& /*witness*/, const record::Sampled& sample) {
+  ++tallies_[sample.event].samples;
+  ++tallies_[sample.event].accounted_for;
+}
+
+void NoLost::on(Witness& /*witness*/, const record::LossReported& loss) {
+  tallies_[loss.event].accounted_for += loss.samples;
+}
+
+// Allowance "period-changed".
+void NoLost::on(Witness& /*witness*/, const record::PeriodChanged& change) {
+  tallies_[change.event].period = 0;
+}
+
+void NoLost::on(Witness& /*witness*/, const record::PeriodEnded& ended) {
+  if (!ended.is_record) {
+    tallies_[ended.event].overflowed_at = ended.age;
+  }
+}
+
+void NoLost::on(Witness& witness, const record::Armed& armed) {
+  Tally& tally = tallies_[armed.event];
+  // Allowance "long-skid".
+  const bool ran_a_period_late =
+      tally.overflowed_at && armed.age - *tally.overflowed_at >= tally.period;
+  // Allowance "period-floor".
+  const bool is_below_floor =
+      armed.distance > tally.period && armed.distance <= kHighestPeriodFloor;
+  if (ran_a_period_late || is_below_floor) {
+    tally.period = 0;
+  }
+  // Allowance "restart": the period may have run out, by the floor or with PEBS armed, unsignalled.
+  if (!armed.in_nmi && armed.age > 0 &&
+      (tally.floor > 0 || witness.facts[armed.event].precise_level > 0)) {
+    ++tally.accounted_for;
+  }
+  tally.floor =
+      armed.distance <= kHighestPeriodFloor && armed.distance < tally.period ? armed.distance : 0;
+  tally.overflowed_at.reset();
+}
+
+void NoLost::on(Witness& witness, const record::Settled& settled) {
+  const Tally& tally = tallies_[settled.event];
+  if (tally.period == 0) {
+    return;
+  }
+  // Allowance "pebs-armed": the record comes with the occurrence after the period's last.
+  const std::uint64_t slack =
+      tally.floor + (witness.facts[settled.event].precise_level > 0 ? 1 : 0);
+  const std::uint64_t due =
+      (settled.toward_periods - std::min(settled.toward_periods, slack)) / tally.period;
+  // An overflow that was never served has been reported or excused by its cause, however late.
+  const bool is_still_overflowed = tally.overflowed_at.has_value();
+  if (tally.accounted_for < due && !is_still_overflowed) {
+    witness.report({Check::no_lost, settled.event,
+                    fmt::format("{} has {} samples, but a count of {} with period {} calls for {}",
+                                witness.name(settled.event), tally.samples,
+                                count_text(settled.toward_periods), tally.period, due)});
+  }
+}
+
+}  // namespace pmusim::checks

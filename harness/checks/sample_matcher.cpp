@@ -1,0 +1,219 @@
+#include "harness/checks/sample_matcher.h"
+
+#include <algorithm>
+
+#include "harness/checks/periods.h"
+
+namespace pmusim::checks {
+namespace {
+
+void add_once(std::vector<record::Event>& events, record::Event event) {
+  if (std::ranges::find(events, event) == events.end()) {
+    events.push_back(event);
+  }
+}
+
+void excuse(Cause& cause, MatchListener& listener) {
+  if (!cause.is_excused) {
+    cause.is_excused = true;
+    listener.excused(cause);
+  }
+}
+
+}  // namespace
+
+void SampleMatcher::on(const Witness& witness, const record::Opened& opened,
+                       MatchListener& /*listener*/) {
+  queues_[opened.event] = {.period = witness.facts[opened.event].period};
+}
+
+// Allowance "unmapped-first".
+void SampleMatcher::on(const Witness& /*witness*/, const record::Closing& closing,
+                       MatchListener& listener) {
+  Queue& queue = queues_[closing.event];
+  queue.is_closing = closing.is_counting;
+  for (Cause& cause : queue.causes) {
+    if (queue.is_closing) {
+      excuse(cause, listener);
+    }
+  }
+}
+
+void SampleMatcher::on(const Witness& /*witness*/, const record::Armed& armed,
+                       MatchListener& /*listener*/) {
+  Queue& queue = queues_[armed.event];
+  const std::uint64_t due = armed.age + armed.distance;
+  if (queue.due.value_or(due) != due || (!queue.due && !armed.in_nmi) ||
+      armed.distance <= kHighestPeriodFloor) {
+    queue.period_began.reset();
+  }
+  queue.due = due;
+}
+
+void SampleMatcher::on(const Witness& witness, const record::PeriodChanged& change,
+                       MatchListener& /*listener*/) {
+  if (change.period && witness.facts[change.event].period != 0) {
+    queues_[change.event].period = *change.period;
+  }
+}
+
+void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
+                       MatchListener& listener) {
+  Queue& queue = queues_[ended.event];
+  const unsigned cpu = witness.now.stamp.cpu;
+  if (ended.is_record) {
+    if (!just_recorded_.empty() &&
+        (queues_[just_recorded_.front()].causes.empty() ||
+         queues_[just_recorded_.front()].causes.back().moment.stamp.cycle !=
+             witness.now.stamp.cycle)) {
+      just_recorded_.clear();
+    }
+    add_once(just_recorded_, ended.event);
+  } else {
+    // The counter has one overflow bit, so an older overflow can no longer give a sample of its
+    // own.
+    std::erase_if(queue.causes, [](const Cause& cause) { return cause.is_excused; });
+    add_once(awaiting_[cpu], ended.event);
+  }
+  Cause& cause =
+      queue.causes.emplace_back(Cause{.event = ended.event,
+                                      .is_record = ended.is_record,
+                                      .ip = ended.ip,
+                                      .moment = witness.now,
+                                      .pid = ended.pid,
+                                      .previous_pid = ended.previous_pid,
+                                      .truths = {ended.truths.begin(), ended.truths.end()},
+                                      .awaits_pmi = !ended.is_record});
+  // A cycle with many occurrences can step past the wrap, so the period ends where it was due.
+  const std::uint64_t end = queue.due.value_or(ended.age);
+  if (queue.period_began && !ended.is_record) {
+    cause.length = end - *queue.period_began;
+  }
+  queue.period_began = end;
+  queue.due.reset();
+  if (queue.is_closing || queue.period >= kLongestArming) {
+    excuse(cause, listener);
+  }
+}
+
+void SampleMatcher::on(const Witness& witness, const record::Happened& happened,
+                       MatchListener& /*listener*/) {
+  if (happened.what != model::Observation::Kind::pebs_threshold) {
+    return;
+  }
+  for (const record::Event event : just_recorded_) {
+    if (!queues_[event].causes.empty()) {
+      queues_[event].causes.back().awaits_pmi = true;
+      add_once(awaiting_[witness.now.stamp.cpu], event);
+    }
+  }
+}
+
+void SampleMatcher::on(const Witness& witness, const record::Entered& entered,
+                       MatchListener& /*listener*/) {
+  if (entered.entry != record::Entry::nmi) {
+    return;
+  }
+  std::vector<record::Event>& events = awaiting_[witness.now.stamp.cpu];
+  for (const record::Event event : events) {
+    for (Cause& cause : queues_[event].causes) {
+      if (cause.awaits_pmi && !cause.nmi_at) {
+        cause.nmi_at = witness.now.stamp.cycle;
+      }
+    }
+    if (!queues_[event].is_interrupted) {
+      queues_[event].is_interrupted = true;
+      interrupted_.push_back(event);
+    }
+  }
+  events.clear();
+}
+
+// Allowances "pmi-in-flight" and "throttled".
+void SampleMatcher::on(const Witness& /*witness*/, const record::Withdrawn& withdrawn,
+                       MatchListener& listener) {
+  for (Cause& cause : queues_[withdrawn.event].causes) {
+    const bool was_in_flight = !cause.nmi_at || (*cause.nmi_at >= withdrawn.since &&
+                                                 *cause.nmi_at > cause.moment.stamp.cycle + 1);
+    if (cause.awaits_pmi && (was_in_flight || withdrawn.is_throttled)) {
+      excuse(cause, listener);
+    }
+  }
+}
+
+void SampleMatcher::on(const Witness& /*witness*/, const record::WasReset& reset,
+                       MatchListener& /*listener*/) {
+  for (Queue& queue : queues_) {
+    for (Cause& cause : queue.causes) {
+      std::erase_if(cause.truths,
+                    [&](const record::GroupValue& truth) { return truth.event == reset.event; });
+    }
+  }
+}
+
+void SampleMatcher::on(const Witness& witness, const record::Sampled& sample,
+                       MatchListener& listener) {
+  const record::EventFacts& facts = witness.facts[sample.event];
+  if (facts.source != record::EventFacts::Source::counter) {
+    return;
+  }
+  std::deque<Cause>& causes = queues_[sample.event].causes;
+  // From precise level 2 on, a sample has its record's own IP. The kernel blanks one that it hides.
+  const bool is_named = facts.precise_level >= 2 && sample.ip.value_or(0) != 0;
+  auto cause = std::ranges::find_if(causes, [&](const Cause& candidate) {
+    return is_named && candidate.is_record ? candidate.ip == *sample.ip : !candidate.is_excused;
+  });
+  if (cause == causes.end()) {
+    cause = std::ranges::find_if(
+        causes, [&](const Cause& candidate) { return !is_named || !candidate.is_record; });
+  }
+  if (cause == causes.end()) {
+    listener.unmatched(sample);
+    return;
+  }
+  // With an excused cause ahead of it, an unnamed sample could be of either.
+  if (is_named || cause == causes.begin()) {
+    listener.matched(sample, *cause);
+  }
+  causes.erase(cause);
+}
+
+void SampleMatcher::on(const Witness& /*witness*/, const record::LossReported& loss,
+                       MatchListener& /*listener*/) {
+  std::deque<Cause>& causes = queues_[loss.event].causes;
+  for (std::uint64_t lost = 0; lost < loss.samples; ++lost) {
+    const auto cause = std::ranges::find(causes, false, &Cause::is_excused);
+    if (cause == causes.end()) {
+      break;
+    }
+    causes.erase(cause);
+  }
+}
+
+void SampleMatcher::abandon(record::Event event, bool only_interrupted, MatchListener& listener) {
+  std::erase_if(queues_[event].causes, [&](const Cause& cause) {
+    const bool is_abandoned = !cause.is_excused && (cause.nmi_at || !only_interrupted);
+    if (is_abandoned) {
+      listener.abandoned(cause);
+    }
+    return is_abandoned;
+  });
+}
+
+void SampleMatcher::on(const Witness& /*witness*/, const record::StepEnded& ended,
+                       MatchListener& listener) {
+  if (ended.is_quiet) {
+    for (const record::Event event : interrupted_) {
+      queues_[event].is_interrupted = false;
+      abandon(event, true, listener);
+    }
+    interrupted_.clear();
+  }
+}
+
+void SampleMatcher::on(const Witness& /*witness*/, const record::Settled& settled,
+                       MatchListener& listener) {
+  abandon(settled.event, false, listener);
+}
+
+}  // namespace pmusim::checks

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/records/event_facts.h"
+#include "harness/records/records.h"
+#include "harness/scenario/check_names.h"
+
+namespace pmusim {
+
+struct Moment {
+  record::Stamp stamp;
+  unsigned step = 0;
+  std::uint64_t record = 0;  // counts from 1
+};
+
+// One of the things that met in a race.
+struct Side {
+  Moment moment;
+  record::Site site = 0;
+  std::string text;
+};
+
+struct Violation {
+  Check check;
+  std::optional<record::Event> event;
+  std::string message;
+  std::optional<std::uint64_t> count;
+  std::optional<std::uint64_t> truth;
+  record::Site site = 0;
+  std::vector<Side> sides;
+  std::vector<record::Site> backtrace;
+  Moment moment;
+};
+
+// Keeps the first violation of each check and event.
+void add_violation(std::vector<Violation>& violations, Violation violation);
+
+// What a check is given beside each record.
+struct Witness {
+  std::span<const record::EventFacts> facts;
+  Moment now;
+  std::vector<Violation> violations;
+
+  const std::string& name(record::Event event) const { return facts[event].name; }
+  void report(Violation violation) {
+    violation.moment = now;
+    add_violation(violations, std::move(violation));
+  }
+};
+
+// A count for people: 1010, or 2^48+5 where it is near a multiple of a counter's range.
+std::string count_text(std::uint64_t count);
+std::string range_text(const record::Range& range);
+
+}  // namespace pmusim

@@ -1,0 +1,24 @@
+#include <fmt/format.h>
+
+#include <boost/json/serialize.hpp>
+#include <boost/json/value_from.hpp>
+
+#include "harness/cli/commands.h"
+#include "harness/cli/images.h"
+
+namespace pmusim::cli {
+
+Status build_driver(const Options& options) {
+  Images images(options);
+  const DriverImage& image = images.get(Scenario{});
+  const boost::json::object object{{"kernel", image.kernel},
+                                   {"patches", boost::json::value_from(image.patches)},
+                                   {"hash", image.hash},
+                                   {"image", image.files.elf.string()},
+                                   {"sources", image.files.sources.string()}};
+  print({.output = options.json ? boost::json::serialize(object) + '\n'
+                                : fmt::format("{}\n{}\n", image.kernel, image.files.elf.string())});
+  return Status::passed;
+}
+
+}  // namespace pmusim::cli

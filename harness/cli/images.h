@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "harness/cli/options.h"
+#include "harness/drivers/linux/builder/builder.h"
+#include "harness/machine/driver.h"
+#include "harness/scenario/scenario.h"
+
+namespace pmusim::cli {
+
+struct DriverImage {
+  DriverFiles files;
+  std::string kernel;  // for reports
+  std::vector<std::string> patches;
+  std::string hash;
+};
+
+// Builds the image that a scenario and the options ask for, once for each distinct request.
+class Images {
+ public:
+  explicit Images(const Options& options) : options_(options) {}
+
+  // --kernel replaces the scenario's, and --patch comes after its patches.
+  const DriverImage& get(const Scenario& scenario);
+
+ private:
+  const Options& options_;
+  std::map<std::vector<std::string>, DriverImage> built_;
+  std::map<std::vector<std::string>, std::exception_ptr> failed_;
+};
+
+}  // namespace pmusim::cli

@@ -1,0 +1,176 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/json/object.hpp>
+#include <boost/json/serialize.hpp>
+
+#include "harness/cli/commands.h"
+#include "harness/cli/images.h"
+#include "harness/explore/anchor_survey.h"
+#include "harness/machine/vendor_events.h"
+#include "harness/profile/profile_loader.h"
+#include "harness/report/prose.h"
+#include "harness/scenario/check_names.h"
+#include "harness/scenario/generic_events.h"
+#include "harness/support/strings.h"
+#include "model/core/msr_names.h"
+
+namespace pmusim::cli {
+namespace {
+
+struct Item {
+  std::string name;
+  std::string about;
+  boost::json::object more;
+};
+using Items = std::vector<Item>;
+
+model::Profile named_profile(const std::string& name) {
+  return load_profile({.kind = Node::Kind::scalar, .text = name}, ".");
+}
+
+Items list_cpus(const Options& /*options*/) {
+  Items items;
+  for (const std::string& name : builtin_profiles()) {
+    items.push_back({name, named_profile(name).about});
+  }
+  return items;
+}
+
+Items list_checks(const Options& /*options*/) {
+  Items items;
+  for (const CheckInfo& check : kChecks) {
+    items.push_back({std::string(check.name), std::string(check.description)});
+  }
+  return items;
+}
+
+Items list_choices(const Options& /*options*/) {
+  Items items;
+  for (const model::Choice& choice : model::all_choices()) {
+    const std::string values =
+        choice.words.empty() ? "" : fmt::format("{}; ", fmt::join(choice.words, ", "));
+    items.push_back({std::string(choice.name),
+                     fmt::format("{} ({}default {})", choice.about, values, choice.default_text()),
+                     {{"default", choice.default_text()}}});
+  }
+  return items;
+}
+
+Items list_events(const Options& options) {
+  Items items;
+  for (const std::string& name : generic_event_names()) {
+    items.push_back({name});
+  }
+  if (options.cpu) {
+    const model::Profile profile = named_profile(*options.cpu);
+    for (const VendorEvent& event :
+         VendorEvents(Images(options).get(Scenario{}).files.event_lists, profile).all()) {
+      items.push_back(
+          {event.name, fmt::format("{} [{}]", event.about, event.pmu), {{"pmu", event.pmu}}});
+    }
+  }
+  return items;
+}
+
+Items list_msrs(const Options& options) {
+  Items items;
+  for (const std::string& cpu : options.cpu ? std::vector{*options.cpu} : builtin_profiles()) {
+    for (const model::MsrInfo& msr : model::all_msrs(named_profile(cpu))) {
+      const std::string about =
+          fmt::format("{:#x} {} {}", msr.address, fmt::join(msr.other_names, " "), msr.about);
+      if (std::ranges::none_of(items, [&](const Item& item) {
+            return item.name == msr.name && item.about == about;
+          })) {
+        items.push_back({msr.name, about, {{"address", msr.address}}});
+      }
+    }
+  }
+  return items;
+}
+
+Items list_options(const Options& /*options*/) {
+  return {{"linux", "This driver has no options"}};
+}
+
+Items list_features(const Options& /*options*/) {
+  Items items;
+  for (const KernelFeature& feature : kernel_features()) {
+    items.push_back({std::string(feature.name), std::string(feature.about)});
+  }
+  return items;
+}
+
+std::string anchors_text(const Options& options) {
+  const Setup setup(load_scenario(options.operands.back()).scenario);
+  Images images(options);
+  Driver driver(images.get(setup.scenario).files);
+  model::Platform platform(setup.scenario.cpu_count);
+  Machine machine(setup, driver, platform, false);
+  std::string text;
+  unsigned last_step = 0;
+  for (const SurveyedAnchor& anchor : survey_anchors(setup, machine, driver.debug_info())) {
+    if (options.json) {
+      text +=
+          boost::json::serialize(boost::json::object{
+              {"step", anchor.step}, {"anchor", anchor.spelling}, {"function", anchor.function}}) +
+          '\n';
+      continue;
+    }
+    if (std::exchange(last_step, anchor.step) != anchor.step) {
+      text += fmt::format("step {}: {}\n", anchor.step,
+                          printable(setup.scenario.steps[anchor.step - 1].spelling.text));
+    }
+    text += fmt::format("  {}{}\n", anchor.spelling,
+                        anchor.spelling.starts_with("{in:") ? "" : "  # " + anchor.function);
+  }
+  return text;
+}
+
+std::string items_text(const Items& items, bool as_json) {
+  constexpr std::size_t kWidestColumn = 24;
+  std::size_t width = 0;
+  for (const Item& item : items) {
+    width = std::max(width, std::min(item.name.size(), kWidestColumn));
+  }
+  std::string text;
+  for (const Item& item : items) {
+    if (as_json) {
+      boost::json::object object{{"name", item.name}, {"about", item.about}};
+      object.insert(item.more.begin(), item.more.end());
+      text += boost::json::serialize(object) + '\n';
+    } else {
+      text += item.about.empty() ? item.name + '\n'
+                                 : fmt::format("{:{}}  {}\n", item.name, width, item.about);
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+Status list(const Options& options) {
+  using Lister = Items (*)(const Options&);
+  const std::vector<std::pair<std::string, Lister>> listers = {
+      {"cpus", list_cpus},        {"checks", list_checks}, {"choices", list_choices},
+      {"events", list_events},    {"msrs", list_msrs},     {"options", list_options},
+      {"features", list_features}};
+  const std::string& what = options.operands.front();
+  const bool takes_file = what == "anchors";
+  std::vector<std::string> names = {"anchors"};
+  Lister lister = nullptr;
+  for (const auto& [name, candidate] : listers) {
+    names.push_back(name);
+    lister = name == what ? candidate : lister;
+  }
+  if (lister == nullptr && !takes_file) {
+    throw InputError(unknown_word("list", what, names));
+  }
+  if (options.operands.size() != (takes_file ? 2 : 1)) {
+    throw InputError(fmt::format("usage: pmusim list {}{}", what, takes_file ? " FILE" : ""));
+  }
+  print({.output = takes_file ? anchors_text(options) : items_text(lister(options), options.json)});
+  return Status::passed;
+}
+
+}  // namespace pmusim::cli

@@ -1,0 +1,24 @@
+#include <algorithm>
+#include <csignal>
+
+#include "harness/cli/commands.h"
+
+int main(int argc, char** argv) {
+  using namespace pmusim::cli;
+  // A closed pipe is reported like any other write that fails.
+  std::signal(SIGPIPE, SIG_IGN);
+  const std::vector<std::string> arguments(argv, argv + argc);
+  const Answer answer = guarded([&] {
+    const Options options = parse_options(arguments);
+    if (options.command.empty()) {
+      print({.output = options.help});
+      return Answer{};
+    }
+    return Answer{options.command == "list"           ? list(options)
+                  : options.command == "driver build" ? build_driver(options)
+                                                      : run_scenarios(options)};
+  });
+  std::fputs(answer.errors.c_str(), stderr);
+  // Looked for directly, so that it holds for a mistake in the other options too.
+  return exit_code(answer.status, std::ranges::count(arguments, "--bisect") != 0);
+}

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <deque>
+#include <functional>
+#include <optional>
+
+#include "harness/cli/answer.h"
+#include "harness/support/descriptor.h"
+
+namespace pmusim::cli {
+
+// Runs each task in a process of its own, since SystemC elaborates only once and an image has a
+// fixed address. Answers are delivered in the order of submission.
+class Workers {
+ public:
+  Workers(unsigned jobs, std::function<void(const Answer&)> deliver);
+  ~Workers();
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+
+  void submit(const std::string& label, const std::function<Answer()>& task);
+  void submit(Answer ready);
+  void finish();
+
+ private:
+  struct Slot {
+    std::string label;
+    pid_t process = 0;
+    Descriptor pipe;
+    std::string received;
+    std::optional<Answer> answer;
+  };
+
+  void wait_until_running(unsigned most);
+  void collect(Slot& slot);
+
+  unsigned jobs_;
+  std::function<void(const Answer&)> deliver_;
+  std::deque<Slot> slots_;
+};
+
+}  // namespace pmusim::cli

@@ -1,0 +1,1 @@
+pmusim_library(explore PUBLIC pmusim_machine pmusim_checks)

@@ -1,0 +1,35 @@
+#include "harness/explore/anchor_survey.h"
+
+#include <set>
+#include <tuple>
+
+#include "harness/drivers/symbols/describe_anchor.h"
+#include "model/core/msr_names.h"
+
+namespace pmusim {
+
+std::vector<SurveyedAnchor> survey_anchors(const Setup& setup, Machine& machine,
+                                           const DebugInfo& debug_info) {
+  const MsrNamer msr_name = [&](std::uint32_t msr) { return model::msr_name(setup.profile, msr); };
+  std::vector<SurveyedAnchor> anchors;
+  machine.run_until(1);
+  for (unsigned step = 1; step <= setup.scenario.steps.size(); ++step) {
+    std::set<std::tuple<Address, Visit::Kind, std::uint32_t>> visited;
+    std::set<std::string> listed;
+    machine.set_survey([&](const Visit& visit) {
+      if (visit.kind == Visit::Kind::mark ||
+          !visited.emplace(visit.stack.front(), visit.kind, visit.msr).second) {
+        return;
+      }
+      const std::string spelling = describe_anchor(visit, debug_info, msr_name);
+      if (!spelling.empty() && listed.insert(spelling).second) {
+        anchors.push_back({step, spelling, debug_info.telling_frame(visit.stack).function});
+      }
+    });
+    machine.run_until(step + 1);
+  }
+  machine.set_survey({});
+  return anchors;
+}
+
+}  // namespace pmusim

@@ -1,0 +1,129 @@
+#include "harness/machine/auditor.h"
+
+#include "model/core/selector.h"
+
+namespace pmusim {
+
+Auditor::Auditor(const Rig& rig, Demand& demand, Ledger& ledger)
+    : rig_(rig), demand_(demand), ledger_(ledger), openings_(rig.setup.scenario.cpu_count) {}
+
+bool Auditor::is_counter_event(EventIndex event) const {
+  return rig_.facts(event).source == record::EventFacts::Source::counter;
+}
+
+record::Worked Auditor::describe(EventIndex event, unsigned cpu) const {
+  const Ledger::Account& account = ledger_.account(event);
+  record::Worked worked{.event = event,
+                        .leader = demand_.state.wishes[event].leader,
+                        .stretch = rig_.now(),
+                        .was_running = account.is_running};
+  if (!account.is_running) {
+    const pmusim_event_status status = ledger_.status_of(event);
+    worked.is_excused = status.crowded_out != 0 || status.throttled != 0;
+  } else if (rig_.facts(event).is_sampling && rig_.platform.pmis_in_flight(cpu) == 0) {
+    const model::CounterView counter = rig_.platform.counter(*account.counter);
+    if (!counter.pebs_armed && !counter.assist_pending) {
+      worked.distance = counter.until_wrap;
+    }
+  }
+  return worked;
+}
+
+void Auditor::begin_work(unsigned cpu) {
+  openings_[cpu].clear();
+  demand_.for_each_event_on(cpu, [&](EventIndex event) {
+    if (is_counter_event(event) && demand_.is_surely_on(event) && demand_.sees(event, cpu)) {
+      openings_[cpu].push_back(
+          {describe(event, cpu), ledger_.age(event), demand_.state.wishes[event].changes_begun});
+    }
+  });
+}
+
+void Auditor::end_work(unsigned cpu, const model::Work& work, model::Cycle cycles) {
+  for (Opening& opening : openings_[cpu]) {
+    record::Worked& worked = opening.worked;
+    const std::optional<model::Selector>& asked = ledger_.account(worked.event).asked;
+    if (!asked || demand_.state.wishes[worked.event].changes_begun != opening.changes_begun) {
+      continue;
+    }
+    worked.wanted = model::increments(rig_.setup.profile, *asked, work, cycles);
+    // Whether the first cycle is an edge depends on the work before.
+    worked.wanted -= asked->edge && worked.wanted > 0 ? 1 : 0;
+    worked.counted = ledger_.age(worked.event) - opening.age;
+    rig_.emit(cpu, worked);
+  }
+  openings_[cpu].clear();
+}
+
+void Auditor::note_missed_step(EventIndex event, unsigned cpu) {
+  bool should_count_here = false;
+  demand_.for_each_event_on(cpu, [&](EventIndex here) { should_count_here |= here == event; });
+  if (should_count_here && demand_.is_surely_on(event) && demand_.sees(event, cpu) &&
+      !ledger_.account(event).is_running) {
+    record::Worked worked = describe(event, cpu);
+    worked.wanted = 1;
+    rig_.emit(cpu, worked);
+  }
+}
+
+void Auditor::begin_entry(unsigned cpu) {
+  demand_.for_each_event_on(cpu, [&](EventIndex event) {
+    demand_.set_scheduling(event, demand_.state.wishes[event].is_placed, true);
+  });
+}
+
+void Auditor::end_entry(unsigned cpu, model::Cycle since) {
+  demand_.for_each_event_on(cpu, [&](EventIndex event) {
+    bool is_placed = demand_.sees(event, cpu);
+    if (!ledger_.account(event).is_running && demand_.is_maybe_on(event)) {
+      const pmusim_event_status status = ledger_.status_of(event);
+      Demand::Wish& leader = demand_.state.wishes[demand_.state.wishes[event].leader];
+      is_placed = is_placed && status.crowded_out == 0;
+      // A pinned group that does not fit stops for good, and so does its enabled time.
+      leader.is_unknown |= status.crowded_out != 0 && rig_.event(event).attributes.attr.pinned != 0;
+      ledger_.state.accounts[event].was_throttled |= status.throttled != 0;
+      if (rig_.facts(event).is_sampling && is_counter_event(event)) {
+        rig_.emit(cpu, record::Withdrawn{event, since, status.throttled != 0});
+      }
+    }
+    demand_.set_scheduling(event, is_placed, false);
+  });
+}
+
+void Auditor::end_nmi(unsigned cpu) {
+  demand_.for_each_event_on(cpu, [&](EventIndex event) {
+    if (!ledger_.account(event).is_running && demand_.is_maybe_on(event) &&
+        ledger_.status_of(event).throttled != 0) {
+      ledger_.state.accounts[event].was_throttled = true;
+      rig_.emit(cpu, record::Withdrawn{event, rig_.now(), true});
+    }
+  });
+}
+
+void Auditor::note_stops(std::span<const EventIndex> events, unsigned cpu, model::Cycle since) {
+  for (const EventIndex event : events) {
+    if (rig_.facts(event).is_sampling && !ledger_.account(event).is_running) {
+      rig_.emit(cpu, record::Withdrawn{event, since, false});
+    }
+  }
+}
+
+void Auditor::settle(EventIndex event, unsigned cpu) {
+  if (!demand_.is_maybe_on(event)) {
+    const Ledger::Account& account = ledger_.account(event);
+    rig_.emit(cpu, record::Settled{event, account.count, ledger_.truth(event),
+                                   ledger_.total(event).low - account.seen_past_wrap});
+  }
+}
+
+void Auditor::find_strays(unsigned cpu) {
+  for (const auto* list : {&ledger_.state.counters[cpu], &ledger_.state.counters.back()}) {
+    for (const Ledger::Owned& entry : *list) {
+      if (entry.is_running && !(entry.owner && demand_.is_maybe_on(*entry.owner))) {
+        rig_.emit(cpu, record::Stray{entry.counter, entry.owner});
+      }
+    }
+  }
+}
+
+}  // namespace pmusim

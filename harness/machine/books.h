@@ -1,0 +1,45 @@
+#pragma once
+
+#include "harness/machine/auditor.h"
+#include "harness/machine/demand.h"
+#include "harness/machine/ledger.h"
+#include "harness/machine/rings.h"
+#include "harness/machine/watches.h"
+
+namespace pmusim {
+
+// All that the machine knows about events. None of it runs code under test.
+struct Books {
+  struct State {
+    Demand::State demand;
+    Ledger::State ledger;
+    Rings::State rings;
+    Watches::State watches;
+  };
+
+  explicit Books(const Rig& rig)
+      : demand(rig),
+        ledger(rig, demand),
+        auditor(rig, demand, ledger),
+        rings(rig, demand),
+        watches(rig, ledger, rings) {}
+
+  State save() const { return {demand.state, ledger.state, rings.state, watches.state}; }
+  void restore(const State& saved) {
+    demand.state = saved.demand;
+    ledger.state = saved.ledger;
+    rings.state = saved.rings;
+    watches.state = saved.watches;
+    watches.abandon();
+  }
+
+  Placement& placement() { return demand.state.placement; }
+
+  Demand demand;
+  Ledger ledger;
+  Auditor auditor;
+  Rings rings;
+  Watches watches;
+};
+
+}  // namespace pmusim

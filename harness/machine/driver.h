@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "harness/drivers/image/context.h"
+#include "harness/drivers/image/image.h"
+#include "harness/drivers/include/pmusim_driver.h"
+#include "harness/drivers/symbols/debug_info.h"
+#include "model/platform/platform.h"
+
+namespace pmusim {
+
+// Where a built driver lies on disk.
+struct DriverFiles {
+  std::filesystem::path elf;
+  std::filesystem::path sources;
+  std::filesystem::path event_lists;
+};
+
+using Arguments = std::array<std::uint64_t, 4>;
+
+// A loaded image and its entries (pmusim_driver.h). Its memory is the machine's.
+class Driver : public model::Memory {
+ public:
+  struct Entries {
+    Address prepare, percpu_offset, event_status, preemptible, invalid_opcode, general_protection;
+    Address create_task, boot, set_online, switch_task, page_fault;
+    Address open, read, ioctl, mmap, close, read_user_page;
+    Address read_setting, write_setting, list_settings;
+    Address nmi, interrupt, timer, tick;
+    Address allocate;
+  };
+
+  static constexpr std::size_t kBufferBytes = 64U << 10;
+
+  explicit Driver(const DriverFiles& files);
+
+  // Readies a freshly loaded or rolled-back image.
+  void prepare(const pmusim_machine& machine);
+
+  // Runs an entry that takes no time and makes no requests.
+  std::int64_t ask(unsigned cpu, Address entry, const Arguments& arguments = {});
+  pmusim_event_status status_of(Address event);
+  bool has_feature(std::string_view name) const;
+
+  // Memory for the arguments and results of one CPU's system calls.
+  Address buffer(unsigned cpu) const { return buffers_[cpu]; }
+  std::uint64_t percpu_offset(unsigned cpu) const { return percpu_offsets_[cpu]; }
+
+  std::string text_at(Address address) const;
+  template <typename Value>
+  Value load(Address address) const {
+    Value value{};
+    image_.read(address, &value, sizeof(value));
+    return value;
+  }
+
+  bool read(Address address, void* data, std::size_t size) override;
+  bool write(Address address, const void* data, std::size_t size) override;
+
+  const DriverFiles& files() const { return files_; }
+  const Entries& entries() const { return entries_; }
+  Image& image() { return image_; }
+  const DebugInfo& debug_info() const { return debug_info_; }
+
+ private:
+  Address allocate(std::size_t size);
+
+  DriverFiles files_;
+  Image image_;
+  DebugInfo debug_info_;
+  Entries entries_;
+  std::vector<std::uint64_t> percpu_offsets_;
+  std::vector<Address> buffers_;
+  Address status_buffer_ = 0;
+};
+
+}  // namespace pmusim

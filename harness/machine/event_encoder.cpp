@@ -1,0 +1,212 @@
+#include "harness/machine/event_encoder.h"
+
+#include <fmt/format.h>
+
+#include "harness/scenario/generic_events.h"
+#include "harness/support/strings.h"
+#include "model/core/selector.h"
+
+namespace pmusim {
+namespace {
+
+model::Unit unit_of(std::string_view pmu) {
+  return pmu == "amd_l3"              ? model::Unit::l3
+         : pmu == "amd_df"            ? model::Unit::data_fabric
+         : pmu.starts_with("amd_umc") ? model::Unit::memory_controller
+                                      : model::Unit::core;
+}
+
+__u64* config_word(perf_event_attr& attr, std::string_view name) {
+  return name == "config"    ? &attr.config
+         : name == "config1" ? &attr.config1
+         : name == "config2" ? &attr.config2
+                             : nullptr;
+}
+
+// Spreads the value over bit ranges such as "0-7,32-35", and returns what did not fit.
+std::uint64_t deposit(__u64& word, std::string_view ranges, std::uint64_t value,
+                      const Place& place) {
+  for (const std::string_view range : split(ranges, ',')) {
+    const std::vector<std::string_view> ends = split(range, '-');
+    for (std::uint64_t bit = parse_number(ends.front(), place);
+         bit <= parse_number(ends.back(), place) && bit < 64; ++bit, value >>= 1) {
+      word = (word & ~(1ULL << bit)) | (value & 1) << bit;
+    }
+  }
+  return value;
+}
+
+}  // namespace
+
+EventEncoder::EventEncoder(const Rig& rig, Settings& settings)
+    : rig_(rig),
+      settings_(settings),
+      vendor_events_(rig.driver.files().event_lists, rig.setup.profile) {}
+
+const std::optional<std::string>& EventEncoder::file(const std::string& path) {
+  auto known = files_.find(path);
+  if (known == files_.end()) {
+    known = files_.emplace(path, settings_.try_read(0, PMUSIM_SYSFS, path)).first;
+  }
+  return known->second;
+}
+
+std::vector<std::string> EventEncoder::names_in(const std::string& folder) {
+  std::vector<std::string> names;
+  for (const std::string& path : settings_.list(0, PMUSIM_SYSFS)) {
+    if (folder.empty() && path.ends_with("/type")) {
+      names.emplace_back(split(path, '/').front());
+    } else if (!folder.empty() && path.starts_with(folder)) {
+      names.push_back(path.substr(folder.size()));
+    }
+  }
+  return names;
+}
+
+std::string EventEncoder::default_pmu(const Event& event) {
+  const unsigned type = rig_.setup.core_types[event.cpu.value_or(0)];
+  return file("cpu/type") ? "cpu" : "cpu_" + rig_.setup.profile.core_types[type].name;
+}
+
+std::optional<VendorEvent> EventEncoder::vendor_event(const std::string& name,
+                                                      const std::string& pmu, bool any_pmu) {
+  if (!vendor_names_.contains(name)) {
+    vendor_names_[name] = vendor_events_.find(name);
+  }
+  for (const VendorEvent& event : vendor_names_[name]) {
+    const bool is_core = unit_of(event.pmu) == model::Unit::core;
+    if (is_core ? event.pmu == pmu : any_pmu || unit_of(event.pmu) == unit_of(pmu)) {
+      return event;
+    }
+  }
+  return std::nullopt;
+}
+
+// `ex_ret_instr/period=5/` has the form of a PMU and its terms.
+Event EventEncoder::with_event_name_as_term(Event event) {
+  const std::string& name = event.pmu.text;
+  if (!name.empty() && name != "cpu" && !file(name + "/type") &&
+      vendor_event(name, default_pmu(event), true)) {
+    event.terms.insert(event.terms.begin(), {std::exchange(event.pmu, {})});
+    event.named_only = true;
+  }
+  return event;
+}
+
+std::string EventEncoder::pmu_of(const Event& event) {
+  std::string pmu = event.pmu.text;
+  if (event.named_only) {
+    pmu = default_pmu(event);
+    pmu = vendor_event(event.terms.front().name.text, pmu, true)
+              .value_or(VendorEvent{.pmu = pmu})
+              .pmu;
+  } else if (pmu == "cpu" && !file("cpu/type")) {
+    pmu = "cpu_core";
+  } else if (pmu == "amd_umc") {
+    pmu = "amd_umc_0";
+  }
+  if (!file(pmu + "/type")) {
+    throw InputError(event.named_only ? event.spelling.place : event.pmu.place,
+                     unknown_word("PMU", pmu, names_in("")));
+  }
+  return pmu;
+}
+
+bool EventEncoder::set_field(perf_event_attr& attr, const std::string& pmu, const Text& name,
+                             std::uint64_t value) {
+  const std::string format = config_word(attr, name.text) != nullptr
+                                 ? name.text + ":0-63"
+                                 : file(pmu + "/format/" + lower_case(name.text)).value_or("");
+  const std::vector<std::string_view> parts = split(format, ':');
+  __u64* word = config_word(attr, parts.front());
+  if (word != nullptr && deposit(*word, parts.back(), value, name.place) != 0) {
+    throw InputError(name.place,
+                     fmt::format("{:#x} does not fit {}, which is {}", value, name.text, format));
+  }
+  return word != nullptr;
+}
+
+void EventEncoder::reject(const std::string& pmu, const EventTerm& term) {
+  std::vector<std::string> valid = names_in(pmu + "/format/");
+  if (!term.value) {
+    for (const auto& more : {names_in(pmu + "/events/"), generic_event_names()}) {
+      valid.insert(valid.end(), more.begin(), more.end());
+    }
+    for (const VendorEvent& event : vendor_events_.all()) {
+      valid.push_back(event.name);
+    }
+  }
+  throw InputError(term.name.place,
+                   unknown_word(term.value ? "term" : "event", term.name.text, valid));
+}
+
+void EventEncoder::apply(perf_event_attr& attr, const std::string& pmu, const EventTerm& term) {
+  if (set_field(attr, pmu, term.name, term.value.value_or(1))) {
+    return;
+  }
+  const Place& place = term.name.place;
+  if (term.value) {
+    reject(pmu, term);
+  } else if (const auto& alias = file(pmu + "/events/" + lower_case(term.name.text))) {
+    for (const std::string_view part : split(*alias, ',')) {
+      const std::vector<std::string_view> sides = split(part, '=');
+      apply(attr, pmu,
+            {{std::string(sides[0]), place}, sides.size() > 1 ? parse_number(sides[1], place) : 1});
+    }
+  } else if (const auto generic = find_generic_event(term.name.text);
+             generic && generic->type != PERF_TYPE_SOFTWARE) {
+    // The PMU of a generic event goes in the upper half of its config.
+    attr.config = std::uint64_t{attr.type} << 32 | generic->config;
+    attr.type = generic->type;
+  } else if (const auto listed = vendor_event(term.name.text, pmu, false)) {
+    for (const auto& [name, value] : listed->terms) {
+      apply(attr, pmu, {{name, place}, value});
+    }
+  } else {
+    reject(pmu, term);
+  }
+}
+
+model::Selector EventEncoder::selector_for(const model::Profile& profile, const EncodedEvent& event,
+                                           std::uint64_t config) {
+  model::Selector selector = model::decode_selector(profile, event.unit, config);
+  if (event.unit == model::Unit::core) {
+    selector.user = event.attributes.attr.exclude_user == 0;
+    selector.kernel = event.attributes.attr.exclude_kernel == 0;
+  }
+  return selector;
+}
+
+EncodedEvent EventEncoder::encode(EventIndex index) {
+  const Event event = with_event_name_as_term(rig_.event(index));
+  EncodedEvent encoded{event.attributes};
+  perf_event_attr& attr = encoded.attributes.attr;
+  const bool names_pmu = event.named_only || !event.pmu.text.empty();
+  if (names_pmu) {
+    const std::string pmu = pmu_of(event);
+    encoded.unit = unit_of(pmu);
+    attr.type = parse_number(*file(pmu + "/type"), event.pmu.place);
+    for (const EventTerm& term : event.terms) {
+      apply(attr, pmu, term);
+    }
+    for (const AttributeOverride& field : event.overrides) {
+      set_attribute(encoded.attributes, field.field, field.value);
+    }
+  }
+  if (event.most_precise) {
+    const Text level{file(default_pmu(event) + "/caps/max_precise").value_or("0")};
+    attr.precise_ip = parse_number(level.text, level.place);
+  }
+  const model::Profile& profile = rig_.setup.profile;
+  const auto generic = static_cast<std::uint32_t>(attr.config);
+  if (attr.type == PERF_TYPE_HARDWARE && generic < profile.generic_events.size()) {
+    if (const std::optional<std::uint64_t> config = profile.generic_events[generic]) {
+      encoded.selector = selector_for(profile, encoded, *config);
+    }
+  } else if (attr.type == PERF_TYPE_RAW || attr.type >= PERF_TYPE_MAX) {
+    encoded.selector = selector_for(profile, encoded, attr.config);
+  }
+  return encoded;
+}
+
+}  // namespace pmusim

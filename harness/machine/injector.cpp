@@ -1,0 +1,156 @@
+#include "harness/machine/injector.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pmusim {
+
+Injector::Injector(const Rig& rig, Strands& strands)
+    : schedule(rig.setup.injections.size()),
+      state(rig.setup.injections.size()),
+      rig_(rig),
+      strands_(strands),
+      tracks_(1) {
+  for (const Injection* injection : rig.setup.injections) {
+    const Anchor& at = injection->at;
+    std::optional<ResolvedAnchor>& anchor = anchors_.emplace_back();
+    if (at.kind != Anchor::Kind::anywhere) {
+      const bool names_register = at.kind == Anchor::Kind::rdmsr || at.kind == Anchor::Kind::wrmsr;
+      anchor.emplace(
+          at, names_register ? rig.setup.registers(at.operand) : std::vector<std::uint32_t>{},
+          rig.driver.image(), rig.driver.debug_info());
+    }
+  }
+}
+
+Injector::Track& Injector::track() {
+  tracks_.resize(std::max<std::size_t>(tracks_.size(), strands_.current() + 1));
+  return tracks_[strands_.current()];
+}
+
+void Injector::set_armed(const Injection& injection, bool armed) {
+  if (!anchors_[injection.id]) {
+    return;
+  }
+  for (const Address mark : anchors_[injection.id]->marks()) {
+    unsigned& users = armed_[mark];
+    users += armed ? 1 : -1;
+    rig_.driver.image().arm_mark(mark, users > 0);
+  }
+}
+
+void Injector::abandon() {
+  for (const auto& [mark, users] : armed_) {
+    if (users > 0) {
+      rig_.driver.image().arm_mark(mark, false);
+    }
+  }
+  armed_.clear();
+  for (Track& old : tracks_) {
+    old.followers.clear();
+  }
+}
+
+void Injector::follow(const std::vector<Injection>& injections, const Fire& fire,
+                      const std::function<void()>& body) {
+  std::vector<Follower> followers;
+  followers.reserve(injections.size());
+  for (const Injection& injection : injections) {
+    Follower& follower = followers.emplace_back(Follower{&injection, &fire});
+    if (anchors_[injection.id]) {
+      follower.matcher.emplace(*anchors_[injection.id]);
+    }
+    follower.point = track().points + schedule[injection.id] + 1;
+    track().followers.push_back(&follower);
+    set_armed(injection, true);
+  }
+  body();
+  for (const Follower& follower : followers) {
+    Progress& progress = state[follower.injection->id];
+    progress.was_followed = true;
+    progress.passes = std::max(progress.passes, follower.matcher ? follower.matcher->passes() : 0);
+    track().followers.pop_back();
+    set_armed(*follower.injection, false);
+  }
+}
+
+std::optional<std::string> Injector::unreached() const {
+  for (const Injection* injection : rig_.setup.injections) {
+    const Progress& progress = state[injection->id];
+    if (!progress.was_followed || progress.was_reached) {
+      continue;
+    }
+    const std::optional<ResolvedAnchor>& anchor = anchors_[injection->id];
+    const std::string reason = !anchor                         ? "the step runs no driver code"
+                               : !anchor->why_absent().empty() ? anchor->why_absent()
+                               : progress.passes > 0
+                                   ? fmt::format("the step passes it only {} time{}",
+                                                 progress.passes, progress.passes == 1 ? "" : "s")
+                                   : "the step does not pass it; see `pmusim list anchors`";
+    return fmt::format("{}: the anchor {} was never reached: {}",
+                       to_string(injection->at.spelling.place), injection->at.spelling.text,
+                       reason);
+  }
+  return std::nullopt;
+}
+
+std::uint64_t Injector::points_to_next_visit() const {
+  std::uint64_t distance = survey ? 1 : model::kNever;
+  if (strands_.current() < tracks_.size()) {
+    const Track& own = tracks_[strands_.current()];
+    for (const Follower* follower : own.followers) {
+      if (!follower->has_fired) {
+        distance = std::min(distance, follower->matcher || follower->point <= own.points
+                                          ? 1
+                                          : follower->point - own.points);
+      }
+    }
+  }
+  return distance;
+}
+
+void Injector::count_points(std::uint64_t points) {
+  track().points += points;
+}
+
+void Injector::fire(Follower& follower, const Activation& activation) {
+  follower.has_fired = true;
+  state[follower.injection->id].was_reached = true;
+  stack_.clear();
+  activation.context.backtrace(stack_);
+  rig_.emit(activation.cpu, record::Injected{stack_});
+  (*follower.fire)(*follower.injection, activation.cpu);
+}
+
+void Injector::visit(Activation& activation, Visit::Kind kind, std::uint32_t msr) {
+  const auto here = [&] {
+    stack_.clear();
+    activation.context.backtrace(stack_);
+    return Visit{kind, msr, activation.whereabouts.activation, stack_};
+  };
+  if (survey) {
+    survey(here());
+  }
+  // Firing runs steps, which can add followers and tracks, so nothing is held across it.
+  for (std::size_t index = 0; index < track().followers.size(); ++index) {
+    Follower& follower = *track().followers[index];
+    if (!follower.has_fired &&
+        (follower.matcher ? follower.matcher->arrives(here())
+                          : kind != Visit::Kind::mark && track().points >= follower.point)) {
+      fire(follower, activation);
+    }
+  }
+}
+
+void Injector::visit_end(Activation& activation) {
+  for (std::size_t index = 0; index < track().followers.size(); ++index) {
+    Follower& follower = *track().followers[index];
+    if (!follower.has_fired && follower.matcher &&
+        follower.matcher->arrives_at_end_of(activation.whereabouts.activation)) {
+      fire(follower, activation);
+    }
+  }
+}
+
+}  // namespace pmusim

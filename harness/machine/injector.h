@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/machine/cpus.h"
+
+namespace pmusim {
+
+// For each injection, by id: at which of its step's points an `anywhere` stands, from 0.
+using Schedule = std::vector<std::uint64_t>;
+
+// Follows the driver code of steps that have `during`, and stops it at their anchors.
+class Injector : public PointListener {
+ public:
+  struct Progress {
+    bool was_followed = false;
+    bool was_reached = false;
+    std::uint64_t passes = 0;  // of an anchor whose `hit` was too high
+  };
+  using State = std::vector<Progress>;
+  using Fire = std::function<void(const Injection& injection, unsigned cpu)>;
+  using Survey = std::function<void(const Visit& visit)>;
+
+  Injector(const Rig& rig, Strands& strands);
+
+  // Runs `body`, and calls `fire` when the driver code in it comes to one of the anchors.
+  void follow(const std::vector<Injection>& injections, const Fire& fire,
+              const std::function<void()>& body);
+  // Why the first anchor that was followed and never reached was not.
+  std::optional<std::string> unreached() const;
+  void abandon();
+
+  std::uint64_t points_to_next_visit() const override;
+  void count_points(std::uint64_t points) override;
+  void visit(Activation& activation, Visit::Kind kind, std::uint32_t msr) override;
+  void visit_end(Activation& activation) override;
+
+  Schedule schedule;
+  Survey survey;  // if set, sees every point
+  State state;
+
+ private:
+  struct Follower {
+    const Injection* injection;
+    const Fire* fire;
+    std::optional<AnchorMatcher> matcher;
+    std::uint64_t point = 0;  // of an `anywhere`
+    bool has_fired = false;
+  };
+
+  struct Track {
+    std::uint64_t points = 0;
+    std::vector<Follower*> followers;
+  };
+
+  Track& track();
+  void set_armed(const Injection& injection, bool armed);
+  void fire(Follower& follower, const Activation& activation);
+
+  const Rig& rig_;
+  Strands& strands_;
+  std::vector<std::optional<ResolvedAnchor>> anchors_;
+  std::map<Address, unsigned> armed_;
+  std::vector<Track> tracks_;  // by strand
+  std::vector<Address> stack_;
+};
+
+}  // namespace pmusim

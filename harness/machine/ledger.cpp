@@ -1,0 +1,295 @@
+#include "harness/machine/ledger.h"
+
+#include <algorithm>
+
+#include "model/core/selector.h"
+
+namespace pmusim {
+namespace {
+
+using Seen = model::Observation::Kind;
+
+std::uint64_t excess(std::uint64_t value, std::uint64_t over) {
+  return value - std::min(value, over);
+}
+
+}  // namespace
+
+Ledger::Ledger(const Rig& rig, const Demand& demand)
+    : state{std::vector<Account>(rig.setup.facts.size()),
+            std::vector<std::vector<Owned>>(rig.setup.scenario.cpu_count + 1)},
+      rig_(rig),
+      demand_(demand) {}
+
+void Ledger::open(EventIndex event, Address handle) {
+  Account& account = state.accounts[event];
+  account = {.handle = handle, .asked = account.asked};
+}
+
+void Ledger::close(EventIndex event) {
+  state.accounts[event].handle = 0;
+}
+
+pmusim_event_status Ledger::status_of(EventIndex event) const {
+  const Address handle = account(event).handle;
+  char byte = 0;
+  if (handle == 0 || !rig_.driver.read(handle, &byte, 1)) {
+    return {.cpu = -1};
+  }
+  return rig_.driver.status_of(handle);
+}
+
+std::uint64_t Ledger::age(EventIndex event) const {
+  const Account& own = account(event);
+  return own.age_at_start +
+         (own.is_running ? rig_.platform.counter(*own.counter).odometer - own.odometer_at_start
+                         : 0);
+}
+
+std::uint64_t Ledger::age_at(const Account& own, const model::Observation& seen) const {
+  return own.age_at_start + (own.is_running ? seen.odometer - own.odometer_at_start : 0);
+}
+
+record::Range Ledger::total(EventIndex event) const {
+  if (rig_.facts(event).source == record::EventFacts::Source::clock) {
+    const record::Range time = demand_.nanoseconds(demand_.state.wishes[event].running);
+    // A throttled clock stands still although it counts as running.
+    return {account(event).was_throttled ? 0 : time.low, time.high};
+  }
+  const std::uint64_t counted = age(event) - account(event).unseen;
+  return {counted, counted};
+}
+
+record::Range Ledger::truth(EventIndex event) const {
+  const record::Range all = total(event);
+  const record::Range& zero = account(event).zero;
+  return {excess(all.low, zero.high), excess(all.high, zero.low)};
+}
+
+std::uint64_t Ledger::truth_at_last_record(EventIndex event) const {
+  return excess(account(event).total_at_record, account(event).zero.high);
+}
+
+void Ledger::reset(EventIndex event, model::Cycle since, record::Range total_before) {
+  Account& own = state.accounts[event];
+  if (rig_.facts(event).source != record::EventFacts::Source::counter) {
+    own.zero = {total_before.low, total(event).high};
+  } else if (own.cycle_of_reading >= since) {
+    own.zero = {own.total_at_reading, own.total_at_reading};
+  } else {
+    own.zero = total_before;
+  }
+}
+
+void Ledger::count_software_event(unsigned cpu, std::uint64_t config, model::Ring ring) {
+  demand_.for_each_event_on(cpu, [&](EventIndex event) {
+    const perf_event_attr& attr = rig_.event(event).attributes.attr;
+    const bool is_excluded =
+        (ring == model::Ring::user ? attr.exclude_user : attr.exclude_kernel) != 0;
+    if (rig_.facts(event).source == record::EventFacts::Source::software && attr.config == config &&
+        !is_excluded && demand_.is_maybe_on(event) && demand_.sees(event, cpu)) {
+      const pmusim_event_status status = status_of(event);
+      state.accounts[event].age_at_start +=
+          status.crowded_out == 0 && status.throttled == 0 ? 1 : 0;
+    }
+  });
+}
+
+Ledger::Owned& Ledger::entry_of(model::CounterId counter) {
+  std::vector<Owned>& list =
+      counter.unit == model::Unit::core ? state.counters[counter.instance] : state.counters.back();
+  const auto found = std::ranges::find(list, counter, &Owned::counter);
+  return found != list.end() ? *found : list.emplace_back(Owned{counter});
+}
+
+bool Ledger::claims(EventIndex event, model::CounterId counter) const {
+  const pmusim_event_status status = status_of(event);
+  return status.cpu >= 0 && status.cpu < static_cast<int>(rig_.setup.scenario.cpu_count) &&
+         status.stopped == 0 && rig_.platform.counter_at(status.cpu, status.counter_msr) == counter;
+}
+
+std::optional<EventIndex> Ledger::claimant_of(const Owned& entry, unsigned cpu) const {
+  if (entry.owner && claims(*entry.owner, entry.counter)) {
+    return entry.owner;
+  }
+  std::optional<EventIndex> claimant;
+  const auto consider = [&](EventIndex event) {
+    if (!claimant && claims(event, entry.counter)) {
+      claimant = event;
+    }
+  };
+  demand_.for_each_event_on(cpu, consider);
+  // The driver may have an event here that the steps have not, or no longer.
+  for (std::size_t event = 0; !claimant && event < state.accounts.size(); ++event) {
+    consider(event);
+  }
+  return claimant;
+}
+
+bool Ledger::is_as_asked(const Account& own) const {
+  const model::Selector& asked = own.asked.value_or(own.programmed);
+  const model::Selector& programmed = own.programmed;
+  // "Fewer than N in this cycle" is how older cores count cycles with PEBS.
+  const bool counts_every_cycle = model::is_cycle_signal(rig_.setup.profile, asked.signal) &&
+                                  programmed.invert && programmed.count_mask > 1 &&
+                                  programmed.user == asked.user &&
+                                  programmed.kernel == asked.kernel;
+  return programmed == asked || counts_every_cycle;
+}
+
+void Ledger::stop(Owned& entry, std::uint64_t odometer) {
+  if (entry.is_running && entry.owner) {
+    Account& own = state.accounts[*entry.owner];
+    own.age_at_start += odometer - own.odometer_at_start;
+    own.is_running = false;
+  }
+  entry.is_running = false;
+}
+
+void Ledger::start(const model::Observation& seen) {
+  stop(entry_of(seen.counter), seen.odometer);
+  const std::optional<EventIndex> owner = claimant_of(entry_of(seen.counter), seen.cpu);
+  if (owner && account(*owner).counter && account(*owner).counter != seen.counter) {
+    Owned& former = entry_of(*account(*owner).counter);
+    if (former.owner == owner) {
+      const bool still_runs = former.is_running;
+      stop(former, rig_.platform.counter(former.counter).odometer);
+      former = {former.counter, std::nullopt, still_runs};
+    }
+  }
+  Owned& entry = entry_of(seen.counter);
+  const bool is_new_owner = entry.owner != owner;
+  entry = {seen.counter, owner, true};
+  if (!owner) {
+    return;
+  }
+  Account& own = state.accounts[*owner];
+  const model::Selector programmed = rig_.platform.counter(seen.counter).selector;
+  const bool is_news = is_new_owner || own.counter != seen.counter || own.programmed != programmed;
+  own.counter = seen.counter;
+  own.programmed = programmed;
+  own.is_running = true;
+  own.odometer_at_start = seen.odometer;
+  if (is_news) {
+    rig_.emit({seen.cycle, seen.cpu},
+              record::Assigned{*owner, seen.counter, programmed, is_as_asked(own)});
+  }
+}
+
+void Ledger::note_reading(EventIndex event, const model::Observation& seen,
+                          const Whereabouts& where) {
+  Account& own = state.accounts[event];
+  const std::uint64_t age_now = age_at(own, seen);
+  const std::uint64_t total_now = age_now - own.unseen;
+  const bool is_snapshot = seen.kind == Seen::pebs_snapshot;
+  if (is_snapshot) {
+    snapshots_.push_back(seen.counter);
+    if (recorded_for_ && rig_.facts(*recorded_for_).in_snapshot_group) {
+      own.total_at_record = total_now;
+    }
+  } else if (where.entry != record::Entry::user_code) {
+    own.read_by = where.activation;
+    own.age_at_reading = age_now;
+    own.total_at_reading = total_now;
+    own.cycle_of_reading = seen.cycle;
+  }
+  rig_.emit(
+      {seen.cycle, seen.cpu},
+      record::Reading{event, seen.value, age_now, excess(total_now, own.zero.low),
+                      is_snapshot ? recorded_for_ : std::nullopt, is_snapshot ? 0 : where.site});
+}
+
+void Ledger::note_write(EventIndex event, const model::Observation& seen,
+                        const Whereabouts& where) {
+  Account& own = state.accounts[event];
+  const std::uint64_t age_now = age_at(own, seen);
+  if (where.activation != 0 && own.read_by == where.activation) {
+    own.unseen += age_now - own.age_at_reading;
+    own.age_at_reading = age_now;
+  }
+  const bool in_nmi = where.entry == record::Entry::nmi;
+  if (!in_nmi && where.activation != 0) {
+    rig_.emit(seen.cpu, record::Withdrawn{event, where.since, false});
+  }
+  // A write ahead of a start may be for the counter's next owner.
+  if (own.is_running || in_nmi || status_of(event).cpu >= 0) {
+    rig_.emit(seen.cpu,
+              record::Armed{event, model::kCounterMask + 1 - seen.value, age_now, in_nmi});
+  }
+}
+
+void Ledger::note_period_end(EventIndex event, const model::Observation& seen) {
+  const perf_event_attr& attr = rig_.event(event).attributes.attr;
+  truths_.clear();
+  if ((attr.sample_type & PERF_SAMPLE_READ) != 0) {
+    for (const EventIndex member : demand_.group_of(event)) {
+      truths_.push_back({member, truth(member).low});
+    }
+  }
+  const Placement& placement = demand_.state.placement;
+  const bool is_record = seen.kind == Seen::pebs_record;
+  rig_.emit(
+      {seen.cycle, seen.cpu},
+      record::PeriodEnded{event, is_record, is_record ? seen.value : 0,
+                          age_at(account(event), seen), Placement::pid(placement.task_on(seen.cpu)),
+                          Placement::pid(placement.previous_task_on(seen.cpu)), truths_});
+}
+
+void Ledger::note_reload(EventIndex event, const model::Observation& seen) {
+  Account& own = state.accounts[event];
+  const bool is_recorded = std::ranges::find(snapshots_, seen.counter) != snapshots_.end();
+  (is_recorded ? own.seen_past_wrap : own.unseen) += seen.detail;
+}
+
+void Ledger::observe(const model::Observation& seen, const Whereabouts& whereabouts) {
+  if (seen.kind == Seen::counter_started) {
+    start(seen);
+    return;
+  }
+  if (seen.kind == Seen::counter_stopped) {
+    stop(entry_of(seen.counter), seen.odometer);
+    return;
+  }
+  const bool has_counter = seen.kind <= Seen::pebs_skipped;
+  const std::optional<EventIndex> owner = has_counter ? entry_of(seen.counter).owner : std::nullopt;
+  if (seen.kind != Seen::counter_read && seen.kind != Seen::counter_written) {
+    rig_.emit({seen.cycle, seen.cpu},
+              record::Happened{seen.kind, owner, has_counter ? seen.counter : model::CounterId{},
+                               seen.kind == Seen::pebs_record ? seen.detail : seen.value});
+  }
+  if (seen.kind == Seen::pebs_record) {
+    recorded_for_ = owner;
+    snapshots_.clear();
+  }
+  if (!owner) {
+    return;
+  }
+  switch (seen.kind) {
+    case Seen::counter_read:
+    case Seen::pebs_snapshot:
+      note_reading(*owner, seen, whereabouts);
+      break;
+    case Seen::counter_written:
+      note_write(*owner, seen, whereabouts);
+      break;
+    case Seen::overflow:
+      ++state.accounts[*owner].overflows;
+      if (seen.value == 0 && rig_.facts(*owner).is_sampling) {
+        note_period_end(*owner, seen);
+      }
+      break;
+    case Seen::pebs_trigger:
+      ++state.accounts[*owner].triggers;
+      break;
+    case Seen::pebs_record:
+      note_period_end(*owner, seen);
+      break;
+    case Seen::pebs_reload:
+      note_reload(*owner, seen);
+      break;
+    default:
+      break;
+  }
+}
+
+}  // namespace pmusim

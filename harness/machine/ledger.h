@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "harness/machine/demand.h"
+#include "harness/machine/rig.h"
+
+namespace pmusim {
+
+// The driver code that a CPU is in, if any.
+struct Whereabouts {
+  record::Activation activation = 0;
+  record::Entry entry = record::Entry::user_code;
+  model::Cycle since = 0;
+  record::Site site = 0;
+};
+
+// The ledger of truth: what each event's counters counted, from the model's observations.
+class Ledger {
+ public:
+  struct Account {
+    Address handle = 0;  // the driver's event, while it is open
+    std::optional<model::Selector> asked;
+    std::optional<model::CounterId> counter;  // the last that it owned
+    model::Selector programmed;
+    bool is_running = false;
+    bool was_throttled = false;
+    std::uint64_t odometer_at_start = 0;
+    std::uint64_t age_at_start = 0;  // age: all that its counters have counted
+    std::uint64_t unseen = 0;        // overwritten before any driver could have read it
+    std::uint64_t seen_past_wrap = 0;
+    record::Range zero;  // the total at the last reset
+    std::uint64_t total_at_record = 0;
+    std::uint64_t total_at_reading = 0;
+    std::uint64_t age_at_reading = 0;
+    model::Cycle cycle_of_reading = 0;
+    record::Activation read_by = 0;
+    std::uint64_t overflows = 0;
+    std::uint64_t triggers = 0;
+    std::uint64_t count = 0;  // the driver's, as it last stored it
+  };
+
+  struct Owned {
+    model::CounterId counter;
+    std::optional<EventIndex> owner;
+    bool is_running = false;
+  };
+
+  struct State {
+    std::vector<Account> accounts;
+    std::vector<std::vector<Owned>> counters;  // for each CPU; shared ones in an extra, last list
+  };
+
+  Ledger(const Rig& rig, const Demand& demand);
+
+  void open(EventIndex event, Address handle);
+  void close(EventIndex event);
+  void observe(const model::Observation& seen, const Whereabouts& whereabouts);
+  void count_software_event(unsigned cpu, std::uint64_t config, model::Ring ring);
+
+  // The driver has zeroed the count in a call that began at `since`, when total() was as given.
+  void reset(EventIndex event, model::Cycle since, record::Range total_before);
+
+  std::uint64_t age(EventIndex event) const;
+  record::Range total(EventIndex event) const;  // the truth, were there no resets
+  record::Range truth(EventIndex event) const;
+  std::uint64_t truth_at_last_record(EventIndex event) const;
+  const Account& account(EventIndex event) const { return state.accounts[event]; }
+  // All false and zero once the driver has freed the event.
+  pmusim_event_status status_of(EventIndex event) const;
+
+  State state;
+
+ private:
+  Owned& entry_of(model::CounterId counter);
+  std::optional<EventIndex> claimant_of(const Owned& entry, unsigned cpu) const;
+  bool claims(EventIndex event, model::CounterId counter) const;
+  bool is_as_asked(const Account& account) const;
+  std::uint64_t age_at(const Account& account, const model::Observation& seen) const;
+
+  void start(const model::Observation& seen);
+  void stop(Owned& entry, std::uint64_t odometer);
+  void note_reading(EventIndex event, const model::Observation& seen, const Whereabouts& where);
+  void note_write(EventIndex event, const model::Observation& seen, const Whereabouts& where);
+  void note_period_end(EventIndex event, const model::Observation& seen);
+  void note_reload(EventIndex event, const model::Observation& seen);
+
+  const Rig& rig_;
+  const Demand& demand_;
+  // Of the assist that is being observed.
+  std::optional<EventIndex> recorded_for_;
+  std::vector<model::CounterId> snapshots_;
+  std::vector<record::GroupValue> truths_;
+};
+
+}  // namespace pmusim

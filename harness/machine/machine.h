@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/drivers/symbols/anchor_matcher.h"
+#include "harness/machine/driver.h"
+#include "harness/machine/setup.h"
+#include "harness/records/records.h"
+
+namespace pmusim {
+
+struct EventTotals {
+  std::uint64_t count = 0;
+  std::uint64_t truth = 0;
+  std::uint64_t samples = 0;
+  std::uint64_t lost = 0;
+};
+
+struct RunTotals {
+  model::Cycle cycles = 0;
+  // These three leave out the boot.
+  std::uint64_t nmis = 0;
+  std::uint64_t msr_reads = 0;
+  std::uint64_t msr_writes = 0;
+};
+
+// A driver and the model, wired together to run one scenario as often as is wanted. A process can
+// have one at a time, and only ever one size of Platform.
+class Machine {
+ public:
+  Machine(const Setup& setup, Driver& driver, model::Platform& platform, bool tick_every_cycle);
+  ~Machine();
+
+  // A run has a set-up, the scenario's steps, and a wind-up. Each is one stage.
+  std::size_t stage_count() const;
+  // Runs the stages from the next to just before `end`, unless the run has ended early. Throws
+  // InputError for a mistake that only the driver could reveal.
+  void run_until(std::size_t end);
+
+  void power_cycle();  // back to before the set-up, forgetting the checkpoint
+  void set_checkpoint();
+  void return_to_checkpoint();
+
+  void set_sinks(std::vector<record::Sink*> sinks);
+  // Puts an injection that is `anywhere` at that point of its step, counting from 0.
+  void place(const Injection& injection, std::uint64_t point);
+  bool was_reached(const Injection& injection) const;
+  // Shows every interrupt point, which makes the run slow.
+  void set_survey(std::function<void(const Visit&)> survey);
+
+  bool ended_early() const;
+  std::optional<std::string> why_inconclusive() const;
+  EventTotals totals_of(EventIndex event) const;
+  RunTotals totals() const;
+
+ private:
+  struct Parts;
+  struct Checkpoint;
+
+  const Setup& setup_;
+  Driver& driver_;
+  model::Platform& platform_;
+  bool tick_every_cycle_;
+  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<Checkpoint> checkpoint_;
+};
+
+}  // namespace pmusim

@@ -1,0 +1,91 @@
+#include "harness/machine/rings.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+
+namespace pmusim {
+
+Rings::Rings(const Rig& rig, const Demand& demand)
+    : state(rig.setup.facts.size()), rig_(rig), demand_(demand) {}
+
+std::uint64_t Rings::data_pages(EventIndex event) const {
+  // A ring is read whenever its head moves, so it need only hold what one NMI can write while
+  // another writer keeps the head back: a whole PEBS buffer, or a few of the largest samples.
+  constexpr unsigned kPagesForBursts = 64;
+  constexpr unsigned kPagesForSamples = 4;
+  const Event& written = rig_.event(event);
+  if (written.ring_pages || !written.is_sampling()) {
+    return written.ring_pages.value_or(0);
+  }
+  const bool is_bulky =
+      rig_.facts(event).precise_level > 0 || written.manual_drain ||
+      (written.attributes.attr.sample_type &
+       (PERF_SAMPLE_STACK_USER | PERF_SAMPLE_READ | PERF_SAMPLE_BRANCH_STACK)) != 0;
+  return is_bulky ? kPagesForBursts : kPagesForSamples;
+}
+
+Address Rings::attach(EventIndex event, TaskIndex task, const pmusim_mapping& mapping) {
+  Ring& ring = state[event];
+  ring.mapped_by.push_back(task);
+  if (ring.user_page != 0) {
+    return 0;
+  }
+  const auto pages = reinterpret_cast<Address>(mapping.pages);
+  ring.user_page = rig_.driver.load<Address>(pages);
+  ring.page_list = pages + sizeof(Address);
+  ring.size_bytes = (mapping.page_count - 1) * kPageBytes;
+  ring.decoded = 0;
+  return ring.user_page + offsetof(perf_event_mmap_page, data_head);
+}
+
+void Rings::detach(EventIndex event) {
+  state[event].samples_drained = state[event].samples_written;
+  state[event].user_page = 0;
+  state[event].mapped_by.clear();
+}
+
+std::uint64_t Rings::word_at(const Ring& ring, std::uint64_t position) const {
+  const std::uint64_t offset = position % ring.size_bytes;
+  const auto page =
+      rig_.driver.load<Address>(ring.page_list + offset / kPageBytes * sizeof(Address));
+  return rig_.driver.load<std::uint64_t>(page + offset % kPageBytes);
+}
+
+void Rings::note_head(EventIndex event, unsigned cpu, std::uint64_t head) {
+  constexpr std::size_t kWordBytes = sizeof(std::uint64_t);
+  Ring& ring = state[event];
+  while (ring.size_bytes != 0 && ring.decoded < head && head - ring.decoded <= ring.size_bytes) {
+    const auto header = std::bit_cast<perf_event_header>(word_at(ring, ring.decoded));
+    const std::size_t size = std::max<std::size_t>(header.size, kWordBytes);
+    words_.clear();
+    for (std::size_t offset = kWordBytes; offset < size; offset += kWordBytes) {
+      words_.push_back(word_at(ring, ring.decoded + offset));
+    }
+    ring.decoded += size;
+    if (header.type == PERF_RECORD_SAMPLE) {
+      ++ring.samples_written;
+      rig_.emit(cpu, decode_sample(Words(words_), rig_.event(event).attributes.attr, event,
+                                   demand_.group_of(event), values_));
+    } else if (header.type == PERF_RECORD_LOST_SAMPLES) {
+      note_loss(event, cpu, Words(words_).next());
+    }
+  }
+  if (!rig_.event(event).manual_drain) {
+    drain(event);
+  }
+}
+
+void Rings::note_loss(EventIndex event, unsigned cpu, std::uint64_t samples) {
+  state[event].lost += samples;
+  rig_.emit(cpu, record::LossReported{event, samples});
+}
+
+void Rings::drain(EventIndex event) {
+  Ring& ring = state[event];
+  ring.samples_drained = ring.samples_written;
+  rig_.driver.write(ring.user_page + offsetof(perf_event_mmap_page, data_tail), &ring.decoded,
+                    sizeof(ring.decoded));
+}
+
+}  // namespace pmusim

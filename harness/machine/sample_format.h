@@ -1,0 +1,44 @@
+#pragma once
+
+#include <linux/perf_event.h>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "harness/records/records.h"
+
+// The layouts of include/uapi/linux/perf_event.h, as a user program decodes them.
+namespace pmusim {
+
+// Hands out 64-bit words in order, and zeros after the last.
+class Words {
+ public:
+  explicit Words(std::span<const std::uint64_t> words) : words_(words) {}
+
+  std::uint64_t next() { return position_ < words_.size() ? words_[position_++] : 0; }
+  std::optional<std::uint64_t> next_if(std::uint64_t is_present) {
+    return is_present != 0 ? std::optional(next()) : std::nullopt;
+  }
+
+ private:
+  std::span<const std::uint64_t> words_;
+  std::size_t position_ = 0;
+};
+
+struct ReadResult {
+  std::optional<std::uint64_t> time_enabled;
+  std::optional<std::uint64_t> time_running;
+  std::vector<record::GroupValue> values;
+};
+
+// `group` is the event's leader and members, in the order of opening.
+void decode_read(Words& words, std::uint64_t read_format, record::Event event,
+                 std::span<const record::Event> group, ReadResult& result);
+
+// Decodes as far as the read values, which go into `values`.
+record::Sampled decode_sample(Words words, const perf_event_attr& attr, record::Event event,
+                              std::span<const record::Event> group, ReadResult& values);
+
+}  // namespace pmusim

@@ -1,0 +1,111 @@
+#include "harness/machine/scheduler.h"
+
+#include <cerrno>
+
+namespace pmusim {
+
+Scheduler::Scheduler(const Rig& rig, Books& books, Cpus& cpus)
+    : rig_(rig), books_(books), cpus_(cpus) {}
+
+void Scheduler::boot() {
+  const model::Profile& profile = rig_.setup.profile;
+  rig_.driver.prepare({.frequency_hz = rig_.setup.choices.frequency_hz,
+                       .cpus = rig_.setup.scenario.cpu_count,
+                       .threads_per_core = profile.threads_per_core,
+                       .threads_per_l3 = profile.threads_per_l3,
+                       .microcode = profile.microcode});
+  const Placement& placement = books_.placement();
+  for (std::size_t task = 0; task < placement.task_count(); ++task) {
+    cpus_.call(0, rig_.driver.entries().create_task,
+               {Placement::pid(task), placement.last_cpu(task)});
+  }
+  if (const std::int64_t result = cpus_.call(0, rig_.driver.entries().boot); result < 0) {
+    throw Inconclusive{"the driver failed to bring up a CPU: " + errno_name(-result)};
+  }
+}
+
+void Scheduler::switch_here(unsigned cpu, TaskIndex next) {
+  cpus_.wait_for_window(cpu, true);
+  Placement& placement = books_.placement();
+  const TaskIndex previous = placement.task_on(cpu);
+  if (previous == next) {
+    return;
+  }
+  const bool migrates = placement.last_cpu(next) != cpu;
+  std::vector<EventIndex> affected;
+  for (const TaskIndex task : {previous, next}) {
+    const std::span<const EventIndex> events = books_.demand.events_of_task(task);
+    affected.insert(affected.end(), events.begin(), events.end());
+  }
+  const model::Cycle since = rig_.now();
+  books_.ledger.count_software_event(cpu, PERF_COUNT_SW_CONTEXT_SWITCHES, model::Ring::kernel);
+  placement.begin_switch(cpu, next);
+  if (migrates) {
+    books_.ledger.count_software_event(cpu, PERF_COUNT_SW_CPU_MIGRATIONS, model::Ring::kernel);
+  }
+  books_.demand.change(affected, [&] {
+    cpus_.enter(cpu, record::Entry::system_call, rig_.driver.entries().switch_task,
+                {Placement::pid(next)});
+    placement.end_switch(cpu);
+  });
+  ++cpus_.state.cpus[cpu].user_ip;
+  books_.auditor.note_stops(affected, cpu, since);
+  cpus_.take_interrupts(cpu);
+}
+
+void Scheduler::switch_to(unsigned cpu, TaskIndex task, const Place& place) {
+  const Placement& placement = books_.placement();
+  const unsigned old_cpu = placement.last_cpu(task);
+  if (old_cpu != cpu && placement.is_running(task)) {
+    if (cpus_.is_in_driver(old_cpu) && cpus_.strands().is_alone()) {
+      throw InputError(place, "a task cannot migrate in the middle of its own system call");
+    }
+    cpus_.wait_until_free(old_cpu);
+    switch_here(old_cpu, placement.own_task(old_cpu));
+  }
+  switch_here(cpu, task);
+}
+
+std::int64_t Scheduler::set_online(unsigned controller, const step::Hotplug& hotplug) {
+  Placement& placement = books_.placement();
+  if (placement.is_online(hotplug.cpu) == hotplug.online) {
+    return 0;
+  }
+  const std::optional<unsigned> survivor = placement.lowest_online(hotplug.cpu);
+  if (!survivor) {
+    return -EBUSY;
+  }
+  cpus_.wait_until_free(hotplug.cpu);
+  switch_here(hotplug.cpu, placement.own_task(hotplug.cpu));
+
+  std::vector<EventIndex> affected;
+  books_.demand.for_each_event_on(hotplug.cpu,
+                                  [&](EventIndex event) { affected.push_back(event); });
+  const unsigned cpu = controller != hotplug.cpu ? controller : *survivor;
+  const model::Cycle since = rig_.now();
+  std::int64_t result = 0;
+  books_.demand.change(affected, [&] {
+    result =
+        cpus_.call(cpu, rig_.driver.entries().set_online, {hotplug.cpu, hotplug.online ? 1U : 0U});
+    if (result >= 0) {
+      placement.set_online(hotplug.cpu, hotplug.online);
+      books_.demand.detach_stranded(affected);
+    }
+  });
+  books_.auditor.note_stops(affected, cpu, since);
+  return result;
+}
+
+void Scheduler::cause_page_fault(unsigned cpu, EventIndex event) {
+  const bool is_major = rig_.event(event).attributes.attr.config == PERF_COUNT_SW_PAGE_FAULTS_MAJ;
+  cpus_.wait_until_free(cpu);
+  for (const std::uint64_t kind :
+       {PERF_COUNT_SW_PAGE_FAULTS,
+        is_major ? PERF_COUNT_SW_PAGE_FAULTS_MAJ : PERF_COUNT_SW_PAGE_FAULTS_MIN}) {
+    books_.ledger.count_software_event(cpu, kind, model::Ring::user);
+  }
+  cpus_.call(cpu, rig_.driver.entries().page_fault,
+             {cpus_.state.cpus[cpu].user_ip, is_major ? 1U : 0U});
+}
+
+}  // namespace pmusim

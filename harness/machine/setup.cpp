@@ -1,0 +1,253 @@
+#include "harness/machine/setup.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "harness/profile/profile_loader.h"
+#include "model/core/msr_names.h"
+
+namespace pmusim {
+namespace {
+
+using Wide = __uint128_t;
+constexpr std::uint64_t kNanosecondsPerSecond = 1'000'000'000;
+constexpr std::string_view kFrequencyChoice = "frequency";
+
+constexpr auto kKernelFeatures = std::to_array<KernelFeature>({
+    {"pebs-counter-snapshots", "PEBS records carry a group's counter values (Linux 6.15)"},
+});
+
+model::Choices pinned_choices(std::vector<Setting> settings) {
+  // Durations become cycles at the scenario's own frequency, wherever that is written.
+  std::ranges::stable_partition(
+      settings, [](const Setting& setting) { return setting.name.text == kFrequencyChoice; });
+  model::Choices choices;
+  for (const Setting& setting : settings) {
+    set_choice(choices, setting);
+  }
+  return choices;
+}
+
+unsigned index_among(const Text& word, std::string_view what,
+                     const std::vector<std::string>& names) {
+  const auto found = std::ranges::find(names, word.text);
+  if (found == names.end()) {
+    throw InputError(word.place, unknown_word(what, word.text, names));
+  }
+  return found - names.begin();
+}
+
+template <typename Items>
+std::vector<std::string> names_of(const Items& items) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const auto& item : items) {
+    names.emplace_back(item.name);
+  }
+  return names;
+}
+
+std::vector<unsigned> core_types_of(const Scenario& scenario, const model::Profile& profile) {
+  if (scenario.cpu_count > profile.max_cpus) {
+    throw InputError(scenario.cpu.place, fmt::format("{} has at most {} CPUs, not {}", profile.name,
+                                                     profile.max_cpus, scenario.cpu_count));
+  }
+  std::vector<unsigned> types;
+  for (const Text& type : scenario.core_types) {
+    types.push_back(index_among(type, "core type", names_of(profile.core_types)));
+  }
+  types.resize(scenario.cpu_count);
+  return types;
+}
+
+bool has_counter_snapshots(const model::Profile& profile) {
+  constexpr unsigned kFirstFormatWithSnapshots = 6;
+  return (profile.core_types.front().perf_capabilities >> 8 & 0xf) >= kFirstFormatWithSnapshots;
+}
+
+record::EventFacts::Source source_of(const Event& event) {
+  const perf_event_attr& attr = event.attributes.attr;
+  const bool is_software =
+      event.pmu.text.empty() && !event.named_only && attr.type == PERF_TYPE_SOFTWARE;
+  if (!is_software) {
+    return record::EventFacts::Source::counter;
+  }
+  return attr.config == PERF_COUNT_SW_CPU_CLOCK || attr.config == PERF_COUNT_SW_TASK_CLOCK
+             ? record::EventFacts::Source::clock
+             : record::EventFacts::Source::software;
+}
+
+void check_count(const Event& event, std::uint64_t occurrences, const Place& place) {
+  // Each page fault is a call into the driver.
+  constexpr std::uint64_t kMostPageFaults = 100'000'000;
+  if (source_of(event) == record::EventFacts::Source::counter) {
+    return;
+  }
+  const std::uint64_t config = event.attributes.attr.config;
+  if (config != PERF_COUNT_SW_PAGE_FAULTS && config != PERF_COUNT_SW_PAGE_FAULTS_MIN &&
+      config != PERF_COUNT_SW_PAGE_FAULTS_MAJ) {
+    throw InputError(place,
+                     fmt::format("`count` can cause page faults, but not {}; use `run` or `switch`",
+                                 event.spelling.text));
+  }
+  if (occurrences > kMostPageFaults) {
+    throw InputError(place,
+                     fmt::format("`count` can cause at most {} page faults", kMostPageFaults));
+  }
+}
+
+std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
+                                         const model::Profile& profile) {
+  std::vector<record::EventFacts> facts;
+  for (const Event& event : events) {
+    const perf_event_attr& attr = event.attributes.attr;
+    if (attr.write_backward != 0) {
+      throw InputError(event.spelling.place, "backward ring buffers are not modelled");
+    }
+    facts.push_back(
+        {.name = event.name,
+         .source = source_of(event),
+         .is_sampling = event.is_sampling(),
+         .period = attr.freq != 0 ? 0 : attr.sample_period,
+         .precise_level = event.most_precise ? 3U : static_cast<unsigned>(attr.precise_ip),
+         .samples_period = (attr.sample_type & PERF_SAMPLE_PERIOD) != 0});
+    if (has_counter_snapshots(profile) && facts.back().precise_level > 0 && event.is_sampling() &&
+        (attr.sample_type & PERF_SAMPLE_READ) != 0) {
+      facts[event.leader.value_or(facts.size() - 1)].in_snapshot_group = true;
+    }
+  }
+  for (std::size_t index = 0; index < events.size(); ++index) {
+    facts[index].in_snapshot_group = facts[events[index].leader.value_or(index)].in_snapshot_group;
+  }
+  return facts;
+}
+
+}  // namespace
+
+Setup::Setup(Scenario written)
+    : scenario(std::move(written)),
+      profile(load_profile(scenario.cpu, scenario.file.parent_path())),
+      choices(pinned_choices(scenario.hardware)),
+      core_types(core_types_of(scenario, profile)),
+      facts(facts_of(scenario.events, profile)) {
+  index_among(scenario.driver, "driver", {"linux"});
+  if (!scenario.options.empty()) {
+    throw InputError(scenario.options.front().name.place, "the linux driver has no options");
+  }
+  for (const Text& need : scenario.needs) {
+    index_among(need, "feature", names_of(kKernelFeatures));
+  }
+  for_each_step(scenario.steps, [this](const Step& step) { check_step(step); });
+  std::ranges::sort(injections, {}, &Injection::id);
+}
+
+void Setup::check_step(const Step& step) {
+  const auto require_source = [&](EventIndex event, bool is_met, std::string_view need) {
+    if (!is_met) {
+      throw InputError(step.spelling.place, fmt::format("{} is not {}", facts[event].name, need));
+    }
+  };
+  const auto require_counter = [&](EventIndex event) {
+    require_source(event, facts[event].source == record::EventFacts::Source::counter,
+                   "a hardware event");
+  };
+  const auto require_precise = [&](EventIndex event) {
+    require_source(event, facts[event].precise_level > 0 && facts[event].is_sampling,
+                   "a PEBS event; give it a period and a p modifier");
+  };
+
+  for (const Injection& injection : step.during) {
+    injections.push_back(&injection);
+    if (injection.at.kind == Anchor::Kind::rdmsr || injection.at.kind == Anchor::Kind::wrmsr) {
+      look_up_register(injection.at.operand);
+    }
+  }
+  if (const auto* write = std::get_if<step::WriteRegisters>(&step.action)) {
+    for (const auto& entry : write->entries) {
+      look_up_register(entry.name);
+    }
+  } else if (const auto* expect = std::get_if<step::Expect>(&step.action)) {
+    for (const auto& entry : expect->entries) {
+      if (entry.subject == step::Expect::Subject::msr) {
+        look_up_register(entry.detail);
+      }
+    }
+  } else if (const auto* set = std::get_if<step::Set>(&step.action)) {
+    for (const auto& entry : set->entries) {
+      model::Choices changed = choices;
+      if (entry.space == step::Set::Space::hardware) {
+        set_choice(changed, entry.setting);
+      }
+      if (changed.frequency_hz != choices.frequency_hz) {
+        throw InputError(entry.setting.name.place, "the frequency cannot change during a run");
+      }
+    }
+  } else if (const auto* count = std::get_if<step::Count>(&step.action)) {
+    for (const auto& entry : count->entries) {
+      check_count(scenario.events[entry.event], entry.occurrences.cycles(choices.frequency_hz),
+                  step.spelling.place);
+    }
+  } else if (const auto* run = std::get_if<step::Run>(&step.action)) {
+    for (const auto& rate : run->rates) {
+      require_counter(rate.event);
+    }
+  } else if (const auto* overflow = std::get_if<step::Overflow>(&step.action)) {
+    require_counter(overflow->event);
+  } else if (const auto* assist = std::get_if<step::Assist>(&step.action)) {
+    require_precise(assist->event);
+  } else if (const auto* fill = std::get_if<step::FillPebs>(&step.action)) {
+    require_precise(fill->event);
+  } else if (step.is_any_of<step::RecycleRmid>()) {
+    throw InputError(step.spelling.place, "the linux driver does not recycle RMIDs");
+  }
+}
+
+void Setup::look_up_register(const Text& name) {
+  std::vector<std::uint32_t> addresses = model::msr_addresses(profile, name.text);
+  if (addresses.empty()) {
+    throw InputError(name.place,
+                     unknown_word("register", name.text, names_of(model::all_msrs(profile))));
+  }
+  registers_[name.text] = std::move(addresses);
+}
+
+const std::vector<std::uint32_t>& Setup::registers(const Text& name) const {
+  return registers_.at(name.text);
+}
+
+std::uint64_t Setup::nanoseconds(model::Cycle cycles) const {
+  return Wide{cycles} * kNanosecondsPerSecond / choices.frequency_hz;
+}
+
+model::Cycle Setup::first_cycle_at(std::uint64_t time) const {
+  if (time == model::kNever) {
+    return model::kNever;
+  }
+  const Wide cycle =
+      (Wide{time} * choices.frequency_hz + kNanosecondsPerSecond - 1) / kNanosecondsPerSecond;
+  return std::min<Wide>(cycle, model::kNever);
+}
+
+void for_each_step(std::span<const Step> steps, const std::function<void(const Step&)>& visit) {
+  for (const Step& step : steps) {
+    visit(step);
+    for (const Injection& injection : step.during) {
+      for_each_step(injection.steps, visit);
+    }
+    if (const auto* repeat = std::get_if<step::Repeat>(&step.action)) {
+      for_each_step(repeat->steps, visit);
+    } else if (const auto* parallel = std::get_if<step::Parallel>(&step.action)) {
+      for (const auto& lane : parallel->lanes) {
+        for_each_step(lane.steps, visit);
+      }
+    }
+  }
+}
+
+std::span<const KernelFeature> kernel_features() {
+  return kKernelFeatures;
+}
+
+}  // namespace pmusim

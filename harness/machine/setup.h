@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "harness/records/event_facts.h"
+#include "harness/scenario/scenario.h"
+#include "model/core/choices.h"
+#include "model/core/profile.h"
+
+namespace pmusim {
+
+// A scenario with its CPU profile: all that can be checked before a driver is built.
+struct Setup {
+  explicit Setup(Scenario written);  // throws InputError
+
+  // The addresses of a register that the scenario names, the named one first.
+  const std::vector<std::uint32_t>& registers(const Text& name) const;
+
+  std::uint64_t nanoseconds(model::Cycle cycles) const;
+  model::Cycle first_cycle_at(std::uint64_t nanoseconds) const;
+
+  Scenario scenario;
+  model::Profile profile;
+  model::Choices choices;
+  std::vector<unsigned> core_types;
+  std::vector<record::EventFacts> facts;
+  std::vector<const Injection*> injections;  // by id
+
+  Setup(const Setup&) = delete;
+  Setup& operator=(const Setup&) = delete;
+
+ private:
+  void check_step(const Step& step);
+  void look_up_register(const Text& name);
+
+  std::map<std::string, std::vector<std::uint32_t>> registers_;
+};
+
+// Visits each step and then those inside it, in written order.
+void for_each_step(std::span<const Step> steps, const std::function<void(const Step&)>& visit);
+
+struct KernelFeature {
+  std::string_view name;
+  std::string_view about;
+};
+
+// What `needs` can name.
+std::span<const KernelFeature> kernel_features();
+
+}  // namespace pmusim

@@ -1,0 +1,284 @@
+#include "harness/machine/system_calls.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+
+namespace pmusim {
+
+SystemCalls::SystemCalls(const Rig& rig, Books& books, Cpus& cpus)
+    : state(rig.setup.facts.size()),
+      rig_(rig),
+      books_(books),
+      cpus_(cpus),
+      opening_(rig.setup.scenario.cpu_count) {
+  cpus.on_event_created = [this](unsigned cpu, const Arguments& words) {
+    note_created(cpu, words);
+  };
+}
+
+void SystemCalls::encode_events(Settings& settings) {
+  EventEncoder encoder(rig_, settings);
+  for (std::size_t event = 0; event < state.size(); ++event) {
+    const EncodedEvent& encoded = encoded_.emplace_back(encoder.encode(event));
+    books_.ledger.state.accounts[event].asked = encoded.selector;
+    books_.demand.add_event(event, encoded.unit);
+  }
+}
+
+std::vector<EventIndex> SystemCalls::with_members(EventIndex event) const {
+  const std::vector<EventIndex>& group = books_.demand.state.wishes[event].group;
+  return group.empty() ? std::vector{event} : group;
+}
+
+void SystemCalls::note_created(unsigned cpu, const Arguments& words) {
+  const EventIndex event = opening_[cpu];
+  books_.demand.open(event);
+  books_.ledger.open(event, words[0]);
+  books_.rings.state[event] = {};
+  books_.watches.add(words[1], event, Watches::Field::count);
+  books_.watches.add(words[2], event, Watches::Field::baseline);
+  books_.watches.add(words[3], event, Watches::Field::lost);
+  std::optional<model::Selector>& asked = books_.ledger.state.accounts[event].asked;
+  if (!asked && rig_.facts(event).source == record::EventFacts::Source::counter) {
+    asked = EventEncoder::selector_for(rig_.setup.profile, encoded_[event],
+                                       books_.ledger.status_of(event).config);
+  }
+  rig_.emit(cpu, record::Opened{event});
+}
+
+std::int64_t SystemCalls::open(unsigned cpu, EventIndex event, bool is_enabled) {
+  const Event& written = rig_.event(event);
+  if (is_open(event)) {
+    return -EEXIST;
+  }
+  if (written.leader && !is_open(*written.leader)) {
+    return -EBADF;
+  }
+  EventAttributes attributes = encoded_[event].attributes;
+  attributes.attr.size = sizeof(attributes);
+  attributes.attr.disabled = is_enabled ? 0 : 1;
+  const Arguments arguments = {rig_.driver.buffer(cpu),
+                               written.task ? std::uint64_t{Placement::pid(*written.task)} : ~0ULL,
+                               written.cpu ? std::uint64_t{*written.cpu} : ~0ULL,
+                               written.leader ? fd_of(*written.leader) : ~0ULL};
+
+  cpus_.wait_until_free(cpu);
+  rig_.driver.write(arguments[0], &attributes, sizeof(attributes));
+  opening_[cpu] = event;
+  std::int64_t fd = -1;
+  books_.demand.change({&event, 1}, [&] {
+    fd = cpus_.call(cpu, rig_.driver.entries().open, arguments);
+    books_.demand.state.wishes[event].is_enabled = is_enabled && fd >= 0;
+  });
+  if (fd < 0) {
+    return fd;
+  }
+  state[event] = {fd};
+  return written.is_sampling() ? mmap(cpu, event) : 0;
+}
+
+std::int64_t SystemCalls::mmap(unsigned cpu, EventIndex event) {
+  const std::int64_t result = cpus_.call(cpu, rig_.driver.entries().mmap,
+                                         {fd_of(event), 1 + books_.rings.data_pages(event)});
+  if (result >= 0 && is_open(event)) {
+    const Address head = books_.rings.attach(event, books_.placement().task_on(cpu),
+                                             rig_.driver.load<pmusim_mapping>(result));
+    books_.watches.add(head, event, Watches::Field::head);
+  }
+  return result;
+}
+
+std::int64_t SystemCalls::drain(EventIndex event) {
+  if (books_.rings.state[event].user_page == 0) {
+    return -EBADF;
+  }
+  books_.rings.drain(event);
+  return 0;
+}
+
+std::int64_t SystemCalls::close(unsigned cpu, EventIndex event) {
+  cpus_.wait_until_free(cpu);
+  const std::int64_t fd = std::exchange(state[event].fd, -1);
+  if (fd < 0) {
+    return -EBADF;
+  }
+  const std::vector<EventIndex> affected = with_members(event);
+  const model::Cycle since = rig_.now();
+  // The ring is unmapped before the event stops, so the last samples have nowhere to go.
+  rig_.emit(cpu, record::Closing{event, books_.demand.is_maybe_on(event)});
+  books_.demand.change(affected, [&] {
+    cpus_.call(cpu, rig_.driver.entries().close, {static_cast<std::uint64_t>(fd)});
+    books_.demand.close(event);
+  });
+  books_.auditor.note_stops(affected, cpu, since);
+  books_.auditor.settle(event, cpu);
+  books_.watches.forget(event);
+  books_.rings.detach(event);
+  books_.ledger.close(event);
+  return 0;
+}
+
+std::int64_t SystemCalls::call_ioctl(unsigned cpu, const step::Ioctl& ioctl) {
+  cpus_.wait_until_free(cpu);
+  std::uint64_t argument = ioctl.argument_event ? fd_of(*ioctl.argument_event) : ioctl.argument;
+  if (ioctl.request == PERF_EVENT_IOC_PERIOD || ioctl.request == PERF_EVENT_IOC_ID) {
+    rig_.driver.write(rig_.driver.buffer(cpu), &argument, sizeof(argument));
+    argument = rig_.driver.buffer(cpu);
+  }
+  return cpus_.call(cpu, rig_.driver.entries().ioctl,
+                    {fd_of(ioctl.event), ioctl.request, argument});
+}
+
+std::int64_t SystemCalls::switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,
+                                           const std::vector<EventIndex>& targets) {
+  const std::vector<EventIndex> affected = with_members(targets.front());
+  const model::Cycle since = rig_.now();
+  std::int64_t result = 0;
+  books_.demand.change(affected, [&] {
+    result = call_ioctl(cpu, ioctl);
+    for (const EventIndex event : targets) {
+      Demand::Wish& wish = books_.demand.state.wishes[event];
+      if (result >= 0) {
+        wish.is_enabled = ioctl.request != PERF_EVENT_IOC_DISABLE;
+        // A refreshed event stops itself after so many samples. Of two calls that overlap, either
+        // may have been the later.
+        wish.is_unknown = ioctl.request == PERF_EVENT_IOC_REFRESH ||
+                          (wish.is_unknown && wish.is_enabled) || wish.changes_under_way > 1;
+      }
+    }
+  });
+  books_.auditor.note_stops(affected, cpu, since);
+  for (const EventIndex event : affected) {
+    if (ioctl.request == PERF_EVENT_IOC_DISABLE) {
+      books_.auditor.settle(event, cpu);
+    }
+  }
+  return result;
+}
+
+std::int64_t SystemCalls::ioctl(unsigned cpu, const step::Ioctl& ioctl) {
+  cpus_.wait_until_free(cpu);
+  if (!is_open(ioctl.event)) {
+    return -EBADF;
+  }
+  const std::vector<EventIndex> targets =
+      (ioctl.argument & PERF_IOC_FLAG_GROUP) != 0 && ioctl.request != PERF_EVENT_IOC_REFRESH
+          ? with_members(books_.demand.state.wishes[ioctl.event].leader)
+          : std::vector{ioctl.event};
+  switch (ioctl.request) {
+    case PERF_EVENT_IOC_ENABLE:
+    case PERF_EVENT_IOC_DISABLE:
+    case PERF_EVENT_IOC_REFRESH:
+      return switch_on_or_off(cpu, ioctl, targets);
+    case PERF_EVENT_IOC_RESET: {
+      for (const EventIndex event : targets) {
+        books_.watches.expect_reset(event, cpu);
+      }
+      const std::int64_t result = call_ioctl(cpu, ioctl);
+      books_.watches.finish_resets(cpu);
+      return result;
+    }
+    case PERF_EVENT_IOC_PERIOD: {
+      rig_.emit(cpu, record::PeriodChanged{ioctl.event, std::nullopt});
+      const std::int64_t result = call_ioctl(cpu, ioctl);
+      if (result >= 0) {
+        rig_.emit(cpu, record::PeriodChanged{ioctl.event, ioctl.argument});
+      }
+      return result;
+    }
+    default:
+      return call_ioctl(cpu, ioctl);
+  }
+}
+
+SystemCalls::Before SystemCalls::before_read(EventIndex event) const {
+  const Demand::Wish& wish = books_.demand.state.wishes[event];
+  return {event, books_.ledger.truth(event).low, books_.ledger.truth_at_last_record(event),
+          books_.demand.nanoseconds(wish.enabled).low, books_.demand.nanoseconds(wish.running).low};
+}
+
+void SystemCalls::note_value(unsigned cpu, const Before& before, std::optional<std::uint64_t> value,
+                             bool is_from_page) {
+  const record::Range after = books_.ledger.truth(before.event);
+  // The truth falls when a reset overlaps the read.
+  const record::Range truth = {after.low < before.truth ? 0 : before.truth,
+                               std::max(after.high, before.truth)};
+  state[before.event].last_read = value;
+  rig_.emit(cpu, record::ValueRead{before.event, is_from_page, value, truth,
+                                   std::min(truth.low, before.truth_at_last_record)});
+}
+
+void SystemCalls::note_times(unsigned cpu, const Before& before, const ReadResult& result) {
+  const Demand::Wish& wish = books_.demand.state.wishes[before.event];
+  if (result.time_enabled) {
+    rig_.emit(cpu,
+              record::TimeRead{before.event,
+                               false,
+                               *result.time_enabled,
+                               {before.enabled_ns, books_.demand.nanoseconds(wish.enabled).high}});
+  }
+  if (result.time_running) {
+    rig_.emit(cpu,
+              record::TimeRead{before.event,
+                               true,
+                               *result.time_running,
+                               {before.running_ns, books_.demand.nanoseconds(wish.running).high}});
+  }
+}
+
+std::int64_t SystemCalls::read(unsigned cpu, EventIndex event) {
+  cpus_.wait_until_free(cpu);
+  if (!is_open(event)) {
+    return -EBADF;
+  }
+  const std::uint64_t format = encoded_[event].attributes.attr.read_format;
+  const std::vector<EventIndex> group = (format & PERF_FORMAT_GROUP) != 0
+                                            ? with_members(books_.demand.state.wishes[event].leader)
+                                            : std::vector{event};
+  std::vector<Before> befores;
+  befores.reserve(group.size());
+  for (const EventIndex member : group) {
+    befores.push_back(before_read(member));
+  }
+  const Address buffer = rig_.driver.buffer(cpu);
+  const std::int64_t size =
+      cpus_.call(cpu, rig_.driver.entries().read, {fd_of(event), buffer, Driver::kBufferBytes / 2});
+  if (size <= 0 || !is_open(event)) {
+    return size;
+  }
+  std::vector<std::uint64_t> returned(size / sizeof(std::uint64_t));
+  rig_.driver.read(buffer, returned.data(), returned.size() * sizeof(std::uint64_t));
+  Words words(returned);
+  ReadResult result;
+  decode_read(words, format, event, group, result);
+  for (std::size_t member = 0; member < result.values.size(); ++member) {
+    note_value(cpu, befores[member], result.values[member].value, false);
+  }
+  note_times(cpu, befores.front(), result);
+  return size;
+}
+
+std::int64_t SystemCalls::rdpmc(unsigned cpu, const step::Call& call, const Place& place) {
+  cpus_.wait_until_free(cpu);
+  const Rings::Ring& ring = books_.rings.state[call.event];
+  if (std::ranges::count(ring.mapped_by, books_.placement().task_on(cpu)) == 0) {
+    throw InputError(
+        place, fmt::format("the task on CPU {} has not mapped {}; add an `mmap` step there", cpu,
+                           rig_.facts(call.event).name));
+  }
+  const Before before = before_read(call.event);
+  const Address buffer = rig_.driver.buffer(cpu);
+  if (cpus_.call(cpu, rig_.driver.entries().read_user_page,
+                 {ring.user_page, buffer, call.cpu_field ? *call.cpu_field : ~0ULL, cpu},
+                 record::Entry::user_code) == 0) {
+    return read(cpu, call.event);
+  }
+  const bool faulted = std::exchange(cpus_.state.cpus[cpu].has_user_fault, false);
+  note_value(cpu, before,
+             faulted ? std::nullopt : std::optional(rig_.driver.load<std::uint64_t>(buffer)), true);
+  return 0;
+}
+
+}  // namespace pmusim

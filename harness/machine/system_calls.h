@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "harness/machine/cpus.h"
+#include "harness/machine/event_encoder.h"
+
+namespace pmusim {
+
+// The steps on one event, as a user program would make them. Each returns a negative errno, or
+// something that is not negative.
+class SystemCalls {
+ public:
+  struct Descriptor {
+    std::int64_t fd = -1;
+    std::optional<std::uint64_t> last_read;
+  };
+  using State = std::vector<Descriptor>;
+
+  SystemCalls(const Rig& rig, Books& books, Cpus& cpus);
+
+  void encode_events(Settings& settings);
+
+  // Maps a sampling event's ring too.
+  std::int64_t open(unsigned cpu, EventIndex event, bool is_enabled);
+  std::int64_t ioctl(unsigned cpu, const step::Ioctl& ioctl);
+  std::int64_t read(unsigned cpu, EventIndex event);
+  std::int64_t mmap(unsigned cpu, EventIndex event);
+  std::int64_t close(unsigned cpu, EventIndex event);
+  std::int64_t drain(EventIndex event);
+  std::int64_t rdpmc(unsigned cpu, const step::Call& call, const Place& place);
+
+  bool is_open(EventIndex event) const { return state[event].fd >= 0; }
+
+  State state;
+
+ private:
+  // What is true of an event when a read of it starts.
+  struct Before {
+    EventIndex event;
+    std::uint64_t truth;
+    std::uint64_t truth_at_last_record;
+    std::uint64_t enabled_ns;
+    std::uint64_t running_ns;
+  };
+
+  std::uint64_t fd_of(EventIndex event) const { return state[event].fd; }
+  std::vector<EventIndex> with_members(EventIndex event) const;
+  void note_created(unsigned cpu, const Arguments& words);
+  std::int64_t call_ioctl(unsigned cpu, const step::Ioctl& ioctl);
+  std::int64_t switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,
+                                const std::vector<EventIndex>& targets);
+  Before before_read(EventIndex event) const;
+  void note_value(unsigned cpu, const Before& before, std::optional<std::uint64_t> value,
+                  bool is_from_page);
+  void note_times(unsigned cpu, const Before& before, const ReadResult& result);
+
+  const Rig& rig_;
+  Books& books_;
+  Cpus& cpus_;
+  std::vector<EncodedEvent> encoded_;
+  std::vector<EventIndex> opening_;  // on each CPU
+};
+
+}  // namespace pmusim

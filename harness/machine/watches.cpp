@@ -1,0 +1,98 @@
+#include "harness/machine/watches.h"
+
+#include <algorithm>
+
+namespace pmusim {
+
+Watches::Watches(const Rig& rig, Ledger& ledger, Rings& rings)
+    : rig_(rig), ledger_(ledger), rings_(rings) {}
+
+void Watches::add(Address word, EventIndex event, Field field) {
+  if (word != 0) {
+    rig_.driver.image().watch(word);
+    state.insert(std::ranges::lower_bound(state, word, {}, &Watch::word), {word, event, field});
+  }
+}
+
+void Watches::forget(EventIndex event) {
+  std::erase_if(state, [event](const Watch& watch) { return watch.event == event; });
+}
+
+void Watches::abandon() {
+  pending_.reset();
+  resets_.clear();
+}
+
+void Watches::expect_reset(EventIndex event, unsigned cpu) {
+  resets_.push_back({event, cpu, rig_.now(), ledger_.total(event)});
+}
+
+void Watches::apply(const Reset& reset) {
+  ledger_.reset(reset.event, reset.since, reset.total_before);
+  rig_.emit(reset.cpu, record::WasReset{reset.event});
+}
+
+void Watches::finish_resets(unsigned cpu) {
+  std::erase_if(resets_, [&](const Reset& reset) {
+    if (reset.cpu == cpu) {
+      apply(reset);
+    }
+    return reset.cpu == cpu;
+  });
+}
+
+void Watches::before_store(Address word, unsigned cpu, const Whereabouts& whereabouts) {
+  const auto watch = std::ranges::lower_bound(state, word, {}, &Watch::word);
+  if (watch != state.end() && watch->word == word) {
+    pending_ = {*watch, rig_.driver.load<std::uint64_t>(word),
+                watch->field == Field::count ? ledger_.truth(watch->event) : record::Range{},
+                record::Stamp{rig_.now(), cpu}, whereabouts};
+  }
+}
+
+void Watches::finish_count(const Pending& store, std::uint64_t after) {
+  const EventIndex event = store.watch.event;
+  const auto reset = std::ranges::find_if(resets_, [&](const Reset& expected) {
+    return expected.event == event && expected.cpu == store.stamp.cpu;
+  });
+  const bool is_reset = after == 0 && store.before != 0 && reset != resets_.end() &&
+                        store.whereabouts.entry == record::Entry::system_call;
+  if (is_reset) {
+    apply(*reset);
+    resets_.erase(reset);
+  }
+  ledger_.state.accounts[event].count = after;
+  rig_.emit(
+      store.stamp,
+      record::CountStored{event, store.before, after, is_reset ? ledger_.truth(event) : store.truth,
+                          is_reset, store.whereabouts.activation, store.whereabouts.site});
+}
+
+void Watches::finish_store() {
+  const Pending store = *pending_;
+  pending_.reset();
+  std::uint64_t after = store.before;
+  rig_.driver.read(store.watch.word, &after, sizeof(after));
+  if (after == store.before) {
+    return;
+  }
+  const EventIndex event = store.watch.event;
+  switch (store.watch.field) {
+    case Field::count:
+      finish_count(store, after);
+      break;
+    case Field::baseline:
+      rig_.emit(store.stamp, record::BaselineStored{event, after, store.whereabouts.activation});
+      break;
+    case Field::lost:
+      rings_.note_loss(event, store.stamp.cpu, after - store.before);
+      break;
+    case Field::head:
+      rig_.emit(store.stamp,
+                record::HeadStored{event, store.before, after, store.whereabouts.site});
+      rings_.note_head(event, store.stamp.cpu, after);
+      break;
+  }
+}
+
+}  // namespace pmusim

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "harness/machine/ledger.h"
+#include "harness/machine/rings.h"
+
+namespace pmusim {
+
+// Follows the driver's stores to the few words of an event that the checks care about.
+class Watches {
+ public:
+  enum class Field : std::uint8_t { count, baseline, lost, head };
+
+  struct Watch {
+    Address word;
+    EventIndex event;
+    Field field;
+  };
+
+  // A `reset` step whose store of zero is still to come.
+  struct Reset {
+    EventIndex event;
+    unsigned cpu;
+    model::Cycle since;
+    record::Range total_before;
+  };
+
+  using State = std::vector<Watch>;  // by address
+
+  Watches(const Rig& rig, Ledger& ledger, Rings& rings);
+
+  void add(Address word, EventIndex event, Field field);
+  void forget(EventIndex event);
+
+  void expect_reset(EventIndex event, unsigned cpu);
+  void finish_resets(unsigned cpu);
+
+  // A trap comes before the store, so its result is looked at when the code next stops.
+  void before_store(Address word, unsigned cpu, const Whereabouts& whereabouts);
+  void after_store() {
+    if (pending_) {
+      finish_store();
+    }
+  }
+  void abandon();
+
+  State state;
+
+ private:
+  struct Pending {
+    Watch watch;
+    std::uint64_t before;
+    record::Range truth;
+    record::Stamp stamp;
+    Whereabouts whereabouts;
+  };
+
+  void finish_store();
+  void finish_count(const Pending& store, std::uint64_t after);
+  void apply(const Reset& reset);
+
+  const Rig& rig_;
+  Ledger& ledger_;
+  Rings& rings_;
+  std::optional<Pending> pending_;
+  std::vector<Reset> resets_;
+};
+
+}  // namespace pmusim

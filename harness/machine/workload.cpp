@@ -1,0 +1,257 @@
+#include "harness/machine/workload.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pmusim {
+namespace {
+
+constexpr std::uint64_t kTickNanoseconds = 1'000'000;
+constexpr std::uint64_t kKernelWorkIp = 0xffffffff82000000;
+// Far more than any PEBS buffer holds.
+constexpr unsigned kMostAssistsToFill = 100'000;
+// Handlers whose own cycles overflow a counter keep a PMI in flight until they are throttled.
+constexpr unsigned kMostPmiWaits = 100'000;
+// SystemC has 64 bits of time, and driver code needs some too.
+constexpr model::Cycle kLastCycle = model::Cycle{1} << 62;
+
+}  // namespace
+
+Workload::Workload(const Rig& rig, Books& books, Cpus& cpus)
+    : rig_(rig), books_(books), cpus_(cpus) {}
+
+const model::Selector& Workload::selector_of(EventIndex event) const {
+  const std::optional<model::Selector>& selector = books_.ledger.account(event).asked;
+  if (!selector) {
+    throw InputError(
+        rig_.event(event).spelling.place,
+        fmt::format("only the driver knows what {} selects on this CPU; open it before "
+                    "any step makes it count",
+                    rig_.facts(event).name));
+  }
+  return *selector;
+}
+
+model::Work Workload::work_for(EventIndex event) const {
+  const model::Selector& selector = selector_of(event);
+  model::Work work{
+      .ring = selector.kernel && !selector.user ? model::Ring::kernel : model::Ring::user,
+      .rate_count = 1};
+  work.rates[0] = {selector.signal};
+  return work;
+}
+
+// Work that makes the counter itself add at least that much, whatever its count mask and edge.
+model::Work Workload::increments_of(EventIndex event, std::uint64_t increments) const {
+  const model::Selector& selector = selector_of(event);
+  const std::uint64_t threshold = std::max<std::uint64_t>(selector.count_mask, 1);
+  model::Work work = work_for(event);
+  work.cycles = increments;
+  if (selector.edge) {
+    work.rates[0] = {selector.signal, 2 * threshold - 1, 2};
+    work.cycles = 2 * increments + 2;
+  } else if (selector.count_mask != 0) {
+    work.rates[0].numerator = selector.invert ? 0 : threshold;
+  }
+  return work;
+}
+
+model::Cycle Workload::next_tick_boundary() const {
+  const std::uint64_t ticks = rig_.setup.nanoseconds(rig_.now()) / kTickNanoseconds;
+  return rig_.setup.first_cycle_at((ticks + 1) * kTickNanoseconds);
+}
+
+void Workload::fire_timers(unsigned cpu) {
+  for (const unsigned due : cpus_.state.timers.due_for(cpu, rig_.now())) {
+    if (cpus_.interrupts_enabled(due)) {
+      cpus_.interrupt(due, record::Entry::timer, rig_.driver.entries().timer);
+      cpus_.take_interrupts(due);
+    }
+  }
+}
+
+void Workload::fire_tick(unsigned cpu) {
+  cpus_.state.cpus[cpu].next_tick = next_tick_boundary();
+  cpus_.interrupt(cpu, record::Entry::tick, rig_.driver.entries().tick);
+  cpus_.take_interrupts(cpu);
+}
+
+void Workload::perform(Venue venue, model::Work work, Clock clock,
+                       const std::function<bool()>& is_done) {
+  const unsigned cpu = venue.cpu;
+  const model::Cycle length = work.cycles;
+  if (length > kLastCycle - std::min(kLastCycle, rig_.now())) {
+    throw Inconclusive{"a run cannot last longer than 2^62 cycles"};
+  }
+  const bool has_user_ip = work.ring == model::Ring::user;
+  work.pauses_on_event = true;
+  work.passes_ring_filter = venue.is_injected;
+  if (venue.is_injected && cpus_.is_in_driver(cpu)) {
+    work.ring = model::Ring::kernel;
+  }
+  while (work.phase < length && !(is_done && is_done())) {
+    if (!venue.is_injected) {
+      cpus_.take_interrupts_elsewhere();
+      cpus_.wait_until_free(cpu);
+      cpus_.take_interrupts(cpu);
+    }
+    Cpus::Cpu& own = cpus_.state.cpus[cpu];
+    work.cycles = length - work.phase;
+    if (clock == Clock::interrupts) {
+      fire_timers(cpu);
+      if (own.next_tick <= rig_.now()) {
+        fire_tick(cpu);
+      }
+      const model::Cycle next =
+          std::min(own.next_tick, cpus_.state.timers.next_for(cpu, rig_.now()));
+      work.cycles = std::min(work.cycles, std::max(next, rig_.now() + 1) - rig_.now());
+    }
+    if ((is_done && is_done()) || (!venue.is_injected && cpus_.is_in_driver(cpu))) {
+      continue;
+    }
+    work.ip = has_user_ip ? own.user_ip : kKernelWorkIp + own.user_ip % (1U << 24);
+    work.phase += cpus_.work(cpu, work, venue.is_injected);
+  }
+  cpus_.take_interrupts(cpu);
+}
+
+void Workload::count(Venue venue, EventIndex event, std::uint64_t occurrences) {
+  model::Work work = work_for(event);
+  work.cycles = occurrences;
+  perform(venue, work, Clock::ignored, {});
+}
+
+void Workload::run(Venue venue, const step::Run& run) {
+  model::Work work{.cycles = run.length.cycles(rig_.setup.choices.frequency_hz)};
+  for (const step::Run::Rate& rate : run.rates) {
+    const model::Signal signal = selector_of(rate.event).signal;
+    const auto same = std::ranges::find(work.rates.begin(), work.rates.begin() + work.rate_count,
+                                        signal, &model::Rate::signal);
+    work.rate_count += same == work.rates.begin() + work.rate_count ? 1 : 0;
+    *same = {signal, rate.per_cycle.numerator, rate.per_cycle.denominator};
+  }
+  if (venue.is_injected) {
+    perform(venue, work, Clock::ignored, {});
+    return;
+  }
+  model::Cycle& next_tick = cpus_.state.cpus[venue.cpu].next_tick;
+  next_tick = next_tick != 0 ? next_tick : rig_.setup.first_cycle_at(kTickNanoseconds);
+  cpus_.state.timers.attend(venue.cpu);
+  perform(venue, work, Clock::interrupts, {});
+  cpus_.state.timers.leave(venue.cpu);
+}
+
+void Workload::tick(Venue venue) {
+  const unsigned cpu = venue.cpu;
+  cpus_.wait_for_window(cpu, false);
+  const model::Cycle boundary = next_tick_boundary();
+  cpus_.state.timers.attend(cpu);
+  fire_timers(cpu);
+  while (rig_.now() < boundary) {
+    cpus_.idle(cpu, std::min(boundary, cpus_.state.timers.next_for(cpu, rig_.now())),
+               venue.is_injected);
+    cpus_.take_interrupts(cpu);
+    cpus_.take_interrupts_elsewhere();
+    fire_timers(cpu);
+  }
+  cpus_.state.timers.leave(cpu);
+  cpus_.wait_for_window(cpu, false);
+  fire_tick(cpu);
+}
+
+void Workload::leave_out(unsigned cpu, EventIndex event, std::string_view step,
+                         std::string_view reason) {
+  rig_.emit(cpu, record::Note{fmt::format("`{}: {}` was left out: {}", step, rig_.facts(event).name,
+                                          reason)});
+}
+
+std::optional<model::CounterView> Workload::running_counter(Venue venue, EventIndex event,
+                                                            std::string_view step) {
+  const Ledger::Account& account = books_.ledger.account(event);
+  if (account.is_running &&
+      (account.counter->unit != model::Unit::core || account.counter->instance == venue.cpu)) {
+    return rig_.platform.counter(*account.counter);
+  }
+  leave_out(venue.cpu, event, step, "its counter is stopped");
+  if (!venue.is_injected) {
+    books_.auditor.note_missed_step(event, venue.cpu);
+  }
+  return std::nullopt;
+}
+
+void Workload::overflow(Venue venue, EventIndex event) {
+  if (const auto counter = running_counter(venue, event, "overflow")) {
+    const Ledger::Account& account = books_.ledger.account(event);
+    const std::uint64_t before = account.overflows;
+    perform(venue, increments_of(event, counter->until_wrap), Clock::ignored,
+            [&account, before] { return account.overflows != before; });
+  }
+}
+
+bool Workload::assist(Venue venue, EventIndex event) {
+  const std::optional<model::CounterView> counter = running_counter(venue, event, "assist");
+  if (!counter) {
+    return false;
+  }
+  if (!counter->pebs_enabled) {
+    leave_out(venue.cpu, event, "assist", "PEBS is off for its counter");
+    return false;
+  }
+  const Ledger::Account& account = books_.ledger.account(event);
+  const model::CounterId id = *account.counter;
+  const std::uint64_t before = account.triggers;
+  if (!counter->assist_pending) {
+    perform(venue, increments_of(event, counter->pebs_armed ? 1 : counter->until_wrap + 1),
+            Clock::ignored, [&account, before] { return account.triggers != before; });
+  }
+  while (rig_.platform.counter(id).assist_pending && rig_.platform.next_event() != model::kNever) {
+    cpus_.idle(venue.cpu, rig_.platform.next_event(), venue.is_injected);
+  }
+  cpus_.take_interrupts(venue.cpu);
+  return counter->assist_pending || account.triggers != before;
+}
+
+void Workload::fill_pebs(Venue venue, const step::FillPebs& fill) {
+  const Ledger::Account& account = books_.ledger.account(fill.event);
+  for (unsigned assists = 0; running_counter(venue, fill.event, "fill-pebs"); ++assists) {
+    const std::uint64_t room = rig_.platform.records_until_threshold(*account.counter).value_or(0);
+    if (room == fill.room) {
+      return;
+    }
+    if (room < fill.room) {
+      throw Inconclusive{fmt::format(
+          "fill-pebs cannot leave room for {} records: the buffer interrupts after {}. It holds "
+          "more than one only if every PEBS event has a fixed period and a simple sample",
+          fill.room, room)};
+    }
+    if (assists == kMostAssistsToFill || !assist(venue, fill.event)) {
+      throw Inconclusive{"fill-pebs could not fill the buffer"};
+    }
+  }
+}
+
+void Workload::deliver_pmis(unsigned cpu) {
+  rig_.platform.deliver_pmis(cpu);
+  cpus_.catch_up();
+  cpus_.take_interrupts(cpu);
+}
+
+void Workload::raise_other_nmi(unsigned cpu) {
+  cpus_.state.cpus[cpu].has_other_nmi = true;
+  rig_.platform.raise_other_nmi(cpu);
+  cpus_.catch_up();
+  cpus_.take_interrupts(cpu);
+}
+
+void Workload::wait_for_pmis(Venue venue) {
+  for (unsigned waits = 0;
+       waits < kMostPmiWaits && !rig_.platform.pmis_held(venue.cpu) &&
+       rig_.platform.pmis_in_flight(venue.cpu) > 0 && rig_.platform.next_event() != model::kNever;
+       ++waits) {
+    cpus_.idle(venue.cpu, rig_.platform.next_event(), true);
+    cpus_.take_interrupts(venue.cpu);
+  }
+}
+
+}  // namespace pmusim

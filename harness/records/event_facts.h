@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "model/core/types.h"
+
+namespace pmusim::record {
+
+// What a scenario says of an event, for those who read its records.
+struct EventFacts {
+  enum class Source : std::uint8_t { counter, software, clock };
+
+  std::string name;
+  Source source = Source::counter;
+  bool is_sampling = false;
+  std::uint64_t period = 0;  // 0 in frequency mode
+  unsigned precise_level = 0;
+  bool samples_period = false;
+  bool in_snapshot_group = false;  // its values reach the driver in PEBS records
+};
+
+// "PMC2", "FIXED1", "L3.0/PMC4".
+inline std::string counter_name(model::CounterId counter) {
+  constexpr unsigned kFixed = 32;
+  if (counter.unit == model::Unit::core) {
+    return counter.index >= kFixed ? "FIXED" + std::to_string(counter.index - kFixed)
+                                   : "PMC" + std::to_string(counter.index);
+  }
+  const char* unit = counter.unit == model::Unit::l3            ? "L3."
+                     : counter.unit == model::Unit::data_fabric ? "DF."
+                                                                : "UMC.";
+  return unit + std::to_string(counter.instance) + "/PMC" + std::to_string(counter.index);
+}
+
+}  // namespace pmusim::record

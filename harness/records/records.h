@@ -1,0 +1,261 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <variant>
+
+#include "model/core/observation.h"
+
+// The stream that a run produces, and all that checks, traces and reports know of it. Views and
+// spans last only while the record is being delivered.
+namespace pmusim::record {
+
+using Event = std::uint16_t;  // an index into the scenario's events
+using Site = std::uint64_t;   // an instruction of the image; 0 for none
+using Activation = unsigned;  // one system call, interrupt or NMI; counts from 1
+using model::Cycle;
+
+// Exact for hardware events. A clock is known only to within the calls that start and stop it.
+struct Range {
+  std::uint64_t low = 0;
+  std::uint64_t high = 0;
+
+  bool holds(std::uint64_t value) const { return low <= value && value <= high; }
+};
+
+// ---- The scenario
+
+struct StepBegan {
+  unsigned number;  // of the top-level step: 0 is the set-up, and one past the last is the end
+  unsigned depth;
+  std::string_view text;
+};
+
+struct StepEnded {
+  unsigned depth;
+  bool is_quiet;  // no CPU is in the middle of driver code
+};
+
+struct Injected {
+  std::span<const Site> backtrace;
+};
+
+struct Note {
+  std::string_view text;
+};
+
+struct Unexpected {
+  std::optional<Event> event;
+  std::string_view text;
+};
+
+// ---- The driver
+
+enum class Entry : std::uint8_t { system_call, interrupt, tick, timer, nmi, user_code };
+
+struct Entered {
+  Entry entry;
+  Site interrupted;
+  std::uint32_t pid;
+  std::uint32_t previous_pid;  // differs from `pid` only inside a context switch
+};
+
+struct Left {
+  Entry entry;
+};
+
+struct RegisterAccess {
+  enum class Instruction : std::uint8_t { rdmsr, wrmsr, rdpmc, apic_write };
+  Instruction instruction;
+  std::uint32_t address;
+  std::uint64_t value;
+  bool faulted;
+  Site site;
+};
+
+struct Logged {
+  std::string_view text;
+};
+
+struct Trouble {
+  enum class Kind : std::uint8_t { warning, crash, hang, unknown_nmi };
+  Kind kind;
+  std::string_view text;
+  std::span<const Site> backtrace;  // a 0 stands between an interrupt and what it interrupted
+};
+
+// The raw counter value that the next difference will start from.
+struct BaselineStored {
+  Event event;
+  std::uint64_t value;
+  Activation activation;
+};
+
+struct CountStored {
+  Event event;
+  std::uint64_t before;
+  std::uint64_t after;
+  Range truth;
+  bool is_reset;
+  Activation activation;
+  Site site;
+};
+
+struct HeadStored {
+  Event event;
+  std::uint64_t before;
+  std::uint64_t after;
+  Site site;
+};
+
+struct GroupValue {
+  Event event;
+  std::uint64_t value;
+};
+
+struct Sampled {
+  Event event;
+  std::optional<std::uint64_t> ip;
+  std::optional<std::uint32_t> pid;
+  std::optional<std::uint32_t> cpu;
+  std::optional<std::uint64_t> period;
+  std::span<const GroupValue> values;
+};
+
+struct LossReported {
+  Event event;
+  std::uint64_t samples;
+};
+
+// ---- The hardware
+
+struct Happened {
+  model::Observation::Kind what;
+  std::optional<Event> event;
+  model::CounterId counter;
+  std::uint64_t value;
+};
+
+struct Assigned {
+  Event event;
+  model::CounterId counter;
+  model::Selector programmed;
+  bool is_as_asked;
+};
+
+// A counter value that software can get hold of.
+struct Reading {
+  Event event;
+  std::uint64_t value;
+  std::uint64_t age;  // all that the event's counters had counted by then; it never falls
+  std::uint64_t truth;
+  std::optional<Event> in_record_of;  // else it was read by an instruction
+  Site site;
+};
+
+// Software wrote the event's counter.
+struct Armed {
+  Event event;
+  std::uint64_t distance;  // to the next overflow
+  std::uint64_t age;
+  bool in_nmi;
+};
+
+// An overflow or a PEBS record, which calls for a sample.
+struct PeriodEnded {
+  Event event;
+  bool is_record;
+  std::uint64_t ip;
+  std::uint64_t age;
+  std::uint32_t pid;
+  std::uint32_t previous_pid;
+  std::span<const GroupValue> truths;  // of the values that the sample will hold
+};
+
+// ---- The ledgers
+
+// The event was stopped or restarted, by something that began at `since`.
+struct Withdrawn {
+  Event event;
+  Cycle since;
+  bool is_throttled;
+};
+
+struct Opened {
+  Event event;
+};
+
+struct Closing {
+  Event event;
+  bool is_counting;
+};
+
+struct PeriodChanged {
+  Event event;
+  std::optional<std::uint64_t> period;  // absent when the call begins
+};
+
+struct WasReset {
+  Event event;
+};
+
+// A stretch of work outside driver code, for an event that the steps have switched on.
+struct Worked {
+  Event event;
+  Event leader;
+  std::uint64_t stretch;  // the same for all events of one stretch
+  std::uint64_t wanted;
+  std::uint64_t counted;
+  bool was_running;
+  bool is_excused;                        // multiplexed out or throttled
+  std::optional<std::uint64_t> distance;  // to the overflow at the start, unless one was in hand
+};
+
+struct Stray {
+  model::CounterId counter;
+  std::optional<Event> last_owner;
+};
+
+// The event is off, so its count is final.
+struct Settled {
+  Event event;
+  std::uint64_t count;
+  Range truth;
+  std::uint64_t toward_periods;  // since it was opened, less what PEBS reloads overwrote
+};
+
+struct ValueRead {
+  Event event;
+  bool is_from_page;
+  std::optional<std::uint64_t> value;  // absent if RDPMC faulted
+  Range truth;                         // from the start of the call to its end
+  std::uint64_t truth_at_last_record;  // of its group, before the call
+};
+
+struct TimeRead {
+  Event event;
+  bool is_running_time;  // else time_enabled
+  std::uint64_t nanoseconds;
+  Range truth;
+};
+
+using Record =
+    std::variant<StepBegan, StepEnded, Injected, Note, Unexpected, Entered, Left, RegisterAccess,
+                 Logged, Trouble, BaselineStored, CountStored, HeadStored, Sampled, LossReported,
+                 Happened, Assigned, Reading, Armed, PeriodEnded, Withdrawn, Opened, Closing,
+                 PeriodChanged, WasReset, Worked, Stray, Settled, ValueRead, TimeRead>;
+
+struct Stamp {
+  Cycle cycle = 0;
+  unsigned cpu = 0;
+};
+
+class Sink {
+ public:
+  virtual ~Sink() = default;
+  virtual void take(const Stamp& stamp, const Record& record) = 0;
+};
+
+}  // namespace pmusim::record

@@ -1,0 +1,35 @@
+#include "harness/report/full_trace.h"
+
+#include <fmt/format.h>
+
+#include "harness/report/sites.h"
+
+namespace pmusim {
+
+FullTrace::FullTrace(const Setup& setup, const DebugInfo& debug_info)
+    : words_(setup), debug_info_(debug_info), depths_(setup.scenario.cpu_count) {}
+
+void FullTrace::take(const record::Stamp& stamp, const record::Record& record) {
+  if (std::holds_alternative<record::StepEnded>(record)) {
+    return;
+  }
+  const std::string place = std::visit(
+      [this](const auto& own) -> std::string {
+        if constexpr (requires { own.backtrace; }) {
+          return site_text(debug_info_, own.backtrace);
+        } else if constexpr (requires { own.site; }) {
+          return site_text(debug_info_, own.site);
+        } else {
+          return "";
+        }
+      },
+      record);
+  unsigned& depth = depths_[stamp.cpu];
+  depth -= std::holds_alternative<record::Left>(record) ? 1 : 0;
+  const unsigned indent = 2 * (depth + (std::holds_alternative<record::StepBegan>(record) ? 0 : 1));
+  fmt::format_to(std::back_inserter(text_), "{:>10} [{:03}] {:{}}{}{}{}\n", stamp.cycle, stamp.cpu,
+                 "", indent, words_.of(record), place.empty() ? "" : "  at ", place);
+  depth += std::holds_alternative<record::Entered>(record) ? 1 : 0;
+}
+
+}  // namespace pmusim

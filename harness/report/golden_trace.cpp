@@ -1,0 +1,166 @@
+#include "harness/report/golden_trace.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "harness/report/prose.h"
+#include "harness/support/encoding.h"
+#include "harness/support/files.h"
+#include "harness/support/overloaded.h"
+#include "harness/support/process.h"
+
+namespace pmusim {
+namespace {
+
+constexpr std::string_view kGoldenHeader = "# pmusim golden trace, format 1\n";
+constexpr std::size_t kLongestRound = 128;
+constexpr std::size_t kFewestRounds = 4;
+
+std::string shape_of(std::string_view line) {
+  std::string shape;
+  bool in_value = false;
+  for (const char letter : line) {
+    in_value = in_value && letter != ',';
+    shape += in_value ? "" : std::string(1, letter);
+    in_value = in_value || letter == '=';
+  }
+  return shape;
+}
+
+struct Repetition {
+  std::size_t length = 1;
+  std::size_t rounds = 1;
+};
+
+Repetition longest_repetition(std::span<const std::size_t> shapes) {
+  Repetition best;
+  for (std::size_t length = 1; length <= kLongestRound && length * kFewestRounds <= shapes.size();
+       ++length) {
+    const auto end = std::mismatch(shapes.begin() + length, shapes.end(), shapes.begin()).first;
+    const std::size_t rounds = (end - shapes.begin()) / length;
+    if (rounds >= kFewestRounds && rounds * length > best.rounds * best.length + length) {
+      best = {length, rounds};
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+GoldenTrace::GoldenTrace(const Setup& setup)
+    : setup_(setup), words_(setup), indents_(setup.scenario.cpu_count) {}
+
+bool GoldenTrace::is_kept(const record::Record& record) const {
+  using namespace record;
+  using Kind = model::Observation::Kind;
+  const auto is_timeless = [this](record::Event event) {
+    return setup_.facts[event].source != EventFacts::Source::clock;
+  };
+  return std::visit(
+      Overloaded{[](const Entered& entered) {
+                   return entered.entry != Entry::system_call && entered.entry != Entry::user_code;
+                 },
+                 [](const RegisterAccess& access) {
+                   return access.instruction == RegisterAccess::Instruction::wrmsr;
+                 },
+                 [](const Happened& happened) {
+                   return happened.what == Kind::overflow || happened.what == Kind::pebs_record ||
+                          happened.what == Kind::pebs_skipped ||
+                          happened.what == Kind::pebs_threshold ||
+                          happened.what == Kind::pmi_dropped;
+                 },
+                 [&](const CountStored& store) { return is_timeless(store.event); },
+                 [&](const ValueRead& read) { return is_timeless(read.event); },
+                 [&](const Settled& settled) { return is_timeless(settled.event); },
+                 []<typename Other>(const Other&) {
+                   return std::is_same_v<Other, StepBegan> || std::is_same_v<Other, Note> ||
+                          std::is_same_v<Other, Sampled> || std::is_same_v<Other, LossReported> ||
+                          std::is_same_v<Other, Assigned>;
+                 }},
+      record);
+}
+
+void GoldenTrace::take(const record::Stamp& stamp, const record::Record& record) {
+  if (!has_booted_) {
+    has_booted_ = std::holds_alternative<record::StepEnded>(record);
+    return;
+  }
+  unsigned& indent = indents_[stamp.cpu];
+  if (is_kept(record)) {
+    const auto* step = std::get_if<record::StepBegan>(&record);
+    const std::string cpu = indents_.size() > 1 ? fmt::format("[{}] ", stamp.cpu) : "";
+    lines_.push_back(fmt::format(
+        "{}{:{}}{}", cpu, "", 2 * (step != nullptr ? step->depth : indent + 1), words_.of(record)));
+  }
+  if (const auto* entered = std::get_if<record::Entered>(&record)) {
+    indent += entered->entry != record::Entry::system_call ? 1 : 0;
+  } else if (const auto* left = std::get_if<record::Left>(&record)) {
+    indent -= left->entry != record::Entry::system_call ? 1 : 0;
+  }
+}
+
+std::string GoldenTrace::text() const {
+  return std::string(kGoldenHeader) + folded(lines_);
+}
+
+std::string folded(const std::vector<std::string>& lines) {
+  std::unordered_map<std::string, std::size_t> numbers;
+  std::vector<std::size_t> shapes;
+  shapes.reserve(lines.size());
+  for (const std::string& line : lines) {
+    shapes.push_back(numbers.emplace(shape_of(line), numbers.size()).first->second);
+  }
+  std::string text;
+  const auto copy = [&](std::size_t first, std::size_t count) {
+    for (std::size_t line = first; line < first + count; ++line) {
+      text += lines[line] + '\n';
+    }
+  };
+  for (std::size_t next = 0; next < lines.size();) {
+    const Repetition found = longest_repetition(std::span(shapes).subspan(next));
+    copy(next, found.length);
+    if (found.rounds > 1) {
+      text += fmt::format("... {} more like the last {}, and then\n", found.rounds - 2,
+                          counted(found.length, "line"));
+      copy(next + (found.rounds - 1) * found.length, found.length);
+    }
+    next += found.rounds * found.length;
+  }
+  return text;
+}
+
+std::filesystem::path golden_path(const std::filesystem::path& scenario) {
+  const std::filesystem::path trace =
+      std::filesystem::absolute(scenario).lexically_normal().replace_extension(".trace");
+  for (std::filesystem::path folder = trace.parent_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    if (folder.filename() == "scenarios") {
+      return (folder.parent_path() / "traces" / trace.lexically_relative(folder))
+          .lexically_proximate(std::filesystem::current_path());
+    }
+  }
+  return std::filesystem::path(scenario).replace_extension(".trace");
+}
+
+std::string golden_difference(const std::filesystem::path& golden, const std::string& text) {
+  const std::string stored = normalized_text(read_file(golden), golden.string());
+  if (stored == text) {
+    return "";
+  }
+  if (!stored.starts_with(kGoldenHeader)) {
+    throw InputError({golden.string(), 1, 1},
+                     "not a golden trace of a format that this pmusim reads");
+  }
+  const TemporaryDirectory folder;
+  write_file(folder.path() / "stored", stored);
+  return run_command(
+             {.arguments = {"diff", "--unified", "--show-function-line=step [0-9]", "--label",
+                            golden.string(), "--label", "this run", "stored", "-"},
+              .directory = folder.path(),
+              .input = text})
+      .output;
+}
+
+}  // namespace pmusim

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "harness/report/record_text.h"
+
+namespace pmusim {
+
+// The part of a run that a reviewer compares. It leaves out all that varies with the compiler or
+// the point release: cycles, addresses, line numbers, reads of registers, and the boot.
+class GoldenTrace : public record::Sink {
+ public:
+  explicit GoldenTrace(const Setup& setup);
+
+  void take(const record::Stamp& stamp, const record::Record& record) override;
+  std::string text() const;
+
+ private:
+  bool is_kept(const record::Record& record) const;
+
+  const Setup& setup_;
+  RecordText words_;
+  std::vector<unsigned> indents_;  // on each CPU
+  std::vector<std::string> lines_;
+  bool has_booted_ = false;
+};
+
+// Where lines repeat but for the values after their `=`, keeps the first round and the last.
+std::string folded(const std::vector<std::string>& lines);
+
+// X/scenarios/a/b.yaml has X/traces/a/b.trace. Any other scenario has its golden beside it.
+std::filesystem::path golden_path(const std::filesystem::path& scenario);
+
+// A unified diff from the stored golden to `text`; empty if they agree.
+std::string golden_difference(const std::filesystem::path& golden, const std::string& text);
+
+}  // namespace pmusim

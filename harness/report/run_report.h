@@ -1,0 +1,31 @@
+#pragma once
+
+#include <boost/json/object.hpp>
+#include <string>
+#include <vector>
+
+#include "harness/explore/outcome.h"
+
+namespace pmusim {
+
+// What a run was made of, and how to make it again.
+struct Provenance {
+  std::string label;   // the file, and the case if it is one
+  std::string kernel;  // "Linux 7.3.8 (Debian ...)"
+  std::vector<std::string> patches;
+  std::vector<std::string> replay_command;
+};
+
+std::string_view verdict_name(Verdict verdict);
+
+// The verdict, the totals and any notes.
+std::string summary_text(const Setup& setup, const Outcome& outcome, const Provenance& provenance);
+
+// The whole story of a failure, in 72 columns.
+std::string failure_text(const Setup& setup, const Outcome& outcome, const Provenance& provenance,
+                         const std::string& step_table, const DebugInfo& debug_info);
+
+boost::json::object outcome_json(const Setup& setup, const Outcome& outcome,
+                                 const Provenance& provenance, const DebugInfo& debug_info);
+
+}  // namespace pmusim

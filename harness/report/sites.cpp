@@ -1,0 +1,70 @@
+#include "harness/report/sites.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pmusim {
+namespace {
+
+bool is_pmusims_own(const SourceFrame& frame) {
+  return frame.file.starts_with("harness/drivers/") || frame.file.starts_with("pmusim/");
+}
+
+}  // namespace
+
+std::string short_location(const SourceFrame& frame) {
+  std::string_view file = frame.file;
+  if (is_pmusims_own(frame)) {
+    return "pmusim";
+  }
+  for (const std::string_view folder : {"arch/x86/events/intel/", "arch/x86/events/amd/"}) {
+    file.remove_prefix(file.starts_with(folder) ? std::string_view("arch/x86/events/").size() : 0);
+  }
+  for (const std::string_view folder : {"arch/", "x86/include/", "include/"}) {
+    file.remove_prefix(file.starts_with(folder) ? folder.size() : 0);
+  }
+  return fmt::format("{}:{}", file, frame.line);
+}
+
+std::string site_text(const DebugInfo& debug_info, std::span<const record::Site> backtrace) {
+  const std::span<const record::Site> innermost(backtrace.begin(), std::ranges::find(backtrace, 0));
+  if (innermost.empty()) {
+    return "";
+  }
+  const SourceFrame& frame = debug_info.telling_frame(innermost);
+  return fmt::format("{} ({})", frame.function, short_location(frame));
+}
+
+std::string site_text(const DebugInfo& debug_info, record::Site site) {
+  return site_text(debug_info, {&site, 1});
+}
+
+std::string site_text(const DebugInfo& debug_info, const Violation& violation) {
+  return violation.backtrace.empty() ? site_text(debug_info, violation.site)
+                                     : site_text(debug_info, violation.backtrace);
+}
+
+std::vector<std::string> backtrace_lines(const DebugInfo& debug_info,
+                                         std::span<const record::Site> backtrace) {
+  constexpr std::size_t kMostLines = 48;
+  std::vector<std::string> lines;
+  for (const record::Site site : backtrace) {
+    if (lines.size() >= kMostLines) {
+      lines.emplace_back("...");
+      break;
+    }
+    if (site == 0) {
+      lines.emplace_back("-- which interrupted --");
+      continue;
+    }
+    for (const SourceFrame& frame : debug_info.frames_at(site)) {
+      if (!is_pmusims_own(frame)) {
+        lines.push_back(fmt::format("{} ({})", frame.function, short_location(frame)));
+      }
+    }
+  }
+  return lines;
+}
+
+}  // namespace pmusim

@@ -1,0 +1,18 @@
+# Stock Linux 7.3.8 fails `exact`. read() loads prev_count and reads the counter; the handler then
+# re-arms prev_count to the very value that read() had loaded, so read()'s compare-and-swap succeeds
+# and the period is added twice. It rests on one hardware assumption: that a PMI can be late.
+about: A late PMI lands between the RDPMC and the compare-and-swap of a read().
+cpu: skylake-x
+
+events:
+  A: {event: "branches:u", period: 1000}
+
+steps:
+  - pmi: hold
+  - overflow: A
+  - read: A
+    during:
+      - at: {in: x86_perf_event_update, after: rdpmc}
+        do: [{pmi: deliver}]
+
+fails: exact
