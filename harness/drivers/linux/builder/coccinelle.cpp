@@ -37,6 +37,26 @@ Place place_in_rule(const Patch& patch, const std::string& message) {
               : static_cast<int>(std::strtol(&message[found + kLead.size()], nullptr, 10))};
 }
 
+// Coccinelle cannot parse its own definition of DEFINE_PER_CPU, and so skips the function after
+// each use, x86_perf_event_update() among them. It copes once that definition has another name.
+void mend_builtin_macros(Command& command) {
+  const fs::path prefix =
+      fs::canonical(find_program("spatch").value_or("/")).parent_path().parent_path();
+  for (const char* folder : {"lib/coccinelle", "lib64/coccinelle", "coccinelle"}) {
+    if (const fs::path builtins = prefix / folder / "standard.h"; fs::exists(builtins)) {
+      constexpr std::string_view kDefinition = "#define DEFINE_PER_CPU";
+      std::string text = read_file(builtins);
+      if (const std::size_t found = text.find(std::string(kDefinition) + '(');
+          found != std::string::npos) {
+        text.insert(found + kDefinition.size(), "_UNUSED");
+      }
+      write_file(command.directory / "builtins.h", text);
+      command.arguments.insert(command.arguments.end(), {"--macro-file-builtins", "builtins.h"});
+      return;
+    }
+  }
+}
+
 // Given a directory, spatch parses only the files that have the words the rule needs.
 void run_spatch(const Patch& patch, const fs::path& directory, unsigned jobs) {
   write_file(directory / "rule.cocci", patch.text);
@@ -47,6 +67,7 @@ void run_spatch(const Patch& patch, const fs::path& directory, unsigned jobs) {
                        directory);
   command.environment["HOME"] = directory;  // keeps the user's .cocciconfig out
   command.environment.erase("COCCINELLE_HOME");
+  mend_builtin_macros(command);
   if (has_patch_mode(patch.text)) {
     command.arguments.insert(command.arguments.end(), {"-D", "patch"});
   }
