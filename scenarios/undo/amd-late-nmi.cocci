@@ -1,0 +1,10 @@
+// Disowns an NMI that finds no overflow, however recent the last one was.
+@@
+@@
+amd_pmu_adjust_nmi_window(...)
+{
+<...
+- NMI_HANDLED
++ NMI_DONE
+...>
+}

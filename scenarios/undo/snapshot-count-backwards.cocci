@@ -1,0 +1,11 @@
+// Reads the live counter of a snapshot group's PEBS event after its record has been applied.
+@@
+expression drained;
+@@
+__intel_pmu_pebs_last_event(...)
+{
+<...
+- static_call(x86_pmu_set_period)(drained);
++ intel_pmu_save_and_restart(drained);
+...>
+}
