@@ -1,2 +1,2 @@
-pmusim_library(checks PRIVATE fmt::fmt)
+pmusim_library(checks PUBLIC pmusim_records)
 pmusim_tests(checks LIBRARIES pmusim_checks)

@@ -43,8 +43,9 @@ void SampleMatcher::on(const Witness& /*witness*/, const record::Armed& armed,
                        MatchListener& /*listener*/) {
   Queue& queue = queues_[armed.event];
   const std::uint64_t due = armed.age + armed.distance;
-  if (queue.due.value_or(due) != due || (!queue.due && !armed.in_nmi) ||
-      armed.distance <= kHighestPeriodFloor) {
+  // A floor can put an overflow after its period's end, which blurs that period and the next.
+  queue.may_be_late = armed.distance <= kHighestPeriodFloor;
+  if (queue.due.value_or(due) != due || (!queue.due && !armed.in_nmi) || queue.may_be_late) {
     queue.period_began.reset();
   }
   queue.due = due;
@@ -89,7 +90,7 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
   if (queue.period_began && !ended.is_record) {
     cause.length = end - *queue.period_began;
   }
-  queue.period_began = end;
+  queue.period_began = queue.may_be_late ? std::nullopt : std::optional(end);
   queue.due.reset();
   if (queue.is_closing || queue.period >= kLongestArming) {
     excuse(cause, listener);

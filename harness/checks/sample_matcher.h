@@ -57,6 +57,7 @@ class SampleMatcher {
     std::uint64_t period = 0;
     std::optional<std::uint64_t> period_began;  // at this age
     std::optional<std::uint64_t> due;           // the age of the next overflow
+    bool may_be_late = false;
     bool is_closing = false;
     bool is_interrupted = false;
   };

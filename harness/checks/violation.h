@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/records/count_text.h"
 #include "harness/records/event_facts.h"
 #include "harness/records/records.h"
 #include "harness/scenario/check_names.h"
@@ -52,9 +53,5 @@ struct Witness {
     add_violation(violations, std::move(violation));
   }
 };
-
-// A count for people: 1010, or 2^48+5 where it is near a multiple of a counter's range.
-std::string count_text(std::uint64_t count);
-std::string range_text(const record::Range& range);
 
 }  // namespace pmusim

@@ -66,7 +66,7 @@ Result simulate(const Trial& trial, Driver& driver) {
   std::optional<GoldenTrace> golden;
   std::vector<record::Sink*> sinks;
   if (result.outcome.verdict == Verdict::fail && !trial.options.json) {
-    sinks.push_back(&table.emplace(setup, machine, result.outcome));
+    sinks.push_back(&table.emplace(setup, machine, *in_telling_order(result.outcome).front()));
   }
   if (trial.options.trace) {
     sinks.push_back(&trace.emplace(setup, driver.debug_info()));

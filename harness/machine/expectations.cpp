@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/records/count_text.h"
 #include "harness/support/strings.h"
 
 namespace pmusim {
@@ -114,7 +115,7 @@ void Expectations::check(unsigned cpu, const step::Expect::Entry& entry) {
          entry.subject == Subject::msr ? fmt::format("{:#x}", *value)
          : entry.is_signed || entry.page_field.is_signed
              ? std::to_string(static_cast<std::int64_t>(*value))
-             : std::to_string(*value));
+             : count_text(*value));
   }
 }
 

@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "harness/checks/violation.h"
+#include "harness/records/count_text.h"
+#include "harness/records/event_facts.h"
 #include "harness/support/overloaded.h"
 #include "harness/support/strings.h"
 #include "model/core/msr_names.h"

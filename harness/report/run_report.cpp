@@ -21,9 +21,9 @@ std::string when(const Setup& setup, const Moment& moment) {
 
 std::string headline(const Outcome& outcome, const Provenance& provenance) {
   std::vector<std::string_view> checks;
-  for (const Violation& violation : outcome.violations) {
-    if (std::ranges::count(checks, check_name(violation.check)) == 0) {
-      checks.push_back(check_name(violation.check));
+  for (const Violation* violation : in_telling_order(outcome)) {
+    if (std::ranges::count(checks, check_name(violation->check)) == 0) {
+      checks.push_back(check_name(violation->check));
     }
   }
   return wrapped(
@@ -109,6 +109,20 @@ std::string_view verdict_name(Verdict verdict) {
   return kNames[static_cast<std::size_t>(verdict)];
 }
 
+std::vector<const Violation*> in_telling_order(const Outcome& outcome) {
+  std::vector<const Violation*> order;
+  order.reserve(outcome.violations.size());
+  for (const Violation& violation : outcome.violations) {
+    order.push_back(&violation);
+  }
+  std::stable_sort(order.begin(), order.begin() + outcome.own_violations,
+                   [](const Violation* a, const Violation* b) {
+                     return std::pair(a->moment.step, a->check == Check::sample_fields) <
+                            std::pair(b->moment.step, b->check == Check::sample_fields);
+                   });
+  return order;
+}
+
 std::string summary_text(const Setup& setup, const Outcome& outcome, const Provenance& provenance) {
   return headline(outcome, provenance) + totals_text(setup, outcome);
 }
@@ -120,10 +134,10 @@ std::string failure_text(const Setup& setup, const Outcome& outcome, const Prove
   std::string text = headline(outcome, provenance);
   text += setup.scenario.about.empty() ? "" : wrapped("", setup.scenario.about, 0);
   text += '\n' + step_table + '\n';
-  for (std::size_t index = 0; index < outcome.violations.size() && index < kMostViolations;
-       ++index) {
-    text += violation_text(setup, outcome.violations[index], index < outcome.own_violations,
-                           index == 0, debug_info);
+  const std::vector<const Violation*> violations = in_telling_order(outcome);
+  for (std::size_t index = 0; index < violations.size() && index < kMostViolations; ++index) {
+    text += violation_text(setup, *violations[index], index < outcome.own_violations, index == 0,
+                           debug_info);
   }
   if (outcome.violations.size() > kMostViolations) {
     text +=

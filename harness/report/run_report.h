@@ -18,6 +18,10 @@ struct Provenance {
 
 std::string_view verdict_name(Verdict verdict);
 
+// The violations in the order they are told: by step, and within a step a wrong count before the
+// samples that show it. The first is the one that the report is about.
+std::vector<const Violation*> in_telling_order(const Outcome& outcome);
+
 // The verdict, the totals and any notes.
 std::string summary_text(const Setup& setup, const Outcome& outcome, const Provenance& provenance);
 

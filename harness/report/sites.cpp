@@ -27,12 +27,17 @@ std::string short_location(const SourceFrame& frame) {
   return fmt::format("{}:{}", file, frame.line);
 }
 
+const SourceFrame& innermost_frame(const DebugInfo& debug_info,
+                                   std::span<const record::Site> backtrace) {
+  return debug_info.telling_frame(
+      {backtrace.begin(), std::find(backtrace.begin() + 1, backtrace.end(), 0)});
+}
+
 std::string site_text(const DebugInfo& debug_info, std::span<const record::Site> backtrace) {
-  const std::span<const record::Site> innermost(backtrace.begin(), std::ranges::find(backtrace, 0));
-  if (innermost.empty()) {
+  if (backtrace.empty() || backtrace.front() == 0) {
     return "";
   }
-  const SourceFrame& frame = debug_info.telling_frame(innermost);
+  const SourceFrame& frame = innermost_frame(debug_info, backtrace);
   return fmt::format("{} ({})", frame.function, short_location(frame));
 }
 

@@ -12,7 +12,11 @@ namespace pmusim {
 // "intel/ds.c:123": without the folders that every PMU developer knows.
 std::string short_location(const SourceFrame& frame);
 
-// "function (intel/ds.c:123)" for the frame that a driver's developer would name; or empty.
+// The frame that a driver's developer would name, in the interrupt or call that was running.
+const SourceFrame& innermost_frame(const DebugInfo& debug_info,
+                                   std::span<const record::Site> backtrace);
+
+// "function (intel/ds.c:123)" for that frame; empty if there is none.
 std::string site_text(const DebugInfo& debug_info, std::span<const record::Site> backtrace);
 std::string site_text(const DebugInfo& debug_info, record::Site site);
 std::string site_text(const DebugInfo& debug_info, const Violation& violation);

@@ -9,42 +9,46 @@
 
 namespace pmusim {
 
-// Watches the replay of a failure, and tells it as a row for each step and NMI.
+// Watches the replay of a failure, and tells it in order of time: a row for each step and
+// interrupt, and another where a step goes on after one.
 class StepTable : public record::Sink {
  public:
-  StepTable(const Setup& setup, const Machine& machine, const Outcome& outcome);
+  StepTable(const Setup& setup, const Machine& machine, const Violation& failure);
 
   void take(const record::Stamp& stamp, const record::Record& record) override;
   std::string text(const DebugInfo& debug_info);
 
  private:
+  // Which of the places that a row has been through is worth naming.
+  enum class Weight : std::uint8_t { none, register_access, other_count, own_count, failure };
+
   struct Row {
     std::string number;
     std::string label;
     record::Site site = 0;
-    bool site_stores_count = false;
+    Weight weight = Weight::none;
     std::vector<record::Site> anchor;
-    std::optional<EventTotals> totals;
+    EventTotals totals;
     std::uint64_t times = 1;
-    bool is_marked = false;
+    bool is_shown = true;
+    bool is_remainder = false;
   };
 
-  void open_row(const record::Stamp& stamp, std::string number, std::string_view label,
-                bool is_interrupt);
-  void close_row(unsigned cpu);
-  void note_site(unsigned cpu, record::Site site, bool stores_count);
-  void mark(const record::Stamp& stamp);
-  Row* row(std::size_t serial);
+  void begin(unsigned cpu, std::string number, std::string_view label);
+  void end(unsigned cpu);
+  void put_out(Row& row);
+  void keep(Row row);
+  void note_site(unsigned cpu, record::Site site, Weight weight);
+  bool is_written_step() const;
 
   const Setup& setup_;
   const Machine& machine_;
-  Moment failure_;
+  const Violation& failure_;
   std::optional<EventIndex> focus_;
+  std::vector<std::vector<Row>> open_;  // for each CPU, outermost first
   std::deque<Row> rows_;
-  std::vector<std::vector<std::size_t>> open_;  // for each CPU, serial numbers of unfinished rows
   std::size_t dropped_before_ = 0;
-  std::size_t dropped_after_ = 0;
-  std::optional<std::size_t> marked_;
+  std::optional<std::size_t> rows_after_;
   unsigned step_ = 0;
   std::uint64_t records_ = 0;
 };

@@ -1,0 +1,1 @@
+pmusim_library(records PUBLIC fmt::fmt)
