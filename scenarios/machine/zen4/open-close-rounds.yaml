@@ -1,0 +1,22 @@
+# Passes. After every step, `no-stuck` would catch a counter that still runs for no event.
+about: Twenty rounds of open, enable, disable and close leave no enable bit behind.
+cpu: zen4
+
+events:
+  A: {event: "branches:u", period: 100, start: closed}
+  B: {event: "instructions:u", start: closed}
+
+steps:
+  - repeat:
+      times: 20
+      steps:
+        - open: A
+        - open: B
+        - count: {A: 150, B: 10}
+        - disable: A
+        - enable: A
+        - disable: A
+        - disable: B
+        - expect: {A: 150, A.samples: 1, B: 10}
+        - close: A
+        - close: B
