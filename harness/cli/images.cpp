@@ -2,10 +2,36 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
+
+#include "harness/drivers/c/builder.h"
+#include "harness/drivers/c/built_in.h"
 
 namespace pmusim::cli {
 namespace {
+
+void show_progress(std::string_view line) {
+  std::fputs(fmt::format("pmusim: {}\n", line).c_str(), stderr);
+}
+
+DriverImage build_c_image(const Text& driver, const std::vector<std::string>& flags) {
+  const auto* built_in =
+      std::ranges::find(c_builder::kBuiltIns, driver.text, &c_builder::BuiltIn::name);
+  const bool is_file = built_in == c_builder::kBuiltIns.end();
+  if (is_file && !std::filesystem::is_regular_file(driver.text)) {
+    throw InputError(driver.place, fmt::format("there is no driver {}", driver.text));
+  }
+  const c_builder::BuiltDriver built = is_file ? c_builder::build_file(driver.text, flags)
+                                               : c_builder::build_built_in(driver.text, flags);
+  return {.files = {built.elf,
+                    built.sources,
+                    {},
+                    [] { return linux_builder::default_event_lists(show_progress); }},
+          .kernel = driver.text,
+          .hash = built.hash,
+          .c_driver = CDriver{flags, is_file ? "" : std::string(built_in->caveat)}};
+}
 
 DriverImage build_image(const std::string& kernel, const std::vector<std::string>& patches,
                         unsigned jobs) {
@@ -13,9 +39,7 @@ DriverImage build_image(const std::string& kernel, const std::vector<std::string
       linux_builder::build({.kernel = kernel,
                             .patches = {patches.begin(), patches.end()},
                             .jobs = jobs,
-                            .progress = [](std::string_view line) {
-                              std::fputs(fmt::format("pmusim: {}\n", line).c_str(), stderr);
-                            }});
+                            .progress = show_progress});
   return {{built.elf, built.sources, built.event_lists},
           fmt::format("Linux {} ({})", built.release, built.origin),
           patches,
@@ -24,7 +48,24 @@ DriverImage build_image(const std::string& kernel, const std::vector<std::string
 
 }  // namespace
 
+const DriverImage& Images::get_c_driver(const Scenario& scenario) {
+  std::vector<std::string> flags;
+  for (const Text& flag : scenario.cflags) {
+    flags.push_back(flag.text);
+  }
+  flags.insert(flags.end(), options_.cflags.begin(), options_.cflags.end());
+  // No kernel's key starts with an empty word.
+  std::vector<std::string> key = {"", scenario.driver.text};
+  key.insert(key.end(), flags.begin(), flags.end());
+  return built_.contains(key)
+             ? built_[key]
+             : built_.emplace(key, build_c_image(scenario.driver, flags)).first->second;
+}
+
 const DriverImage& Images::get(const Scenario& scenario) {
+  if (!scenario.uses_kernel()) {
+    return get_c_driver(scenario);
+  }
   const std::string kernel = options_.kernel.value_or(
       scenario.kernel ? scenario.kernel->text : std::string(linux_builder::kDefaultKernel));
   std::vector<std::string> patches;

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "harness/cli/options.h"
 #include "harness/drivers/linux/builder/builder.h"
 #include "harness/machine/driver.h"
+#include "harness/report/run_report.h"
 #include "harness/scenario/scenario.h"
 
 namespace pmusim::cli {
@@ -16,6 +18,7 @@ struct DriverImage {
   std::string kernel;  // for reports
   std::vector<std::string> patches;
   std::string hash;
+  std::optional<CDriver> c_driver;  // if so, `kernel` is its name
 };
 
 // Builds the image that a scenario and the options ask for, once for each distinct request.
@@ -23,10 +26,13 @@ class Images {
  public:
   explicit Images(const Options& options) : options_(options) {}
 
-  // --kernel replaces the scenario's, and --patch comes after its patches.
+  // --kernel replaces the scenario's, and --patch comes after its patches. A driver in C ignores
+  // both, and takes --cflag after its `cflags`.
   const DriverImage& get(const Scenario& scenario);
 
  private:
+  const DriverImage& get_c_driver(const Scenario& scenario);
+
   const Options& options_;
   std::map<std::vector<std::string>, DriverImage> built_;
   std::map<std::vector<std::string>, std::exception_ptr> failed_;

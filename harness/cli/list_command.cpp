@@ -6,7 +6,9 @@
 
 #include "harness/cli/commands.h"
 #include "harness/cli/images.h"
+#include "harness/drivers/c/built_in.h"
 #include "harness/explore/anchor_survey.h"
+#include "harness/machine/driver_options.h"
 #include "harness/machine/vendor_events.h"
 #include "harness/profile/profile_loader.h"
 #include "harness/report/prose.h"
@@ -89,8 +91,32 @@ Items list_msrs(const Options& options) {
   return items;
 }
 
-Items list_options(const Options& /*options*/) {
-  return {{"linux", "This driver has no options"}};
+// Of the built-in drivers, or of the C file or the scenario that is named.
+Items list_options(const Options& options) {
+  std::vector<Scenario> scenarios;
+  const std::string& file = options.operands.back();
+  if (options.operands.size() == 1) {
+    for (const c_builder::BuiltIn& driver : c_builder::kBuiltIns) {
+      scenarios.push_back({.driver = {std::string(driver.name)}});
+    }
+  } else {
+    scenarios.push_back(file.ends_with(".c") ? Scenario{.driver = {file}}
+                                             : load_scenario(file).scenario);
+  }
+  Items items;
+  Images images(options);
+  for (const Scenario& scenario : scenarios) {
+    Driver driver(images.get(scenario).files);
+    for (const DriverOption& option : options_of(driver)) {
+      const std::string values =
+          option.is_number() ? "a number" : fmt::format("{}", fmt::join(option.values, ", "));
+      items.push_back({option.name,
+                       fmt::format("{}: {} ({}; default {})", scenario.driver.text, option.about,
+                                   values, option.values.front()),
+                       {{"driver", scenario.driver.text}, {"default", option.values.front()}}});
+    }
+  }
+  return items;
 }
 
 Items list_features(const Options& /*options*/) {
@@ -166,7 +192,8 @@ Status list(const Options& options) {
   if (lister == nullptr && !takes_file) {
     throw InputError(unknown_word("list", what, names));
   }
-  if (options.operands.size() != (takes_file ? 2 : 1)) {
+  const bool has_optional_file = what == "options" && options.operands.size() == 2;
+  if (options.operands.size() != (takes_file || has_optional_file ? 2 : 1)) {
     throw InputError(fmt::format("usage: pmusim list {}{}", what, takes_file ? " FILE" : ""));
   }
   print({.output = takes_file ? anchors_text(options) : items_text(lister(options), options.json)});

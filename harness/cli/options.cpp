@@ -51,7 +51,9 @@ po::options_description options_of(std::string_view command) {
                                          linux_builder::kDefaultKernel);
   options.add_options()("kernel", text("KERNEL"), kernel.c_str())(
       "patch", po::value<std::vector<std::string>>()->value_name("FILE"),
-      "apply a diff, an mbox or a .cocci rule; repeatable")("json", "print one JSON object a line")(
+      "apply a diff, an mbox or a .cocci rule; repeatable")(
+      "cflag", po::value<std::vector<std::string>>()->value_name("FLAG"),
+      "compile a driver in C with this flag; repeatable")("json", "print one JSON object a line")(
       "jobs", text("N"), "use so many processors (default all)")(
       "bisect", "use the exit codes of `git bisect run`");
   if (command == "run" || command == "test") {
@@ -168,6 +170,7 @@ Options parse_options(const std::vector<std::string>& arguments) {
   }
   options.kernel = given<std::string>(values, "kernel");
   options.patches = given<Words>(values, "patch").value_or(Words{});
+  options.cflags = given<Words>(values, "cflag").value_or(Words{});
   options.trace = given<std::string>(values, "trace");
   options.cpu = given<std::string>(values, "cpu");
   options.case_number = given_count(values, "case", ~0U);

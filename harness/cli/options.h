@@ -16,6 +16,7 @@ struct Options {
 
   std::optional<std::string> kernel;
   std::vector<std::string> patches;
+  std::vector<std::string> cflags;
   std::optional<std::string> trace;
   std::optional<std::string> cpu;
   std::optional<unsigned> case_number;  // from 1

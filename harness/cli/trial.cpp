@@ -38,7 +38,10 @@ Provenance provenance_of(const Trial& trial) {
   for (const std::string& patch : options.patches) {
     command.insert(command.end(), {"--patch", patch});
   }
-  return {trial.label(), trial.image.kernel, trial.image.patches, command};
+  for (const std::string& flag : options.cflags) {
+    command.push_back("--cflag=" + flag);
+  }
+  return {trial.label(), trial.image.kernel, trial.image.patches, command, trial.image.c_driver};
 }
 
 bool wants_golden(const Trial& trial) {

@@ -62,8 +62,8 @@ std::int64_t Interpreter::perform(const Turn& turn, const step::Set& set) {
   return 0;
 }
 
-std::int64_t Interpreter::perform(const Turn& /*turn*/, const step::RecycleRmid& /*recycle*/) {
-  return -ENOSYS;
+std::int64_t Interpreter::perform(const Turn& turn, const step::RecycleRmid& recycle) {
+  return calls_.recycle_rmid(turn.cpu, recycle);
 }
 
 std::int64_t Interpreter::perform(const Turn& turn, const step::Count& count) {

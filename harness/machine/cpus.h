@@ -117,6 +117,7 @@ class Cpus : public model::Observer {
   std::int64_t answer(Activation& activation, pmusim_request request, const Arguments& words);
   void wait(Activation& activation, Address what_for);
   void delay(Activation& activation, std::uint64_t nanoseconds);
+  void note_sample(unsigned cpu, Address handle, std::uint64_t ip);
   unsigned checked_cpu(const Activation& activation, std::uint64_t number);
 
   const Rig& rig_;

@@ -20,6 +20,7 @@ Driver::Entries find_entries(const Image& image) {
   const auto entry = [&](std::string_view name) {
     return required_symbol(image, fmt::format("pmusim_{}", name));
   };
+  const Address open_plain = image.symbol("pmusim_open_plain").value_or(0);
   return {
       .prepare = entry("prepare"),
       .percpu_offset = entry("percpu_offset"),
@@ -32,7 +33,7 @@ Driver::Entries find_entries(const Image& image) {
       .set_online = entry("set_online"),
       .switch_task = entry("switch"),
       .page_fault = entry("page_fault"),
-      .open = entry("open"),
+      .open = open_plain != 0 ? 0 : entry("open"),
       .read = entry("read"),
       .ioctl = entry("ioctl"),
       .mmap = entry("mmap"),
@@ -46,6 +47,8 @@ Driver::Entries find_entries(const Image& image) {
       .timer = entry("timer"),
       .tick = entry("tick"),
       .allocate = entry("alloc"),
+      .open_plain = open_plain,
+      .recycle_rmid = image.symbol("pmusim_recycle_rmid").value_or(0),
   };
 }
 

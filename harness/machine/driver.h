@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct DriverFiles {
   std::filesystem::path elf;
   std::filesystem::path sources;
   std::filesystem::path event_lists;
+  // Stands in for `event_lists` where having them can mean a download.
+  std::function<std::filesystem::path()> fetch_event_lists;
 };
 
 using Arguments = std::array<std::uint64_t, 4>;
@@ -33,6 +36,7 @@ class Driver : public model::Memory {
     Address read_setting, write_setting, list_settings;
     Address nmi, interrupt, timer, tick;
     Address allocate;
+    Address open_plain, recycle_rmid;  // 0 if missing, as `open` is if there is `open_plain`
   };
 
   static constexpr std::size_t kBufferBytes = 64U << 10;
@@ -46,6 +50,8 @@ class Driver : public model::Memory {
   std::int64_t ask(unsigned cpu, Address entry, const Arguments& arguments = {});
   pmusim_event_status status_of(Address event);
   bool has_feature(std::string_view name) const;
+  // Whether it knows nothing of perf's attributes, read formats and ring buffers.
+  bool is_plain() const { return entries_.open_plain != 0; }
 
   // Memory for the arguments and results of one CPU's system calls.
   Address buffer(unsigned cpu) const { return buffers_[cpu]; }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/machine/select_formats.h"
 #include "harness/scenario/generic_events.h"
 #include "harness/support/strings.h"
 #include "model/core/selector.h"
@@ -41,19 +42,36 @@ std::uint64_t deposit(__u64& word, std::string_view ranges, std::uint64_t value,
 EventEncoder::EventEncoder(const Rig& rig, Settings& settings)
     : rig_(rig),
       settings_(settings),
-      vendor_events_(rig.driver.files().event_lists, rig.setup.profile) {}
+      default_files_(rig.driver.is_plain() ? select_formats(rig.setup.profile)
+                                           : decltype(default_files_){}) {}
+
+const VendorEvents& EventEncoder::vendor_events() {
+  const DriverFiles& files = rig_.driver.files();
+  if (!vendor_events_) {
+    vendor_events_.emplace(files.fetch_event_lists ? files.fetch_event_lists() : files.event_lists,
+                           rig_.setup.profile);
+  }
+  return *vendor_events_;
+}
 
 const std::optional<std::string>& EventEncoder::file(const std::string& path) {
   auto known = files_.find(path);
   if (known == files_.end()) {
     known = files_.emplace(path, settings_.try_read(0, PMUSIM_SYSFS, path)).first;
+    if (!known->second && default_files_.contains(path)) {
+      known->second = default_files_[path];
+    }
   }
   return known->second;
 }
 
 std::vector<std::string> EventEncoder::names_in(const std::string& folder) {
   std::vector<std::string> names;
-  for (const std::string& path : settings_.list(0, PMUSIM_SYSFS)) {
+  std::vector<std::string> paths = settings_.list(0, PMUSIM_SYSFS);
+  for (const auto& [path, text] : default_files_) {
+    paths.push_back(path);
+  }
+  for (const std::string& path : paths) {
     if (folder.empty() && path.ends_with("/type")) {
       names.emplace_back(split(path, '/').front());
     } else if (!folder.empty() && path.starts_with(folder)) {
@@ -71,7 +89,7 @@ std::string EventEncoder::default_pmu(const Event& event) {
 std::optional<VendorEvent> EventEncoder::vendor_event(const std::string& name,
                                                       const std::string& pmu, bool any_pmu) {
   if (!vendor_names_.contains(name)) {
-    vendor_names_[name] = vendor_events_.find(name);
+    vendor_names_[name] = vendor_events().find(name);
   }
   for (const VendorEvent& event : vendor_names_[name]) {
     const bool is_core = unit_of(event.pmu) == model::Unit::core;
@@ -132,7 +150,7 @@ void EventEncoder::reject(const std::string& pmu, const EventTerm& term) {
     for (const auto& more : {names_in(pmu + "/events/"), generic_event_names()}) {
       valid.insert(valid.end(), more.begin(), more.end());
     }
-    for (const VendorEvent& event : vendor_events_.all()) {
+    for (const VendorEvent& event : vendor_events().all()) {
       valid.push_back(event.name);
     }
   }
@@ -177,13 +195,40 @@ model::Selector EventEncoder::selector_for(const model::Profile& profile, const 
   return selector;
 }
 
+pmusim_request_to_open EventEncoder::plain_request(const Event& event, const EncodedEvent& encoded,
+                                                   std::string_view pmu,
+                                                   std::uint64_t config) const {
+  const perf_event_attr& attr = encoded.attributes.attr;
+  if (!encoded.selector || attr.freq != 0) {
+    throw InputError(
+        event.spelling.place,
+        fmt::format("the driver {} takes only hardware events with a known encoding, and no `freq`",
+                    rig_.setup.scenario.driver.text));
+  }
+  pmusim_request_to_open request{.config = config,
+                                 .config1 = attr.config1,
+                                 .period = attr.sample_period,
+                                 .cpu = event.cpu ? std::int64_t{*event.cpu} : -1,
+                                 .pid = event.task ? std::int64_t{Placement::pid(*event.task)} : -1,
+                                 .user = attr.exclude_user == 0,
+                                 .kernel = attr.exclude_kernel == 0,
+                                 .precise = static_cast<unsigned char>(attr.precise_ip)};
+  (pmu.starts_with("cpu_") ? "cpu" : pmu).copy(request.pmu, sizeof(request.pmu) - 1);
+  const auto named =
+      std::ranges::find_if(event.terms, [](const EventTerm& term) { return !term.value; });
+  if (named != event.terms.end()) {
+    named->name.text.copy(request.name, sizeof(request.name) - 1);
+  }
+  return request;
+}
+
 EncodedEvent EventEncoder::encode(EventIndex index) {
   const Event event = with_event_name_as_term(rig_.event(index));
   EncodedEvent encoded{event.attributes};
   perf_event_attr& attr = encoded.attributes.attr;
   const bool names_pmu = event.named_only || !event.pmu.text.empty();
+  const std::string pmu = names_pmu ? pmu_of(event) : "cpu";
   if (names_pmu) {
-    const std::string pmu = pmu_of(event);
     encoded.unit = unit_of(pmu);
     attr.type = parse_number(*file(pmu + "/type"), event.pmu.place);
     for (const EventTerm& term : event.terms) {
@@ -199,12 +244,18 @@ EncodedEvent EventEncoder::encode(EventIndex index) {
   }
   const model::Profile& profile = rig_.setup.profile;
   const auto generic = static_cast<std::uint32_t>(attr.config);
+  std::optional<std::uint64_t> config;
   if (attr.type == PERF_TYPE_HARDWARE && generic < profile.generic_events.size()) {
-    if (const std::optional<std::uint64_t> config = profile.generic_events[generic]) {
-      encoded.selector = selector_for(profile, encoded, *config);
-    }
+    config = profile.generic_events[generic];
   } else if (attr.type == PERF_TYPE_RAW || attr.type >= PERF_TYPE_MAX) {
-    encoded.selector = selector_for(profile, encoded, attr.config);
+    config = attr.config;
+  }
+  if (config) {
+    encoded.selector = selector_for(profile, encoded, *config);
+  }
+  if (rig_.driver.is_plain()) {
+    encoded.plain = plain_request(event, encoded, pmu, config.value_or(0));
+    attr.read_format = 0;
   }
   return encoded;
 }

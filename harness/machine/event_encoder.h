@@ -14,6 +14,7 @@ struct EncodedEvent {
   model::Unit unit = model::Unit::core;
   // Absent for a software event, and for one that only the driver's own tables can translate.
   std::optional<model::Selector> selector;
+  pmusim_request_to_open plain{};  // for a plain driver
 };
 
 // Completes an event's attributes as the perf tool would: from the PMU's sysfs files and the
@@ -29,6 +30,9 @@ class EventEncoder {
                                       std::uint64_t config);
 
  private:
+  const VendorEvents& vendor_events();
+  pmusim_request_to_open plain_request(const Event& event, const EncodedEvent& encoded,
+                                       std::string_view pmu, std::uint64_t config) const;
   const std::optional<std::string>& file(const std::string& path);
   std::vector<std::string> names_in(const std::string& folder);
   std::string default_pmu(const Event& event);
@@ -43,7 +47,8 @@ class EventEncoder {
 
   const Rig& rig_;
   Settings& settings_;
-  VendorEvents vendor_events_;
+  std::optional<VendorEvents> vendor_events_;
+  std::map<std::string, std::string> default_files_;
   std::map<std::string, std::optional<std::string>> files_;
   std::map<std::string, std::vector<VendorEvent>> vendor_names_;
 };

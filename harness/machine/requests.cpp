@@ -41,6 +41,15 @@ void Cpus::delay(Activation& activation, std::uint64_t nanoseconds) {
   extra_point(activation, Visit::Kind::plain_point);
 }
 
+void Cpus::note_sample(unsigned cpu, Address handle, std::uint64_t ip) {
+  const std::vector<Ledger::Account>& accounts = books_.ledger.state.accounts;
+  const auto account = std::ranges::find(accounts, handle, &Ledger::Account::handle);
+  if (handle == 0 || account == accounts.end()) {
+    report(cpu, {PMUSIM_CRASH, "a sample for an event that is not open"});
+  }
+  books_.rings.note_plain_sample(account - accounts.begin(), cpu, ip);
+}
+
 std::int64_t Cpus::answer(Activation& activation, pmusim_request request, const Arguments& words) {
   const unsigned cpu = activation.cpu;
   switch (request) {
@@ -89,6 +98,9 @@ std::int64_t Cpus::answer(Activation& activation, pmusim_request request, const 
       return std::exchange(state.cpus[cpu].has_other_nmi, false) ? 1 : 0;
     case PMUSIM_EVENT_CREATED:
       on_event_created(cpu, words);
+      return 0;
+    case PMUSIM_SAMPLE:
+      note_sample(cpu, words[0], words[1]);
       return 0;
   }
   report(cpu, {PMUSIM_NOT_MODELLED, fmt::format("request {}", static_cast<unsigned>(request))});

@@ -76,6 +76,14 @@ void Rings::note_head(EventIndex event, unsigned cpu, std::uint64_t head) {
   }
 }
 
+void Rings::note_plain_sample(EventIndex event, unsigned cpu, std::uint64_t ip) {
+  ++state[event].samples_written;
+  rig_.emit(cpu, record::Sampled{.event = event, .ip = ip, .cpu = cpu});
+  if (!rig_.event(event).manual_drain) {
+    drain(event);
+  }
+}
+
 void Rings::note_loss(EventIndex event, unsigned cpu, std::uint64_t samples) {
   state[event].lost += samples;
   rig_.emit(cpu, record::LossReported{event, samples});

@@ -35,6 +35,7 @@ class Rings {
   void detach(EventIndex event);
 
   void note_head(EventIndex event, unsigned cpu, std::uint64_t head);
+  void note_plain_sample(EventIndex event, unsigned cpu, std::uint64_t ip);
   void note_loss(EventIndex event, unsigned cpu, std::uint64_t samples);
   void drain(EventIndex event);
 

@@ -2,6 +2,8 @@
 
 #include <cerrno>
 
+#include "harness/machine/driver_options.h"
+
 namespace pmusim {
 
 Scheduler::Scheduler(const Rig& rig, Books& books, Cpus& cpus)
@@ -9,11 +11,13 @@ Scheduler::Scheduler(const Rig& rig, Books& books, Cpus& cpus)
 
 void Scheduler::boot() {
   const model::Profile& profile = rig_.setup.profile;
+  set_options(rig_.driver, rig_.setup.scenario.options);
   rig_.driver.prepare({.frequency_hz = rig_.setup.choices.frequency_hz,
                        .cpus = rig_.setup.scenario.cpu_count,
                        .threads_per_core = profile.threads_per_core,
                        .threads_per_l3 = profile.threads_per_l3,
-                       .microcode = profile.microcode});
+                       .microcode = profile.microcode,
+                       .l3_bytes = profile.l3_bytes});
   const Placement& placement = books_.placement();
   for (std::size_t task = 0; task < placement.task_count(); ++task) {
     cpus_.call(0, rig_.driver.entries().create_task,

@@ -98,6 +98,20 @@ void check_count(const Event& event, std::uint64_t occurrences, const Place& pla
   }
 }
 
+void check_driver_keys(const Scenario& scenario) {
+  if (scenario.driver.text == "linux" && !scenario.options.empty()) {
+    throw InputError(scenario.options.front().name.place, "the linux driver has no options");
+  }
+  if (scenario.uses_kernel() && !scenario.cflags.empty()) {
+    throw InputError(scenario.cflags.front().place,
+                     "a kernel is compiled with its own flags; 'cflags' is for a driver in C");
+  }
+  if (!scenario.uses_kernel() && (scenario.kernel || !scenario.patches.empty())) {
+    throw InputError((scenario.kernel ? *scenario.kernel : scenario.patches.front()).place,
+                     fmt::format("the driver {} is built from no kernel", scenario.driver.text));
+  }
+}
+
 std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
                                          const model::Profile& profile) {
   std::vector<record::EventFacts> facts;
@@ -132,9 +146,9 @@ Setup::Setup(Scenario written)
       choices(pinned_choices(scenario.hardware)),
       core_types(core_types_of(scenario, profile)),
       facts(facts_of(scenario.events, profile)) {
-  index_among(scenario.driver, "driver", {"linux"});
-  if (!scenario.options.empty()) {
-    throw InputError(scenario.options.front().name.place, "the linux driver has no options");
+  check_driver_keys(scenario);
+  for (Event& event : scenario.events) {
+    event.start = scenario.has_driver() ? event.start : Event::Start::closed;
   }
   for (const Text& need : scenario.needs) {
     index_among(need, "feature", names_of(kKernelFeatures));
@@ -199,8 +213,9 @@ void Setup::check_step(const Step& step) {
     require_precise(assist->event);
   } else if (const auto* fill = std::get_if<step::FillPebs>(&step.action)) {
     require_precise(fill->event);
-  } else if (step.is_any_of<step::RecycleRmid>()) {
-    throw InputError(step.spelling.place, "the linux driver does not recycle RMIDs");
+  } else if (step.is_any_of<step::RecycleRmid>() && scenario.uses_kernel()) {
+    throw InputError(step.spelling.place,
+                     fmt::format("the {} driver does not recycle RMIDs", scenario.driver.text));
   }
 }
 

@@ -48,6 +48,24 @@ void SystemCalls::note_created(unsigned cpu, const Arguments& words) {
   rig_.emit(cpu, record::Opened{event});
 }
 
+std::int64_t SystemCalls::call_open(unsigned cpu, EventIndex event, bool is_enabled) {
+  const Event& written = rig_.event(event);
+  const Address buffer = rig_.driver.buffer(cpu);
+  const std::uint64_t group_fd = written.leader ? fd_of(*written.leader) : ~0ULL;
+  if (rig_.driver.is_plain()) {
+    rig_.driver.write(buffer, &encoded_[event].plain, sizeof(pmusim_request_to_open));
+    return cpus_.call(cpu, rig_.driver.entries().open_plain,
+                      {buffer, group_fd, is_enabled ? 1U : 0U});
+  }
+  EventAttributes attributes = encoded_[event].attributes;
+  attributes.attr.size = sizeof(attributes);
+  attributes.attr.disabled = is_enabled ? 0 : 1;
+  rig_.driver.write(buffer, &attributes, sizeof(attributes));
+  return cpus_.call(cpu, rig_.driver.entries().open,
+                    {buffer, written.task ? std::uint64_t{Placement::pid(*written.task)} : ~0ULL,
+                     written.cpu ? std::uint64_t{*written.cpu} : ~0ULL, group_fd});
+}
+
 std::int64_t SystemCalls::open(unsigned cpu, EventIndex event, bool is_enabled) {
   const Event& written = rig_.event(event);
   if (is_open(event)) {
@@ -56,27 +74,30 @@ std::int64_t SystemCalls::open(unsigned cpu, EventIndex event, bool is_enabled) 
   if (written.leader && !is_open(*written.leader)) {
     return -EBADF;
   }
-  EventAttributes attributes = encoded_[event].attributes;
-  attributes.attr.size = sizeof(attributes);
-  attributes.attr.disabled = is_enabled ? 0 : 1;
-  const Arguments arguments = {rig_.driver.buffer(cpu),
-                               written.task ? std::uint64_t{Placement::pid(*written.task)} : ~0ULL,
-                               written.cpu ? std::uint64_t{*written.cpu} : ~0ULL,
-                               written.leader ? fd_of(*written.leader) : ~0ULL};
-
   cpus_.wait_until_free(cpu);
-  rig_.driver.write(arguments[0], &attributes, sizeof(attributes));
   opening_[cpu] = event;
   std::int64_t fd = -1;
   books_.demand.change({&event, 1}, [&] {
-    fd = cpus_.call(cpu, rig_.driver.entries().open, arguments);
+    fd = call_open(cpu, event, is_enabled);
     books_.demand.state.wishes[event].is_enabled = is_enabled && fd >= 0;
   });
   if (fd < 0) {
     return fd;
   }
   state[event] = {fd};
-  return written.is_sampling() ? mmap(cpu, event) : 0;
+  return written.is_sampling() && !rig_.driver.is_plain() ? mmap(cpu, event) : 0;
+}
+
+std::int64_t SystemCalls::recycle_rmid(unsigned cpu, const step::RecycleRmid& recycle) {
+  if (rig_.driver.entries().recycle_rmid == 0) {
+    throw Inconclusive{"not modelled: pmusim_recycle_rmid"};
+  }
+  cpus_.wait_until_free(cpu);
+  if (!is_open(recycle.from) || (recycle.to && !is_open(*recycle.to))) {
+    return -EBADF;
+  }
+  return cpus_.call(cpu, rig_.driver.entries().recycle_rmid,
+                    {fd_of(recycle.from), recycle.to ? fd_of(*recycle.to) : ~0ULL});
 }
 
 std::int64_t SystemCalls::mmap(unsigned cpu, EventIndex event) {
@@ -91,7 +112,7 @@ std::int64_t SystemCalls::mmap(unsigned cpu, EventIndex event) {
 }
 
 std::int64_t SystemCalls::drain(EventIndex event) {
-  if (books_.rings.state[event].user_page == 0) {
+  if (rig_.driver.is_plain() ? !is_open(event) : books_.rings.state[event].user_page == 0) {
     return -EBADF;
   }
   books_.rings.drain(event);

@@ -32,6 +32,8 @@ class SystemCalls {
   std::int64_t drain(EventIndex event);
   std::int64_t rdpmc(unsigned cpu, const step::Call& call, const Place& place);
 
+  std::int64_t recycle_rmid(unsigned cpu, const step::RecycleRmid& recycle);
+
   bool is_open(EventIndex event) const { return state[event].fd >= 0; }
 
   State state;
@@ -49,6 +51,7 @@ class SystemCalls {
   std::uint64_t fd_of(EventIndex event) const { return state[event].fd; }
   std::vector<EventIndex> with_members(EventIndex event) const;
   void note_created(unsigned cpu, const Arguments& words);
+  std::int64_t call_open(unsigned cpu, EventIndex event, bool is_enabled);
   std::int64_t call_ioctl(unsigned cpu, const step::Ioctl& ioctl);
   std::int64_t switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,
                                 const std::vector<EventIndex>& targets);

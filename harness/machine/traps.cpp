@@ -157,7 +157,10 @@ void Cpus::report(unsigned cpu, const Reported& reported) {
         std::vector<Address> stack;
         live_[cpu].top->context.backtrace(stack);
         const SourceFrame& user = rig_.driver.debug_info().telling_frame(stack);
-        reason += fmt::format(", used by {} at {}:{}", user.function, user.file, user.line);
+        // Where the kit asks for a function that the driver lacks, the place tells nothing.
+        if (!user.file.starts_with("pmusim/")) {
+          reason += fmt::format(", used by {} at {}:{}", user.function, user.file, user.line);
+        }
       }
       throw Inconclusive{reason};
     }

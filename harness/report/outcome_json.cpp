@@ -32,6 +32,22 @@ json::object violation_json(const Setup& setup, const Violation& violation,
   return object;
 }
 
+void add_software(json::object& object, const Setup& setup, const Provenance& provenance) {
+  if (!provenance.c_driver) {
+    object["kernel"] = provenance.kernel;
+    object["patches"] = json::value_from(provenance.patches);
+    return;
+  }
+  json::object& options = object["options"].emplace_object();
+  for (const Setting& option : setup.scenario.options) {
+    options[option.name.text] = option.value.text;
+  }
+  object["cflags"] = json::value_from(provenance.c_driver->flags);
+  if (!provenance.c_driver->caveat.empty()) {
+    object["caveat"] = provenance.c_driver->caveat;
+  }
+}
+
 }  // namespace
 
 json::object outcome_json(const Setup& setup, const Outcome& outcome, const Provenance& provenance,
@@ -62,8 +78,8 @@ json::object outcome_json(const Setup& setup, const Outcome& outcome, const Prov
                       {"events", std::move(events)},
                       {"violations", std::move(violations)},
                       {"notes", std::move(notes)},
-                      {"kernel", provenance.kernel},
-                      {"patches", json::value_from(provenance.patches)}};
+                      {"driver", setup.scenario.driver.text}};
+  add_software(object, setup, provenance);
   if (!outcome.reason.empty()) {
     object["reason"] = outcome.reason;
   }

@@ -102,6 +102,30 @@ std::string hardware_text(const Setup& setup) {
                      counted(setup.scenario.cpu_count, "CPU"), fmt::join(shown, ", "));
 }
 
+std::string caveat_text(const Provenance& provenance) {
+  return provenance.c_driver && !provenance.c_driver->caveat.empty()
+             ? wrapped("  ", provenance.c_driver->caveat, 4)
+             : "";
+}
+
+std::string software_text(const Setup& setup, const Provenance& provenance, std::size_t indent) {
+  const auto listed = [&](std::string_view title, const std::vector<std::string>& words,
+                          std::string_view separator) {
+    return wrapped(fmt::format("{:{}}", title, indent),
+                   words.empty() ? "none" : fmt::format("{}", fmt::join(words, separator)), indent);
+  };
+  if (!provenance.c_driver) {
+    return listed("kernel:", {provenance.kernel}, "") +
+           listed("patches:", provenance.patches, ", ");
+  }
+  std::vector<std::string> options;
+  for (const Setting& option : setup.scenario.options) {
+    options.push_back(fmt::format("{}={}", option.name.text, option.value.text));
+  }
+  return listed("driver:", {provenance.kernel}, "") + listed("options:", options, ", ") +
+         listed("cflags:", provenance.c_driver->flags, " ");
+}
+
 }  // namespace
 
 std::string_view verdict_name(Verdict verdict) {
@@ -124,7 +148,7 @@ std::vector<const Violation*> in_telling_order(const Outcome& outcome) {
 }
 
 std::string summary_text(const Setup& setup, const Outcome& outcome, const Provenance& provenance) {
-  return headline(outcome, provenance) + totals_text(setup, outcome);
+  return headline(outcome, provenance) + totals_text(setup, outcome) + caveat_text(provenance);
 }
 
 std::string failure_text(const Setup& setup, const Outcome& outcome, const Provenance& provenance,
@@ -143,12 +167,8 @@ std::string failure_text(const Setup& setup, const Outcome& outcome, const Prove
     text +=
         fmt::format("and {} more; --json has all\n", outcome.violations.size() - kMostViolations);
   }
-  text += '\n' + totals_text(setup, outcome) + '\n';
-  text += wrapped("kernel:   ", provenance.kernel, kIndent);
-  text += wrapped(
-      "patches:  ",
-      provenance.patches.empty() ? "none" : fmt::format("{}", fmt::join(provenance.patches, ", ")),
-      kIndent);
+  text += '\n' + totals_text(setup, outcome) + caveat_text(provenance) + '\n';
+  text += software_text(setup, provenance, kIndent);
   text += wrapped("hardware: ", hardware_text(setup), kIndent);
   return text + "replay:\n" + wrapped_command(provenance.replay_command);
 }

@@ -22,6 +22,7 @@ struct Scenario {
   std::vector<Text> core_types;  // one per CPU if `cpus` was a list, else empty
   Text driver;                   // "linux" unless said
   std::vector<Setting> options;
+  std::vector<Text> cflags;    // the folder of an -I has been made relative to the scenario
   std::optional<Text> kernel;  // a path has been made relative to the scenario
   std::vector<Text> patches;   // likewise
   std::vector<Text> needs;
@@ -33,6 +34,12 @@ struct Scenario {
   Node explore;  // null unless said
   std::optional<Text> fails;
   bool has_golden = true;
+
+  // Else the driver is a C file, the user's or a built-in one.
+  bool uses_kernel() const {
+    return driver.text.empty() || driver.text == "linux" || driver.text == "resctrl";
+  }
+  bool has_driver() const { return driver.text != "none"; }
 };
 
 struct ScenarioCase {

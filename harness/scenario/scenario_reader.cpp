@@ -95,6 +95,12 @@ void read_driver(Scenario& scenario, const Node& root) {
   }
   scenario.driver = is_file ? beside_scenario(scenario, driver) : driver;
   scenario.options = read_settings(root, "options");
+  scenario.cflags = read_texts(root, "cflags", "a compiler flag");
+  for (Text& flag : scenario.cflags) {
+    if (flag.text.starts_with("-I")) {
+      flag.text = "-I" + beside_scenario(scenario, {flag.text.substr(2)}).text;
+    }
+  }
 }
 
 void read_kernel(Scenario& scenario, const Node& root) {
@@ -135,9 +141,9 @@ std::optional<Text> read_fails(const Node& root) {
 
 Scenario read_scenario(const Node& root, const std::filesystem::path& file) {
   check_format(root);
-  root.allow_only({"format", "about", "cpu", "cpus", "driver", "options", "kernel", "patch",
-                   "needs", "hardware", "sysctl", "tasks", "events", "steps", "explore", "fails",
-                   "cases", "golden"});
+  root.allow_only({"format", "about", "cpu", "cpus", "driver", "options", "cflags", "kernel",
+                   "patch", "needs", "hardware", "sysctl", "tasks", "events", "steps", "explore",
+                   "fails", "cases", "golden"});
   Scenario scenario{file};
   if (const Node* golden = find_given(root, "golden")) {
     scenario.has_golden = boolean_of(*golden);

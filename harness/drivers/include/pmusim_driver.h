@@ -3,7 +3,10 @@
  *
  * The machine calls the entries below, each on a stack of its own. A driver reaches the hardware
  * with the real instructions (rdmsr, wrmsr, rdpmc, cpuid), and all else by pmusim_host_call().
- * Entries return a negative errno on failure. A step that needs a missing entry is "not modelled".
+ * Entries return a negative errno on failure.
+ *
+ * Linux's services define the entries themselves. A driver in C includes pmusim.h instead, whose
+ * kit defines them in terms of a few optional functions.
  */
 #ifndef PMUSIM_DRIVER_H
 #define PMUSIM_DRIVER_H
@@ -23,7 +26,8 @@ enum pmusim_request {
   PMUSIM_WRITE_APIC,         /* (offset, value) */
   PMUSIM_ALLOW_RDPMC,        /* (0 or 1): CR4.PCE */
   PMUSIM_CLAIM_OTHER_NMI,    /* () -> 1 if an `nmi: other` step has raised one; clears it */
-  PMUSIM_EVENT_CREATED,      /* (event, &count, &raw value last applied, &lost samples) */
+  PMUSIM_EVENT_CREATED,      /* (event, &count, &raw value last applied, &lost samples), or 0s */
+  PMUSIM_SAMPLE,             /* (event, ip): a sample that goes through no ring buffer */
 };
 
 enum pmusim_problem {
@@ -40,6 +44,7 @@ struct pmusim_machine {
   unsigned int threads_per_core;
   unsigned int threads_per_l3;
   unsigned int microcode;
+  unsigned long l3_bytes;
 };
 
 /* What the checks take from a driver: which counter it means an event to have, and its excuses. */
@@ -50,6 +55,28 @@ struct pmusim_event_status {
   unsigned char stopped;
   unsigned char throttled;
   unsigned char crowded_out; /* there are more events than counters */
+};
+
+/* An event as the scenario describes it. Names are cut short to fit. */
+struct pmusim_request_to_open {
+  char pmu[32];          /* "cpu" for every core PMU, else as written */
+  char name[64];         /* the first term that has no value, such as "ex_ret_instr"; or empty */
+  unsigned long config;  /* the select register's event, mask, edge and invert fields */
+  unsigned long config1; /* for a second register, where the event has one */
+  unsigned long period;  /* 0 for a counting event */
+  long cpu;              /* or -1 for wherever its task runs */
+  long pid;              /* or -1 for all tasks */
+  unsigned char user;    /* whether it counts in that mode */
+  unsigned char kernel;
+  unsigned char precise; /* the number of p modifiers */
+};
+
+/* What a scenario's `options` can set. */
+struct pmusim_option {
+  const char* name;
+  const char* values; /* words with a space between, the default first; or a number's default */
+  const char* about;
+  unsigned long value; /* set before the first call: the word's position from 0, or the number */
 };
 
 struct pmusim_mapping {
@@ -65,6 +92,9 @@ enum pmusim_settings { PMUSIM_SYSCTL, PMUSIM_SYSFS };
 
 /* Space-separated names for a scenario's `needs`. */
 extern const char pmusim_features[];
+
+/* Optional. It ends with an entry that has no name. */
+extern struct pmusim_option pmusim_options[];
 
 /* These take no time and run no code under test. They may be called at any interrupt point. */
 long pmusim_prepare(const struct pmusim_machine* machine); /* the very first call */
@@ -83,6 +113,9 @@ long pmusim_switch(long pid);
 long pmusim_page_fault(unsigned long ip, long is_major);
 
 long pmusim_open(void* attributes, long pid, long cpu, long group_fd); /* -> fd */
+/* Takes the place of pmusim_open(). A read then gives the bare count, and no ring is mapped. */
+long pmusim_open_plain(const struct pmusim_request_to_open* asked, long group_fd, long enabled);
+long pmusim_recycle_rmid(long from_fd, long to_fd); /* optional; to_fd may be -1 */
 long pmusim_read(long fd, void* buffer, unsigned long size);
 long pmusim_ioctl(long fd, unsigned long request, unsigned long argument);
 long pmusim_mmap(long fd, unsigned long pages); /* -> struct pmusim_mapping * */

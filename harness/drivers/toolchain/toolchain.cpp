@@ -22,6 +22,22 @@ std::string identity_of_program(const std::string& name) {
   return fmt::format("{} {}", status.st_size, status.st_mtime);
 }
 
+std::vector<std::string> freestanding_gcc(const std::string& mode) {
+  return {"gcc",
+          mode,
+          "-O2",
+          "-std=gnu11",
+          "-ffreestanding",
+          "-fno-pie",
+          "-mcmodel=kernel",
+          "-mno-red-zone",
+          "-mgeneral-regs-only",
+          "-fno-omit-frame-pointer",
+          "-fno-asynchronous-unwind-tables",
+          "-fno-strict-aliasing",
+          "-fno-delete-null-pointer-checks"};
+}
+
 }  // namespace
 
 // Marks and backtraces rest on the CFI that -g brings, and on every caller keeping its frame.
@@ -44,20 +60,8 @@ void compile(const std::filesystem::path& source, Role role, const std::vector<s
              const std::filesystem::path& object) {
   const TemporaryDirectory headers(prepared_directory_of(object));
   write_headers(headers.path());
-  std::vector<std::string> arguments = {"gcc",
-                                        "-S",
-                                        "-O2",
-                                        "-std=gnu11",
-                                        "-ffreestanding",
-                                        "-fno-pie",
-                                        "-mcmodel=kernel",
-                                        "-mno-red-zone",
-                                        "-mgeneral-regs-only",
-                                        "-fno-omit-frame-pointer",
-                                        "-fno-asynchronous-unwind-tables",
-                                        "-fno-strict-aliasing",
-                                        "-fno-delete-null-pointer-checks",
-                                        "-I" + headers.path().string()};
+  std::vector<std::string> arguments = freestanding_gcc("-S");
+  arguments.push_back("-I" + headers.path().string());
   arguments.push_back(without_working_directory());
   const std::vector<std::string> extra = extra_compiler_flags();
   arguments.insert(arguments.end(), extra.begin(), extra.end());
@@ -66,6 +70,13 @@ void compile(const std::filesystem::path& source, Role role, const std::vector<s
   arguments.insert(arguments.end(), {"-ffile-prefix-map=" + headers.path().string() + "=pmusim",
                                      "-o", "-", "-x", "c", absolute(source).string()});
   assemble(run_tool(arguments), role, object);
+}
+
+std::string preprocess(const std::filesystem::path& source, const std::vector<std::string>& flags) {
+  std::vector<std::string> arguments = freestanding_gcc("-E");
+  arguments.insert(arguments.end(), flags.begin(), flags.end());
+  arguments.insert(arguments.end(), {"-o", "-", "-x", "c", absolute(source).string()});
+  return run_tool(arguments);
 }
 
 void write_headers(const std::filesystem::path& directory) {

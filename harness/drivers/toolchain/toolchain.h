@@ -25,6 +25,9 @@ void assemble(std::string_view assembly, Role role, const std::filesystem::path&
 void compile(const std::filesystem::path& source, Role role, const std::vector<std::string>& flags,
              const std::filesystem::path& object);
 
+// The text that compile() would compile. `flags` must say where pmusim's headers are.
+std::string preprocess(const std::filesystem::path& source, const std::vector<std::string>& flags);
+
 // Writes pmusim's C headers (harness/drivers/include) into a directory, leaving equal files alone.
 void write_headers(const std::filesystem::path& directory);
 

@@ -259,6 +259,11 @@ BuiltImage build(const Request& request, const Recipe& recipe, const fs::path& c
   }
 }
 
+fs::path default_event_lists(const std::function<void(std::string_view line)>& progress) {
+  return find_source(std::string(kDefaultKernel), cache_directory(), progress).root /
+         kEventListsFolder;
+}
+
 BuiltImage build(const Request& request) {
   return build(request, embedded_recipe(), cache_directory());
 }

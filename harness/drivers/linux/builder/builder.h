@@ -32,6 +32,10 @@ struct BuiltImage {
 // a patch that does not apply, and BuildError if the kernel cannot be had or does not compile.
 BuiltImage build(const Request& request);
 
+// BuiltImage::event_lists of the default kernel, which is fetched if need be, but not built.
+std::filesystem::path default_event_lists(
+    const std::function<void(std::string_view line)>& progress);
+
 // $PMUSIM_CACHE, else pmusim under $XDG_CACHE_HOME or ~/.cache.
 std::filesystem::path cache_directory();
 
