@@ -57,8 +57,14 @@ class ProfileCheck {
          "cpuid leaf 0xa must give version 2 or higher and 48-bit counters");
     need((type.pebs_counters & ~type.counters) == 0, "pebs-counters must lie within counters");
     const std::uint64_t format = field(type.perf_capabilities, 11, 8);
-    need(type.pebs_counters == 0 || (format >= 2 && format <= 6),
-         "perf-capabilities must give a PEBS format from 2 to 6");
+    need(type.pebs_counters == 0 || (format >= 2 && format <= 6) ||
+             (format == 15 && field(perfmon, 7, 0) >= 6),
+         "perf-capabilities must give a PEBS format from 2 to 6, or with version 6, 15");
+    need(type.topdown_metrics % 4 == 0, "topdown-metrics must be 0, 4 or 8");
+    need(type.topdown_metrics != 0 || !model::has_bit(type.perf_capabilities, 15),
+         "perf-capabilities has bit 15, so topdown-metrics must be 4 or 8");
+    need(type.topdown_metrics == 0 || model::has_bit(type.counters, kFirstFixed + 3),
+         "topdown-metrics needs fixed counter 3");
     const model::UncoreShape& shape = profile_.uncore;
     need(shape.l3_counters + shape.fabric_counters + shape.memory_controllers == 0,
          "uncore is for AMD only");

@@ -17,8 +17,9 @@ constexpr std::uint64_t kLargestWord = std::numeric_limits<std::uint32_t>::max()
 constexpr std::size_t kMaxListLength = 256;
 
 std::vector<std::string> core_type_keys() {
-  return {"cpuid",         "perf-capabilities", "counters",
-          "pebs-counters", "precise-counters",  "precise-events"};
+  return {"cpuid",           "perf-capabilities", "counters",
+          "pebs-counters",   "precise-counters",  "precise-events",
+          "slots-per-cycle", "topdown-metrics"};
 }
 
 std::uint32_t in_range(std::uint64_t value, std::uint64_t minimum, std::uint64_t maximum,
@@ -104,6 +105,8 @@ void apply_core_type_keys(const Node& map, CoreType& type) {
   take(map, "pebs-counters", type.pebs_counters);
   take(map, "precise-counters", type.precise_counters);
   take(map, "precise-events", type.precise_events);
+  take(map, "slots-per-cycle", 0, 64, type.slots_per_cycle);
+  take(map, "topdown-metrics", 0, 8, type.topdown_metrics);
 }
 
 void apply_core_types(const Node& map, std::vector<CoreType>& types) {

@@ -10,6 +10,7 @@ constexpr std::uint64_t kSelectBits =
     (bits(35, 0) | bits(41, 40)) & ~(bit(19) | bit(21));  // the others read as zero
 constexpr std::uint64_t kMergeSelect = bits(35, 32) | bit(kSelectEnable) | bits(7, 0);
 constexpr std::uint64_t kUpperHalfMask = bits(15, 0);
+constexpr unsigned kStrayStatusBit = 7;
 
 bool selects_merge(std::uint64_t select) {
   return (select & kMergeSelect) == kMergeSelect;
@@ -21,7 +22,7 @@ CoreCounters::CoreCounters(const Environment& environment, PmuCore& core)
     : environment_(environment), core_(core), bank_(core.bank) {}
 
 void CoreCounters::reset(const CoreType& type) {
-  state = {.counters = type.counters,
+  state = {.shape = core_shape(type),
            .has_global_registers = perfmon_version(*environment_.profile) >= 2,
            .global_ctl = type.counters};
 }
@@ -40,7 +41,7 @@ std::uint64_t CoreCounters::counter_value(unsigned index) const {
 }
 
 std::optional<std::uint64_t> CoreCounters::peek(std::uint32_t address) const {
-  if (const auto pair = decode_core(state.counters, address)) {
+  if (const auto pair = decode_core(state.shape, address)) {
     return pair->is_counter ? counter_value(pair->number) : state.selects[pair->number];
   }
   if (!is_global_register(address)) {
@@ -53,7 +54,7 @@ std::optional<std::uint64_t> CoreCounters::peek(std::uint32_t address) const {
 }
 
 bool CoreCounters::write(std::uint32_t address, std::uint64_t value) {
-  const auto pair = decode_core(state.counters, address);
+  const auto pair = decode_core(state.shape, address);
   if (pair && pair->is_counter) {
     write_counter(pair->number, value);
   } else if (pair) {
@@ -89,11 +90,11 @@ void CoreCounters::write_select(unsigned index, std::uint64_t value) {
 // Reserved bits, and writes to the status itself, are ignored without a fault.
 void CoreCounters::write_global(std::uint32_t address, std::uint64_t value) {
   if (address == kGlobalCtl) {
-    state.global_ctl = value & state.counters;
+    state.global_ctl = value & state.shape.counters;
   } else if (address == kGlobalStatusClear) {
     state.status &= ~value;
   } else if (address == kGlobalStatusSet) {
-    state.status |= value & (state.counters | bit(kLbrsFrozen) | bit(kCountersFrozen));
+    state.status |= value & (state.shape.counters | bit(kLbrsFrozen) | bit(kCountersFrozen));
   }
 }
 
@@ -103,7 +104,7 @@ void CoreCounters::update_enables() {
 }
 
 std::optional<std::uint64_t> CoreCounters::read_pmc(std::uint32_t index, Ring /*ring*/) {
-  if (!has_bit(state.counters, index)) {
+  if (!has_bit(state.shape.counters, index)) {
     return std::nullopt;
   }
   bank_.observe(Observation::Kind::counter_read, index, counter_value(index));
@@ -111,12 +112,12 @@ std::optional<std::uint64_t> CoreCounters::read_pmc(std::uint32_t index, Ring /*
 }
 
 std::optional<unsigned> CoreCounters::counter_at(std::uint32_t address) const {
-  const auto pair = decode_core(state.counters, address);
+  const auto pair = decode_core(state.shape, address);
   return pair && pair->is_counter ? std::optional(pair->number) : std::nullopt;
 }
 
 CounterView CoreCounters::view(unsigned index) const {
-  if (!has_bit(state.counters, index)) {
+  if (!has_bit(state.shape.counters, index)) {
     return {};
   }
   CounterView view = bank_.view(index);
@@ -148,6 +149,9 @@ bool CoreCounters::end_cycle(const CycleEffects& effects) {
   core_.pmi_requests += interrupt ? 1 : 0;
   if (state.has_global_registers) {
     state.status |= overflowed | (interrupt ? core_.freeze_bits() : 0);
+    if (overflowed != 0 && environment_.choices.reserved_status == Choices::Bit::set) {
+      state.status |= bit(kStrayStatusBit);
+    }
     update_enables();
   }
   return overflowed != 0;

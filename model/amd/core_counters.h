@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "model/amd/register_map.h"
 #include "model/core/architecture.h"
 
 namespace pmusim::model::amd {
@@ -12,7 +13,7 @@ namespace pmusim::model::amd {
 class CoreCounters final : public Architecture {
  public:
   struct State {
-    std::uint64_t counters = 0;
+    CoreShape shape;
     bool has_global_registers = false;
     std::array<std::uint64_t, kMaxAmdCounters> selects{};
     std::uint64_t global_ctl = 0;

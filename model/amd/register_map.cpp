@@ -16,12 +16,17 @@ std::optional<PairRegister> in_row(Unit unit, std::uint32_t first, unsigned pair
 
 }  // namespace
 
-std::optional<PairRegister> decode_core(std::uint64_t counters, std::uint32_t address) {
-  std::optional<PairRegister> found = in_row(Unit::core, kCorePairs, kMaxAmdCounters, address);
+CoreShape core_shape(const CoreType& type) {
+  return {type.counters, has_bit(listed_cpuid(type, 0x80000001)[2], 23)};
+}
+
+std::optional<PairRegister> decode_core(const CoreShape& shape, std::uint32_t address) {
+  std::optional<PairRegister> found =
+      in_row(Unit::core, kCorePairs, shape.has_extension ? kMaxAmdCounters : 0, address);
   if (address - kLegacySelects < 2 * kLegacyCount) {
     found = PairRegister{Unit::core, address % kLegacyCount, address >= kLegacyCounters};
   }
-  return found && has_bit(counters, found->number) ? found : std::nullopt;
+  return found && has_bit(shape.counters, found->number) ? found : std::nullopt;
 }
 
 std::optional<PairRegister> decode_shared(const UncoreShape& shape, std::uint32_t address) {

@@ -30,7 +30,14 @@ struct PairRegister {
   bool is_counter = false;
 };
 
-std::optional<PairRegister> decode_core(std::uint64_t counters, std::uint32_t address);
+struct CoreShape {
+  std::uint64_t counters = 0;
+  bool has_extension = false;  // without it, there are only the legacy addresses
+};
+
+CoreShape core_shape(const CoreType& type);
+
+std::optional<PairRegister> decode_core(const CoreShape& shape, std::uint32_t address);
 std::optional<PairRegister> decode_shared(const UncoreShape& shape, std::uint32_t address);
 
 // The address of the shared counter that RDPMC reads with this index.

@@ -72,7 +72,7 @@ std::optional<MsrInfo> describe_global(std::uint32_t address) {
 }  // namespace
 
 std::optional<MsrInfo> describe(const Profile& profile, std::uint32_t address) {
-  if (const auto pair = decode_core(profile.core_types.front().counters, address)) {
+  if (const auto pair = decode_core(core_shape(profile.core_types.front()), address)) {
     return describe_core(address, *pair);
   }
   if (const auto pair = decode_shared(profile.uncore, address)) {

@@ -230,7 +230,7 @@ Selector Uncore::selector(const Counter& counter) const {
 Pace Uncore::pace(const Counter& counter, const Feed& feed) const {
   const bool in_domain = counter.id.unit != Unit::l3 ||
                          counter.id.instance == feed.cpu / environment_.profile->threads_per_l3;
-  return in_domain ? Pace(selector(counter), false, feed.work) : Pace();
+  return in_domain ? Pace(selector(counter), 0, feed.work) : Pace();
 }
 
 Wide Uncore::increments_over(const Counter& counter, Cycle cycles) const {

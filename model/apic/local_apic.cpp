@@ -64,6 +64,17 @@ void LocalApic::deliver_pmis() {
   schedule();
 }
 
+void LocalApic::withdraw_pmis() {
+  for (; state.in_flight != 0; --state.in_flight) {
+    environment_.observe(Observation::Kind::pmi_dropped, cpu_, timebase_.now());
+  }
+  schedule();
+}
+
+void LocalApic::repeat_pmi_on_unmask() {
+  state.waits_for_unmask = (state.lvtpc & kMasked) != 0;
+}
+
 void LocalApic::receive_pmi() {
   request(timebase_.cycle_at(sc_core::SC_ZERO_TIME));
   tick();

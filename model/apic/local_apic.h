@@ -38,6 +38,8 @@ class LocalApic : public sc_core::sc_module {
 
   void hold_pmis();
   void deliver_pmis();
+  void withdraw_pmis();
+  void repeat_pmi_on_unmask();
   bool is_busy() const { return timer_.is_set(); }
 
  private:

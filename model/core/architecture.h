@@ -14,6 +14,9 @@ struct PmuCore {
   CounterBank bank;
   Storage storage;
   unsigned pmi_requests = 0;  // not yet put on the line
+  // Armed counters that found the buffer full. Only software can make room, so they trigger again
+  // only after new work has started or a register has been written.
+  std::uint64_t stalled = 0;
 
   // The status bits that DEBUGCTL asks a PMI to set.
   std::uint64_t freeze_bits() const {
@@ -38,7 +41,7 @@ class Architecture {
   virtual CounterView view(unsigned index) const = 0;
 
   // Does all that follows from a cycle. True if a counter overflowed or triggered, or an assist
-  // ran.
+  // ran, other than to try a full buffer again.
   virtual bool end_cycle(const CycleEffects& effects) = 0;
   // The next cycle at which end_cycle() has something to do, or the work ends.
   virtual Cycle next_due() const = 0;

@@ -20,7 +20,17 @@ struct Choices {
   enum class FullBuffer : std::uint8_t { silent, interrupts };
   enum class ThresholdPmi : std::uint8_t { every_record, on_crossing, when_clear };
   enum class AcrossWrap : std::uint8_t { arms, triggers };
-  enum class MaskedPmi : std::uint8_t { dropped, held };
+  enum class MaskedPmi : std::uint8_t { dropped, held, reraised };
+  enum class AckedPmi : std::uint8_t { delivered, withdrawn };
+  enum class BufferBound : std::uint8_t { record_end, record_start };
+  enum class RecordStatus : std::uint8_t { recorded, empty };
+  enum class StoppedReload : std::uint8_t { reloads, skips };
+  enum class Rounding : std::uint8_t { nearest, down };
+  enum class MetricsOverflow : std::uint8_t { never, with_slots };
+  enum class StatusSet : std::uint8_t { silent, interrupts };
+  enum class Access : std::uint8_t { accepted, faults };
+  enum class Bit : std::uint8_t { clear, set };
+  enum class Erratum : std::uint8_t { off, on };
   enum class Masking : std::uint8_t { at_request, at_delivery };
   enum class RepeatOverflow : std::uint8_t { interrupts, silent };
   enum class WideWrite : std::uint8_t { faults, truncated };
@@ -44,6 +54,18 @@ struct Choices {
   ThresholdPmi threshold_pmi = ThresholdPmi::every_record;
   AcrossWrap step_across_wrap = AcrossWrap::arms;
   WideWrite wide_fixed_write = WideWrite::faults;
+  AckedPmi pmi_after_ack = AckedPmi::delivered;
+  BufferBound buffer_bound = BufferBound::record_end;
+  RecordStatus record_status = RecordStatus::recorded;
+  StoppedReload reload_when_stopped = StoppedReload::reloads;
+  Rounding metrics_rounding = Rounding::nearest;
+  MetricsOverflow metrics_overflow = MetricsOverflow::never;
+  StatusSet status_set = StatusSet::silent;
+  Bit cond_changed = Bit::clear;
+  Access deprecated_any_thread = Access::accepted;
+  Access high_legacy_address = Access::accepted;
+  Erratum sibling_corruption = Erratum::off;
+  Bit reserved_status = Bit::clear;
   Status status_after_write = Status::kept;
   HostAndGuest host_and_guest = HostAndGuest::stops;
   std::uint32_t mbm_bytes_per_unit = 0;  // 0 for the profile's

@@ -11,6 +11,7 @@ inline constexpr unsigned kSelectEnable = 22;
 inline constexpr unsigned kSelectInvert = 23;
 
 inline constexpr unsigned kDebugCtl = 0x1d9;
+inline constexpr unsigned kLbrsOn = 0;
 inline constexpr unsigned kFreezeLbrsOnPmi = 11;
 inline constexpr unsigned kFreezeCountersOnPmi = 12;
 

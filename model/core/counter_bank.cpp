@@ -4,8 +4,8 @@
 
 namespace pmusim::model {
 
-CounterBank::CounterBank(const Environment& environment, unsigned cpu)
-    : environment_(&environment), cpu_(cpu) {}
+CounterBank::CounterBank(const Environment& environment, const CoreType& type, unsigned cpu)
+    : environment_(&environment), type_(&type), cpu_(cpu) {}
 
 CycleEffects CounterBank::step() {
   CycleEffects effects{.ip = work_.ip + (now_ - work_start_)};
@@ -16,6 +16,7 @@ CycleEffects CounterBank::step() {
     effects.wrapped = with_bit(effects.wrapped, index, amount >= counter.until_wrap());
     counter.add(amount);
   }
+  step_shares(effects);
   ++now_;
   return effects;
 }
@@ -28,10 +29,18 @@ void CounterBank::skip_to(Cycle cycle) {
     Counter& counter = counters_[index];
     counter.add(counter.pace.over(pattern_cycle(), cycle - now_));
   }
+  if (!shares_.empty()) {
+    skip_shares(cycle - now_);
+  }
   now_ = cycle;
 }
 
 Cycle CounterBank::next_effect(std::uint64_t watched) const {
+  const Cycle own = next_own_effect(watched);
+  return shares_.empty() ? own : next_shared_effect(watched, own);
+}
+
+Cycle CounterBank::next_own_effect(std::uint64_t watched) const {
   if (!has_work_) {
     return kNever;
   }
@@ -58,10 +67,17 @@ void CounterBank::stop_work() {
   work_end_ = std::min(work_end_, now_);
 }
 
+std::uint64_t CounterBank::worked_since(Cycle start, const Selector& selector) const {
+  const Cycle first = std::clamp(start, work_start_, work_end_) - work_start_;
+  const Pace pace(selector, occurrences_per_cycle(*environment_->profile, *type_, selector.signal),
+                  work_);
+  return pace.over(work_.phase + first, cycles_worked(now_) - first);
+}
+
 void CounterBank::pace_running_counters() {
   for (const unsigned index : SetBits(running_ & ~paced_)) {
     Counter& counter = counters_[index];
-    counter.pace = Pace(counter.selector, counter.counts_cycles, work_);
+    counter.pace = Pace(counter.selector, counter.per_cycle, work_);
     movable_ = with_bit(movable_, index, !counter.pace.stands_still());
   }
   paced_ |= running_;
@@ -71,7 +87,7 @@ void CounterBank::select(unsigned index, const Selector& selector) {
   Counter& counter = counters_[index];
   if (selector != counter.selector) {
     counter.selector = selector;
-    counter.counts_cycles = is_cycle_signal(*environment_->profile, selector.signal);
+    counter.per_cycle = occurrences_per_cycle(*environment_->profile, *type_, selector.signal);
     reselected_ |= bit(index);
     paced_ &= ~bit(index);
   }
@@ -94,6 +110,17 @@ void CounterBank::set_running(std::uint64_t running) {
 void CounterBank::write(unsigned index, std::uint64_t value) {
   load(index, value);
   observe(Observation::Kind::counter_written, index, counters_[index].value);
+}
+
+void CounterBank::reload(unsigned index, std::uint64_t value) {
+  const Counter& counter = counters_[index];
+  // The value is the smaller only if the counter has wrapped since its load.
+  const std::uint64_t overwritten =
+      std::min(counter.value, counter.odometer - counter.odometer_at_load);
+  load(index, value);
+  const CounterId id{Unit::core, static_cast<std::uint8_t>(index), cpu_};
+  environment_->observe({Observation::Kind::pebs_reload, cpu_, id, now_, counter.odometer,
+                         counter.value, overwritten, true});
 }
 
 CounterView CounterBank::view(unsigned index) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "model/core/bits.h"
 #include "model/core/counter_view.h"
@@ -39,7 +40,7 @@ struct CycleEffects {
 class CounterBank {
  public:
   CounterBank() = default;
-  CounterBank(const Environment& environment, unsigned cpu);
+  CounterBank(const Environment& environment, const CoreType& type, unsigned cpu);
 
   Cycle now() const { return now_; }
   // Runs one cycle. This defines what the counters do.
@@ -55,6 +56,12 @@ class CounterBank {
   bool pauses_on_event() const { return has_work_ && work_.pauses_on_event; }
   Cycle work_end() const { return work_end_; }
   Cycle cycles_worked(Cycle now) const { return std::min(now, work_end_) - work_start_; }
+  // What a counter would have added from that cycle of the latest work until now.
+  std::uint64_t worked_since(Cycle start, const Selector& selector) const;
+
+  // Lets the work of an SMT sibling, whose now() is the same, move our `any_thread` counters, and
+  // its `leaking` counters move ours of the same index. Must follow each change to either bank.
+  void share(const CounterBank& sibling, std::uint64_t any_thread, std::uint64_t leaking);
 
   // A new selector takes effect, and is observed, with the next set_running().
   void select(unsigned index, const Selector& selector);
@@ -62,8 +69,12 @@ class CounterBank {
   std::uint64_t running() const { return running_; }
 
   std::uint64_t value(unsigned index) const { return counters_[index].value; }
-  void load(unsigned index, std::uint64_t value) { counters_[index].value = value & kCounterMask; }
-  void write(unsigned index, std::uint64_t value);  // a load that is observed
+  void load(unsigned index, std::uint64_t value) {
+    counters_[index].value = value & kCounterMask;
+    counters_[index].odometer_at_load = counters_[index].odometer;
+  }
+  void reload(unsigned index, std::uint64_t value);  // by auto counter reload
+  void write(unsigned index, std::uint64_t value);   // a load that is observed
   CounterView view(unsigned index) const;
 
   void observe(Observation::Kind kind, unsigned index, std::uint64_t value = 0,
@@ -76,8 +87,9 @@ class CounterBank {
   struct Counter {
     std::uint64_t value = 0;
     std::uint64_t odometer = 0;
+    std::uint64_t odometer_at_load = 0;
     Selector selector;
-    bool counts_cycles = false;
+    std::uint8_t per_cycle = 0;
     Pace pace;
 
     std::uint64_t until_wrap() const { return bit(kCounterBits) - value; }
@@ -87,11 +99,25 @@ class CounterBank {
     }
   };
 
+  // What the sibling's work adds to one counter.
+  struct Share {
+    unsigned index = 0;
+    bool is_wanted = false;
+    Pace pace;
+  };
+
   Cycle pattern_cycle() const { return work_.phase + (now_ - work_start_); }
   std::uint64_t moving() const { return has_work_ ? running_ & movable_ : 0; }
   void pace_running_counters();
+  Cycle next_own_effect(std::uint64_t watched) const;
+
+  void step_shares(CycleEffects& effects);
+  void skip_shares(Cycle cycles);
+  void add_share(const Share& share, std::uint64_t amount);
+  Cycle next_shared_effect(std::uint64_t watched, Cycle latest) const;
 
   const Environment* environment_ = nullptr;
+  const CoreType* type_ = nullptr;
   std::uint16_t cpu_ = 0;
   bool has_work_ = false;
   Cycle now_ = 0;
@@ -101,6 +127,9 @@ class CounterBank {
   std::uint64_t paced_ = 0;    // their pace fits their selector and the work
   std::uint64_t movable_ = 0;  // of those, the ones that the work can move
   std::uint64_t reselected_ = 0;
+  std::vector<Share> shares_;
+  Cycle sibling_work_end_ = 0;
+  Cycle sibling_phase_ = 0;  // added to now(), gives the cycle of the sibling's pattern
   PerCounter<Counter> counters_;
   Work work_;
 };

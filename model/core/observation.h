@@ -21,12 +21,13 @@ struct Observation {
     // value in the record, then pebs_reload for each counter served.
     pebs_record,    // `value` is the eventing IP; `detail` the number of records now buffered
     pebs_snapshot,  // `value` is as recorded
-    pebs_reload,    // `value` is the new one; `detail` what it had counted since the wrap
-    pebs_skipped,   // the record did not fit
+    // Auto counter reload gives a pebs_reload alone, with `is_automatic`.
+    pebs_reload,   // `value` is the new one; `detail` what it had counted since its wrap or load
+    pebs_skipped,  // the record did not fit
     // These concern the CPU alone.
     pebs_threshold,
     pmi_raised,    // now in flight
-    pmi_dropped,   // by a masked LVTPC
+    pmi_dropped,   // by a masked LVTPC, or withdrawn
     nmi_latched,   // ready to take, once NMIs are not blocked
     nmi_merged,    // lost, because one was latched already
     memory_fault,  // the DS area or buffer is not mapped; `value` is the address
@@ -40,6 +41,7 @@ struct Observation {
   std::uint64_t odometer = 0;  // all that the counter has ever counted, modulo 2^64
   std::uint64_t value = 0;
   std::uint64_t detail = 0;
+  bool is_automatic = false;
 };
 
 class Observer {

@@ -4,7 +4,7 @@
 
 namespace pmusim::model {
 
-Pace::Pace(const Selector& selector, bool is_cycle_signal, const Work& work) {
+Pace::Pace(const Selector& selector, unsigned per_cycle, const Work& work) {
   const Rate* const last = work.rates.data() + work.rate_count;
   const Rate* const rate = std::find_if(
       work.rates.data(), last, [&](const Rate& each) { return each.signal == selector.signal; });
@@ -13,8 +13,8 @@ Pace::Pace(const Selector& selector, bool is_cycle_signal, const Work& work) {
   if (!in_ring && !passes) {
     return;
   }
-  if (is_cycle_signal) {
-    numerator_ = 1;
+  if (per_cycle != 0) {
+    numerator_ = per_cycle;
   } else if (rate != last) {
     numerator_ = rate->numerator;
     denominator_ = rate->denominator;

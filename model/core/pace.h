@@ -13,7 +13,9 @@ using Wide = __uint128_t;
 class Pace {
  public:
   Pace() = default;
-  Pace(const Selector& selector, bool is_cycle_signal, const Work& work);
+  // Unless `per_cycle` is 0, the signal occurs that often in every cycle, whatever the work's
+  // rates.
+  Pace(const Selector& selector, unsigned per_cycle, const Work& work);
 
   // The definition of counting.
   std::uint64_t in_cycle(Cycle cycle) const;

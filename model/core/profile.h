@@ -61,9 +61,12 @@ struct CoreType {
   std::uint64_t perf_capabilities = 0;
   std::uint64_t counters = 0;
   std::uint64_t pebs_counters = 0;
-  // On these the overflow itself triggers PEBS; on general ones, only for `precise_events`.
+  // On these the overflow itself triggers PEBS; on general ones, only for `precise_events`, if any
+  // are listed.
   std::uint64_t precise_counters = 0;
   std::vector<std::uint64_t> precise_events;
+  unsigned slots_per_cycle = 0;  // of the event of fixed counter 3; with 0, work gives its rate
+  unsigned topdown_metrics = 0;  // the bytes of PERF_METRICS in use
 };
 
 struct EventAlias {

@@ -65,9 +65,21 @@ bool is_cycle_signal(const Profile& profile, Signal signal) {
                      });
 }
 
+unsigned occurrences_per_cycle(const Profile& profile, const CoreType& type, Signal signal) {
+  if (is_cycle_signal(profile, signal)) {
+    return 1;
+  }
+  const std::vector<std::uint64_t>& fixed = profile.fixed_events;
+  const bool is_slots =
+      fixed.size() > 3 &&
+      signal == Signal{Unit::core, event_code(profile.vendor, Unit::core, fixed[3])};
+  return is_slots ? type.slots_per_cycle : 0;
+}
+
 std::uint64_t increments(const Profile& profile, const Selector& selector, const Work& work,
-                         Cycle cycles) {
-  const Pace pace(selector, is_cycle_signal(profile, selector.signal), work);
+                         Cycle cycles, unsigned core_type) {
+  const CoreType& type = profile.core_types.at(core_type);
+  const Pace pace(selector, occurrences_per_cycle(profile, type, selector.signal), work);
   return pace.over(work.phase, std::min(cycles, work.cycles));
 }
 

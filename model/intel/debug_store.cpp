@@ -29,14 +29,16 @@ AssistResult fault_at(std::uint64_t address) {
 DebugStore::DebugStore(const sc_core::sc_module_name& name, const Timebase& timebase)
     : sc_module(name), timebase_(timebase) {}
 
-AssistResult DebugStore::store(std::uint64_t ds_area, const RecordContents& contents) {
+AssistResult DebugStore::store(std::uint64_t ds_area, const RecordContents& contents,
+                               Choices::BufferBound bound) {
   const sc_core::sc_time delay = timebase_.delay_to(contents.bank->now());
   const auto buffer = memory.read<BufferFields>(ds_area + kBufferFieldsOffset, delay);
   if (!buffer) {
     return fault_at(ds_area + kBufferFieldsOffset);
   }
   const std::size_t size = contents.layout.size_bytes();
-  if (buffer->index < buffer->base || Wide{buffer->index} + size > buffer->maximum) {
+  const std::size_t must_fit = bound == Choices::BufferBound::record_end ? size : 1;
+  if (buffer->index < buffer->base || Wide{buffer->index} + must_fit > buffer->maximum) {
     return {.outcome = AssistResult::Outcome::full};
   }
   const std::uint64_t next = buffer->index + size;
@@ -52,8 +54,7 @@ AssistResult DebugStore::store(std::uint64_t ds_area, const RecordContents& cont
     }
     result.reset_values[index] = *value;
   }
-  format_record(contents, record_);
-  if (!memory.transport(tlm::TLM_WRITE_COMMAND, buffer->index, record_.data(), size, delay)) {
+  if (!write_record(buffer->index, contents)) {
     return fault_at(buffer->index);
   }
   if (!memory.write(ds_area + kIndexOffset, next, delay)) {
@@ -62,16 +63,19 @@ AssistResult DebugStore::store(std::uint64_t ds_area, const RecordContents& cont
   return result;
 }
 
+bool DebugStore::write_record(std::uint64_t address, const RecordContents& contents) {
+  format_record(contents, record_);
+  return memory.transport(tlm::TLM_WRITE_COMMAND, address, record_.data(), 8 * record_.size(),
+                          timebase_.delay_to(contents.bank->now()));
+}
+
 std::optional<std::uint64_t> DebugStore::records_until_threshold(std::uint64_t ds_area,
                                                                  const RecordLayout& layout) {
   const auto buffer = memory.peek<BufferFields>(ds_area + kBufferFieldsOffset);
   if (!buffer) {
     return std::nullopt;
   }
-  if (buffer->index >= buffer->threshold) {
-    return 0;
-  }
-  return (buffer->threshold - buffer->index - 1) / layout.size_bytes() + 1;
+  return layout.records_between(buffer->index, buffer->threshold);
 }
 
 }  // namespace pmusim::model::intel

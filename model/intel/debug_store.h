@@ -25,7 +25,9 @@ struct AssistResult {
 // The memory side of a PEBS assist.
 class RecordSink : public virtual sc_core::sc_interface {
  public:
-  virtual AssistResult store(std::uint64_t ds_area, const RecordContents& contents) = 0;
+  virtual AssistResult store(std::uint64_t ds_area, const RecordContents& contents,
+                             Choices::BufferBound bound) = 0;
+  virtual bool write_record(std::uint64_t address, const RecordContents& contents) = 0;
   virtual std::optional<std::uint64_t> records_until_threshold(std::uint64_t ds_area,
                                                                const RecordLayout& layout) = 0;
 };
@@ -38,7 +40,9 @@ class DebugStore : public sc_core::sc_module, public RecordSink {
 
   DebugStore(const sc_core::sc_module_name& name, const Timebase& timebase);
 
-  AssistResult store(std::uint64_t ds_area, const RecordContents& contents) override;
+  AssistResult store(std::uint64_t ds_area, const RecordContents& contents,
+                     Choices::BufferBound bound) override;
+  bool write_record(std::uint64_t address, const RecordContents& contents) override;
   std::optional<std::uint64_t> records_until_threshold(std::uint64_t ds_area,
                                                        const RecordLayout& layout) override;
 

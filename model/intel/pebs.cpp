@@ -7,19 +7,20 @@ namespace pmusim::model::intel {
 using Kind = Observation::Kind;
 
 bool Perfmon::end_cycle(const CycleEffects& effects) {
-  const std::uint64_t moved_while_armed = effects.moved & state.armed & pebs_counters();
+  const std::uint64_t moved_while_armed = effects.moved & watched();
   const std::uint64_t triggering =
       (moved_while_armed | overflow(effects.wrapped)) & ~state.triggered;
   for (const unsigned index : SetBits(triggering)) {
     trigger(index, effects.ip);
   }
+  const bool is_news = (effects.wrapped | (triggering & ~state.skipped)) != 0;
   const bool assisted = run_due_assists();
   update_enables();
-  return assisted || (effects.wrapped | triggering) != 0;
+  return assisted || is_news;
 }
 
 Cycle Perfmon::next_due() const {
-  Cycle due = bank_.next_effect(state.armed & pebs_counters());
+  Cycle due = bank_.next_effect(watched());
   for (const unsigned index : SetBits(assists_allowed())) {
     due = std::min(due, std::max(state.triggers[index].assist_at, bank_.now()));
   }
@@ -42,6 +43,12 @@ std::uint64_t Perfmon::overflow(std::uint64_t wrapped) {
     }
   }
   state.status |= wrapped;
+  state.skipped &= ~wrapped;
+  if (has_bit(wrapped, kSlotsCounter) && state.topdown.is_running() &&
+      choices().metrics_overflow == Choices::MetricsOverflow::with_slots) {
+    state.status |= bit(kMetricsBit);
+  }
+  auto_reload(wrapped & ~pebs_counters(), 0);  // a PEBS counter reloads others with its assist
   if (interrupt) {
     request_pmi();
   }
@@ -55,7 +62,7 @@ bool Perfmon::triggers_at_wrap(unsigned index) const {
   const CoreType& type = *state.features.type;
   const std::uint64_t event = control(index) & (bits(15, 0) | bits(47, 40));
   return has_bit(type.precise_counters, index) &&
-         (index >= kFirstFixed ||
+         (index >= kFirstFixed || type.precise_events.empty() ||
           std::count(type.precise_events.begin(), type.precise_events.end(), event) != 0);
 }
 
@@ -97,10 +104,12 @@ bool Perfmon::run_due_assists() {
   for (const unsigned index : SetBits(assists_allowed())) {
     due = with_bit(due, index, state.triggers[index].assist_at <= bank_.now());
   }
-  if (due != 0) {
-    run_assists(due);
+  if (due == 0) {
+    return false;
   }
-  return due != 0;
+  const std::uint64_t retries = state.skipped;
+  run_assists(due);
+  return (due & ~(retries & state.skipped)) != 0;
 }
 
 void Perfmon::run_assists(std::uint64_t counters) {
@@ -115,11 +124,11 @@ void Perfmon::run_assists(std::uint64_t counters) {
 
 RecordLayout Perfmon::layout(bool adaptive) const {
   return {.format = state.features.pebs_format,
-          .data_cfg = adaptive ? state.data_cfg : 0,
+          .groups = adaptive ? state.data_cfg : 0,
           .counters = state.features.type->counters};
 }
 
-void Perfmon::assist(std::uint64_t served) {
+RecordContents Perfmon::gather(std::uint64_t served) const {
   Trigger first{.assist_at = kNever};
   bool adaptive = false;
   for (const unsigned index : SetBits(served)) {
@@ -127,10 +136,24 @@ void Perfmon::assist(std::uint64_t served) {
     adaptive = adaptive || each.adaptive;
     first = each.assist_at < first.assist_at ? each : first;
   }
+  const RecordLayout chosen =
+      state.features.has_arch_pebs() ? arch_layout(served) : layout(adaptive);
+  return {.layout = chosen,
+          .served = served,
+          .status = choices().record_status == Choices::RecordStatus::empty ? 0 : state.status,
+          .eventing_ip = first.ip,
+          .metrics = chosen.has_metrics() ? metrics() : 0,
+          .bank = &bank_};
+}
+
+void Perfmon::assist(std::uint64_t served) {
   state.triggered &= ~served;
-  const RecordContents contents{layout(adaptive), served,        state.status,
-                                first.ip,         state.metrics, &bank_};
-  const AssistResult result = records_->store(state.ds_area, contents);
+  state.skipped &= ~served;
+  const RecordContents contents = gather(served);
+  const AssistResult result =
+      state.features.has_arch_pebs()
+          ? store_arch_record(contents)
+          : records_->store(state.ds_area, contents, choices().buffer_bound);
   switch (result.outcome) {
     case AssistResult::Outcome::written:
       finish_record(contents, result);
@@ -160,11 +183,12 @@ void Perfmon::finish_record(const RecordContents& contents, const AssistResult& 
     overflow_interrupt = overflow_interrupt || has_bit(control(index), kSelectInterrupt);
   }
   state.status &= ~contents.served;
+  auto_reload(contents.served, contents.served);
 
   const Choices::ThresholdPmi rule = choices().threshold_pmi;
-  const bool repeated =
-      (rule == Choices::ThresholdPmi::on_crossing && result.was_at_threshold) ||
-      (rule == Choices::ThresholdPmi::when_clear && has_bit(state.status, kBufferStatusBit));
+  const bool repeated = (rule == Choices::ThresholdPmi::on_crossing && result.was_at_threshold) ||
+                        (rule == Choices::ThresholdPmi::when_clear &&
+                         has_bit(state.status, state.features.threshold_status_bit()));
   if (result.is_at_threshold && !repeated) {
     signal_threshold();
   }
@@ -179,6 +203,8 @@ void Perfmon::skip_record(std::uint64_t served) {
   }
   if (choices().armed_after_full == Choices::Arming::survives) {
     state.armed |= served;
+    state.skipped |= served;
+    core_.stalled |= served;
   }
   if (choices().full_buffer == Choices::FullBuffer::interrupts) {
     state.status &= ~served;
@@ -187,7 +213,7 @@ void Perfmon::skip_record(std::uint64_t served) {
 }
 
 void Perfmon::signal_threshold() {
-  state.status |= bit(kBufferStatusBit);
+  state.status |= bit(state.features.threshold_status_bit());
   bank_.observe_cpu(Kind::pebs_threshold);
   request_pmi();
 }
@@ -197,14 +223,22 @@ void Perfmon::request_pmi() {
   const std::uint64_t freeze = core_.freeze_bits();
   if (state.features.version >= 4) {
     state.status |= freeze;
-  } else if (has_bit(freeze, kCountersFrozen)) {
+    return;
+  }
+  if (has_bit(freeze, kCountersFrozen)) {
     state.global_ctrl = 0;
+  }
+  if (has_bit(freeze, kLbrsFrozen)) {
+    core_.storage.write(kDebugCtl, core_.storage.read(kDebugCtl).value_or(0) & ~bit(kLbrsOn));
   }
 }
 
 std::optional<std::uint64_t> Perfmon::records_until_threshold(unsigned index) const {
   if (!has_bit(pebs_counters(), index)) {
     return std::nullopt;
+  }
+  if (state.features.has_arch_pebs()) {
+    return arch_records_until_threshold(index);
   }
   return records_->records_until_threshold(state.ds_area,
                                            layout(has_bit(control(index), kSelectAdaptive)));

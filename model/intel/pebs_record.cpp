@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "model/intel/arch_record.h"
 #include "model/intel/register_map.h"
 
 namespace pmusim::model::intel {
@@ -16,18 +17,45 @@ constexpr std::size_t kBasicWords = 4;
 constexpr std::uint64_t kRecordedFlags = 0x202;
 
 // Where an adaptive group starts. The order is that of their bits: memory, registers, XMM, LBRs.
-std::size_t words_before(unsigned group, std::uint64_t data_cfg) {
-  const std::array<std::size_t, 4> sizes = {4, 18, 32, 3 * (field(data_cfg, 31, 24) + 1)};
+std::size_t words_before(unsigned group, std::uint64_t groups) {
+  const std::array<std::size_t, 4> sizes = {4, 18, 32, 3 * (field(groups, 31, 24) + 1)};
   std::size_t words = kBasicWords;
-  for (const unsigned earlier : SetBits(data_cfg & (bit(group) - 1))) {
+  for (const unsigned earlier : SetBits(groups & (bit(group) - 1))) {
     words += sizes[earlier];
   }
   return words;
 }
 
-bool has_counter_header(std::uint64_t data_cfg) {
-  return has_bit(data_cfg, kCounterGroup) || has_bit(data_cfg, kMetricsGroup);
+bool has_counter_header(std::uint64_t groups) {
+  return has_bit(groups, kCounterGroup) || has_bit(groups, kMetricsGroup);
 }
+
+void put_adaptive_record(const RecordContents& contents, std::vector<std::uint64_t>& words) {
+  const std::uint64_t groups = contents.layout.groups;
+  words[0] = field(groups, 31, 0) | (8 * words.size()) << 48;
+  words[1] = contents.eventing_ip;
+  words[2] = contents.served;
+  words[3] = contents.bank->now();
+  if (has_bit(groups, kRegisterGroup)) {
+    put_registers(contents, &words[words_before(kRegisterGroup, groups)]);
+  }
+  if (has_counter_header(groups)) {
+    put_counter_group(contents, &words[words_before(kCounterGroup, groups)]);
+  }
+}
+
+void put_fixed_record(const RecordContents& contents, std::vector<std::uint64_t>& words) {
+  put_registers(contents, words.data());
+  words[0xb0 / 8] = contents.eventing_ip;
+  if (contents.layout.format == 3) {
+    words[0x90 / 8] = contents.served;
+    words[0xc0 / 8] = contents.bank->now();
+  } else {
+    words[0x90 / 8] = contents.status;
+  }
+}
+
+}  // namespace
 
 // PEBS is trap-like: the registers show the state after the triggering instruction.
 void put_registers(const RecordContents& contents, std::uint64_t* words) {
@@ -48,57 +76,44 @@ void put_counter_group(const RecordContents& contents, std::uint64_t* words) {
   }
 }
 
-void put_adaptive_record(const RecordContents& contents, std::vector<std::uint64_t>& words) {
-  const std::uint64_t data_cfg = contents.layout.data_cfg;
-  words[0] = field(data_cfg, 31, 0) | (8 * words.size()) << 48;
-  words[1] = contents.eventing_ip;
-  words[2] = contents.served;
-  words[3] = contents.bank->now();
-  if (has_bit(data_cfg, kRegisterGroup)) {
-    put_registers(contents, &words[words_before(kRegisterGroup, data_cfg)]);
-  }
-  if (has_counter_header(data_cfg)) {
-    put_counter_group(contents, &words[words_before(kCounterGroup, data_cfg)]);
-  }
-}
-
-void put_fixed_record(const RecordContents& contents, std::vector<std::uint64_t>& words) {
-  put_registers(contents, words.data());
-  words[0xb0 / 8] = contents.eventing_ip;
-  if (contents.layout.format == 3) {
-    words[0x90 / 8] = contents.served;
-    words[0xc0 / 8] = contents.bank->now();
-  } else {
-    words[0x90 / 8] = contents.status;
-  }
-}
-
-}  // namespace
-
 std::uint64_t RecordLayout::snapshot_counters() const {
-  const std::uint64_t chosen = field(data_cfg, 47, 32) | field(data_cfg, 55, 48) << kFirstFixed;
-  return has_bit(data_cfg, kCounterGroup) ? chosen & counters : 0;
+  if (format == kArchPebsFormat) {
+    return counters & ((has_bit(groups, kArchGeneralCounters) ? bits(31, 0) : 0) |
+                       (has_bit(groups, kArchFixedCounters) ? bits(63, kFirstFixed) : 0));
+  }
+  const std::uint64_t chosen = field(groups, 47, 32) | field(groups, 55, 48) << kFirstFixed;
+  return has_bit(groups, kCounterGroup) ? chosen & counters : 0;
 }
 
 bool RecordLayout::has_metrics() const {
-  return has_bit(data_cfg, kMetricsGroup);
+  return has_bit(groups, format == kArchPebsFormat ? kArchMetrics : kMetricsGroup);
+}
+
+std::size_t RecordLayout::counter_group_words() const {
+  return 2 + std::popcount(snapshot_counters()) + (has_metrics() ? 2 : 0);
+}
+
+std::uint64_t RecordLayout::records_between(std::uint64_t from, std::uint64_t to) const {
+  return from >= to ? 0 : (to - from - 1) / size_bytes() + 1;
 }
 
 std::size_t RecordLayout::size_bytes() const {
   if (format < 4) {
     return format == 3 ? 200 : 192;
   }
-  std::size_t words = words_before(kCounterGroup, data_cfg);
-  if (has_counter_header(data_cfg)) {
-    words += 2 + std::popcount(snapshot_counters()) + (has_metrics() ? 2 : 0);
+  if (format == kArchPebsFormat) {
+    return 8 * arch_record_words(*this);
   }
-  return 8 * words;
+  return 8 * (words_before(kCounterGroup, groups) +
+              (has_counter_header(groups) ? counter_group_words() : 0));
 }
 
 void format_record(const RecordContents& contents, std::vector<std::uint64_t>& words) {
   words.assign(contents.layout.size_bytes() / 8, 0);
   if (contents.layout.format < 4) {
     put_fixed_record(contents, words);
+  } else if (contents.layout.format == kArchPebsFormat) {
+    put_arch_record(contents, words.data());
   } else {
     put_adaptive_record(contents, words);
   }

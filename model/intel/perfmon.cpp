@@ -8,6 +8,9 @@ namespace pmusim::model::intel {
 namespace {
 
 constexpr unsigned kInTxCheckpointed = 33;
+constexpr unsigned kCondChanged = 63;  // in GLOBAL_STATUS
+constexpr unsigned kLegacyCounterCount = 8;
+constexpr std::uint64_t kFixedAnyThreadBits = 0x44444444;
 constexpr unsigned kMetricsClear = 14;  // in FIXED_CTR_CTRL
 constexpr std::uint64_t kOneFixedControl = bits(3, 0) | bits(35, 32);
 
@@ -29,6 +32,7 @@ Perfmon::Perfmon(const Environment& environment, PmuCore& core,
 
 void Perfmon::reset(const CoreType& type) {
   state = {.features = features_of(type), .global_ctrl = field(type.counters, 31, 0)};
+  state.status = with_bit(0, kCondChanged, choices().cond_changed == Choices::Bit::set);
   for (const unsigned index : SetBits(type.counters)) {
     apply_control(index);
   }
@@ -44,6 +48,7 @@ std::uint64_t Perfmon::control(unsigned index) const {
   select = with_bit(select, kSelectKernel, has_bit(own, 0));
   select = with_bit(select, kSelectUser, has_bit(own, 1));
   select = with_bit(select, kSelectEnable, field(own, 1, 0) != 0);
+  select = with_bit(select, kSelectAnyThread, has_bit(own, 2));
   select = with_bit(select, kSelectInterrupt, has_bit(own, 3));
   select = with_bit(select, kSelectAdaptive, has_bit(own, 32));
   return with_bit(select, kSelectNoUserRdpmc, has_bit(own, 33));
@@ -61,8 +66,21 @@ std::uint64_t Perfmon::in_use() const {
   return with_bit(used, 63, interrupts);
 }
 
+bool Perfmon::is_refused(std::uint32_t address, Decoded decoded) const {
+  return choices().high_legacy_address == Choices::Access::faults && address < kV6General &&
+         decoded.index >= kLegacyCounterCount && decoded.index < kFirstFixed;
+}
+
+std::uint64_t Perfmon::metrics() const {
+  return state.topdown.read(bank_, state.features.type->topdown_metrics,
+                            choices().metrics_rounding);
+}
+
 std::optional<std::uint64_t> Perfmon::peek(std::uint32_t address) const {
   const Decoded decoded = decode(state.features, address);
+  if (is_refused(address, decoded)) {
+    return std::nullopt;
+  }
   switch (decoded.name) {
     case Register::pmc:
     case Register::a_pmc:
@@ -71,7 +89,15 @@ std::optional<std::uint64_t> Perfmon::peek(std::uint32_t address) const {
     case Register::perfevtsel:
       return state.selects[decoded.index];
     case Register::perf_metrics:
-      return state.metrics;
+      return metrics();
+    case Register::pebs_base:
+      return state.pebs_base;
+    case Register::pebs_index:
+      return state.pebs_index;
+    case Register::cfg_b:
+      return state.causes[decoded.index];
+    case Register::cfg_c:
+      return state.configs[decoded.index];
     case Register::perf_capabilities:
       return state.features.type->perf_capabilities;
     case Register::fixed_ctr_ctrl:
@@ -100,7 +126,16 @@ std::optional<std::uint64_t> Perfmon::peek(std::uint32_t address) const {
 // Zero for a read-only register.
 std::uint64_t Perfmon::writable_bits(Decoded decoded) const {
   const Features& features = state.features;
+  const bool any_thread =
+      features.any_thread || choices().deprecated_any_thread == Choices::Access::accepted;
   switch (decoded.name) {
+    case Register::cfg_b:
+      return features.causes_bits;
+    case Register::cfg_c:
+      return features.config_bits;
+    case Register::pebs_base:
+      return bits(63, 12) | bits(3, 0);
+    case Register::pebs_index:
     case Register::pmc:
     case Register::perf_metrics:
     case Register::ds_area:
@@ -110,9 +145,12 @@ std::uint64_t Perfmon::writable_bits(Decoded decoded) const {
     case Register::fixed_ctr:
       return choices().wide_fixed_write == Choices::WideWrite::faults ? kCounterMask : bits(63, 0);
     case Register::perfevtsel:
-      return features.select_bits & ~(decoded.index == 2 ? 0 : bit(kInTxCheckpointed));
+      return features.select_bits & ~(decoded.index == 2 ? 0 : bit(kInTxCheckpointed)) &
+             ~(any_thread ? 0 : bit(kSelectAnyThread));
     case Register::fixed_ctr_ctrl:
-      return features.fixed_ctrl_bits;
+      // The metrics-clear bit sits where fixed counter 3 had AnyThread.
+      return features.fixed_ctrl_bits &
+             ~(any_thread ? 0 : kFixedAnyThreadBits & ~bit(kMetricsClear));
     case Register::global_ctrl:
       return features.global_ctrl_bits;
     case Register::status_reset:
@@ -133,10 +171,11 @@ bool Perfmon::write(std::uint32_t address, std::uint64_t value) {
     return core_.storage.write(address, value);
   }
   const std::uint64_t writable = writable_bits(decoded);
-  if (writable == 0 || (value & ~writable) != 0 ||
+  if (writable == 0 || (value & ~writable) != 0 || is_refused(address, decoded) ||
       (decoded.name == Register::ds_area && !is_canonical(value))) {
     return false;
   }
+  core_.stalled = 0;
   store(decoded, value);
   update_enables();
   return true;
@@ -158,7 +197,19 @@ void Perfmon::store(Decoded decoded, std::uint64_t value) {
       write_fixed_ctrl(value);
       break;
     case Register::perf_metrics:
-      state.metrics = value;
+      state.topdown.write(bank_, value);
+      break;
+    case Register::pebs_base:
+      state.pebs_base = value;
+      break;
+    case Register::pebs_index:
+      state.pebs_index = value & (bits(26, 4) | bits(32, 31) | bits(58, 36));
+      break;
+    case Register::cfg_b:
+      write_causes(decoded.index, value);
+      break;
+    case Register::cfg_c:
+      write_config(decoded.index, value);
       break;
     case Register::global_ctrl:
       state.global_ctrl = value;
@@ -169,12 +220,12 @@ void Perfmon::store(Decoded decoded, std::uint64_t value) {
       break;
     case Register::status_set:
       state.status |= value;
+      if (value != 0 && choices().status_set == Choices::StatusSet::interrupts) {
+        request_pmi();
+      }
       break;
     case Register::pebs_enable:
-      state.pebs_enable = value;
-      if (choices().armed_after_pebs_off == Choices::Arming::disarms) {
-        state.armed &= value;  // triggered assists follow assist-when-stopped
-      }
+      write_pebs_enable(value);
       break;
     case Register::pebs_data_cfg:
       state.data_cfg = value;
@@ -184,6 +235,13 @@ void Perfmon::store(Decoded decoded, std::uint64_t value) {
       break;
     default:
       break;
+  }
+}
+
+void Perfmon::write_pebs_enable(std::uint64_t value) {
+  state.pebs_enable = value;
+  if (choices().armed_after_pebs_off == Choices::Arming::disarms) {
+    state.armed &= value;  // triggered assists follow assist-when-stopped
   }
 }
 
@@ -211,6 +269,9 @@ void Perfmon::apply_control(unsigned index) {
   const std::uint64_t select = control(index);
   bank_.select(index, decode_selector(*environment_.profile, Unit::core, select));
   state.locally_enabled = with_bit(state.locally_enabled, index, has_bit(select, kSelectEnable));
+  state.any_thread = with_bit(state.any_thread, index,
+                              state.features.any_thread && has_bit(select, kSelectAnyThread));
+  state.memory_events = with_bit(state.memory_events, index, (select & bits(7, 2)) == 0xd0);
   if (choices().armed_after_select == Choices::Arming::disarms) {
     state.armed &= ~bit(index);  // triggered assists follow assist-when-stopped
   }
@@ -223,18 +284,23 @@ void Perfmon::update_enables() {
   // An assist that completes here may freeze the counters, so the enables are looked at afresh.
   settle_stopped_assists(allowed());
   bank_.set_running(allowed());
+  const bool metrics_run =
+      has_bit(state.global_ctrl, kMetricsBit) && has_bit(bank_.running(), kSlotsCounter);
+  if (metrics_run || state.topdown.is_running()) {
+    state.topdown.set_running(bank_, metrics_run);
+  }
 }
 
 std::optional<std::uint64_t> Perfmon::read_pmc(std::uint32_t index, Ring ring) {
   const std::uint32_t type = index >> 16;
   const std::uint32_t number = field(index, 15, 0);
   if (type == kMetricsType && number == 0 && state.features.metrics) {
-    const std::uint64_t metrics = state.metrics;
+    const std::uint64_t shares = metrics();
     if (state.features.metrics_clear && has_bit(state.fixed_ctrl, kMetricsClear)) {
-      state.metrics = 0;
       bank_.write(kSlotsCounter, 0);
+      state.topdown.write(bank_, 0);
     }
-    return metrics;
+    return shares;
   }
   const unsigned counter = type == kFixedType ? kFirstFixed + number : number;
   if ((type != kGeneralType && type != kFixedType) || number >= kFirstFixed ||

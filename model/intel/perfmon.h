@@ -8,11 +8,12 @@
 #include "model/core/architecture.h"
 #include "model/intel/debug_store.h"
 #include "model/intel/register_map.h"
+#include "model/intel/topdown.h"
 
 namespace pmusim::model::intel {
 
-// Intel's architectural performance monitoring. perfmon.cpp has the registers, and pebs.cpp what
-// follows from an overflow.
+// Intel's architectural performance monitoring. perfmon.cpp has the registers, pebs.cpp what
+// follows from an overflow, and extensions.cpp auto counter reload and architectural PEBS.
 class Perfmon final : public Architecture {
  public:
   struct Trigger {
@@ -27,15 +28,24 @@ class Perfmon final : public Architecture {
     std::uint64_t fixed_ctrl = 0;
     std::uint64_t global_ctrl = 0;
     std::uint64_t status = 0;
-    std::uint64_t metrics = 0;
     std::uint64_t pebs_enable = 0;
     std::uint64_t data_cfg = 0;
     std::uint64_t ds_area = 0;
+    std::uint64_t pebs_base = 0;
+    std::uint64_t pebs_index = 0;
     // Bitmaps of counters.
     std::uint64_t locally_enabled = 0;
     std::uint64_t armed = 0;      // the next increment triggers
     std::uint64_t triggered = 0;  // the assist is to come
+    std::uint64_t skipped = 0;    // their last assist found the buffer full
+    std::uint64_t any_thread = 0;
+    std::uint64_t memory_events = 0;  // those that the sibling erratum concerns
+    std::uint64_t reloaded = 0;       // CFG_B names a cause
+    std::uint64_t snapshotted = 0;    // CFG_C lets records show them
+    Topdown topdown;
     PerCounter<Trigger> triggers;
+    PerCounter<std::uint64_t> causes;   // CFG_B
+    PerCounter<std::uint64_t> configs;  // CFG_C
   };
 
   State state;
@@ -52,6 +62,10 @@ class Perfmon final : public Architecture {
   Cycle next_due() const override;
 
   std::optional<std::uint64_t> records_until_threshold(unsigned index) const;
+  // The counters that corrupt those of the SMT sibling.
+  std::uint64_t leaking() const {
+    return choices().sibling_corruption == Choices::Erratum::on ? state.memory_events : 0;
+  }
 
  private:
   const Choices& choices() const { return environment_.choices; }
@@ -59,6 +73,11 @@ class Perfmon final : public Architecture {
     return state.pebs_enable & state.features.type->pebs_counters;
   }
 
+  std::uint64_t watched() const { return state.armed & pebs_counters() & ~core_.stalled; }
+
+  bool is_refused(std::uint32_t address, Decoded decoded) const;
+  std::uint64_t metrics() const;
+  void write_pebs_enable(std::uint64_t value);
   std::uint64_t control(unsigned index) const;
   std::uint64_t in_use() const;
   std::uint64_t writable_bits(Decoded decoded) const;
@@ -77,12 +96,20 @@ class Perfmon final : public Architecture {
   std::uint64_t assists_allowed() const;
   bool run_due_assists();
   void run_assists(std::uint64_t counters);
+  RecordContents gather(std::uint64_t served) const;
   void assist(std::uint64_t served);
   void finish_record(const RecordContents& contents, const AssistResult& result);
   void skip_record(std::uint64_t served);
   RecordLayout layout(bool adaptive) const;
   void signal_threshold();
   void request_pmi();
+
+  void write_causes(unsigned index, std::uint64_t value);
+  void write_config(unsigned index, std::uint64_t value);
+  void auto_reload(std::uint64_t causes, std::uint64_t spared);
+  RecordLayout arch_layout(std::uint64_t served) const;
+  AssistResult store_arch_record(const RecordContents& contents);
+  std::optional<std::uint64_t> arch_records_until_threshold(unsigned index) const;
 
   const Environment& environment_;
   PmuCore& core_;

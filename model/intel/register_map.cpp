@@ -45,7 +45,10 @@ bool has_register(const Features& features, Register name) {
     case Register::perf_metrics:
       return features.metrics;
     case Register::pebs_enable:
-      return features.type->pebs_counters != 0;
+      return features.type->pebs_counters != 0 && !features.has_arch_pebs();
+    case Register::pebs_base:
+    case Register::pebs_index:
+      return features.has_arch_pebs();
     case Register::pebs_data_cfg:
       return features.adaptive_pebs;
     default:
@@ -53,18 +56,25 @@ bool has_register(const Features& features, Register name) {
   }
 }
 
-Decoded decode_v6(std::uint32_t address) {
+Decoded decode_v6(const Features& features, std::uint32_t address) {
   const unsigned index = (address - kV6General) / 4;  // the fixed blocks start at the 32nd
   if (address % 4 == 0) {
     return {address < kV6Fixed ? Register::a_pmc : Register::fixed_ctr, index};
   }
-  return address % 4 == 1 && address < kV6Fixed ? Decoded{Register::perfevtsel, index} : Decoded{};
+  if (address % 4 == 1) {
+    return address < kV6Fixed ? Decoded{Register::perfevtsel, index} : Decoded{};
+  }
+  const bool reloadable = has_bit(features.reloadable, index);
+  if (address % 4 == 2) {
+    return reloadable ? Decoded{Register::cfg_b, index} : Decoded{};
+  }
+  return reloadable || features.has_arch_pebs() ? Decoded{Register::cfg_c, index} : Decoded{};
 }
 
 Decoded decode_row(const Features& features, std::uint32_t address) {
   const auto offset = [address](Register row) { return address - static_cast<unsigned>(row); };
   if (features.version >= 6 && address >= kV6General && address < kV6End) {
-    return decode_v6(address);
+    return decode_v6(features, address);
   }
   if (offset(Register::fixed_ctr) < kMaxFixedCounters) {
     return {Register::fixed_ctr, kFirstFixed + offset(Register::fixed_ctr)};
@@ -87,12 +97,19 @@ Features features_of(const CoreType& type) {
                     .pebs_format = static_cast<unsigned>(field(capabilities, 11, 8)),
                     .full_width_writes = has_bit(capabilities, 13),
                     .adaptive_pebs = has_bit(capabilities, 14),
-                    .metrics = has_bit(capabilities, 15),
+                    .metrics = type.topdown_metrics != 0,
                     .metrics_clear = has_bit(capabilities, 19)};
+  features.any_thread = features.version >= 3 && !has_bit(listed_cpuid(type, 0xa)[3], 15);
+  const CpuidWords reload = listed_cpuid(type, 0x23, 2);
+  features.reloadable = reload[0] | std::uint64_t{reload[1]} << kFirstFixed;
+  features.causes_bits = reload[2] | std::uint64_t{reload[3]} << kFirstFixed;
+  const std::uint64_t groups = std::uint64_t{listed_cpuid(type, 0x23, 4)[1]} << 32;
+  features.config_bits = bits(31, 0) | only_if(features.has_arch_pebs(), groups | bit(63));
   features.select_bits = select_bits(type, features.adaptive_pebs);
   features.fixed_ctrl_bits = fixed_ctrl_bits(features);
   features.global_ctrl_bits = type.counters | only_if(features.metrics, bit(kMetricsBit));
   features.status_bits = features.global_ctrl_bits | bits(63, 61) |
+                         bit(features.threshold_status_bit()) |
                          only_if(features.version >= 4, bits(60, 58) | bit(55));
   // Before version 5 the upper half holds the load-latency and precise-store enables.
   features.pebs_enable_bits =

@@ -6,10 +6,11 @@
 
 namespace pmusim::model::intel {
 
+inline constexpr unsigned kSelectAnyThread = 21;
 inline constexpr unsigned kSelectAdaptive = 34;
 inline constexpr unsigned kSelectNoUserRdpmc = 37;
 inline constexpr unsigned kMetricsBit = 48;  // in GLOBAL_CTRL and GLOBAL_STATUS
-inline constexpr unsigned kBufferStatusBit = 62;
+inline constexpr unsigned kArchPebsFormat = 15;
 inline constexpr unsigned kSlotsCounter = kFirstFixed + 3;
 
 // What a core type has, worked out from its CPUID words and PERF_CAPABILITIES.
@@ -21,6 +22,8 @@ struct Features {
   bool adaptive_pebs = false;
   bool metrics = false;
   bool metrics_clear = false;
+  bool any_thread = false;
+  std::uint64_t reloadable = 0;  // by auto counter reload
   // The bits that a write may set.
   std::uint64_t select_bits = 0;
   std::uint64_t fixed_ctrl_bits = 0;
@@ -28,6 +31,11 @@ struct Features {
   std::uint64_t status_bits = 0;
   std::uint64_t pebs_enable_bits = 0;
   std::uint64_t data_cfg_bits = 0;
+  std::uint64_t causes_bits = 0;
+  std::uint64_t config_bits = 0;
+
+  bool has_arch_pebs() const { return pebs_format == kArchPebsFormat; }
+  unsigned threshold_status_bit() const { return has_arch_pebs() ? 54 : 62; }
 };
 
 Features features_of(const CoreType& type);
@@ -48,8 +56,12 @@ enum class Register : std::uint32_t {
   global_inuse = 0x392,
   pebs_enable = 0x3f1,
   pebs_data_cfg = 0x3f2,
+  pebs_base = 0x3f4,
+  pebs_index = 0x3f5,
   a_pmc = 0x4c1,
   ds_area = 0x600,
+  cfg_b = 0x1902,
+  cfg_c = 0x1903,
 };
 
 struct Decoded {

@@ -62,6 +62,20 @@ MsrInfo describe_fixed_counter(std::uint32_t address, unsigned fixed) {
           home};
 }
 
+MsrInfo describe_extension(std::uint32_t address, Decoded decoded) {
+  const bool fixed = decoded.index >= kFirstFixed;
+  const bool causes = decoded.name == Register::cfg_b;
+  const std::string n = std::to_string(decoded.index % kFirstFixed);
+  const std::string name = (fixed ? "FX" : "GP") + n + (causes ? "_CFG_B" : "_CFG_C");
+  const std::string about =
+      causes ? "The overflows that reload " : "Reload value and PEBS groups of ";
+  return {address,
+          "V6_" + name,
+          {"IA32_PMC_" + name, "MSR_IA32_PMC_V6_" + name},
+          about + (fixed ? "fixed counter " : "general counter ") + n,
+          address};
+}
+
 }  // namespace
 
 std::optional<MsrInfo> describe(const Features& features, std::uint32_t address) {
@@ -114,6 +128,15 @@ std::optional<MsrInfo> describe(const Features& features, std::uint32_t address)
     case Register::pebs_data_cfg:
       return single("PEBS_DATA_CFG", {"MSR_PEBS_DATA_CFG"},
                     "The groups in an adaptive PEBS record");
+    case Register::cfg_b:
+    case Register::cfg_c:
+      return describe_extension(address, decoded);
+    case Register::pebs_base:
+      return single("PEBS_BASE", {"IA32_PEBS_BASE", "MSR_IA32_PEBS_BASE"},
+                    "The address and size of the architectural PEBS buffer");
+    case Register::pebs_index:
+      return single("PEBS_INDEX", {"IA32_PEBS_INDEX", "MSR_IA32_PEBS_INDEX"},
+                    "Its write offset and threshold");
     case Register::ds_area:
       return single("DS_AREA", {"IA32_DS_AREA", "MSR_IA32_DS_AREA"},
                     "The address of the debug store area");

@@ -28,9 +28,9 @@ Cpu::Cpu(const sc_core::sc_module_name& name, unsigned number, const Environment
   dont_initialize();
 }
 
-void Cpu::reset(const CoreType& type) {
+void Cpu::reset(const CoreType& type, Cpu* sibling) {
   core_ = {};
-  pmu.reset(type);
+  pmu.reset(type, sibling != nullptr ? &sibling->pmu : nullptr);
   apic.state = {};
 }
 
@@ -58,7 +58,12 @@ std::optional<std::uint64_t> Cpu::peek_msr(std::uint32_t address) {
 }
 
 bool Cpu::write_msr(std::uint32_t address, std::uint64_t value) {
-  return bus_for(address).write(address, value, delay());
+  const bool done = bus_for(address).write(address, value, delay());
+  if (address == static_cast<std::uint32_t>(intel::Register::status_reset) && done &&
+      environment_.choices.pmi_after_ack == Choices::AckedPmi::withdrawn && !pmu.has_status()) {
+    apic.withdraw_pmis();
+  }
+  return done;
 }
 
 std::optional<std::uint64_t> Cpu::read_pmc(std::uint32_t index, Ring ring) {
@@ -78,6 +83,10 @@ std::uint32_t Cpu::read_apic(std::uint32_t offset) {
 }
 
 void Cpu::write_apic(std::uint32_t offset, std::uint32_t value) {
+  if (environment_.choices.masked_pmi == Choices::MaskedPmi::reraised &&
+      offset == LocalApic::kLvtpc && (value & LocalApic::kMasked) == 0 && pmu.has_status()) {
+    apic.repeat_pmi_on_unmask();
+  }
   apic_registers_.write(offset, value, delay());
 }
 

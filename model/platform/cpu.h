@@ -37,7 +37,7 @@ class Cpu : public sc_core::sc_module {
   Cpu(const sc_core::sc_module_name& name, unsigned number, const Environment& environment,
       Timebase& timebase);
 
-  void reset(const CoreType& type);
+  void reset(const CoreType& type, Cpu* sibling);
   State save() const { return {core_, pmu.save(), apic.state}; }
   void restore(const State& state);
   bool is_busy() const { return pmu.is_busy() || apic.is_busy(); }

@@ -73,6 +73,15 @@ struct Platform::Modules {
     }
   }
 
+  // A CPU can change its sibling without the sibling being called.
+  void touch_coupled_siblings() {
+    for (std::size_t each = 0, count = touched.size(); each < count; ++each) {
+      if (cpus[touched[each]]->pmu.is_coupled()) {
+        touch(touched[each] ^ 1);
+      }
+    }
+  }
+
   void settle() {
     if (timebase.next_due() <= timebase.now()) {
       timebase.run_until(timebase.now());
@@ -119,22 +128,25 @@ void Platform::power_on(const PlatformSetup& setup) {
   modules.core_types.clear();
   for (unsigned cpu = 0; cpu < count; ++cpu) {
     modules.core_types.push_back(&setup.profile->core_types.at(setup.core_types[cpu]));
-    modules.cpus[cpu]->reset(*modules.core_types.back());
+    const bool has_sibling = setup.profile->threads_per_core == 2 && (cpu ^ 1) < count;
+    modules.cpus[cpu]->reset(*modules.core_types.back(),
+                             has_sibling ? modules.cpus[cpu ^ 1].get() : nullptr);
   }
   modules.baseline = 0;
   modules.touch_all();
 }
 
-// A choice can release an assist that was waiting, so each CPU that has one looks again.
+// A choice can release an assist that was waiting or start a leak, so each CPU looks again.
 void Platform::set_choices(const Choices& choices) {
   Modules& modules = *modules_;
-  const bool assists_affected =
-      modules.environment.choices.assist_when_stopped != choices.assist_when_stopped;
+  const bool cpus_affected =
+      modules.environment.choices.assist_when_stopped != choices.assist_when_stopped ||
+      modules.environment.choices.sibling_corruption != choices.sibling_corruption;
   if (modules.environment.choices.occupancy_drain != choices.occupancy_drain) {
     modules.monitor.state.accounts.restart_drains(now());
   }
   modules.environment.choices = choices;
-  for (unsigned cpu = 0; assists_affected && cpu < modules.core_types.size(); ++cpu) {
+  for (unsigned cpu = 0; cpus_affected && cpu < modules.core_types.size(); ++cpu) {
     modules.touch(cpu).pmu.reschedule(now());
   }
   modules.settle();
@@ -167,6 +179,8 @@ void Platform::restore(const State& state) {
     modules.memory.memory = state.memory;
     modules.core_types = state.core_types;
     modules.touch_all();
+  } else {
+    modules.touch_coupled_siblings();
   }
   for (const unsigned cpu : modules.touched) {
     modules.cpus[cpu]->restore(state.cpus[cpu]);
@@ -298,6 +312,10 @@ std::optional<std::uint64_t> Platform::records_until_threshold(CounterId id) con
     return std::nullopt;
   }
   return modules_->touch(id.instance).pmu.records_until_threshold(id.index);
+}
+
+TopdownSlots Platform::topdown(unsigned cpu) const {
+  return modules_->touch(cpu).pmu.topdown();
 }
 
 unsigned Platform::rmid(unsigned cpu) const {

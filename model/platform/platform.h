@@ -11,6 +11,7 @@
 #include "model/core/counter_view.h"
 #include "model/core/observation.h"
 #include "model/core/profile.h"
+#include "model/core/topdown_slots.h"
 #include "model/core/work.h"
 #include "model/rdt/traffic.h"
 
@@ -88,6 +89,7 @@ class Platform {
   // How many more records of this counter's size reach the threshold; 0 if it has been reached.
   // nullopt if the counter is not set up for PEBS.
   std::optional<std::uint64_t> records_until_threshold(CounterId id) const;
+  TopdownSlots topdown(unsigned cpu) const;
   // A CPU's L3 domain is its number divided by the profile's threads_per_l3.
   unsigned rmid(unsigned cpu) const;
   rdt::Traffic cpu_traffic(unsigned cpu) const;

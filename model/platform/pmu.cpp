@@ -26,13 +26,14 @@ Pmu::Pmu(const sc_core::sc_module_name& name, unsigned cpu, const Environment& e
   dont_initialize();
 }
 
-void Pmu::reset(const CoreType& type) {
-  restore({.core = {CounterBank(environment_, cpu_), Storage(*environment_.profile)}});
+void Pmu::reset(const CoreType& type, Pmu* sibling) {
+  restore({.core = {CounterBank(environment_, type, cpu_), Storage(*environment_.profile)},
+           .sibling = sibling});
   architecture_->reset(type);
 }
 
 Pmu::State Pmu::save() const {
-  return {core_, intel_.state, amd_.state, due_, feeds_uncore_};
+  return {core_, intel_.state, amd_.state, due_, feeds_uncore_, sibling_, coupled_};
 }
 
 void Pmu::restore(const State& state) {
@@ -41,6 +42,8 @@ void Pmu::restore(const State& state) {
   amd_.state = state.amd;
   due_ = state.due;
   feeds_uncore_ = state.feeds_uncore;
+  sibling_ = state.sibling;
+  coupled_ = state.coupled;
   architecture_ = &amd_;
   if (environment_.profile->vendor == Vendor::intel) {
     architecture_ = &intel_;
@@ -53,6 +56,7 @@ void Pmu::access_msr(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay)
       payload, [this](std::uint32_t address) { return read_msr(address); },
       [this](std::uint32_t address, std::uint64_t value) {
         const bool done = architecture_->write(address, value);
+        couple_if_needed();
         schedule();
         return done;
       });
@@ -84,6 +88,7 @@ unsigned Pmu::peek_msr(tlm::tlm_generic_payload& payload) {
 void Pmu::start_work(const Work& work, Cycle at) {
   catch_up(at);
   stop_work();
+  core_.stalled = 0;
   core_.bank.start_work(work);
   if (work.cycles == 0) {
     finish_work();
@@ -113,6 +118,7 @@ void Pmu::pause_for_nmi(Cycle at) {
 void Pmu::reschedule(Cycle at) {
   core_.bank.skip_to(at);
   run_cycle_ending_at(at);
+  couple_if_needed();
   schedule();
 }
 
@@ -125,6 +131,9 @@ void Pmu::finish_work() {
 }
 
 void Pmu::stop_work() {
+  if (intel_.state.topdown.is_running()) {
+    intel_.state.topdown.settle(core_.bank);
+  }
   core_.bank.stop_work();
   if (std::exchange(feeds_uncore_, false)) {
     for (int unit = 0; unit < uncore.size(); ++unit) {
@@ -134,11 +143,13 @@ void Pmu::stop_work() {
 }
 
 void Pmu::tick() {
+  const bool is_due = due_ <= timebase_.now();
   run_cycle_ending_at(timebase_.now());
   for (; core_.pmi_requests != 0; --core_.pmi_requests) {
     pmi.pulse();
   }
-  schedule();
+  // A tick that changes nothing leaves the sibling alone, or that would report out of turn.
+  is_due ? schedule() : set_timer();
 }
 
 void Pmu::catch_up(Cycle cycle) {
@@ -163,8 +174,33 @@ void Pmu::run_cycle_ending_at(Cycle cycle) {
   }
 }
 
-// An access may be ahead of SystemC, so a PMI that it caused waits for a tick at its own cycle.
+void Pmu::couple_if_needed() {
+  if ((intel_.state.any_thread | intel_.leaking()) != 0 && sibling_ != nullptr) {
+    coupled_ = true;
+    sibling_->coupled_ = true;
+  }
+}
+
 void Pmu::schedule() {
+  set_timer();
+  if (coupled_) {
+    exchange_shares();
+  }
+}
+
+// The sibling first counts up to now under the old shares. If that is eventful it calls back here,
+// and finds nothing due.
+void Pmu::exchange_shares() {
+  sibling_->catch_up(core_.bank.now());
+  for (Pmu* pmu : {this, sibling_}) {
+    const Pmu& other = *pmu->sibling_;
+    pmu->core_.bank.share(other.core_.bank, pmu->intel_.state.any_thread, other.intel_.leaking());
+    pmu->set_timer();
+  }
+}
+
+// An access may be ahead of SystemC, so a PMI that it caused waits for a tick at its own cycle.
+void Pmu::set_timer() {
   due_ = architecture_->next_due();
   timer_.set(core_.pmi_requests != 0 ? core_.bank.now() : due_);
 }
@@ -176,6 +212,11 @@ std::optional<unsigned> Pmu::counter_at(std::uint32_t address) const {
 CounterView Pmu::view(unsigned index) {
   catch_up(timebase_.now());
   return architecture_->view(index);
+}
+
+TopdownSlots Pmu::topdown() {
+  catch_up(timebase_.now());
+  return intel_.state.topdown.odometers(core_.bank);
 }
 
 std::optional<std::uint64_t> Pmu::records_until_threshold(unsigned index) const {

@@ -30,6 +30,8 @@ class Pmu : public sc_core::sc_module {
     amd::CoreCounters::State amd;
     Cycle due = kNever;
     bool feeds_uncore = false;
+    Pmu* sibling = nullptr;
+    bool coupled = false;
   };
 
   tlm_utils::passthrough_target_socket<Pmu> msrs{"msrs"};
@@ -41,10 +43,13 @@ class Pmu : public sc_core::sc_module {
   Pmu(const sc_core::sc_module_name& name, unsigned cpu, const Environment& environment,
       Timebase& timebase);
 
-  void reset(const CoreType& type);
+  void reset(const CoreType& type, Pmu* sibling = nullptr);
   State save() const;
   void restore(const State& state);
   bool is_busy() const { return timer_.is_set(); }
+  // Whether either SMT sibling has ever had a counter that the other's work can move.
+  bool is_coupled() const { return coupled_; }
+  bool has_status() const { return (intel_.state.status | amd_.state.status) != 0; }
 
   void start_work(const Work& work, Cycle at);
   void halt(Cycle at);
@@ -54,6 +59,7 @@ class Pmu : public sc_core::sc_module {
 
   std::optional<unsigned> counter_at(std::uint32_t address) const;
   CounterView view(unsigned index);
+  TopdownSlots topdown();
   std::optional<std::uint64_t> records_until_threshold(unsigned index) const;
 
  private:
@@ -69,7 +75,10 @@ class Pmu : public sc_core::sc_module {
   void run_cycle_ending_at(Cycle cycle);
   void finish_work();
   void stop_work();
+  void couple_if_needed();
   void schedule();
+  void set_timer();
+  void exchange_shares();
 
   unsigned cpu_;
   const Environment& environment_;
@@ -81,6 +90,8 @@ class Pmu : public sc_core::sc_module {
   Architecture* architecture_ = nullptr;
   Cycle due_ = kNever;
   bool feeds_uncore_ = false;
+  bool coupled_ = false;
+  Pmu* sibling_ = nullptr;
 };
 
 }  // namespace pmusim::model

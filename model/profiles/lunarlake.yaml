@@ -25,19 +25,23 @@ core-types:
     counters: 0xf_000003ff
     pebs-counters: 0xf_000003ff
     precise-counters: 0x1_00000000
+    slots-per-cycle: 8
+    topdown-metrics: 8
   atom:
     cpuid:
       0x1a: [0x20000003, 0, 0, 0]
       0x1c: [0xc000000b, 0x7, 0xf0007, 0]
-      # The real part also offers subleaf 2, auto counter reload, which the model lacks.
-      0x23.0: [0xb, 0x3, 0x8, 0]
+      0x23.0: [0xf, 0x3, 0x8, 0]
       0x23.1: [0xff, 0x77, 0, 0]
+      0x23.2: [0xfc, 0x3, 0xfc, 0x3]
       0x23.3: [0x1f7f, 0, 0, 0]
     perf-capabilities: 0x276ff
     counters: 0x77_000000ff
     pebs-counters: 0x77_000000ff
     precise-counters: 0x1_00000003
     precise-events: [0xc0]
+    slots-per-cycle: 0
+    topdown-metrics: 0
 events: {cycles: 0x3c, instructions: 0xc0, cache-references: 0x4f2e, cache-misses: 0x412e,
          branches: 0xc4, branch-misses: 0xc5, bus-cycles: 0x013c, ref-cycles: 0x0300}
 fixed-events: [0xc0, 0x3c, 0x013c, 0x01a4, 0x73, 0x019c, 0x02c2]

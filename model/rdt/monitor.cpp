@@ -12,7 +12,7 @@ constexpr std::uint64_t kError = bit(63);
 constexpr std::uint64_t kUnavailable = bit(62);
 
 Pace pace_of(Event event, const Work& work) {
-  return {{.signal = signal_of(event), .user = true, .kernel = true}, false, work};
+  return {{.signal = signal_of(event), .user = true, .kernel = true}, 0, work};
 }
 
 // AMD's bit 31 asks for an extended event, of which the model has none.

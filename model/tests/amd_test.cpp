@@ -170,5 +170,21 @@ TEST_F(Amd, CpuidDescribesTwelveL3sOfEightCores) {
   EXPECT_EQ(platform.counter_at(191, msr::kL3Select + 1), (CounterId{Unit::l3, 0, 11}));
 }
 
+TEST_F(Amd, AnOverflowCanSetAReservedStatusBit) {
+  power_on("zen4");
+  choose("reserved-status", "set");
+  program(0, kBranches | kOn, minus(1));
+  count(kBranches, 1);
+  EXPECT_EQ(rdmsr(msr::kAmdStatus), bit(7) | 1);
+}
+
+TEST_F(Amd, WithoutTheCounterExtensionOnlyTheLegacyAddressesExist) {
+  power_on("{base: zen2, counters: 0xf, cpuid: {0x80000001: [0x830f10, 0, 0x754237ff, 0]}}");
+  EXPECT_FALSE(platform.read_msr(0, msr::kAmdSelect));
+  wrmsr(0xc0010003, kBranches | kOn);
+  count(kBranches, 2);
+  EXPECT_EQ(rdmsr(0xc0010007), 2U);
+}
+
 }  // namespace
 }  // namespace pmusim::model

@@ -23,6 +23,7 @@ inline constexpr std::uint64_t kUser = bit(16);
 inline constexpr std::uint64_t kKernel = bit(17);
 inline constexpr std::uint64_t kEdge = bit(18);
 inline constexpr std::uint64_t kInt = bit(20);
+inline constexpr std::uint64_t kAnyThread = bit(21);
 inline constexpr std::uint64_t kEnable = bit(22);
 inline constexpr std::uint64_t kInvert = bit(23);
 inline constexpr std::uint64_t kAdaptive = bit(34);
@@ -49,6 +50,10 @@ inline constexpr std::uint32_t kStatusReset = 0x390;
 inline constexpr std::uint32_t kStatusSet = 0x391;
 inline constexpr std::uint32_t kPebsEnable = 0x3f1;
 inline constexpr std::uint32_t kDataCfg = 0x3f2;
+inline constexpr std::uint32_t kPebsBase = 0x3f4;
+inline constexpr std::uint32_t kPebsIndex = 0x3f5;
+inline constexpr std::uint32_t kCfgB = 0x1902;
+inline constexpr std::uint32_t kCfgC = 0x1903;
 inline constexpr std::uint32_t kWidePmc = 0x4c1;
 inline constexpr std::uint32_t kDsArea = 0x600;
 inline constexpr std::uint32_t kQmSelect = 0xc8d;
@@ -108,7 +113,7 @@ class Bench : public Memory, public Observer {
     memory.assign(0x8000, 0);
     log.clear();
     platform.power_on(
-        {&profile, std::vector<unsigned>(cpus), choices, tick_every_cycle, this, this});
+        {&profile, std::vector<unsigned>(cpus, core_type), choices, tick_every_cycle, this, this});
     for (unsigned each = 0; each < cpus; ++each) {
       platform.write_apic(each, kLvtpc, kLvtNmi);
     }
@@ -191,6 +196,7 @@ class Bench : public Memory, public Observer {
 
   Platform& platform = shared_platform();
   Profile profile;
+  unsigned core_type = 0;
   Choices choices;
   std::vector<std::uint8_t> memory;
   std::vector<Observation> log;

@@ -103,17 +103,33 @@ TEST_F(IntelCounting, FreezesOnAPmiUntilTheStatusBitIsCleared) {
 }
 
 TEST_F(IntelCounting, BeforeVersionFourAFreezeClearsGlobalCtrl) {
-  power_on("{base: skylake-x, cpuid: {0xa: [0x07300403, 0, 0, 0x603]}}");
-  wrmsr(msr::kDebugCtl, bit(12));
+  power_on("haswell");
+  wrmsr(msr::kDebugCtl, bits(12, 11) | 1);
   program(0, kBranches | kOn | kInt, minus(2));
   count(kBranches, 5);
   EXPECT_EQ((Words{rdmsr(msr::kGlobalCtrl), rdmsr(msr::kPmc)}), (Words{0, 0}));
+  EXPECT_EQ(rdmsr(msr::kDebugCtl), bits(12, 11));
   EXPECT_FALSE(platform.write_msr(0, msr::kStatusSet, 1));
 }
 
 TEST_F(IntelRegisters, StartWithGeneralCountersEnabledGlobally) {
   EXPECT_EQ(rdmsr(msr::kGlobalCtrl), 0x3ffU);
   EXPECT_EQ(rdmsr(0x1a0), 0x850089U);
+}
+
+TEST_F(IntelRegisters, CondChangedCanStartSet) {
+  choose("cond-changed", "set");
+  power_on("haswell");
+  EXPECT_EQ(rdmsr(msr::kStatus), bit(63));
+  wrmsr(msr::kStatusReset, bit(63));
+  EXPECT_EQ(rdmsr(msr::kStatus), 0U);
+}
+
+TEST_F(IntelRegisters, TheOlderAddressesCanEndAtCounterSeven) {
+  choose("high-legacy-address", "faults");
+  EXPECT_FALSE(platform.write_msr(0, msr::kSelect + 8, 0));
+  EXPECT_FALSE(platform.read_msr(0, msr::kPmc + 8));
+  EXPECT_EQ((Words{rdmsr(msr::kPmc + 7), rdmsr(0x1920), rdmsr(msr::kFixed)}), Words(3));
 }
 
 TEST_F(IntelRegisters, ThreeAddressesReachOneCounter) {

@@ -53,7 +53,7 @@ TEST_F(Pebs, SkylakeDistributesOneEventOnOneCounterAndWritesFormatThree) {
 }
 
 TEST_F(Pebs, FormatTwoRecordsTheWholeStatus) {
-  power_on("{base: skylake-x, perf-capabilities: 0x32c4}");
+  power_on("haswell");
   set_up_buffer(0x4000, 0x3000);
   program_pebs(0, kLoads | kOn, 3);
   program(2, kLoads | kOn, minus(1));
@@ -62,7 +62,7 @@ TEST_F(Pebs, FormatTwoRecordsTheWholeStatus) {
 }
 
 TEST_F(Pebs, FormatFourKeepsFixedResetValuesElsewhere) {
-  power_on("{base: lunarlake, perf-capabilities: 0xf4ff}");
+  power_on("icelake-x");
   set_up_buffer(0x4000, 0x3000);
   put(kDsAddress + 0x88, 77);
   wrmsr(msr::kFixed + 1, minus(1));
@@ -142,13 +142,50 @@ TEST_F(Pebs, ARecordThatDoesNotFitIsSkippedWithoutAReload) {
   set_up_buffer(63, 0x3000);
   program_pebs(0, kLoads | kOn, 1);
   count(kLoads, 5);
-  EXPECT_EQ(seen(Kind::pebs_skipped), (Words{4, 5}));
+  EXPECT_EQ(seen(Kind::pebs_skipped), Words{4});
   EXPECT_EQ((Words{bytes_buffered(), rdmsr(msr::kPmc), rdmsr(msr::kStatus)}), (Words{32, 2, 1}));
   choose("armed-after-full", "disarms");
   choose("full-buffer", "interrupts");
   count(kLoads, 5);
-  EXPECT_EQ(seen(Kind::pebs_skipped), (Words{4, 5, 6}));
+  EXPECT_EQ(seen(Kind::pebs_skipped), (Words{4, 6}));
   EXPECT_EQ(rdmsr(msr::kStatus), bit(62));
+}
+
+TEST_F(Pebs, AFullBufferIsTriedOnceForEachPieceOfWorkAndDoesNotPauseIt) {
+  choose("assist-delay", "1");
+  set_up_buffer(0, 0x3000);
+  program_pebs(0, kLoads | kOn, 1);
+  count(kLoads, bit(40));
+  Work piece = work(bit(40), {rate(kLoads)});
+  piece.pauses_on_event = true;
+  run(piece);
+  EXPECT_EQ(seen(Kind::pebs_skipped), (Words{3, bit(40) + 2}));
+  EXPECT_EQ(seen(Kind::work_ended), Words{bit(41)});
+  put(kDsAddress + 0x30, kBufferAddress + 32);
+  count(kLoads, 2);
+  EXPECT_EQ(bytes_buffered(), 32U);
+}
+
+TEST_F(Pebs, ARecordThatStartsBelowTheMaximumCanBeWritten) {
+  choose("buffer-bound", "record-start");
+  set_up_buffer(33, 0x3000);
+  program_pebs(0, kLoads | kOn, 1);
+  count(kLoads, 9);
+  EXPECT_EQ(bytes_buffered(), 64U);
+}
+
+TEST_F(Pebs, FormatTwoHasAnEmptyStatusAfterAnAckOrByChoice) {
+  power_on("haswell");
+  set_up_buffer(0x4000, 0x3000);
+  program_pebs(0, kLoads | kOn, 1);
+  count(kLoads, 3);
+  wrmsr(msr::kStatusReset, 1);
+  count(kLoads, 1);
+  choose("record-status", "empty");
+  count(kLoads, 2);
+  const Words records = words(kBufferAddress, 3 * 24);
+  EXPECT_EQ(bytes_buffered(), 3 * 192U);
+  EXPECT_EQ((Words{records[18], records[24 + 18], records[48 + 18]}), (Words{1, 0, 0}));
 }
 
 TEST_F(Pebs, AnUnmappedAreaOrBufferIsReported) {

@@ -52,6 +52,32 @@ TEST_F(Interrupts, AMaskedPmiCanWaitForTheUnmask) {
   EXPECT_TRUE(platform.nmi_ready(0));
 }
 
+TEST_F(Interrupts, UnmaskingWithAStatusBitSetCanRaiseAnotherPmi) {
+  choose("masked-pmi", "reraised");
+  overflow();
+  platform.write_apic(0, kLvtpc, kLvtNmi);
+  wrmsr(msr::kStatusReset, 1);
+  platform.write_apic(0, kLvtpc, kLvtNmi);
+  EXPECT_EQ(seen(Kind::pmi_raised), (Words{1, 1}));
+}
+
+TEST_F(Interrupts, AnAckCanWithdrawAPmiInFlight) {
+  choose("pmi-after-ack", "withdrawn");
+  choose("pmi-skid", "10");
+  overflow();
+  wrmsr(msr::kStatusReset, 2);
+  EXPECT_EQ(platform.pmis_in_flight(0), 1U);
+  wrmsr(msr::kStatusReset, 1);
+  idle(20);
+  EXPECT_FALSE(platform.nmi_ready(0));
+}
+
+TEST_F(Interrupts, StatusSetCanRaiseOne) {
+  choose("status-set", "interrupts");
+  wrmsr(msr::kStatusSet, 1);
+  EXPECT_TRUE(platform.nmi_ready(0));
+}
+
 TEST_F(Interrupts, TheMaskCanBeSetAtDelivery) {
   choose("lvtpc-masks", "at-delivery");
   choose("pmi-skid", "10");
@@ -196,7 +222,7 @@ TEST_F(MsrNames, TakeAnySpellingAndGiveEveryAddress) {
 }
 
 TEST_F(MsrNames, EveryListedRegisterExistsAndOwnsItsName) {
-  for (const char* cpu : {"skylake-x", "zen2"}) {
+  for (const char* cpu : {"skylake-x", "sapphirerapids", "zen2"}) {
     power_on(cpu);
     for (const MsrInfo& info : all_msrs(profile)) {
       EXPECT_TRUE(platform.peek_msr(0, info.address)) << info.name;

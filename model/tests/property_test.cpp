@@ -40,6 +40,7 @@ class Player : public Bench {
 
   void start(const std::string& cpu, std::uint64_t setup, bool tick_every_cycle) {
     Dice dice(setup);
+    core_type = cpu == "pantherlake" ? setup % 2 : 0;
     choices = {};
     for (const Choice& choice : all_choices()) {
       if (choice.kind != Choice::Kind::number) {
@@ -48,12 +49,15 @@ class Player : public Bench {
                    is_word ? dice.below(choice.words.size()) : dice.maybe(dice.below(12), 2));
       }
     }
+    choices.deprecated_any_thread = Choices::Access::accepted;
     choices.mbm_bytes_per_unit = 3;
     choices.mbm_tracked_rmids = setup % 3;
     choices.occupancy_drain = choices.frequency_hz / 3;
     power_on(cpu, kCpus, tick_every_cycle);
     for (unsigned each = 0; each < kCpus && is_intel(); ++each) {
-      set_up_buffer(0x800, 0x100, each);
+      set_up_buffer(setup % 4 == 0 ? 0x100 : 0x800, 0x100, each);
+      platform.write_msr(each, msr::kPebsBase, kBufferAddress);
+      platform.write_msr(each, msr::kPebsIndex, bit(32) | bit(40) | (setup % 3 == 0 ? 0xf00 : 0));
     }
   }
 
@@ -67,6 +71,7 @@ class Player : public Bench {
       shown.insert(shown.end(),
                    {platform.next_event(), platform.nmi_ready(0), platform.cycles_worked(0)});
       shown.push_back(platform.read_msr(0, msr::kQmCounter).value_or(0));
+      shown.push_back(platform.read_msr(0, msr::kMetrics).value_or(0));
       RC_ASSERT(platform.next_event() > platform.now());
     }
     idle(100);
@@ -123,7 +128,8 @@ class Player : public Bench {
     };
     Work piece = work(dice.below(90),
                       {random_rate(kLoads, Unit::core), random_rate(kInstructions, Unit::core),
-                       random_rate(4, Unit::l3), random_rate(1 + dice.below(3), Unit::rdt)});
+                       random_rate(4, Unit::l3), random_rate(1 + dice.below(3), Unit::rdt),
+                       rate(topdown_signal(0).code, 7, 3)});
     piece.ring = dice.among({Ring::user, Ring::user, Ring::kernel});
     piece.phase = dice.below(5);
     piece.passes_ring_filter = dice.below(4) == 0;
@@ -135,12 +141,17 @@ class Player : public Bench {
     const unsigned index = dice.below(3);
     std::uint64_t select =
         kOn | dice.among<std::uint64_t>({kLoads, kLoads, 0x01c0, profile.cycle_events[0]});
-    for (const std::uint64_t flag : {kKernel, kInt, kInt, kInvert, kEdge}) {
+    for (const std::uint64_t flag : {kKernel, kInt, kInt, kInvert, kEdge, kAnyThread}) {
       select |= dice.maybe(flag, 3);
     }
     select |= dice.maybe(count_mask(1 + dice.below(3)), 3);
     const std::uint64_t period = 1 + dice.below(12);
-    if (is_intel() && dice.below(2) == 0) {
+    if (profile.name == "pantherlake") {
+      const std::uint64_t reload = field(minus(period), 31, 0);
+      wrmsr(msr::kCfgC + 4 * index, reload | dice.maybe(bit(63) | bits(36, 35), 2), cpu);
+      platform.write_msr(cpu, msr::kCfgB + 4 * index, dice.among({0U, 4U}) | bit(32));
+      program(index, select, minus(period), cpu);
+    } else if (is_intel() && dice.below(2) == 0) {
       program_pebs(index, select | (perfmon_version(profile) >= 5 ? kAdaptive : 0), period, cpu);
     } else {
       program(index, select, minus(period), cpu);
@@ -149,8 +160,11 @@ class Player : public Bench {
 
   // Some of these writes fault on some profiles, which is part of the test.
   void write_intel_register(unsigned cpu, Dice& dice) {
-    const std::array<std::array<std::uint64_t, 2>, 8> writes = {
+    const std::array<std::array<std::uint64_t, 2>, 11> writes = {
         {{msr::kGlobalCtrl, dice.below(8)},
+         {msr::kGlobalCtrl, bit(48) | bit(35) | 7},
+         {msr::kFixedCtrl, 0x3000},
+         {msr::kFixed + 3, minus(50)},
          {msr::kGlobalCtrl, bit(32) | 7},
          {msr::kStatusReset, bit(62) | bit(59) | 7},
          {msr::kPebsEnable, dice.below(8) | bit(32)},
@@ -256,7 +270,8 @@ TEST_P(RandomPrograms, ARestoredRunRepeatsWhateverRanBetween) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Profiles, RandomPrograms,
-                         testing::Values("lunarlake", "skylake-x", "zen2", "zen4"));
+                         testing::Values("haswell", "skylake-x", "lunarlake", "pantherlake", "zen2",
+                                         "zen4"));
 
 TEST(Pace, TheClosedFormIsTheSumOfTheCycles) {
   expect_property(3000, [] {
@@ -270,7 +285,7 @@ TEST(Pace, TheClosedFormIsTheSumOfTheCycles) {
     const std::uint64_t numerator =
         dice.below(8) == 0 ? random_word() : random_word() % (4 * denominator);
     const Cycle first = dice.among<Cycle>({0, 1, 5, bit(62) + 3});
-    const Pace pace(selector, false, work(0, {rate(0, numerator, denominator)}));
+    const Pace pace(selector, 0, work(0, {rate(0, numerator, denominator)}));
     Wide sum = 0;
     for (Cycle cycles = 1; cycles <= 25; ++cycles) {
       const std::uint64_t added = pace.in_cycle(first + cycles - 1);

@@ -99,6 +99,10 @@ TEST_F(ProfileLoader, RefusesWhatTheModelCannotBuild) {
   expect_error("{base: skylake-x, counters: 0xf_0000000f}", "every fixed counter");
   expect_error("{base: skylake-x, pebs-counters: 0xff}", "within counters");
   expect_error("{base: skylake-x, perf-capabilities: 0xf00}", "PEBS format");
+  expect_error("{base: icelake-x, topdown-metrics: 5}", "0, 4 or 8");
+  expect_error("{base: icelake-x, topdown-metrics: 0}", "bit 15");
+  expect_error("{base: haswell, topdown-metrics: 4}", "fixed counter 3");
+  expect_error("{base: zen4, cpuid: {0xf.1: [0, 64, 4096, 7]}}", "more than 4096 RMIDs");
   expect_error("{base: skylake-x, cpuid: {0xa: [0x07280404, 0, 0, 0]}}", "48-bit");
   expect_error("{base: skylake-x, uncore: {l3-counters: 1}}", "AMD only");
 }

@@ -1,0 +1,31 @@
+format: 1
+base: lunarlake
+about: Intel Panther Lake, with perfmon version 6 and architectural PEBS
+microcode: 0x10
+threads-per-l3: 16
+max-cpus: 16
+l3-bytes: 18MiB
+cpuid:
+  0x0: [0x28, 0, 0, 0]
+  0x1: [0x000c06c3, 0x800, 0x8004, 0xbfebfbff]
+  0x7.0: [2, 0, 0, 0xfc18c430]
+  0x7.1: [0x4cce09d7, 0, 0, 0]
+precise-counters: 0x1_00000003
+precise-events: []
+core-types:
+  core:
+    cpuid:
+      0x1a: [0x40000004, 0, 0, 0]
+      0x23.0: [0x3b, 0x3, 0, 0]
+      0x23.4: [0, 0x60060378, 0, 0]
+      0x23.5: [0x3ff, 0x3, 0xf, 0x1]
+    perf-capabilities: 0x8bf3f
+  atom:
+    cpuid:
+      0x1a: [0x20000004, 0, 0, 0]
+      0x23.0: [0x3f, 0x3, 0x8, 0]
+      0x23.4: [0, 0x60060338, 0, 0]
+      0x23.5: [0xff, 0x3, 0x77, 0x1]
+    perf-capabilities: 0x3f3f
+storage:
+  MISC_ENABLE: {at: 0x1a0, value: 0x851089}
