@@ -1,7 +1,7 @@
 # A's short record is drained before B makes the records longer, so each event has one sample.
 # With the bug, the next drain meets a record of the wrong size.
 about: A context switch changes the PEBS record format while the buffer holds a record (b752ea0c28e3).
-cpu: lunarlake
+cpu: sapphirerapids
 tasks: [main, other]
 
 events:

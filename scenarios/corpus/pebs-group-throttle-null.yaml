@@ -1,7 +1,7 @@
 # Each event has one sample. With the bug, throttling the group empties B's slot in the table of
 # events, where the drain then looks for B.
 about: One PEBS record throttles a group whose other member has a record waiting (7e772a93eb61).
-cpu: lunarlake
+cpu: icelake-x
 sysctl: {perf_event_max_sample_rate: 1000}
 
 events:
