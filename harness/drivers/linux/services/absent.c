@@ -7,7 +7,6 @@
 #include <linux/perf_event.h>
 #include <linux/random.h>
 #include <linux/reboot.h>
-#include <linux/unwind_deferred.h>
 
 #include "services.h"
 
@@ -39,7 +38,7 @@ int init_hw_breakpoint(void) {
 }
 
 /* Only registers a callback; asking for a deferred unwind is not modelled. */
-int unwind_deferred_init(struct unwind_work* work, unwind_callback_t function) {
+ANY_PROTOTYPE(int, unwind_deferred_init, void* work, void* function) {
   return 0;
 }
 
@@ -49,6 +48,10 @@ int register_reboot_notifier(struct notifier_block* notifier) {
 }
 
 /* Randomness never arrives, so %p prints a placeholder and no address reaches a trace. */
+bool rng_is_initialized(void) {
+  return false;
+}
+
 int execute_with_initialized_rng(struct notifier_block* notifier) {
   return 0;
 }

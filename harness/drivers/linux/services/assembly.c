@@ -4,9 +4,7 @@
 
 #include "services.h"
 
-#define FUNCTION(name, body)                                                             \
-  asm(".pushsection .text\n.globl " name "\n.type " name ", @function\n" name ":\n" body \
-      "\nret\n.size " name ", . - " name "\n.popsection")
+#define FUNCTION(name, body) ASSEMBLY_FUNCTION(name, body "\nret")
 
 FUNCTION("__sw_hweight32", "popcntl %edi, %eax");
 FUNCTION("__sw_hweight64", "popcntq %rdi, %rax");

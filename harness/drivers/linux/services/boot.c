@@ -8,7 +8,7 @@
 
 struct pmusim_machine machine;
 
-const char pmusim_features[] = FEATURE_COUNTER_SNAPSHOTS;
+const char pmusim_features[] = KERNEL_FEATURES;
 
 bool static_key_initialized = true;
 enum system_states system_state = SYSTEM_BOOTING;

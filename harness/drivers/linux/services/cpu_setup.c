@@ -1,6 +1,5 @@
 /* What the kernel's CPU detection leaves behind for the PMU drivers, read from the model's CPUID.
  */
-#include <asm/apic.h>
 #include <asm/cpu_device_id.h>
 #include <asm/cpufeature.h>
 #include <asm/msr.h>
@@ -33,7 +32,7 @@ static struct leaf read_leaf(const struct cpuinfo_x86* info, u32 number, u32 sub
 }
 
 static void add_feature(struct cpuinfo_x86* info, unsigned int feature, bool present) {
-  if (present) {
+  if (present && feature != UNKNOWN_CPU_FEATURE) {
     __set_bit(feature, (unsigned long*)info->x86_capability);
   }
 }
@@ -133,13 +132,10 @@ const struct cpumask* cpu_clustergroup_mask(int cpu) {
   return per_cpu(cpu_sibling_map, cpu);
 }
 
-static void write_local_apic(u32 offset, u32 value) {
+void write_local_apic(u32 offset, u32 value) {
   host(PMUSIM_WRITE_APIC, offset, value);
 }
 
-static u32 read_local_apic(u32 offset) {
+u32 read_local_apic(u32 offset) {
   return host(PMUSIM_READ_APIC, offset, 0);
 }
-
-DEFINE_STATIC_CALL(apic_call_write, write_local_apic);
-DEFINE_STATIC_CALL(apic_call_read, read_local_apic);

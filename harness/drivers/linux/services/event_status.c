@@ -10,8 +10,9 @@ long pmusim_event_status(const void* handle, struct pmusim_event_status* status)
   struct perf_event* event = (struct perf_event*)handle;
   struct perf_event* leader = event->group_leader;
   const bool is_hardware = !is_software_event(event);
-  const bool is_waiting = leader->state == PERF_EVENT_STATE_INACTIVE && leader->pmu_ctx &&
-                          leader->pmu_ctx->rotate_necessary;
+  const bool is_waiting = leader->state == PERF_EVENT_STATE_INACTIVE &&
+                          rotation_context_of(leader) &&
+                          rotation_context_of(leader)->rotate_necessary;
 
   *status = (struct pmusim_event_status){
       .cpu = event->oncpu,

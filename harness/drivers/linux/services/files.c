@@ -73,10 +73,10 @@ struct file* fget(unsigned int fd) {
   return file;
 }
 
-struct fd fdget(unsigned int fd) {
+ANY_PROTOTYPE(unsigned long, fdget, unsigned int fd) {
   struct file* file = fget(fd);
 
-  return (struct fd){file ? (unsigned long)file | FDPUT_FPUT : 0};
+  return file ? (unsigned long)file | FDPUT_FPUT : 0;
 }
 
 void fput(struct file* file) {
@@ -119,7 +119,7 @@ long pmusim_ioctl(long fd, unsigned long request, unsigned long argument) {
 }
 
 /* The mapping's address space is locked for writing throughout, which covers its VMAs. */
-int __vma_start_write(struct vm_area_struct* vma, int state) {
+ANY_PROTOTYPE(int, __vma_start_write, struct vm_area_struct* vma) {
   return 0;
 }
 
@@ -135,6 +135,20 @@ int remap_pfn_range(struct vm_area_struct* vma, unsigned long address, unsigned 
     pages[(address + offset - vma->vm_start) / PAGE_SIZE] = PFN_PHYS(pfn) + offset;
   }
   return 0;
+}
+
+/* For a driver that maps each page when it is first touched. */
+static void touch_pages(struct user_mapping* mapping) {
+  struct vm_area_struct* vma = &mapping->vma;
+
+  for (unsigned long i = 0; i < mapping->pages.page_count; i++) {
+    struct vm_fault fault = {.vma = vma, .pgoff = i, .address = vma->vm_start + i * PAGE_SIZE};
+
+    if (vma->vm_ops->fault(&fault)) {
+      panic("SIGBUS on page %lu of a new mapping", i);
+    }
+    mapping->pages.pages[i] = (unsigned long)page_address(fault.page);
+  }
 }
 
 static void free_mapping(struct user_mapping* mapping) {
@@ -153,13 +167,16 @@ static long map_file(struct file* file, unsigned long page_count) {
   vma->vm_file = file;
   vma->vm_start = MAPPING_START;
   vma->vm_end = MAPPING_START + page_count * PAGE_SIZE;
-  vm_flags_init(vma, VM_READ | VM_WRITE | VM_SHARED);
+  init_vma_flags(vma, VM_READ | VM_WRITE | VM_SHARED);
   down_write(&vma->vm_mm->mmap_lock);
   error = file->f_op->mmap(file, vma);
   up_write(&vma->vm_mm->mmap_lock);
   if (error) {
     free_mapping(mapping);
     return error;
+  }
+  if (vma->vm_ops->fault) {
+    touch_pages(mapping);
   }
   mapping->next = open_file_of(file)->mappings;
   open_file_of(file)->mappings = mapping;

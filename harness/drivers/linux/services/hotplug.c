@@ -18,8 +18,7 @@ atomic_t __num_online_cpus;
 static DECLARE_RWSEM(hotplug_lock);
 
 static struct hotplug_step steps[CPUHP_ONLINE] = {
-    [CPUHP_AP_PERF_ONLINE] = {perf_event_init_cpu, perf_event_exit_cpu},
-};
+    [CPUHP_AP_PERF_ONLINE] = {perf_event_init_cpu, perf_event_exit_cpu}, EARLY_PERF_HOTPLUG_STEP};
 
 void set_cpu_online(unsigned int cpu, bool online) {
   __assign_bit(cpu, cpumask_bits(&__cpu_online_mask), online);

@@ -4,8 +4,8 @@
 #include "services.h"
 
 struct timer_queue {
+  struct hrtimer_clock_base base; /* what the kernel's inline functions look at */
   struct list_head timers;
-  struct hrtimer* running;
   unsigned int cpu;
 };
 
@@ -22,7 +22,7 @@ static struct hrtimer* timer_at(struct list_head* link) {
 }
 
 static struct timer_queue* queue_of(const struct hrtimer* timer) {
-  return (struct timer_queue*)timer->base;
+  return container_of(timer->base, struct timer_queue, base);
 }
 
 static struct hrtimer* first_timer(struct timer_queue* queue) {
@@ -35,11 +35,16 @@ static void program(struct timer_queue* queue) {
   host(PMUSIM_SET_TIMER, queue->cpu, first ? max(hrtimer_get_expires(first), 0LL) : -1);
 }
 
+static void unlink_timer(struct hrtimer* timer) {
+  list_del_init(link_of(timer));
+  mark_timer_queued(timer, false);
+}
+
 static bool remove_timer(struct hrtimer* timer) {
   if (list_empty(link_of(timer))) {
     return false;
   }
-  list_del_init(link_of(timer));
+  unlink_timer(timer);
   program(queue_of(timer));
   return true;
 }
@@ -51,7 +56,8 @@ static void insert_timer(struct hrtimer* timer, struct timer_queue* queue) {
          hrtimer_get_expires(timer_at(later)) <= hrtimer_get_expires(timer)) {
     later = later->next;
   }
-  timer->base = (struct hrtimer_clock_base*)queue;
+  timer->base = &queue->base;
+  mark_timer_queued(timer, true);
   list_add_tail(link_of(timer), later);
   program(queue);
 }
@@ -61,17 +67,22 @@ void setup_hrtimers(unsigned int cpu) {
 
   INIT_LIST_HEAD(&queue->timers);
   queue->cpu = cpu;
+  give_clock_to(&queue->base);
+}
+
+void setup_timer_here(struct hrtimer* timer, enum hrtimer_restart (*function)(struct hrtimer*)) {
+  memset(timer, 0, sizeof(*timer));
+  INIT_LIST_HEAD(link_of(timer));
+  timer->base = &this_cpu_ptr(&timer_queues)->base;
+  timer->function = function;
 }
 
 void hrtimer_setup(struct hrtimer* timer, enum hrtimer_restart (*function)(struct hrtimer*),
                    clockid_t clock, enum hrtimer_mode mode) {
-  memset(timer, 0, sizeof(*timer));
-  INIT_LIST_HEAD(link_of(timer));
-  timer->base = (struct hrtimer_clock_base*)this_cpu_ptr(&timer_queues);
-  timer->function = function;
+  setup_timer_here(timer, function);
 }
 
-ktime_t hrtimer_cb_get_time(const struct hrtimer* timer) {
+ANY_PROTOTYPE(ktime_t, hrtimer_cb_get_time, const struct hrtimer* timer) {
   return ktime_get();
 }
 
@@ -80,7 +91,7 @@ ktime_t __hrtimer_get_remaining(const struct hrtimer* timer, bool adjust) {
 }
 
 bool hrtimer_active(const struct hrtimer* timer) {
-  return !list_empty(link_of(timer)) || queue_of(timer)->running == timer;
+  return !list_empty(link_of(timer)) || queue_of(timer)->base.running == timer;
 }
 
 void hrtimer_start_range_ns(struct hrtimer* timer, ktime_t time, u64 slack,
@@ -89,7 +100,7 @@ void hrtimer_start_range_ns(struct hrtimer* timer, ktime_t time, u64 slack,
 
   remove_timer(timer);
   hrtimer_set_expires(timer, mode & HRTIMER_MODE_REL ? ktime_get() + time : time);
-  insert_timer(timer, old->running == timer ? old : this_cpu_ptr(&timer_queues));
+  insert_timer(timer, old->base.running == timer ? old : this_cpu_ptr(&timer_queues));
 }
 
 u64 hrtimer_forward(struct hrtimer* timer, ktime_t now, ktime_t interval) {
@@ -106,11 +117,11 @@ u64 hrtimer_forward(struct hrtimer* timer, ktime_t now, ktime_t interval) {
 }
 
 int hrtimer_try_to_cancel(struct hrtimer* timer) {
-  return queue_of(timer)->running == timer ? -1 : remove_timer(timer);
+  return queue_of(timer)->base.running == timer ? -1 : remove_timer(timer);
 }
 
 int hrtimer_cancel(struct hrtimer* timer) {
-  WAIT_UNTIL(queue_of(timer)->running != timer, "a timer's callback to finish");
+  WAIT_UNTIL(queue_of(timer)->base.running != timer, "a timer's callback to finish");
   return remove_timer(timer);
 }
 
@@ -120,12 +131,12 @@ void run_expired_hrtimers(void) {
   struct hrtimer* timer;
 
   while ((timer = first_timer(queue)) && hrtimer_get_expires(timer) <= now) {
-    list_del_init(link_of(timer));
-    queue->running = timer;
+    unlink_timer(timer);
+    queue->base.running = timer;
     if (timer->function(timer) == HRTIMER_RESTART && list_empty(link_of(timer))) {
       insert_timer(timer, queue);
     }
-    queue->running = NULL;
+    queue->base.running = NULL;
   }
   program(queue);
 }

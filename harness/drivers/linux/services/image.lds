@@ -11,5 +11,7 @@
   KEEP(*(SORT(.initcall[0-7]*.init)))
   pmusim_initcalls_end = .;
 }
-const_current_task = current_task;
+/* A kernel has one of these two. */
+PROVIDE(const_current_task = current_task);
+PROVIDE(const_pcpu_hot = pcpu_hot);
 jiffies = jiffies_64;

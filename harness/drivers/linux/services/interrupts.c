@@ -61,7 +61,7 @@ void run_cross_calls(void) {
   }
 }
 
-int smp_call_function_single(int cpu, smp_call_func_t function, void* argument, bool wait) {
+static int call_on(int cpu, smp_call_func_t function, void* argument, bool wait) {
   unsigned long flags;
 
   pmusim_point();
@@ -83,15 +83,33 @@ int smp_call_function_single(int cpu, smp_call_func_t function, void* argument, 
   return 0;
 }
 
+ANY_PROTOTYPE(int, smp_call_function_single, int cpu, smp_call_func_t function, void* argument,
+              bool wait) {
+  return call_on(cpu, function, argument, wait);
+}
+
 void on_each_cpu_cond_mask(smp_cond_func_t condition, smp_call_func_t function, void* argument,
                            bool wait, const struct cpumask* mask) {
   unsigned int cpu;
 
   for_each_cpu(cpu, mask) {
     if (cpu_online(cpu) && (!condition || condition(cpu, argument))) {
-      smp_call_function_single(cpu, function, argument, wait);
+      call_on(cpu, function, argument, wait);
     }
   }
+}
+
+static bool is_another_cpu(int cpu, void* argument) {
+  return cpu != smp_processor_id();
+}
+
+void smp_call_function_many(const struct cpumask* mask, smp_call_func_t function, void* argument,
+                            bool wait) {
+  on_each_cpu_cond_mask(is_another_cpu, function, argument, wait, mask);
+}
+
+void smp_call_function(smp_call_func_t function, void* argument, int wait) {
+  smp_call_function_many(cpu_online_mask, function, argument, wait);
 }
 
 bool irq_work_queue_on(struct irq_work* work, int cpu) {

@@ -76,6 +76,12 @@ void _raw_spin_lock_irq(raw_spinlock_t* lock) {
   _raw_spin_lock_irqsave(lock);
 }
 
+void _raw_spin_lock_bh(raw_spinlock_t* lock) {
+  pmusim_point();
+  local_bh_disable();
+  acquire_spinlock(lock);
+}
+
 int _raw_spin_trylock(raw_spinlock_t* lock) {
   pmusim_point();
   if (raw_spin_is_locked(lock)) {
@@ -97,6 +103,17 @@ void _raw_spin_unlock_irqrestore(raw_spinlock_t* lock, unsigned long flags) {
   release_spinlock(lock, !arch_irqs_disabled_flags(flags));
 }
 
+void _raw_spin_unlock_bh(raw_spinlock_t* lock) {
+  release_spinlock(lock, false);
+  local_bh_enable();
+}
+
+/* No softirq is ever pending: RCU's callbacks wait for the return to user mode. */
+void __local_bh_enable_ip(unsigned long ip, unsigned int count) {
+  preempt_count_sub(count);
+  wake_waiting_cpus();
+}
+
 void mutex_init_generic(struct mutex* lock) {
   atomic_long_set(&lock->owner, 0);
 }
@@ -115,6 +132,16 @@ void mutex_lock(struct mutex* lock) {
   WAIT_UNTIL(mutex_trylock(lock), atomic_long_read(&lock->owner) == (long)current
                                       ? "a mutex that this task holds already"
                                       : "a mutex that another task holds");
+}
+
+/* No signal ever arrives. */
+int mutex_lock_interruptible(struct mutex* lock) {
+  mutex_lock(lock);
+  return 0;
+}
+
+int mutex_lock_killable(struct mutex* lock) {
+  return mutex_lock_interruptible(lock);
 }
 
 void mutex_unlock(struct mutex* lock) {
@@ -143,7 +170,6 @@ void down_read(struct rw_semaphore* semaphore) {
   atomic_long_add(READER, &semaphore->count);
 }
 
-/* No signal ever arrives. */
 int down_read_interruptible(struct rw_semaphore* semaphore) {
   down_read(semaphore);
   return 0;
@@ -186,7 +212,7 @@ void percpu_up_write(struct percpu_rw_semaphore* semaphore) {
   wake_waiting_cpus();
 }
 
-bool __percpu_down_read(struct percpu_rw_semaphore* semaphore, bool try, bool freezable) {
+ANY_PROTOTYPE(bool, __percpu_down_read, struct percpu_rw_semaphore* semaphore, bool try) {
   if (try && semaphore->rss.gp_state) {
     return false;
   }
@@ -209,10 +235,15 @@ void __init_waitqueue_head(struct wait_queue_head* queue, const char* name,
   INIT_LIST_HEAD(&queue->head);
 }
 
-int __wake_up(struct wait_queue_head* queue, unsigned int mode, int exclusive, void* key) {
+ANY_PROTOTYPE(int, __wake_up, struct wait_queue_head* queue) {
   if (waitqueue_active(queue)) {
     not_modelled("a task asleep on a wait queue");
   }
+  return 0;
+}
+
+int rcuwait_wake_up(struct rcuwait* waiter) {
+  wake_waiting_cpus();
   return 0;
 }
 

@@ -1,4 +1,4 @@
-/* Allocators, per-CPU areas and pages. Physical addresses equal virtual ones. */
+/* Per-CPU areas and pages. Physical addresses equal virtual ones. */
 #include <asm/cpu_entry_area.h>
 #include <asm/sections.h>
 #include <asm/tlbflush.h>
@@ -15,9 +15,7 @@ unsigned long vmalloc_base = 0xffffc90000000000UL;
 pteval_t __default_kernel_pte_mask = ~0UL;
 
 unsigned long __per_cpu_offset[NR_CPUS];
-DEFINE_PER_CPU_CACHE_HOT(unsigned long, this_cpu_off);
-DEFINE_PER_CPU_CACHE_HOT(int, cpu_number);
-DEFINE_PER_CPU_CACHE_HOT(typeof(__preempt_count), __preempt_count) = PREEMPT_ENABLED;
+DEFINE_AS_DECLARED(this_cpu_off);
 unsigned int nr_cpu_ids;
 unsigned int __num_possible_cpus;
 struct cpumask __cpu_possible_mask;
@@ -39,7 +37,7 @@ void setup_memory(void) {
     __per_cpu_offset[cpu] = pmusim_percpu_offset(cpu);
     memcpy(__per_cpu_start + __per_cpu_offset[cpu], __per_cpu_start, percpu_used);
     per_cpu(this_cpu_off, cpu) = __per_cpu_offset[cpu];
-    per_cpu(cpu_number, cpu) = cpu;
+    per_cpu(PERCPU_NUMBER, cpu) = cpu;
     __cpumask_set_cpu(cpu, &__cpu_possible_mask);
   }
 }
@@ -64,80 +62,7 @@ void free_percpu(void __percpu* block) {
   }
 }
 
-static void* allocate(size_t size, size_t alignment, gfp_t flags) {
-  if (flags & __GFP_DIRECT_RECLAIM) {
-    check_may_sleep("an allocation that may block");
-  }
-  return size ? pmusim_alloc(size, max(alignment, sizeof(long))) : ZERO_SIZE_PTR;
-}
-
-struct kmem_cache {
-  size_t size;
-  size_t alignment;
-  void (*construct)(void* object);
-};
-
-/* Inline kmalloc() picks a cache from here, and passes the size as well. */
-kmem_buckets kmalloc_caches[NR_KMALLOC_TYPES];
-
-void* __kmalloc_noprof(size_t size, gfp_t flags) {
-  return allocate(size, 0, flags);
-}
-
-void* __kmalloc_node_noprof(size_t size, gfp_t flags, int node) {
-  return allocate(size, 0, flags);
-}
-
-void* __kmalloc_large_noprof(size_t size, gfp_t flags) {
-  return allocate(size, PAGE_SIZE, flags);
-}
-
-void* __kmalloc_cache_noprof(struct kmem_cache* cache, gfp_t flags, size_t size) {
-  return allocate(size, 0, flags);
-}
-
-void* __kmalloc_cache_node_noprof(struct kmem_cache* cache, gfp_t flags, int node, size_t size) {
-  return allocate(size, 0, flags);
-}
-
-void kfree(const void* block) {
-  if (!ZERO_OR_NULL_PTR(block)) {
-    pmusim_free(block);
-  }
-}
-
-char* kstrdup(const char* text, gfp_t flags) {
-  char* copy = text ? allocate(strlen(text) + 1, 0, flags) : NULL;
-
-  return copy ? memcpy(copy, text, strlen(text)) : NULL;
-}
-
-struct kmem_cache* __kmem_cache_create_args(const char* name, unsigned int size,
-                                            struct kmem_cache_args* arguments, slab_flags_t flags) {
-  struct kmem_cache* cache = pmusim_alloc(sizeof(*cache), sizeof(long));
-
-  *cache = (struct kmem_cache){size, arguments->align, arguments->ctor};
-  return cache;
-}
-
-void* kmem_cache_alloc_noprof(struct kmem_cache* cache, gfp_t flags) {
-  void* object = allocate(cache->size, cache->alignment, flags);
-
-  if (object && cache->construct) {
-    cache->construct(object);
-  }
-  return object;
-}
-
-void* kmem_cache_alloc_node_noprof(struct kmem_cache* cache, gfp_t flags, int node) {
-  return kmem_cache_alloc_noprof(cache, flags);
-}
-
-void kmem_cache_free(struct kmem_cache* cache, void* object) {
-  pmusim_free(object);
-}
-
-struct page* alloc_pages_node_noprof(int node, gfp_t flags, unsigned int order) {
+struct page* allocate_pages(gfp_t flags, unsigned int order) {
   void* memory = allocate(PAGE_SIZE << order, PAGE_SIZE << order, flags);
 
   if (!memory) {
@@ -145,6 +70,10 @@ struct page* alloc_pages_node_noprof(int node, gfp_t flags, unsigned int order) 
   }
   init_page_count(virt_to_page(memory));
   return virt_to_page(memory);
+}
+
+ANY_PROTOTYPE(struct page*, alloc_pages_node_noprof, int node, gfp_t flags, unsigned int order) {
+  return allocate_pages(flags, order);
 }
 
 void __free_pages(struct page* page, unsigned int order) {

@@ -32,7 +32,7 @@ void __rcu_read_unlock(void) {
 }
 
 static bool is_quiescent(unsigned int cpu) {
-  return per_cpu(reader_depth, cpu) == 0 && per_cpu(__preempt_count, cpu) == PREEMPT_ENABLED &&
+  return per_cpu(reader_depth, cpu) == 0 && per_cpu(PERCPU_PREEMPT_COUNT, cpu) == PREEMPT_ENABLED &&
          host(PMUSIM_INTERRUPTS_ENABLED, cpu, 0);
 }
 
@@ -66,8 +66,8 @@ void call_rcu(struct rcu_head* head, rcu_callback_t function) {
   last_callback = &callback->next;
 }
 
-void kvfree_call_rcu(struct kvfree_rcu_head* head, void* block) {
-  call_rcu(block, NULL);
+ANY_PROTOTYPE(void, kvfree_call_rcu, void* head, void* argument) {
+  call_rcu(block_of_kvfree(head, argument), NULL);
 }
 
 static bool all_are_quiescent(void) {

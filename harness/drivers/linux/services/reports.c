@@ -13,6 +13,9 @@
 extern struct bug_entry __start___bug_table[], __stop___bug_table[];
 extern struct exception_table_entry __start___ex_table[], __stop___ex_table[];
 
+/* The message of a WARN() that has yet to reach its trap. */
+static DEFINE_PER_CPU(char[TEXT_SIZE], warning_text);
+
 static void* target_of(const int* displacement) {
   return (char*)displacement + *displacement;
 }
@@ -49,6 +52,10 @@ int _printk(const char* format, ...) {
   return length;
 }
 
+void dump_stack(void) {
+  _printk("dump_stack() in %s\n", in_nmi() ? "an NMI" : in_task() ? "a task" : "an interrupt");
+}
+
 /* A trace has room for every message. */
 int ___ratelimit(struct ratelimit_state* state, const char* function) {
   return 1;
@@ -62,7 +69,7 @@ void panic(const char* format, ...) {
   __builtin_unreachable();
 }
 
-void nmi_panic(struct pt_regs* regs, const char* format, ...) {
+ANY_PROTOTYPE(void, nmi_panic, struct pt_regs* regs, const char* format) {
   panic("%s", format);
 }
 
@@ -80,10 +87,21 @@ static void report_bug_entry_text(struct bug_entry* bug, const char* text) {
          *text ? ": " : "", text);
 }
 
+ANY_PROTOTYPE(void, __warn_printk, const char* format, ...) {
+  va_list arguments;
+
+  va_start(arguments, format);
+  vsnprintf(*this_cpu_ptr(&warning_text), TEXT_SIZE, format, arguments);
+  va_end(arguments);
+}
+
 long pmusim_invalid_opcode(unsigned long ip) {
+  char* text = *this_cpu_ptr(&warning_text);
+
   for (struct bug_entry* bug = __start___bug_table; bug < __stop___bug_table; bug++) {
     if (target_of(&bug->bug_addr_disp) == (void*)ip) {
-      report_bug_entry_text(bug, "");
+      report_bug_entry_text(bug, text);
+      *text = '\0';
       return 0;
     }
   }
@@ -95,7 +113,7 @@ void __WARN_trap(struct bug_entry* bug, ...) {
   va_list arguments;
 
   va_start(arguments, bug);
-  vsnprintf(text, sizeof(text), target_of(&bug->format_disp), arguments);
+  vsnprintf(text, sizeof(text), format_of_bug(bug), arguments);
   va_end(arguments);
   report_bug_entry_text(bug, text);
 }

@@ -15,6 +15,13 @@ static inline long host(enum pmusim_request request, long a, long b) {
   return pmusim_host_call(request, a, b, 0, 0);
 }
 
+/* A variable with the type and section that the kernel's header gives it. */
+#define DEFINE_AS_DECLARED(name) typeof(name) name
+
+#define ASSEMBLY_FUNCTION(name, body)                                                    \
+  asm(".pushsection .text\n.globl " name "\n.type " name ", @function\n" name ":\n" body \
+      "\n.size " name ", . - " name "\n.popsection")
+
 /* reports.c */
 __printf(2, 3) void report(enum pmusim_problem problem, const char* format, ...);
 void __noreturn not_modelled(const char* name);
@@ -29,8 +36,15 @@ void check_may_sleep(const char* function);
     wait_for_other_cpus(what);      \
   }
 
+/* allocators.c */
+void* allocate(size_t size, size_t alignment, gfp_t flags);
+void* reallocate(const void* old, size_t size, size_t alignment, gfp_t flags);
+struct kmem_cache* create_cache(size_t size, size_t alignment, void (*construct)(void* object));
+
 /* cpu_setup.c */
 void identify_this_cpu(void);
+void write_local_apic(u32 offset, u32 value);
+u32 read_local_apic(u32 offset);
 
 /* entry.c */
 long return_to_user(long result);
@@ -41,6 +55,7 @@ int bring_up_cpu(unsigned int cpu);
 
 /* hrtimers.c */
 void setup_hrtimers(unsigned int cpu);
+void setup_timer_here(struct hrtimer* timer, enum hrtimer_restart (*function)(struct hrtimer*));
 void run_expired_hrtimers(void);
 void adopt_hrtimers_of(unsigned int cpu);
 
@@ -50,11 +65,14 @@ void run_irq_work(void);
 
 /* memory.c */
 void setup_memory(void);
+struct page* allocate_pages(gfp_t flags, unsigned int order);
 
 /* rcu.c */
 void run_rcu_callbacks(void);
 
 /* sysctl.c and sysfs.c */
+struct ctl_table;
+void add_sysctls(const struct ctl_table* table, size_t count);
 enum setting_access { SETTING_READ, SETTING_WRITE };
 long access_sysctl(const char* name, enum setting_access access, char* buffer);
 long access_sysfs(const char* name, enum setting_access access, char* buffer);

@@ -10,14 +10,18 @@ const int sysctl_vals[] = {0, 1, 2, 3, 4, 100, 200, 1000, 3000, INT_MAX, 65535, 
 static const struct ctl_table* sysctls[MAX_SYSCTLS];
 static unsigned int sysctl_count;
 
-void __register_sysctl_init(const char* path, const struct ctl_table* table, const char* name,
-                            size_t size) {
-  if (sysctl_count + size > MAX_SYSCTLS) {
+void add_sysctls(const struct ctl_table* table, size_t count) {
+  if (sysctl_count + count > MAX_SYSCTLS) {
     not_modelled("more than " __stringify(MAX_SYSCTLS) " sysctls");
   }
-  for (size_t i = 0; i < size; i++) {
+  for (size_t i = 0; i < count; i++) {
     sysctls[sysctl_count++] = &table[i];
   }
+}
+
+ANY_PROTOTYPE(void, __register_sysctl_init, const char* path, const struct ctl_table* table,
+              const char* name, size_t count) {
+  add_sysctls(table, count);
 }
 
 static int access_integer(const struct ctl_table* table, int write, char* text, size_t* length,
@@ -35,13 +39,13 @@ static int access_integer(const struct ctl_table* table, int write, char* text, 
   return 0;
 }
 
-int proc_dointvec(const struct ctl_table* table, int write, void* text, size_t* length,
-                  loff_t* position) {
+ANY_PROTOTYPE(int, proc_dointvec, const struct ctl_table* table, int write, void* text,
+              size_t* length) {
   return access_integer(table, write, text, length, NULL, NULL);
 }
 
-int proc_dointvec_minmax(const struct ctl_table* table, int write, void* text, size_t* length,
-                         loff_t* position) {
+ANY_PROTOTYPE(int, proc_dointvec_minmax, const struct ctl_table* table, int write, void* text,
+              size_t* length) {
   return access_integer(table, write, text, length, table->extra1, table->extra2);
 }
 
@@ -52,7 +56,9 @@ long access_sysctl(const char* name, enum setting_access access, char* buffer) {
       size_t length = write ? strlen(buffer) : PMUSIM_SETTING_SIZE;
       loff_t position = 0;
 
-      return sysctls[i]->proc_handler(sysctls[i], write, buffer, &length, &position) ?: length;
+      return sysctls[i]->proc_handler((struct ctl_table*)sysctls[i], write, buffer, &length,
+                                      &position)
+                 ?: length;
     }
   }
   return -ENOENT;

@@ -38,7 +38,7 @@ static struct registered_device* registration_of(const struct kobject* object) {
 }
 
 /* Devices name their bus, which is all that is needed of it. */
-int bus_register(const struct bus_type* bus) {
+ANY_PROTOTYPE(int, bus_register, const struct bus_type* bus) {
   return 0;
 }
 
@@ -65,7 +65,8 @@ int device_add(struct device* device) {
   return 0;
 }
 
-int sysfs_update_groups(struct kobject* object, const struct attribute_group* const* groups) {
+ANY_PROTOTYPE(int, sysfs_update_groups, struct kobject* object,
+              const struct attribute_group* const* groups) {
   registration_of(object)->updates = groups;
   return 0;
 }

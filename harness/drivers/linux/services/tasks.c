@@ -16,8 +16,6 @@ struct process {
   struct task_struct task;
 };
 
-DEFINE_PER_CPU_CACHE_HOT(struct task_struct*, current_task);
-
 static struct process* processes;
 static struct user_struct the_user = {.__count = REFCOUNT_INIT(1)};
 static struct cred root_credentials = {.user = &the_user};
@@ -25,7 +23,7 @@ static struct pid_namespace the_namespace;
 
 /* `current` is a constant to the compiler, which code that changes it cannot use. */
 static struct task_struct* running_on(unsigned int cpu) {
-  return per_cpu(current_task, cpu);
+  return per_cpu(PERCPU_TASK, cpu);
 }
 
 static struct mm_struct* create_address_space(void) {
@@ -51,7 +49,7 @@ long pmusim_create_task(long pid, long cpu) {
   process->next = processes;
   processes = process;
   if (!running_on(cpu)) {
-    per_cpu(current_task, cpu) = task;
+    per_cpu(PERCPU_TASK, cpu) = task;
     cpumask_set_cpu(cpu, mm_cpumask(task->mm));
   }
   return perf_event_init_task(task, 0);
@@ -117,7 +115,7 @@ long pmusim_switch(long pid) {
   cpumask_clear_cpu(cpu, mm_cpumask(previous->mm));
   cpumask_set_cpu(cpu, mm_cpumask(next->mm));
   update_rdpmc_permission(next->mm);
-  per_cpu(current_task, cpu) = next;
+  per_cpu(PERCPU_TASK, cpu) = next;
   perf_event_task_sched_in(previous, next);
   local_irq_enable();
   preempt_count_dec();
@@ -130,6 +128,16 @@ int task_work_add(struct task_struct* task, struct callback_head* work,
   work->next = task->task_works;
   task->task_works = work;
   return 0;
+}
+
+bool task_work_cancel(struct task_struct* task, struct callback_head* work) {
+  for (struct callback_head** link = &task->task_works; *link; link = &(*link)->next) {
+    if (*link == work) {
+      *link = work->next;
+      return true;
+    }
+  }
+  return false;
 }
 
 void run_task_work(void) {

@@ -13,7 +13,7 @@
 
 u64 jiffies_64 = INITIAL_JIFFIES;
 u64 __sched_clock_offset;
-struct workqueue_struct* system_percpu_wq;
+struct workqueue_struct *system_wq, *system_percpu_wq, *system_unbound_wq;
 
 static LIST_HEAD(delayed_works);
 
@@ -21,7 +21,11 @@ u64 sched_clock(void) {
   return host(PMUSIM_NOW, 0, 0);
 }
 
-u64 local_clock(void) {
+u64 sched_clock_cpu(int cpu) {
+  return sched_clock();
+}
+
+ANY_PROTOTYPE(u64, local_clock, void) {
   return sched_clock();
 }
 
@@ -75,6 +79,10 @@ void __const_udelay(unsigned long duration) {
 
 void __udelay(unsigned long microseconds) {
   host(PMUSIM_DELAY, microseconds * NSEC_PER_USEC, 0);
+}
+
+void __ndelay(unsigned long nanoseconds) {
+  host(PMUSIM_DELAY, nanoseconds, 0);
 }
 
 void advance_jiffies(void) {
