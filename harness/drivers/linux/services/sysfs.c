@@ -138,6 +138,18 @@ static bool is_wanted_file(struct file_visit* walk, const char* path) {
   return strcmp(path, walk->prefix) == 0;
 }
 
+/* A show() method may count on having a whole, aligned page. */
+static long show_file(const struct file_visit* file, char* buffer) {
+  char* page = pmusim_alloc(PAGE_SIZE, PAGE_SIZE);
+  const long length = file->attribute->show(file->device, file->attribute, page);
+
+  if (length >= 0) {
+    strscpy(buffer, page, min(length + 1, (long)PMUSIM_SETTING_SIZE));
+  }
+  pmusim_free(page);
+  return length;
+}
+
 long access_sysfs(const char* name, enum setting_access access, char* buffer) {
   struct file_visit found = {.visit = is_wanted_file, .prefix = name};
 
@@ -145,8 +157,7 @@ long access_sysfs(const char* name, enum setting_access access, char* buffer) {
     return -ENOENT;
   }
   if (access == SETTING_READ) {
-    return found.mode & 0444 ? found.attribute->show(found.device, found.attribute, buffer)
-                             : -EACCES;
+    return found.mode & 0444 ? show_file(&found, buffer) : -EACCES;
   }
   return found.mode & 0222
              ? found.attribute->store(found.device, found.attribute, buffer, strlen(buffer))
