@@ -65,7 +65,9 @@ static int call_on(int cpu, smp_call_func_t function, void* argument, bool wait)
   unsigned long flags;
 
   pmusim_point();
-  if (system_state == SYSTEM_RUNNING && (irqs_disabled() || !in_task())) {
+  /* No other CPU can be waiting for one that is offline. */
+  if (system_state == SYSTEM_RUNNING &&
+      ((irqs_disabled() && cpu_online(smp_processor_id())) || !in_task())) {
     report(PMUSIM_WARNING, "smp_call_function_single() with interrupts off can deadlock");
   }
   if (cpu != smp_processor_id() && ((unsigned int)cpu >= nr_cpu_ids || !cpu_online(cpu))) {
