@@ -1,6 +1,7 @@
 /* The definitions that differ between kernel versions. See versions.h. */
 #include <asm/apic.h>
 #include <asm/cpu.h>
+#include <asm/intel-family.h>
 #include <linux/init.h>
 #include <linux/perf_event.h>
 #include <linux/sizes.h>
