@@ -96,12 +96,15 @@ ANY_PROTOTYPE(void, __warn_printk, const char* format, ...) {
 }
 
 long pmusim_invalid_opcode(unsigned long ip) {
-  char* text = *this_cpu_ptr(&warning_text);
+  char* pending = *this_cpu_ptr(&warning_text);
+  char text[TEXT_SIZE];
 
+  /* The machine does not resume this entry after a report. */
+  strscpy(text, pending, sizeof(text));
+  *pending = '\0';
   for (struct bug_entry* bug = __start___bug_table; bug < __stop___bug_table; bug++) {
     if (target_of(&bug->bug_addr_disp) == (void*)ip) {
       report_bug_entry_text(bug, text);
-      *text = '\0';
       return 0;
     }
   }
