@@ -1,5 +1,8 @@
 #include "model/core/counter_bank.h"
 
+#include <cstddef>
+#include <cstring>
+
 #include "model/core/selector.h"
 
 namespace pmusim::model {
@@ -16,7 +19,9 @@ CycleEffects CounterBank::step() {
     effects.wrapped = with_bit(effects.wrapped, index, amount >= counter.until_wrap());
     counter.add(amount);
   }
-  step_shares(effects);
+  if (!shares_.empty()) {
+    step_shares(effects);
+  }
   ++now_;
   return effects;
 }
@@ -40,7 +45,7 @@ Cycle CounterBank::next_effect(std::uint64_t watched) const {
   return shares_.empty() ? own : next_shared_effect(watched, own);
 }
 
-Cycle CounterBank::next_own_effect(std::uint64_t watched) const {
+inline Cycle CounterBank::next_own_effect(std::uint64_t watched) const {
   if (!has_work_) {
     return kNever;
   }
@@ -54,7 +59,9 @@ Cycle CounterBank::next_own_effect(std::uint64_t watched) const {
 }
 
 void CounterBank::start_work(const Work& work) {
-  work_ = work;
+  // Most work has few rates, and the rest of the array is never read.
+  std::memcpy(static_cast<void*>(&work_), &work,
+              offsetof(Work, rates) + work.rate_count * sizeof(Rate));
   has_work_ = true;
   work_start_ = now_;
   work_end_ = now_ + std::min(work.cycles, kNever - 1 - std::max(now_, work.phase));

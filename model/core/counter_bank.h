@@ -111,10 +111,10 @@ class CounterBank {
   void pace_running_counters();
   Cycle next_own_effect(std::uint64_t watched) const;
 
-  void step_shares(CycleEffects& effects);
-  void skip_shares(Cycle cycles);
+  [[gnu::cold]] void step_shares(CycleEffects& effects);
+  [[gnu::cold]] void skip_shares(Cycle cycles);
   void add_share(const Share& share, std::uint64_t amount);
-  Cycle next_shared_effect(std::uint64_t watched, Cycle latest) const;
+  [[gnu::cold]] Cycle next_shared_effect(std::uint64_t watched, Cycle latest) const;
 
   const Environment* environment_ = nullptr;
   const CoreType* type_ = nullptr;

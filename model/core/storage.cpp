@@ -2,11 +2,11 @@
 
 namespace pmusim::model {
 
-Storage::Storage(const Profile& profile) : profile_(&profile) {
+Storage::Storage(const Profile& profile) : profile_(&profile), values_(std::make_shared<Values>()) {
   unsigned next = 0;
   for (const StorageRange& range : profile.storage) {
     for (unsigned offset = 0; offset < range.count; ++offset) {
-      values_.at(next++) = range.reset_value;
+      values_->at(next++) = range.reset_value;
     }
   }
 }
@@ -24,13 +24,16 @@ std::optional<unsigned> Storage::position(std::uint32_t address) const {
 
 std::optional<std::uint64_t> Storage::read(std::uint32_t address) const {
   const std::optional<unsigned> found = position(address);
-  return found ? std::optional(values_[*found]) : std::nullopt;
+  return found ? std::optional((*values_)[*found]) : std::nullopt;
 }
 
 bool Storage::write(std::uint32_t address, std::uint64_t value) {
   const std::optional<unsigned> found = position(address);
-  if (found) {
-    values_[*found] = value;
+  if (found && (*values_)[*found] != value) {
+    if (values_.use_count() > 1) {
+      values_ = std::make_shared<Values>(*values_);
+    }
+    (*values_)[*found] = value;
   }
   return found.has_value();
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "model/core/profile.h"
@@ -18,10 +19,12 @@ class Storage {
   bool write(std::uint32_t address, std::uint64_t value);
 
  private:
+  using Values = std::array<std::uint64_t, kMaxStorageRegisters>;
+
   std::optional<unsigned> position(std::uint32_t address) const;
 
   const Profile* profile_ = nullptr;
-  std::array<std::uint64_t, kMaxStorageRegisters> values_{};
+  std::shared_ptr<Values> values_;  // copied on write, since most runs change none
 };
 
 }  // namespace pmusim::model

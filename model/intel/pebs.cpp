@@ -7,6 +7,9 @@ namespace pmusim::model::intel {
 using Kind = Observation::Kind;
 
 bool Perfmon::end_cycle(const CycleEffects& effects) {
+  if ((effects.wrapped | state.armed | state.triggered) == 0) {
+    return false;
+  }
   const std::uint64_t moved_while_armed = effects.moved & watched();
   const std::uint64_t triggering =
       (moved_while_armed | overflow(effects.wrapped)) & ~state.triggered;

@@ -16,7 +16,6 @@ constexpr std::uint64_t kOneFixedControl = bits(3, 0) | bits(35, 32);
 
 // The upper half of RDPMC's operand.
 constexpr std::uint32_t kGeneralType = 0;
-constexpr std::uint32_t kMetricsType = 0x2000;
 constexpr std::uint32_t kFixedType = 0x4000;
 
 bool is_canonical(std::uint64_t address) {
@@ -282,7 +281,9 @@ void Perfmon::update_enables() {
     return has_bit(state.status, kCountersFrozen) ? 0 : state.locally_enabled & state.global_ctrl;
   };
   // An assist that completes here may freeze the counters, so the enables are looked at afresh.
-  settle_stopped_assists(allowed());
+  if (state.triggered != 0) {
+    settle_stopped_assists(allowed());
+  }
   bank_.set_running(allowed());
   const bool metrics_run =
       has_bit(state.global_ctrl, kMetricsBit) && has_bit(bank_.running(), kSlotsCounter);
@@ -294,7 +295,7 @@ void Perfmon::update_enables() {
 std::optional<std::uint64_t> Perfmon::read_pmc(std::uint32_t index, Ring ring) {
   const std::uint32_t type = index >> 16;
   const std::uint32_t number = field(index, 15, 0);
-  if (type == kMetricsType && number == 0 && state.features.metrics) {
+  if (index == kMetricsPmc && state.features.metrics) {
     const std::uint64_t shares = metrics();
     if (state.features.metrics_clear && has_bit(state.fixed_ctrl, kMetricsClear)) {
       bank_.write(kSlotsCounter, 0);

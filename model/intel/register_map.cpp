@@ -119,7 +119,7 @@ Features features_of(const CoreType& type) {
   return features;
 }
 
-Decoded decode(const Features& features, std::uint32_t address) {
+[[gnu::flatten]] Decoded decode(const Features& features, std::uint32_t address) {
   if (const auto name = static_cast<Register>(address); has_register(features, name)) {
     return {name};
   }

@@ -9,7 +9,8 @@ namespace pmusim::model::intel {
 inline constexpr unsigned kSelectAnyThread = 21;
 inline constexpr unsigned kSelectAdaptive = 34;
 inline constexpr unsigned kSelectNoUserRdpmc = 37;
-inline constexpr unsigned kMetricsBit = 48;  // in GLOBAL_CTRL and GLOBAL_STATUS
+inline constexpr unsigned kMetricsBit = 48;               // in GLOBAL_CTRL and GLOBAL_STATUS
+inline constexpr std::uint32_t kMetricsPmc = 0x20000000;  // RDPMC's operand
 inline constexpr unsigned kArchPebsFormat = 15;
 inline constexpr unsigned kSlotsCounter = kFirstFixed + 3;
 

@@ -76,7 +76,9 @@ void Pmu::access_pmc(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay)
   serve_read_only<std::uint64_t>(payload, [this](std::uint64_t address) {
     return architecture_->read_pmc(address, (address & kFromUser) != 0 ? Ring::user : Ring::kernel);
   });
-  schedule();  // reading the metrics can clear a counter
+  if (static_cast<std::uint32_t>(payload.get_address()) == intel::kMetricsPmc) {
+    schedule();  // reading the metrics can clear a counter
+  }
 }
 
 unsigned Pmu::peek_msr(tlm::tlm_generic_payload& payload) {
@@ -175,13 +177,13 @@ void Pmu::run_cycle_ending_at(Cycle cycle) {
 }
 
 void Pmu::couple_if_needed() {
-  if ((intel_.state.any_thread | intel_.leaking()) != 0 && sibling_ != nullptr) {
+  if (sibling_ != nullptr && (intel_.state.any_thread | intel_.leaking()) != 0) {
     coupled_ = true;
     sibling_->coupled_ = true;
   }
 }
 
-void Pmu::schedule() {
+inline void Pmu::schedule() {
   set_timer();
   if (coupled_) {
     exchange_shares();
@@ -200,7 +202,7 @@ void Pmu::exchange_shares() {
 }
 
 // An access may be ahead of SystemC, so a PMI that it caused waits for a tick at its own cycle.
-void Pmu::set_timer() {
+inline void Pmu::set_timer() {
   due_ = architecture_->next_due();
   timer_.set(core_.pmi_requests != 0 ? core_.bank.now() : due_);
 }

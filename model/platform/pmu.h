@@ -78,7 +78,7 @@ class Pmu : public sc_core::sc_module {
   void couple_if_needed();
   void schedule();
   void set_timer();
-  void exchange_shares();
+  [[gnu::cold]] void exchange_shares();
 
   unsigned cpu_;
   const Environment& environment_;
