@@ -45,7 +45,7 @@ void NoLost::on(Witness& /*witness*/, const record::PeriodChanged& change) {
 
 void NoLost::on(Witness& /*witness*/, const record::PeriodEnded& ended) {
   if (!ended.is_record) {
-    tallies_[ended.event].overflowed_at = ended.age;
+    tallies_[ended.event].overflowed_at = ended.total;
   }
 }
 
@@ -53,7 +53,7 @@ void NoLost::on(Witness& witness, const record::Armed& armed) {
   Tally& tally = tallies_[armed.event];
   // Allowance "long-skid".
   const bool ran_a_period_late =
-      tally.overflowed_at && armed.age - *tally.overflowed_at >= tally.period;
+      tally.overflowed_at && armed.total - *tally.overflowed_at >= tally.period;
   // Allowance "period-floor".
   const bool is_below_floor =
       armed.distance > tally.period && armed.distance <= kHighestPeriodFloor;
@@ -61,7 +61,7 @@ void NoLost::on(Witness& witness, const record::Armed& armed) {
     tally.period = 0;
   }
   // Allowance "restart": the period may have run out, by the floor or with PEBS armed, unsignalled.
-  if (!armed.in_nmi && armed.age > 0 &&
+  if (!armed.in_nmi && armed.total > 0 &&
       (tally.floor > 0 || witness.facts[armed.event].precise_level > 0)) {
     ++tally.accounted_for;
   }

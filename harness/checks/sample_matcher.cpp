@@ -42,7 +42,7 @@ void SampleMatcher::on(const Witness& /*witness*/, const record::Closing& closin
 void SampleMatcher::on(const Witness& /*witness*/, const record::Armed& armed,
                        MatchListener& /*listener*/) {
   Queue& queue = queues_[armed.event];
-  const std::uint64_t due = armed.age + armed.distance;
+  const std::uint64_t due = armed.total + armed.distance;
   // A floor can put an overflow after its period's end, which blurs that period and the next.
   queue.may_be_late = armed.distance <= kHighestPeriodFloor;
   if (queue.due.value_or(due) != due || (!queue.due && !armed.in_nmi) || queue.may_be_late) {
@@ -86,7 +86,7 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
                                       .truths = {ended.truths.begin(), ended.truths.end()},
                                       .awaits_pmi = !ended.is_record});
   // A cycle with many occurrences can step past the wrap, so the period ends where it was due.
-  const std::uint64_t end = queue.due.value_or(ended.age);
+  const std::uint64_t end = queue.due.value_or(ended.total);
   if (queue.period_began && !ended.is_record) {
     cause.length = end - *queue.period_began;
   }

@@ -55,8 +55,8 @@ class SampleMatcher {
   struct Queue {
     std::deque<Cause> causes;
     std::uint64_t period = 0;
-    std::optional<std::uint64_t> period_began;  // at this age
-    std::optional<std::uint64_t> due;           // the age of the next overflow
+    std::optional<std::uint64_t> period_began;  // at this total
+    std::optional<std::uint64_t> due;           // the total at the next overflow
     bool may_be_late = false;
     bool is_closing = false;
     bool is_interrupted = false;

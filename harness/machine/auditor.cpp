@@ -94,7 +94,9 @@ void Auditor::end_nmi(unsigned cpu) {
   demand_.for_each_event_on(cpu, [&](EventIndex event) {
     if (!ledger_.account(event).is_running && demand_.is_maybe_on(event) &&
         ledger_.status_of(event).throttled != 0) {
-      ledger_.state.accounts[event].was_throttled = true;
+      Ledger::Account& account = ledger_.state.accounts[event];
+      account.was_throttled = true;
+      account.in_doubt += is_counter_event(event) ? 0 : 1;
       rig_.emit(cpu, record::Withdrawn{event, rig_.now(), true});
     }
   });

@@ -57,7 +57,7 @@ record::Range Ledger::total(EventIndex event) const {
     return {account(event).was_throttled ? 0 : time.low, time.high};
   }
   const std::uint64_t counted = age(event) - account(event).unseen;
-  return {counted, counted};
+  return {excess(counted, account(event).in_doubt), counted};
 }
 
 record::Range Ledger::truth(EventIndex event) const {
@@ -159,12 +159,14 @@ void Ledger::start(const model::Observation& seen) {
   }
   Owned& entry = entry_of(seen.counter);
   const bool is_new_owner = entry.owner != owner;
+  const std::optional<record::Entry> written_in = entry.written_in;
   entry = {seen.counter, owner, true};
   if (!owner) {
     return;
   }
   Account& own = state.accounts[*owner];
-  const model::Selector programmed = rig_.platform.counter(seen.counter).selector;
+  const model::CounterView view = rig_.platform.counter(seen.counter);
+  const model::Selector& programmed = view.selector;
   const bool is_news = is_new_owner || own.counter != seen.counter || own.programmed != programmed;
   own.counter = seen.counter;
   own.programmed = programmed;
@@ -173,6 +175,10 @@ void Ledger::start(const model::Observation& seen) {
   if (is_news) {
     rig_.emit({seen.cycle, seen.cpu},
               record::Assigned{*owner, seen.counter, programmed, is_as_asked(own)});
+  }
+  if (written_in) {
+    rig_.emit(seen.cpu, record::Armed{*owner, view.until_wrap, own.age_at_start - own.unseen,
+                                      written_in == record::Entry::nmi});
   }
 }
 
@@ -211,10 +217,9 @@ void Ledger::note_write(EventIndex event, const model::Observation& seen,
   if (!in_nmi && where.activation != 0) {
     rig_.emit(seen.cpu, record::Withdrawn{event, where.since, false});
   }
-  // A write ahead of a start may be for the counter's next owner.
-  if (own.is_running || in_nmi || status_of(event).cpu >= 0) {
-    rig_.emit(seen.cpu,
-              record::Armed{event, model::kCounterMask + 1 - seen.value, age_now, in_nmi});
+  if (own.is_running) {
+    rig_.emit(seen.cpu, record::Armed{event, model::kCounterMask + 1 - seen.value,
+                                      age_now - own.unseen, in_nmi});
   }
 }
 
@@ -228,11 +233,11 @@ void Ledger::note_period_end(EventIndex event, const model::Observation& seen) {
   }
   const Placement& placement = demand_.state.placement;
   const bool is_record = seen.kind == Seen::pebs_record;
-  rig_.emit(
-      {seen.cycle, seen.cpu},
-      record::PeriodEnded{event, is_record, is_record ? seen.value : 0,
-                          age_at(account(event), seen), Placement::pid(placement.task_on(seen.cpu)),
-                          Placement::pid(placement.previous_task_on(seen.cpu)), truths_});
+  rig_.emit({seen.cycle, seen.cpu},
+            record::PeriodEnded{event, is_record, is_record ? seen.value : 0,
+                                age_at(account(event), seen) - account(event).unseen,
+                                Placement::pid(placement.task_on(seen.cpu)),
+                                Placement::pid(placement.previous_task_on(seen.cpu)), truths_});
 }
 
 void Ledger::note_reload(EventIndex event, const model::Observation& seen) {
@@ -256,6 +261,9 @@ void Ledger::observe(const model::Observation& seen, const Whereabouts& whereabo
     rig_.emit({seen.cycle, seen.cpu},
               record::Happened{seen.kind, owner, has_counter ? seen.counter : model::CounterId{},
                                seen.kind == Seen::pebs_record ? seen.detail : seen.value});
+  }
+  if (seen.kind == Seen::counter_written && !entry_of(seen.counter).is_running) {
+    entry_of(seen.counter).written_in = whereabouts.entry;
   }
   if (seen.kind == Seen::pebs_record) {
     recorded_for_ = owner;

@@ -31,7 +31,8 @@ class Ledger {
     std::uint64_t age_at_start = 0;  // age: all that its counters have counted
     std::uint64_t unseen = 0;        // overwritten before any driver could have read it
     std::uint64_t seen_past_wrap = 0;
-    record::Range zero;  // the total at the last reset
+    std::uint64_t in_doubt = 0;  // software occurrences that raced with a throttle
+    record::Range zero;          // the total at the last reset
     std::uint64_t total_at_record = 0;
     std::uint64_t total_at_reading = 0;
     std::uint64_t age_at_reading = 0;
@@ -46,6 +47,8 @@ class Ledger {
     model::CounterId counter;
     std::optional<EventIndex> owner;
     bool is_running = false;
+    // Of a write since it stopped. Whom that was for shows only when it starts again.
+    std::optional<record::Entry> written_in;
   };
 
   struct State {

@@ -155,11 +155,11 @@ struct Reading {
   Site site;
 };
 
-// Software wrote the event's counter.
+// The event's counter runs from a value that software has written.
 struct Armed {
   Event event;
   std::uint64_t distance;  // to the next overflow
-  std::uint64_t age;
+  std::uint64_t total;     // the truth, were there no resets
   bool in_nmi;
 };
 
@@ -168,7 +168,7 @@ struct PeriodEnded {
   Event event;
   bool is_record;
   std::uint64_t ip;
-  std::uint64_t age;
+  std::uint64_t total;
   std::uint32_t pid;
   std::uint32_t previous_pid;
   std::span<const GroupValue> truths;  // of the values that the sample will hold
