@@ -16,3 +16,6 @@ steps:
         do: [{pmi: deliver}]
 
 fails: exact
+
+cases:
+  - {patch: [fixes/update-aba.cocci], fails: none}

@@ -1,0 +1,20 @@
+# Stock Linux 7.3.8 fails `user-read`. Reading the counter leaves prev_count without its sign
+# extension, and the page's offset is made from that, while the documented loop sign-extends.
+# It rests on no hardware assumption.
+about: RDPMC on a page that was mapped after a read() is 2^48 too low.
+cpu: skylake-x
+
+events:
+  A: "branches:u"
+
+steps:
+  - count: {A: 100}
+  - read: A
+  - mmap: A
+  - count: {A: 5}
+  - rdpmc: A
+
+fails: user-read
+
+cases:
+  - {patch: [fixes/page-offset.cocci], fails: none}

@@ -1,0 +1,16 @@
+# Stock Linux 7.3.8 fails `monotonic`: read() gives 900, and the next sample 0. Reading B for A's
+# sample drains again from inside the drain, which updates A from its reloaded counter before the
+# period has been added. It rests on no hardware assumption.
+about: A sample that reads a group of two PEBS events sees its own count fall.
+cpu: skylake-x
+
+events:
+  A: {event: "r81d0:upp", period: 1000, sample: [ip, read]}
+  B: {event: "r82d0:upp", period: 1000, group: A}
+
+steps:
+  - count: {A: 900}
+  - read: A
+  - assist: A
+
+fails: monotonic

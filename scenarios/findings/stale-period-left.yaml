@@ -1,0 +1,19 @@
+# Stock Linux 7.3.8 fails `no-lost`. read() has swapped prev_count but not yet lowered period_left,
+# so the handler finds a whole period still to go, re-arms the counter and takes no sample.
+# It rests on one hardware assumption: that a PMI can be late.
+about: A late PMI lands just after the compare-and-swap of a read().
+cpu: skylake-x
+
+events:
+  A: {event: "branches:u", period: 1000}
+
+steps:
+  - pmi: hold
+  - overflow: A
+  - read: A
+    during:
+      - at: {in: x86_perf_event_update, before: call local64_add}
+        do: [{pmi: deliver}]
+  - expect: {A.samples: 0}
+
+fails: no-lost
