@@ -58,7 +58,8 @@ void Monotonic::on(Witness& witness, const record::CountStored& store) {
   const std::vector<StaleBaseline>& suspects = histories_[store.event].stale;
   const auto stale = std::ranges::find(suspects, store.activation, &StaleBaseline::activation);
   const bool fell = store.after < store.before;
-  if (store.is_reset || (!fell && stale == suspects.end())) {
+  if (store.is_reset || witness.facts[store.event].is_level() ||
+      (!fell && stale == suspects.end())) {
     return;
   }
   Violation violation{Check::monotonic, store.event, "", store.after, store.truth.high, store.site};
@@ -73,6 +74,31 @@ void Monotonic::on(Witness& witness, const record::CountStored& store) {
                        describe(witness, stale->applied, "that value was applied first")};
   }
   witness.report(std::move(violation));
+}
+
+void Monotonic::on(Witness& /*witness*/, const record::WasReset& reset) {
+  histories_[reset.event].returned.clear();
+}
+
+// A bandwidth's truth is a range, so its reads can fall and still pass `exact`.
+void Monotonic::on(Witness& witness, const record::ValueRead& read) {
+  const record::EventFacts& facts = witness.facts[read.event];
+  if (!facts.rdt_event || facts.is_level() || !read.value) {
+    return;
+  }
+  std::vector<Returned>& returned = histories_[read.event].returned;
+  // Reads that overlap may end in either order.
+  const auto earlier = std::find_if(returned.rbegin(), returned.rend(),
+                                    [&](const Returned& each) { return each.cycle <= read.since; });
+  if (earlier != returned.rend() && *read.value < earlier->value) {
+    witness.report({Check::monotonic, read.event,
+                    fmt::format("{} was read as {}, and later as {}", witness.name(read.event),
+                                count_text(earlier->value), count_text(*read.value)),
+                    *read.value, read.truth.high});
+  }
+  if (returned.empty() || *read.value > returned.back().value) {
+    returned.push_back({*read.value, witness.now.stamp.cycle});
+  }
 }
 
 }  // namespace pmusim::checks

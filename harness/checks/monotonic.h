@@ -16,6 +16,8 @@ class Monotonic {
   void on(Witness& witness, const record::Reading& reading);
   void on(Witness& witness, const record::BaselineStored& store);
   void on(Witness& witness, const record::CountStored& store);
+  void on(Witness& witness, const record::WasReset& reset);
+  void on(Witness& witness, const record::ValueRead& read);
 
  private:
   struct Seen {
@@ -29,8 +31,14 @@ class Monotonic {
     Seen applied;
   };
 
+  struct Returned {
+    std::uint64_t value;
+    record::Cycle cycle;
+  };
+
   struct History {
-    std::vector<Seen> readings;  // by age
+    std::vector<Returned> returned;  // the reads that went higher than any before
+    std::vector<Seen> readings;      // by age
     std::optional<Seen> applied;
     // An NMI may rightly overtake a count that is being added, so age is judged when the baseline
     // is stored, and held against the count that the same context stores next.

@@ -8,7 +8,8 @@ Auditor::Auditor(const Rig& rig, Demand& demand, Ledger& ledger)
     : rig_(rig), demand_(demand), ledger_(ledger), openings_(rig.setup.scenario.cpu_count) {}
 
 bool Auditor::is_counter_event(EventIndex event) const {
-  return rig_.facts(event).source == record::EventFacts::Source::counter;
+  const record::EventFacts& facts = rig_.facts(event);
+  return facts.source == record::EventFacts::Source::counter && !facts.rdt_event;
 }
 
 record::Worked Auditor::describe(EventIndex event, unsigned cpu) const {
@@ -40,6 +41,7 @@ void Auditor::begin_work(unsigned cpu) {
 }
 
 void Auditor::end_work(unsigned cpu, const model::Work& work, model::Cycle cycles) {
+  ledger_.traffic.catch_up(cpu);
   for (Opening& opening : openings_[cpu]) {
     record::Worked& worked = opening.worked;
     const std::optional<model::Selector>& asked = ledger_.account(worked.event).asked;

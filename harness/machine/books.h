@@ -13,6 +13,7 @@ struct Books {
   struct State {
     Demand::State demand;
     Ledger::State ledger;
+    TrafficLedger::State traffic;
     Rings::State rings;
     Watches::State watches;
   };
@@ -22,12 +23,17 @@ struct Books {
         ledger(rig, demand),
         auditor(rig, demand, ledger),
         rings(rig, demand),
-        watches(rig, ledger, rings) {}
+        watches(rig, ledger, rings) {
+    demand.before_change = [this] { ledger.traffic.catch_up(); };
+  }
 
-  State save() const { return {demand.state, ledger.state, rings.state, watches.state}; }
+  State save() const {
+    return {demand.state, ledger.state, ledger.traffic.state, rings.state, watches.state};
+  }
   void restore(const State& saved) {
     demand.state = saved.demand;
     ledger.state = saved.ledger;
+    ledger.traffic.state = saved.traffic;
     rings.state = saved.rings;
     watches.state = saved.watches;
     watches.abandon();

@@ -73,6 +73,7 @@ void Demand::detach_stranded(std::span<const EventIndex> events) {
 }
 
 void Demand::begin_change(std::span<const EventIndex> events) {
+  before_change();
   for (const EventIndex event : events) {
     ++state.wishes[event].changes_under_way;
     ++state.wishes[event].changes_begun;
@@ -81,6 +82,7 @@ void Demand::begin_change(std::span<const EventIndex> events) {
 }
 
 void Demand::end_change(std::span<const EventIndex> events) {
+  before_change();
   for (const EventIndex event : events) {
     --state.wishes[event].changes_under_way;
     update_stopwatches(event);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -90,6 +91,7 @@ class Demand {
   }
 
   State state;
+  std::function<void()> before_change;  // at its beginning and at its end
 
  private:
   void begin_change(std::span<const EventIndex> events);

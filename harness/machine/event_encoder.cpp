@@ -250,7 +250,9 @@ EncodedEvent EventEncoder::encode(EventIndex index) {
   } else if (attr.type == PERF_TYPE_RAW || attr.type >= PERF_TYPE_MAX) {
     config = attr.config;
   }
-  if (config) {
+  if (const std::optional<model::rdt::Event> measured = rig_.facts(index).rdt_event) {
+    encoded.selector = {.signal = signal_of(*measured), .user = true, .kernel = true};
+  } else if (config) {
     encoded.selector = selector_for(profile, encoded, *config);
   }
   if (rig_.driver.is_plain()) {

@@ -18,12 +18,14 @@ std::uint64_t excess(std::uint64_t value, std::uint64_t over) {
 Ledger::Ledger(const Rig& rig, const Demand& demand)
     : state{std::vector<Account>(rig.setup.facts.size()),
             std::vector<std::vector<Owned>>(rig.setup.scenario.cpu_count + 1)},
+      traffic(rig, demand),
       rig_(rig),
       demand_(demand) {}
 
 void Ledger::open(EventIndex event, Address handle) {
   Account& account = state.accounts[event];
   account = {.handle = handle, .asked = account.asked};
+  traffic.open(event);
 }
 
 void Ledger::close(EventIndex event) {
@@ -51,6 +53,9 @@ std::uint64_t Ledger::age_at(const Account& own, const model::Observation& seen)
 }
 
 record::Range Ledger::total(EventIndex event) const {
+  if (rig_.facts(event).rdt_event) {
+    return traffic.total(event);
+  }
   if (rig_.facts(event).source == record::EventFacts::Source::clock) {
     const record::Range time = demand_.nanoseconds(demand_.state.wishes[event].running);
     // A throttled clock stands still although it counts as running.

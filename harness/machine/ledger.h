@@ -6,6 +6,7 @@
 
 #include "harness/machine/demand.h"
 #include "harness/machine/rig.h"
+#include "harness/machine/traffic_ledger.h"
 
 namespace pmusim {
 
@@ -75,6 +76,7 @@ class Ledger {
   pmusim_event_status status_of(EventIndex event) const;
 
   State state;
+  TrafficLedger traffic;
 
  private:
   Owned& entry_of(model::CounterId counter);

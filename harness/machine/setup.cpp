@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "harness/machine/rdt_events.h"
 #include "harness/profile/profile_loader.h"
 #include "model/core/msr_names.h"
 
@@ -126,7 +127,8 @@ std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
          .is_sampling = event.is_sampling(),
          .period = attr.freq != 0 ? 0 : attr.sample_period,
          .precise_level = event.most_precise ? 3U : static_cast<unsigned>(attr.precise_ip),
-         .samples_period = (attr.sample_type & PERF_SAMPLE_PERIOD) != 0});
+         .samples_period = (attr.sample_type & PERF_SAMPLE_PERIOD) != 0,
+         .rdt_event = rdt_event_of(event)});
     if (has_counter_snapshots(profile) && facts.back().precise_level > 0 && event.is_sampling() &&
         (attr.sample_type & PERF_SAMPLE_READ) != 0) {
       facts[event.leader.value_or(facts.size() - 1)].in_snapshot_group = true;
@@ -209,6 +211,8 @@ void Setup::check_step(const Step& step) {
     }
   } else if (const auto* overflow = std::get_if<step::Overflow>(&step.action)) {
     require_counter(overflow->event);
+    require_source(overflow->event, !facts[overflow->event].rdt_event,
+                   "on a counter that overflows; use `count`");
   } else if (const auto* assist = std::get_if<step::Assist>(&step.action)) {
     require_precise(assist->event);
   } else if (const auto* fill = std::get_if<step::FillPebs>(&step.action)) {

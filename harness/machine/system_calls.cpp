@@ -96,8 +96,20 @@ std::int64_t SystemCalls::recycle_rmid(unsigned cpu, const step::RecycleRmid& re
   if (!is_open(recycle.from) || (recycle.to && !is_open(*recycle.to))) {
     return -EBADF;
   }
-  return cpus_.call(cpu, rig_.driver.entries().recycle_rmid,
-                    {fd_of(recycle.from), recycle.to ? fd_of(*recycle.to) : ~0ULL});
+  TrafficLedger& traffic = books_.ledger.traffic;
+  std::vector<EventIndex> affected = traffic.sharers_of(recycle.from);
+  if (recycle.to) {
+    std::ranges::copy(traffic.sharers_of(*recycle.to), std::back_inserter(affected));
+  }
+  std::int64_t result = 0;
+  books_.demand.change(affected, [&] {
+    result = cpus_.call(cpu, rig_.driver.entries().recycle_rmid,
+                        {fd_of(recycle.from), recycle.to ? fd_of(*recycle.to) : ~0ULL});
+    if (result >= 0) {
+      traffic.note_recycling(recycle);
+    }
+  });
+  return result;
 }
 
 std::int64_t SystemCalls::mmap(unsigned cpu, EventIndex event) {
@@ -216,19 +228,26 @@ std::int64_t SystemCalls::ioctl(unsigned cpu, const step::Ioctl& ioctl) {
 
 SystemCalls::Before SystemCalls::before_read(EventIndex event) const {
   const Demand::Wish& wish = books_.demand.state.wishes[event];
-  return {event, books_.ledger.truth(event).low, books_.ledger.truth_at_last_record(event),
-          books_.demand.nanoseconds(wish.enabled).low, books_.demand.nanoseconds(wish.running).low};
+  return {event,
+          rig_.now(),
+          books_.ledger.truth(event),
+          books_.ledger.truth_at_last_record(event),
+          books_.demand.nanoseconds(wish.enabled).low,
+          books_.demand.nanoseconds(wish.running).low};
 }
 
 void SystemCalls::note_value(unsigned cpu, const Before& before, std::optional<std::uint64_t> value,
                              bool is_from_page) {
   const record::Range after = books_.ledger.truth(before.event);
   // The truth falls when a reset overlaps the read.
-  const record::Range truth = {after.low < before.truth ? 0 : before.truth,
-                               std::max(after.high, before.truth)};
+  record::Range truth = {after.low < before.truth.low ? 0 : before.truth.low,
+                         std::max(after.high, before.truth.low)};
+  if (rig_.facts(before.event).is_level()) {
+    truth = {std::min(after.low, before.truth.low), std::max(after.high, before.truth.high)};
+  }
   state[before.event].last_read = value;
   rig_.emit(cpu, record::ValueRead{before.event, is_from_page, value, truth,
-                                   std::min(truth.low, before.truth_at_last_record)});
+                                   std::min(truth.low, before.truth_at_last_record), before.cycle});
 }
 
 void SystemCalls::note_times(unsigned cpu, const Before& before, const ReadResult& result) {

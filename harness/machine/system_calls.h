@@ -42,7 +42,8 @@ class SystemCalls {
   // What is true of an event when a read of it starts.
   struct Before {
     EventIndex event;
-    std::uint64_t truth;
+    model::Cycle cycle;
+    record::Range truth;
     std::uint64_t truth_at_last_record;
     std::uint64_t enabled_ns;
     std::uint64_t running_ns;

@@ -232,6 +232,7 @@ struct ValueRead {
   std::optional<std::uint64_t> value;  // absent if RDPMC faulted
   Range truth;                         // from the start of the call to its end
   std::uint64_t truth_at_last_record;  // of its group, before the call
+  Cycle since = 0;                     // when the call began
 };
 
 struct TimeRead {
