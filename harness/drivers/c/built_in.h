@@ -14,6 +14,7 @@ struct BuiltIn {
 inline constexpr auto kBuiltIns = std::to_array<BuiltIn>({
     {"none", ""},
     {"hwpmc", "hwpmc renders the design of FreeBSD's driver; it is not FreeBSD's source."},
+    {"cqm", "cqm renders the design of a former perf driver; it is not Linux's source."},
 });
 
 }  // namespace pmusim::c_builder
