@@ -34,12 +34,13 @@ DriverImage build_c_image(const Text& driver, const std::vector<std::string>& fl
 }
 
 DriverImage build_image(const std::string& kernel, const std::vector<std::string>& patches,
-                        unsigned jobs) {
+                        bool with_resctrl, unsigned jobs) {
   const linux_builder::BuiltImage built =
       linux_builder::build({.kernel = kernel,
                             .patches = {patches.begin(), patches.end()},
                             .jobs = jobs,
-                            .progress = show_progress});
+                            .progress = show_progress,
+                            .with_resctrl = with_resctrl});
   return {{built.elf, built.sources, built.event_lists},
           fmt::format("Linux {} ({})", built.release, built.origin),
           patches,
@@ -77,14 +78,16 @@ const DriverImage& Images::get(const Scenario& scenario) {
   }
   patches.insert(patches.end(), options_.patches.begin(), options_.patches.end());
   std::vector<std::string> key = patches;
-  key.push_back(kernel);
+  const bool with_resctrl = scenario.driver.text == "resctrl";
+  key.insert(key.end(), {kernel, with_resctrl ? "resctrl" : "linux"});
   if (failed_.contains(key)) {
     std::rethrow_exception(failed_[key]);
   }
   try {
     return built_.contains(key)
                ? built_[key]
-               : built_.emplace(key, build_image(kernel, patches, options_.jobs)).first->second;
+               : built_.emplace(key, build_image(kernel, patches, with_resctrl, options_.jobs))
+                     .first->second;
   } catch (const InputError& error) {
     if (error.place().file.empty() && scenario.kernel && !options_.kernel &&
         dynamic_cast<const PatchError*>(&error) == nullptr) {

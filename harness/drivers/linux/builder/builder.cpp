@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <sched.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <set>
 
 #include "harness/drivers/linux/builder/compiler.h"
@@ -11,6 +13,7 @@
 #include "harness/drivers/linux/builder/mirror.h"
 #include "harness/drivers/linux/builder/patch.h"
 #include "harness/drivers/linux/builder/recipe.h"
+#include "harness/drivers/linux/builder/replacements.h"
 #include "harness/drivers/linux/builder/selection.h"
 #include "harness/drivers/linux/builder/source.h"
 #include "harness/drivers/linux/builder/text.h"
@@ -26,7 +29,10 @@ constexpr std::string_view kBuilderVersion = "1";
 
 // pmusim's own files lie in a mirror where they lie in its repository, for debuggers to find.
 constexpr std::string_view kServicesFolder = "harness/drivers/linux/services";
+constexpr std::string_view kResctrlFolder = "harness/drivers/linux/resctrl";
 constexpr std::string_view kHeadersFolder = "harness/drivers/include";
+
+constexpr const char* kResctrlMonitor = "fs/resctrl/monitor.c";
 
 // An empty file whose flags the services get.
 constexpr const char* kServiceStandIn = "kernel/pmusim.c";
@@ -57,6 +63,7 @@ class ImageBuild {
  public:
   ImageBuild(const Request& request, const Recipe& recipe, const fs::path& cache)
       : recipe_(recipe),
+        with_resctrl_(request.with_resctrl),
         cache_(fs::absolute(cache)),
         jobs_(request.jobs == 0 ? processor_count() : request.jobs),
         progress_([&request](const std::string& line) {
@@ -93,7 +100,7 @@ class ImageBuild {
  private:
   std::string image_hash() const {
     Hash hash;
-    hash.add(kBuilderVersion).add(source_.digest).add(recipe_.digest());
+    hash.add(kBuilderVersion).add(source_.digest).add(recipe_.digest(with_resctrl_));
     hash.add(toolchain::fingerprint()).add(fmt::format("{}", fmt::join(image_flags(), " ")));
     for (const Patch& patch : patches_) {
       hash.add(patch.is_semantic ? "rule" : "diff").add(patch.text);
@@ -101,9 +108,31 @@ class ImageBuild {
     return hash.hex();
   }
 
+  std::vector<ListedFile> listed_files() const {
+    std::vector<ListedFile> files = recipe_.listed_files();
+    if (with_resctrl_) {
+      std::ranges::copy(recipe_.resctrl_files(), std::back_inserter(files));
+    }
+    return files;
+  }
+
+  // pmusim's C files and headers, by their paths in a mirror.
+  std::map<std::string, std::string_view> own_files() const {
+    std::map<std::string, std::string_view> files;
+    for (const auto& [name, text] : recipe_.services) {
+      files[fs::path(kServicesFolder) / name] = text;
+    }
+    for (const auto& [name, text] : recipe_.resctrl_services) {
+      if (with_resctrl_) {
+        files[fs::path(kResctrlFolder) / name] = text;
+      }
+    }
+    return files;
+  }
+
   void apply_patches(Snapshot& tree, const fs::path& scratch) const {
     std::vector<std::string> driver_files;
-    for (const ListedFile& file : recipe_.listed_files()) {
+    for (const ListedFile& file : listed_files()) {
       if (file.role == toolchain::Role::driver) {
         driver_files.push_back(file.path);
       }
@@ -128,15 +157,15 @@ class ImageBuild {
                    read_file(header.path()));
       }
     }
-    for (const auto& [name, text] : recipe_.services) {
-      tree.write(fs::path(kServicesFolder) / name, std::string(text));
+    for (const auto& [path, text] : own_files()) {
+      tree.write(path, std::string(text));
     }
     tree.write(kServiceStandIn, "");
   }
 
   std::vector<Unit> listed_units(const Snapshot& tree) const {
     std::vector<Unit> units;
-    for (const ListedFile& file : recipe_.listed_files()) {
+    for (const ListedFile& file : listed_files()) {
       if (tree.has(file.path)) {
         units.push_back({file.path, file.role});
       } else if (!file.is_optional) {
@@ -148,9 +177,14 @@ class ImageBuild {
 
   std::vector<Unit> prepared_units(const Snapshot& tree, Kbuild& kbuild) const {
     std::vector<Unit> units = listed_units(tree);
+    // The same for both images, so that going from one to the other does not run make.
     std::vector<std::string> sources = {kServiceStandIn};
-    for (const Unit& unit : units) {
-      sources.push_back(unit.source);
+    for (const auto& list : {recipe_.listed_files(), recipe_.resctrl_files()}) {
+      for (const ListedFile& file : list) {
+        if (tree.has(file.path)) {
+          sources.push_back(file.path);
+        }
+      }
     }
     kbuild.prepare(tree, recipe_.config, sources);
 
@@ -168,12 +202,25 @@ class ImageBuild {
     if (is_strict_) {
       command.emplace_back("-Werror");
     }
-    for (const auto& [name, text] : recipe_.services) {
-      if (name.ends_with(".c")) {
-        units.push_back({fs::path(kServicesFolder) / name, toolchain::Role::service, command});
+    for (const auto& [path, text] : own_files()) {
+      if (path.ends_with(".c")) {
+        units.push_back({path, toolchain::Role::service, command});
       }
     }
     return units;
+  }
+
+  static std::vector<fs::path> files_to_link(const std::vector<Unit>& units,
+                                             const std::vector<Object>& objects,
+                                             const fs::path& scratch) {
+    std::vector<fs::path> shared;
+    std::vector<fs::path> added;
+    for (std::size_t i = 0; i < units.size(); ++i) {
+      (lies_under(units[i].source, kResctrlFolder) ? added : shared).push_back(objects[i].file);
+    }
+    std::vector<fs::path> files = make_way(std::move(shared), added, scratch);
+    files.insert(files.end(), added.begin(), added.end());
+    return files;
   }
 
   // A user would take an unchanged verdict for a verdict on the patch.
@@ -205,6 +252,10 @@ class ImageBuild {
   void add_image(const Mirror& mirror, const fs::path& entry) const {
     const Scratch scratch(cache_);
     Snapshot tree = source_.snapshot();
+    if (with_resctrl_ && !tree.has(kResctrlMonitor)) {
+      throw BuildError(fmt::format("`driver: resctrl` needs {}, which {} does not have",
+                                   kResctrlMonitor, source_.origin));
+    }
     apply_patches(tree, scratch.path());
     const std::vector<std::string> changed = tree.changed_paths();
     const std::string release = release_of(tree);
@@ -225,11 +276,12 @@ class ImageBuild {
     const fs::path runtime = cache_ / "runtimes" / toolchain::fingerprint();
     fs::create_directories(runtime);
     const std::optional<Hold> runtime_hold = Hold::shared(runtime);
-    toolchain::LinkRequest link{
-        .sections = std::string(recipe_.sections), .cache = runtime, .output = fresh / "image.elf"};
+    const toolchain::LinkRequest link{.objects = files_to_link(units, objects, scratch.path()),
+                                      .sections = std::string(recipe_.sections),
+                                      .cache = runtime,
+                                      .output = fresh / "image.elf"};
     std::set<std::string> sources;
     for (std::size_t i = 0; i < units.size(); ++i) {
-      link.objects.push_back(objects[i].file);
       if (units[i].role == toolchain::Role::driver) {
         sources.insert(objects[i].tree_inputs.begin(), objects[i].tree_inputs.end());
       }
@@ -240,6 +292,7 @@ class ImageBuild {
   }
 
   const Recipe& recipe_;
+  bool with_resctrl_;
   fs::path cache_;
   unsigned jobs_;
   Progress progress_;

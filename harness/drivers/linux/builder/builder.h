@@ -16,6 +16,7 @@ struct Request {
   std::vector<std::filesystem::path> patches;  // diffs, mboxes and .cocci rules, in order
   unsigned jobs = 0;                           // 0: one for each processor
   std::function<void(std::string_view line)> progress;
+  bool with_resctrl = false;  // the image for `driver: resctrl`
 };
 
 // A finished cache entry. It never changes.

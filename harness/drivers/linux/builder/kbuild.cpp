@@ -176,6 +176,9 @@ std::vector<std::string> Kbuild::command_for(const std::string& source) const {
 
 void trim_preparation(Snapshot& tree) {
   tree.write("scripts/mod/Makefile", "");  // modpost, which only modules need
+  if (tree.has("fs/resctrl/Makefile")) {
+    tree.write("fs/Makefile", "obj-y += resctrl/\n");  // a mirror has no other file system
+  }
 }
 
 void verify_config(std::string_view fragment, std::string_view config, const Snapshot& tree) {

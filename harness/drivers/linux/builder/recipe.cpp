@@ -10,10 +10,12 @@
 namespace pmusim {
 
 std::span<const EmbeddedFile> linux_service_files();
+std::span<const EmbeddedFile> resctrl_service_files();
 
 namespace linux_builder {
+namespace {
 
-std::vector<ListedFile> Recipe::listed_files() const {
+std::vector<ListedFile> parse_list(std::string_view objects) {
   std::vector<ListedFile> files;
   for (const std::string_view line : lines_of(objects)) {
     std::vector<std::string_view> words = words_of(line.substr(0, line.find('#')));
@@ -34,11 +36,27 @@ std::vector<ListedFile> Recipe::listed_files() const {
   return files;
 }
 
-std::string Recipe::digest() const {
+}  // namespace
+
+std::vector<ListedFile> Recipe::listed_files() const {
+  return parse_list(objects);
+}
+
+std::vector<ListedFile> Recipe::resctrl_files() const {
+  return parse_list(resctrl_objects);
+}
+
+std::string Recipe::digest(bool with_resctrl) const {
   Hash hash;
   hash.add(config).add(objects).add(sections);
   for (const auto& [name, text] : services) {
     hash.add(name).add(text);
+  }
+  if (with_resctrl) {
+    hash.add(resctrl_objects);
+    for (const auto& [name, text] : resctrl_services) {
+      hash.add(name).add(text);
+    }
   }
   return hash.hex();
 }
@@ -55,6 +73,10 @@ Recipe embedded_recipe() {
     } else {
       recipe.services[file.name] = file.text;
     }
+  }
+  for (const EmbeddedFile& file : resctrl_service_files()) {
+    (file.name == "objects.list" ? recipe.resctrl_objects : recipe.resctrl_services[file.name]) =
+        file.text;
   }
   return recipe;
 }

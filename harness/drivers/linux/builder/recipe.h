@@ -24,11 +24,16 @@ struct Recipe {
   std::string_view sections;                              // image.lds
   std::map<std::string_view, std::string_view> services;  // C files and headers, by name
 
+  // What the resctrl image adds to those two.
+  std::string_view resctrl_objects;
+  std::map<std::string_view, std::string_view> resctrl_services;
+
   std::vector<ListedFile> listed_files() const;
-  std::string digest() const;
+  std::vector<ListedFile> resctrl_files() const;
+  std::string digest(bool with_resctrl) const;
 };
 
-// The files of harness/drivers/linux/services.
+// The files of harness/drivers/linux/services and harness/drivers/linux/resctrl.
 Recipe embedded_recipe();
 
 // build(), with another recipe or in another cache.

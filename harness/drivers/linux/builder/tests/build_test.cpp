@@ -24,8 +24,8 @@ class Builds : public FakeKernel {
     fs::create_directory_symlink(runtime.path(), cache_ / "runtimes");
   }
 
-  BuiltImage built(const std::vector<std::string>& diffs = {}) {
-    Request request{.kernel = tree_, .jobs = 2};
+  BuiltImage built(const std::vector<std::string>& diffs = {}, bool with_resctrl = false) {
+    Request request{.kernel = tree_, .jobs = 2, .with_resctrl = with_resctrl};
     request.progress = [this](std::string_view line) { progress_(std::string(line)); };
     for (const std::string& diff : diffs) {
       request.patches.push_back(file_with(std::to_string(request.patches.size()) + ".diff", diff));
@@ -113,6 +113,22 @@ TEST_F(Builds, CompileOnlyWhatAChangeReaches) {
   recipe_.services["drain.h"] = "";
   built();
   EXPECT_THAT(compiled(), ElementsAre("harness/drivers/linux/services/drain.c"));
+}
+
+TEST_F(Builds, LinkTheResctrlImageFromTheSameObjects) {
+  recipe_.resctrl_services = {
+      {"wrapper.c", "void shared_drain(void);\nvoid drain(void) { shared_drain(); }\n"}};
+  EXPECT_THAT(message_of<BuildError>([&] { built({}, true); }),
+              HasSubstr("needs fs/resctrl/monitor.c"));
+
+  fs::create_directories(tree_ / "fs/resctrl");
+  write_file(tree_ / "fs/resctrl/monitor.c", "");
+  const BuiltImage plain = built();
+  EXPECT_THAT(read_file(plain.elf), Not(HasSubstr("shared_drain")));
+  EXPECT_THAT(read_file(built({}, true).elf), HasSubstr("shared_drain"));
+  EXPECT_THAT(compiled(), ElementsAre("harness/drivers/linux/resctrl/wrapper.c"));
+  EXPECT_THAT(lines_, Not(Contains(StartsWith("generating"))));
+  EXPECT_EQ(built().elf, plain.elf);
 }
 
 TEST_F(Builds, FollowEveryKindOfHeader) {
