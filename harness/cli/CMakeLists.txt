@@ -5,3 +5,9 @@ target_compile_definitions(pmusim PRIVATE PMUSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pmusim PRIVATE pmusim_report pmusim_profile pmusim_linux_builder
                                      pmusim_c_builder Boost::program_options)
 set_target_properties(pmusim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+pmusim_tests(cli LIBRARIES pmusim_support Boost::json)
+if(BUILD_TESTING)
+  add_dependencies(cli_tests pmusim)
+  target_compile_definitions(cli_tests PRIVATE PMUSIM_PROGRAM="$<TARGET_FILE:pmusim>")
+endif()

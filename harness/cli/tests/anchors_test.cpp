@@ -1,0 +1,91 @@
+#include "harness/cli/tests/program_test.h"
+
+namespace pmusim {
+namespace {
+
+class Anchors : public ProgramTest {
+ protected:
+  // A counts 100 before the step, and 7 more at the anchor.
+  std::string counting_at(const std::string& anchor, const std::string& step = "read") const {
+    return write("anchor.yaml", sampling_scenario(fmt::format(R"(  - count: {{A: 100}}
+  - {}: A
+    during:
+      - at: {}
+        do: [{{count: {{A: 7}}}}]
+)",
+                                                              step, anchor)));
+  }
+
+  // What the read returns tells on which side of its RDPMC the anchor lies.
+  void expect_read(const std::string& anchor, int value) const {
+    const std::string file = counting_at(anchor);
+    write(file, read_file(path_of(file)) + fmt::format("  - expect: {{A.read: {}}}\n", value));
+    EXPECT_EQ(number_at(object(0, {"run", file}), "/events/A/count"), 107) << anchor;
+  }
+};
+
+TEST_F(Anchors, EachKindLiesOnItsSideOfTheCounterRead) {
+  expect_read("{in: x86_perf_event_update, after: entry}", 107);
+  expect_read("{in: x86_perf_event_update, before: rdpmc}", 107);
+  expect_read("{in: x86_perf_event_update, after: rdpmc}", 100);
+  expect_read("{in: x86_perf_event_update, before: access 1}", 107);
+  expect_read("{in: x86_perf_event_update, before: text local64_add}", 100);
+  expect_read("{in: __perf_read, before: call __perf_event_read_value}", 107);
+  expect_read("{in: __perf_read, after: call __perf_event_read_value}", 100);
+}
+
+TEST_F(Anchors, WhatIsListedCanBePastedIn) {
+  const std::string plain = write("plain.yaml", sampling_scenario("  - read: A\n"));
+  bool is_past_rdpmc = false;
+  int lines = 0;
+  for (const json::value& listed : objects(0, {"list", "anchors", plain})) {
+    const std::string anchor = text_at(listed, "/anchor");
+    is_past_rdpmc |= anchor.ends_with("after: rdpmc}");
+    if (text_at(listed, "/function") == "x86_perf_event_update") {
+      expect_read(anchor, is_past_rdpmc ? 100 : 107);
+      lines += anchor.starts_with("{line:") ? 1 : 0;
+    }
+  }
+  EXPECT_TRUE(is_past_rdpmc);
+  EXPECT_GE(lines, 2);
+}
+
+TEST_F(Anchors, WorkAfterTheWriteThatStopsACounterIsNotCounted) {
+  const auto count_with = [&](const char* side) {
+    const std::string anchor = fmt::format("{{in: perf_ioctl, {}: wrmsr GLOBAL_CTRL}}", side);
+    return number_at(object(0, {"run", counting_at(anchor, "disable")}), "/events/A/count");
+  };
+  EXPECT_EQ(count_with("before"), 107);
+  EXPECT_EQ(count_with("after"), 100);
+}
+
+TEST_F(Anchors, TheyReachIntoTheNmiHandlerAndCountHits) {
+  const auto with_hit = [&](int hit) {
+    return write("nmi.yaml", sampling_scenario(fmt::format(R"(  - overflow: A
+    during:
+      - at: {{in: intel_pmu_handle_irq, after: rdmsr GLOBAL_STATUS, hit: {}}}
+        do: [{{nmi: other}}]
+)",
+                                                           hit)));
+  };
+  // The handler reads the status once to find the overflow, and once to find no other.
+  EXPECT_EQ(number_at(object(0, {"run", with_hit(2)}), "/nmis"), 2);
+  EXPECT_EQ(number_at(object(3, {"run", with_hit(3)}), "/nmis"), 1);
+}
+
+TEST_F(Anchors, OneThatIsNeverReachedIsInconclusive) {
+  const std::string file = counting_at("{in: intel_pmu_handle_irq, after: entry}");
+  const json::value outcome = object(3, {"run", file});
+  EXPECT_EQ(text_at(outcome, "/verdict"), "inconclusive");
+  EXPECT_THAT(text_at(outcome, "/reason"), HasSubstr("intel_pmu_handle_irq"));
+}
+
+// Another kernel may well have the function, so the scenario is not called broken.
+TEST_F(Anchors, AnUnknownFunctionIsInconclusiveAndTheNearestIsNamed) {
+  const std::string file = counting_at("{in: x86_perf_event_updat, before: rdpmc}");
+  EXPECT_THAT(text_at(object(3, {"run", file}), "/reason"),
+              AllOf(HasSubstr("anchor.yaml:7:"), HasSubstr("'x86_perf_event_update'")));
+}
+
+}  // namespace
+}  // namespace pmusim

@@ -1,0 +1,200 @@
+// Patches and trees. Each distinct patch costs a build, so the tests share them.
+#include <csignal>
+#include <future>
+#include <map>
+
+#include "harness/cli/tests/program_test.h"
+#include "harness/drivers/linux/builder/builder.h"
+#include "harness/support/hash.h"
+
+namespace pmusim {
+namespace {
+
+constexpr const char* kCoreFile = "arch/x86/events/core.c";
+constexpr const char* kSmallFile = "arch/x86/events/utils.c";
+
+// An event's period picks what its read does wrong.
+enum Misdeed { kNull = 101, kFreed, kBug, kWarning, kDeadlock, kPolling, kSpinning, kUnmodelled };
+
+constexpr const char* kMisbehaviour = R"(
+static noinline void misbehave(struct perf_event *event)
+{
+	extern void unheard_of_service(void);
+	static DEFINE_RAW_SPINLOCK(lock);
+	static int *volatile pointer;
+
+	switch (event->attr.sample_period) {
+	case 101: WRITE_ONCE(*pointer, 1); break;
+	case 102: pointer = kmalloc(64, GFP_ATOMIC); kfree(pointer); WRITE_ONCE(*pointer, 1); break;
+	case 103: BUG();
+	case 104: WARN(1, "period %llu is unlucky\n", event->attr.sample_period); break;
+	case 105: raw_spin_lock(&lock); raw_spin_lock(&lock); break;
+	case 106: while (!pointer) { } break;
+	case 107: for (;;) { }
+	case 108: unheard_of_service(); break;
+	}
+}
+)";
+
+std::string with_misbehaving_read(std::string source) {
+  const std::size_t name = source.find(" x86_pmu_read(");
+  source.insert(source.find('{', name) + 1, "\n\tmisbehave(event);");
+  return source.insert(source.rfind('\n', name), kMisbehaviour);
+}
+
+class Kernels : public ProgramTest {
+ protected:
+  std::string stock(const std::string& file) const { return read_file(sources_ / file); }
+
+  std::string patch(const std::string& file, const std::string& before,
+                    const std::string& after) const {
+    const Command diff{.arguments = {"diff", "-u", "--label", "a/" + file, "--label", "b/" + file,
+                                     path_of(write("before", before)), "-"},
+                       .input = after};
+    return write("edit.diff", run_command(diff).output);
+  }
+
+  std::string reading(Misdeed misdeed) const {
+    return write("read.yaml", sampling_scenario("  - count: {A: 5}\n  - read: A\n", misdeed));
+  }
+
+  Words misbehaving(Misdeed misdeed) const {
+    return {"run", reading(misdeed), "--patch",
+            patch(kCoreFile, stock(kCoreFile), with_misbehaving_read(stock(kCoreFile)))};
+  }
+
+  void expect_caught(Misdeed misdeed, const std::string& check, const std::string& message) const {
+    const Words arguments = misbehaving(misdeed);
+    const CommandResult result = pmusim(arguments);
+    EXPECT_THAT(result, ExitsWith(1));
+    EXPECT_THAT(result.output, FitsInAMail());
+    EXPECT_THAT(unwrapped(result.output), ContainsRegex(check + ": .*" + message));
+    const std::string frames =
+        R"(misbehave[^ ]* \([a-z0-9/]*core\.c:[0-9]+\).*x86_pmu_read.*perf_read)";
+    EXPECT_THAT(unwrapped(result.output), ContainsRegex(frames));
+    const json::value violation = violation_of(object(1, arguments), check);
+    EXPECT_EQ(number_at(violation, "/step"), 2);
+    EXPECT_THAT(json::serialize(violation.at("backtrace")), ContainsRegex(frames));
+  }
+
+  // No cache has an image of this.
+  std::string novel_small_file() const {
+    return stock(kSmallFile) + fmt::format("/* {} */\n", path_of("novel").string());
+  }
+
+  fs::path unpacked_series() const {
+    const std::string prefix = std::string(linux_builder::kDefaultKernel) + '-';
+    for (const fs::directory_entry& entry : fs::directory_iterator(sources_ / "../../../series")) {
+      if (entry.path().filename().native().starts_with(prefix)) {
+        return entry.path() / "tree";
+      }
+    }
+    throw std::runtime_error("the cache lacks the default kernel");
+  }
+
+ private:
+  const fs::path sources_ = text_at(object(0, {"driver", "build"}), "/sources");
+};
+
+TEST_F(Kernels, ANullPointerIsACrash) {
+  expect_caught(kNull, "no-crash", "NULL");
+}
+
+TEST_F(Kernels, AUseAfterFreeIsACrash) {
+  expect_caught(kFreed, "no-crash", "free");
+}
+
+TEST_F(Kernels, ABugIsACrash) {
+  expect_caught(kBug, "no-crash", "BUG");
+}
+
+TEST_F(Kernels, AWarningIsReportedAndTheRunGoesOn) {
+  expect_caught(kWarning, "no-warn", "period 104 is unlucky");
+  EXPECT_EQ(number_at(object(1, misbehaving(kWarning)), "/events/A/count"), 5);
+}
+
+TEST_F(Kernels, ADeadlockIsAHang) {
+  expect_caught(kDeadlock, "no-hang", "lock");
+}
+
+TEST_F(Kernels, AnEndlessLoopIsAHangWithOrWithoutMemoryAccesses) {
+  expect_caught(kPolling, "no-hang", "");
+  expect_caught(kSpinning, "no-hang", "");
+}
+
+TEST_F(Kernels, AServiceThatIsNotModelledIsInconclusive) {
+  EXPECT_THAT(text_at(object(3, misbehaving(kUnmodelled)), "/reason"),
+              HasSubstr("not modelled: unheard_of_service"));
+}
+
+TEST_F(Kernels, APatchThatDoesNotCompileShowsTheCompilersMessage) {
+  const std::string edit =
+      patch(kSmallFile, stock(kSmallFile), stock(kSmallFile) + "int typo = no_such_name;\n");
+  const CommandResult result = pmusim({"run", kAbcRace, "--patch", edit});
+  EXPECT_THAT(result, ExitsWith(125));
+  EXPECT_THAT(result.errors, ContainsRegex("events/utils.c:[0-9]+:[0-9]+: error: .*no_such_name"));
+}
+
+TEST_F(Kernels, APatchThatDoesNotApplyIsRefusedOrSkipsTheCommit) {
+  const std::string edit = patch(kSmallFile, "no kernel has this\n", "nor this\n");
+  const CommandResult result = pmusim({"run", kAbcRace, "--patch", edit});
+  EXPECT_THAT(result, ExitsWith(2));
+  EXPECT_THAT(result.errors, ContainsRegex("edit.diff:.*utils.c"));
+  EXPECT_THAT(pmusim({"run", kAbcRace, "--patch", edit, "--bisect"}), ExitsWith(125));
+}
+
+TEST_F(Kernels, AfterAKilledBuildTwoAtOnceShareOneImage) {
+  const Words arguments = {"run", kAbcRace, "--patch",
+                           patch(kSmallFile, stock(kSmallFile), novel_small_file())};
+  Command doomed = scripted(R"(echo "process $$" >&2; exec "$@")", arguments);
+  pid_t process = 0;
+  doomed.on_line = [&](std::string_view line) {
+    if (line.starts_with("process ")) {
+      process = std::stoi(std::string(split(line, ' ').back()));
+    } else if (line.starts_with("pmusim: compiling") && process > 0) {
+      kill(std::exchange(process, 0), SIGKILL);
+    }
+  };
+  ASSERT_THAT(run_command(doomed), ExitsWith(128 + SIGKILL));
+
+  auto other = std::async(std::launch::async, [&] { return pmusim(arguments); });
+  const CommandResult first = pmusim(arguments);
+  const CommandResult second = other.get();
+  EXPECT_THAT(first, ExitsWith(0));
+  EXPECT_THAT(second, ExitsWith(0));
+  EXPECT_EQ(first.output, second.output);
+  EXPECT_THAT(lines_in(first.errors + second.errors), Contains("pmusim: linking").Times(1));
+}
+
+std::map<fs::path, std::string> inventory_of(const fs::path& tree) {
+  std::map<fs::path, std::string> inventory;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(tree)) {
+    inventory[entry.path()] =
+        fmt::format("{} {} {}", entry.is_regular_file() ? Hash().add(read_file(entry)).hex() : "",
+                    static_cast<int>(entry.status().permissions()),
+                    entry.last_write_time().time_since_epoch().count());
+  }
+  return inventory;
+}
+
+TEST_F(Kernels, AUsersTreeIsBuiltAsItIsAndLeftAsItWas) {
+  // A copy, as a write through a hard link would damage the cache.
+  const fs::path tree = path_of("my linux");
+  fs::copy(unpacked_series(), tree, fs::copy_options::recursive);
+  write_file(tree / kCoreFile, with_misbehaving_read(stock(kCoreFile)));
+  write_file(tree / kSmallFile, novel_small_file());
+  for (const char* product : {".config", "include/config/auto.conf", "include/generated/autoconf.h",
+                              "arch/x86/events/core.o"}) {
+    write(tree / product, "#error left by a build in place\n");
+  }
+  const auto before = inventory_of(tree);
+
+  const std::vector<json::value> outcomes = objects(
+      1, {"run", reading(kWarning), kAbcRace, "--kernel", "my linux", "--patch", kNoEarlyDrain});
+  EXPECT_THAT(checks_failed(outcomes.at(0)), ElementsAre("no-warn")) << "from the tree's own edit";
+  EXPECT_THAT(checks_failed(outcomes.at(1)), Contains("monotonic")) << "from the patch";
+  EXPECT_TRUE(inventory_of(tree) == before);
+}
+
+}  // namespace
+}  // namespace pmusim
