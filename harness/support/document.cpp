@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/node/node.h>  // or clang-tidy takes the YAML::Node of parser.h for a slip
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>

@@ -28,11 +28,8 @@ TEST(Document, PointsAtTheValueWhenItsTextIsNotVerbatim) {
 }
 
 TEST(Document, ReadsEveryWayOfSavingAlike) {
-  for (const char* text :
-       {"a: 1\nb: x",
-        "\xef\xbb\xbf"
-        "a: 1\r\nb: x\r\n",
-        "a: 1\rb: x\r", "a:\t1\nb: x\t\n\t\n", "a: 1\nb: x\n...\n", "a: 1\nb: x\n---\n"}) {
+  for (const char* text : {"a: 1\nb: x", "\ufeffa: 1\r\nb: x\r\n", "a: 1\rb: x\r",
+                           "a:\t1\nb: x\t\n\t\n", "a: 1\nb: x\n...\n", "a: 1\nb: x\n---\n"}) {
     const Node root = document_of(text);
     EXPECT_EQ(one_line(root), "{a: 1, b: x}") << text;
     EXPECT_EQ(to_string(root.require("b").place_at(0)), "a.yaml:2:4") << text;
