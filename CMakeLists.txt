@@ -16,7 +16,7 @@ option(CMAKE_UNITY_BUILD "Compile several files at a time" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 
 option(PMUSIM_WERROR "Treat compiler warnings as errors" OFF)
-option(BUILD_TESTING "Build the tests and the benchmark" ON)
+option(BUILD_TESTING "Build the tests" ON)
 
 find_package(PkgConfig REQUIRED)
 find_package(Boost 1.81 REQUIRED COMPONENTS context json program_options)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <boost/json/value.hpp>
+#include <string>
+#include <vector>
+
+namespace pmusim::bench {
+
+// What follows `pmusim` on a command line. Each function here throws unless it exits with 0.
+using Arguments = std::vector<std::string>;
+
+double median(std::vector<double> values);
+
+// From the start of the process to its end.
+double seconds_of(const Arguments& arguments);
+
+// The median time of each, after a run that builds its image. They take turns, so that a change in
+// the machine's load falls on all alike.
+std::vector<double> median_seconds(const std::vector<Arguments>& commands, int runs);
+
+boost::json::value json_of(Arguments arguments);
+
+// The sum of the peak resident sizes of the process and its descendants. It errs high, as a page
+// that they share is counted in each.
+double peak_mib_of(const Arguments& arguments);
+
+// Of a child that exits at once and is waited for.
+double forks_per_second();
+
+}  // namespace pmusim::bench

@@ -1,0 +1,92 @@
+#include "harness/bench/workloads.h"
+
+#include <fmt/format.h>
+
+#include "harness/support/hash.h"
+#include "harness/support/process.h"
+
+namespace pmusim::bench {
+
+Arguments Workloads::assist_race() {
+  return {"run", PMUSIM_SOURCE_DIR "/scenarios/abc-assist-race.yaml"};
+}
+
+Arguments Workloads::nmi_inside_read() {
+  return {"run", PMUSIM_SOURCE_DIR "/scenarios/nmi-inside-read.yaml", "--jobs", "1"};
+}
+
+Arguments Workloads::scenario_library() {
+  return {"test", PMUSIM_SOURCE_DIR "/scenarios"};
+}
+
+Arguments Workloads::novel_patch() {
+  const std::string file = "arch/x86/events/intel/core.c";
+  const std::string stock =
+      fmt::format("{}/{}", json_of({"driver", "build"}).at("sources").as_string().c_str(), file);
+  const std::string mark = Hash().add(folder_.path().native()).add(std::to_string(files_)).hex();
+  const Command diff{
+      .arguments = {"diff", "-u", "--label", "a/" + file, "--label", "b/" + file, stock, "-"},
+      .input = fmt::format("{}const char bench_mark[] = \"{}\";\n", read_file(stock), mark)};
+  Arguments arguments = assist_race();
+  arguments.insert(arguments.end(), {"--patch", written("diff", run_command(diff).output)});
+  return arguments;
+}
+
+Arguments Workloads::counting(std::string_view occurrences) {
+  return scenario(fmt::format(R"(cpu: skylake-x
+events: {{A: "branches:u"}}
+steps: [{{count: {{A: {0}}}}}, {{read: A}}, {{expect: {{A.read: {0}}}}}]
+)",
+                              occurrences));
+}
+
+// The ticks keep the event from being throttled.
+Arguments Workloads::interrupts(unsigned count, std::uint64_t period) {
+  constexpr unsigned kPerTick = 40;
+  return scenario(fmt::format(R"(cpu: skylake-x
+events: {{A: {{event: "branches:u", period: {}}}}}
+steps:
+  - repeat: {{times: {}, steps: [{{count: {{A: {}}}}}, {{tick: 1}}]}}
+  - expect: {{nmis: {}}}
+)",
+                              period, count / kPerTick, period * kPerTick, count));
+}
+
+Arguments Workloads::steps(unsigned count) {
+  return scenario(fmt::format(R"(cpu: skylake-x
+events: {{A: {{event: "branches:u", period: 1000}}}}
+steps:
+  - repeat: {{times: {}, steps: [{{count: {{A: 700}}}}, {{read: A}}, {{tick: 1}}, {{read: A}}]}}
+)",
+                              count / 4));
+}
+
+Arguments Workloads::sampling(unsigned cpus, unsigned busy, unsigned milliseconds) {
+  std::string events;
+  std::string runs;
+  for (unsigned cpu = 0; cpu < busy; ++cpu) {
+    events += fmt::format("  E{0}: {{event: 'cycles:u', freq: 4000, cpu: {0}}}\n", cpu);
+    runs += fmt::format("      {}: [{{run: {{cycles: {}ms}}}}]\n", cpu, milliseconds);
+  }
+  const unsigned samples = 4 * milliseconds;
+  return scenario(fmt::format(R"(cpu: zen4
+cpus: {}
+events:
+{}steps:
+  - parallel:
+{}  - expect: {{E0.samples: {}..}}
+)",
+                              cpus, events, runs, samples * 9 / 10));
+}
+
+std::string Workloads::written(std::string_view extension, std::string_view text) {
+  const std::filesystem::path path = folder_.path() / fmt::format("{}.{}", files_++, extension);
+  write_file(path, text);
+  return path;
+}
+
+Arguments Workloads::scenario(std::string_view text) {
+  return {"run", written("yaml", text)};
+}
+
+}  // namespace pmusim::bench

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "harness/bench/measure.h"
+#include "harness/support/files.h"
+
+namespace pmusim::bench {
+
+inline constexpr unsigned kServerCpus = 192;
+
+// Writes scenarios and patches, and returns the arguments that run them.
+class Workloads {
+ public:
+  static Arguments assist_race();
+  static Arguments nmi_inside_read();
+  static Arguments scenario_library();
+
+  // The assist race with a patch to the driver's largest Intel file that no cache has seen.
+  Arguments novel_patch();
+
+  Arguments counting(std::string_view occurrences);
+  Arguments interrupts(unsigned count, std::uint64_t period);
+  Arguments steps(unsigned count);
+
+  // Samples at 4 kHz on the first `busy` CPUs of an AMD machine. With no time it only boots.
+  Arguments sampling(unsigned cpus, unsigned busy, unsigned milliseconds);
+
+ private:
+  std::string written(std::string_view extension, std::string_view text);
+  Arguments scenario(std::string_view text);
+
+  TemporaryDirectory folder_;
+  unsigned files_ = 0;
+};
+
+}  // namespace pmusim::bench
