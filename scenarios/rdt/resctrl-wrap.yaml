@@ -1,6 +1,6 @@
 # A counter wraps at 1 GiB, and 3e9 bytes pass between two reads. resctrl's worker looks once a
-# second, so the read gives 3e9. In the case, no tick comes until all the bytes have moved: the
-# worker is late, and two wraps, 2 GiB, are lost.
+# second, so the read gives 3e9. In the last case, no tick comes until all the bytes have moved:
+# the worker is late, and two wraps, 2 GiB, are lost.
 about: A bandwidth counter that wraps between reads is exact only while the worker is on time.
 cpu: icelake-x
 driver: resctrl
@@ -16,6 +16,9 @@ steps:
   - expect: {bandwidth.read: 3e9}
 
 cases:
+  # The parts' own widths, 32 and 44 bits, from 1000 units before the wrap.
+  - hardware: {mbm-bytes-per-unit: 64, mbm-start: 0xffff_fc18, frequency: 1e9}
+  - {cpu: zen2, hardware: {mbm-start: 0xfff_ffff_fc18, frequency: 1e9}}
   - steps:
       - count: {bandwidth: 3e9}
       - tick: 1
