@@ -17,8 +17,8 @@ steps:
 
 cases:
   # The parts' own widths, 32 and 44 bits, from 1000 units before the wrap.
-  - hardware: {mbm-bytes-per-unit: 64, mbm-start: 0xffff_fc18, frequency: 1e9}
-  - {cpu: zen2, hardware: {mbm-start: 0xfff_ffff_fc18, frequency: 1e9}}
+  - hardware: {mbm-width: 32, mbm-start: 0xffff_fc18}
+  - {cpu: zen2, hardware: {mbm-width: 44, mbm-start: 0xfff_ffff_fc18}}
   - steps:
       - count: {bandwidth: 3e9}
       - tick: 1
