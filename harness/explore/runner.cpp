@@ -71,7 +71,6 @@ void Runner::judge(Outcome& outcome, const Checker& checker, const Placing& plac
 // Counts like an odometer whose wheels are as long as the runs show them to be: a wheel wraps when
 // its injection is no longer reached in any run since it last turned.
 void Runner::search(Outcome& outcome) {
-  const auto started = std::chrono::steady_clock::now();
   Checker checker(setup_.facts, setup_.scenario.cpu_count);
   RemarkCounter counter;
   machine_.set_sinks({&checker, &counter});
@@ -79,6 +78,7 @@ void Runner::search(Outcome& outcome) {
   machine_.set_checkpoint();
   const Checker checker_at_checkpoint = checker;
 
+  const auto started = std::chrono::steady_clock::now();
   SearchTotals totals;
   Placing placing = outcome.placing;
   std::vector<bool> was_reached(placing.size());

@@ -30,7 +30,19 @@ std::int64_t Interpreter::perform(const Turn& turn, const step::Ioctl& ioctl) {
 }
 
 std::int64_t Interpreter::perform(const Turn& turn, const step::Switch& to) {
-  scheduler_.switch_to(turn.cpu, to.task, turn.place());
+  if (turn.scope.preempted != nullptr) {
+    for (const auto& [cpu, task] : *turn.scope.preempted) {
+      if (task == to.task && cpu != turn.cpu) {
+        throw InputError(turn.place(),
+                         "a task cannot migrate in the middle of its own system call");
+      }
+    }
+    cpus_.wait_for_window(turn.cpu, true);
+    if (cpus_.is_in_driver(turn.cpu)) {
+      turn.scope.preempted->emplace(turn.cpu, books_.placement().task_on(turn.cpu));
+    }
+  }
+  scheduler_.switch_to(turn.cpu, to.task);
   return 0;
 }
 

@@ -48,7 +48,10 @@ void Auditor::end_work(unsigned cpu, const model::Work& work, model::Cycle cycle
     if (!asked || demand_.state.wishes[worked.event].changes_begun != opening.changes_begun) {
       continue;
     }
-    worked.wanted = model::increments(rig_.setup.profile, *asked, work, cycles);
+    worked.wanted =
+        model::increments(rig_.setup.profile, *asked, work, cycles, rig_.setup.core_types[cpu]);
+    // The hardware shares out the slots, so a metric cannot get all that a step asks for.
+    worked.wanted = ledger_.account(worked.event).metric && worked.was_running ? 0 : worked.wanted;
     // Whether the first cycle is an edge depends on the work before.
     worked.wanted -= asked->edge && worked.wanted > 0 ? 1 : 0;
     worked.counted = ledger_.age(worked.event) - opening.age;

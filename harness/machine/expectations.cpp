@@ -62,7 +62,7 @@ std::optional<std::uint64_t> Expectations::value_of(unsigned cpu,
     case Subject::lost:
       return books_.rings.state[event].lost;
     case Subject::truth:
-      return books_.ledger.truth(event).high;
+      return books_.ledger.best_truth(event);
     case Subject::counter: {
       const std::optional<model::CounterId>& counter = books_.ledger.account(event).counter;
       const bool has_it = counter && books_.ledger.status_of(event).cpu >= 0;

@@ -125,14 +125,16 @@ void Interpreter::inject(const Injection& injection, const Scope& scope) {
     return;
   }
   start_strand(*scope.unfinished, [this, &injection, scope] {
-    const unsigned cpu = *scope.stopped_cpu;
-    const TaskIndex stopped_task = books_.placement().task_on(cpu);
-    run_list(injection.steps, scope);
-    // The system call that was preempted can end only in its own task.
-    if (cpus_.is_in_driver(cpu) && books_.placement().task_on(cpu) != stopped_task &&
-        std::ranges::any_of(injection.steps, &Step::is_any_of<step::Switch, step::Repeat>)) {
-      rig_.emit(cpu, record::Note{"the preempted task was switched back in to finish its step"});
-      scheduler_.switch_to(cpu, stopped_task, injection.at.spelling.place);
+    std::map<unsigned, TaskIndex> preempted;
+    Scope own = scope;
+    own.preempted = &preempted;
+    run_list(injection.steps, own);
+    // A system call that was preempted can end only in its own task.
+    for (const auto& [cpu, task] : preempted) {
+      if (books_.placement().task_on(cpu) != task) {
+        rig_.emit(cpu, record::Note{"the preempted task was switched back in to finish its step"});
+        scheduler_.switch_to(cpu, task);
+      }
     }
   });
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,6 +39,7 @@ class Interpreter {
     // Inside `do`: the CPU whose driver code was stopped, and the strands that its step waits for.
     std::optional<unsigned> stopped_cpu;
     unsigned* unfinished = nullptr;
+    std::map<unsigned, TaskIndex>* preempted = nullptr;  // in mid-call, by CPU
   };
 
   // One step, with the CPU that it has been given.

@@ -25,6 +25,9 @@ Ledger::Ledger(const Rig& rig, const Demand& demand)
 void Ledger::open(EventIndex event, Address handle) {
   Account& account = state.accounts[event];
   account = {.handle = handle, .asked = account.asked};
+  if (account.asked) {
+    account.metric = TopdownMetric::selected_by(rig_.setup.profile, *account.asked);
+  }
   traffic.open(event);
 }
 
@@ -43,6 +46,9 @@ pmusim_event_status Ledger::status_of(EventIndex event) const {
 
 std::uint64_t Ledger::age(EventIndex event) const {
   const Account& own = account(event);
+  if (own.metric) {
+    return own.metric->counted(rig_.platform);
+  }
   return own.age_at_start +
          (own.is_running ? rig_.platform.counter(*own.counter).odometer - own.odometer_at_start
                          : 0);
@@ -61,6 +67,10 @@ record::Range Ledger::total(EventIndex event) const {
     // A throttled clock stands still although it counts as running.
     return {account(event).was_throttled ? 0 : time.low, time.high};
   }
+  if (const std::optional<TopdownMetric>& metric = account(event).metric) {
+    const std::uint64_t tolerance = metric->tolerance(rig_.platform);
+    return {excess(age(event), tolerance), age(event) + tolerance};
+  }
   const std::uint64_t counted = age(event) - account(event).unseen;
   return {excess(counted, account(event).in_doubt), counted};
 }
@@ -71,13 +81,18 @@ record::Range Ledger::truth(EventIndex event) const {
   return {excess(all.low, zero.high), excess(all.high, zero.low)};
 }
 
+std::uint64_t Ledger::best_truth(EventIndex event) const {
+  const std::optional<TopdownMetric>& metric = account(event).metric;
+  return excess(truth(event).high, metric ? metric->tolerance(rig_.platform) : 0);
+}
+
 std::uint64_t Ledger::truth_at_last_record(EventIndex event) const {
   return excess(account(event).total_at_record, account(event).zero.high);
 }
 
 void Ledger::reset(EventIndex event, model::Cycle since, record::Range total_before) {
   Account& own = state.accounts[event];
-  if (rig_.facts(event).source != record::EventFacts::Source::counter) {
+  if (rig_.facts(event).source != record::EventFacts::Source::counter || own.metric) {
     own.zero = {total_before.low, total(event).high};
   } else if (own.cycle_of_reading >= since) {
     own.zero = {own.total_at_reading, own.total_at_reading};
@@ -119,7 +134,7 @@ std::optional<EventIndex> Ledger::claimant_of(const Owned& entry, unsigned cpu) 
   }
   std::optional<EventIndex> claimant;
   const auto consider = [&](EventIndex event) {
-    if (!claimant && claims(event, entry.counter)) {
+    if (!claimant && !account(event).metric && claims(event, entry.counter)) {
       claimant = event;
     }
   };
@@ -149,6 +164,24 @@ void Ledger::stop(Owned& entry, std::uint64_t odometer) {
     own.is_running = false;
   }
   entry.is_running = false;
+}
+
+// Metric events have no counter of their own: they run while they share that of their group's
+// slots.
+void Ledger::follow_metrics(const model::Observation& seen) {
+  const std::optional<EventIndex> slots = entry_of(seen.counter).owner;
+  if (!slots || seen.counter.index != TopdownMetric::kSlotsCounter) {
+    return;
+  }
+  for (const EventIndex member : demand_.group_of(*slots)) {
+    Account& own = state.accounts[member];
+    if (own.metric) {
+      own.is_running = seen.kind == Seen::counter_started && claims(member, seen.counter);
+      own.counter = seen.counter;
+      own.metric->run_on(own.is_running ? std::optional<unsigned>(seen.cpu) : std::nullopt,
+                         rig_.platform);
+    }
+  }
 }
 
 void Ledger::start(const model::Observation& seen) {
@@ -182,6 +215,7 @@ void Ledger::start(const model::Observation& seen) {
               record::Assigned{*owner, seen.counter, programmed, is_as_asked(own)});
   }
   if (written_in) {
+    own.total_at_load = own.age_at_start - own.unseen;
     rig_.emit(seen.cpu, record::Armed{*owner, view.until_wrap, own.age_at_start - own.unseen,
                                       written_in == record::Entry::nmi});
   }
@@ -218,6 +252,7 @@ void Ledger::note_write(EventIndex event, const model::Observation& seen,
     own.unseen += age_now - own.age_at_reading;
     own.age_at_reading = age_now;
   }
+  own.total_at_load = age_now - own.unseen;
   const bool in_nmi = where.entry == record::Entry::nmi;
   if (!in_nmi && where.activation != 0) {
     rig_.emit(seen.cpu, record::Withdrawn{event, where.since, false});
@@ -247,6 +282,11 @@ void Ledger::note_period_end(EventIndex event, const model::Observation& seen) {
 
 void Ledger::note_reload(EventIndex event, const model::Observation& seen) {
   Account& own = state.accounts[event];
+  if (seen.is_automatic) {
+    // No record says that it happened, so all since the counter was last loaded is gone.
+    own.unseen = age_at(own, seen) - own.total_at_load;
+    return;
+  }
   const bool is_recorded = std::ranges::find(snapshots_, seen.counter) != snapshots_.end();
   (is_recorded ? own.seen_past_wrap : own.unseen) += seen.detail;
 }
@@ -254,10 +294,12 @@ void Ledger::note_reload(EventIndex event, const model::Observation& seen) {
 void Ledger::observe(const model::Observation& seen, const Whereabouts& whereabouts) {
   if (seen.kind == Seen::counter_started) {
     start(seen);
+    follow_metrics(seen);
     return;
   }
   if (seen.kind == Seen::counter_stopped) {
     stop(entry_of(seen.counter), seen.odometer);
+    follow_metrics(seen);
     return;
   }
   const bool has_counter = seen.kind <= Seen::pebs_skipped;
@@ -287,7 +329,10 @@ void Ledger::observe(const model::Observation& seen, const Whereabouts& whereabo
       break;
     case Seen::overflow:
       ++state.accounts[*owner].overflows;
-      if (seen.value == 0 && rig_.facts(*owner).is_sampling) {
+      // A counter that reloads itself has no interrupt. One that wrongly has none shows in its
+      // count.
+      if (seen.value == 0 && rig_.facts(*owner).is_sampling &&
+          rig_.platform.counter(seen.counter).interrupts) {
         note_period_end(*owner, seen);
       }
       break;

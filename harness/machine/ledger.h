@@ -6,6 +6,7 @@
 
 #include "harness/machine/demand.h"
 #include "harness/machine/rig.h"
+#include "harness/machine/topdown_metric.h"
 #include "harness/machine/traffic_ledger.h"
 
 namespace pmusim {
@@ -34,6 +35,8 @@ class Ledger {
     std::uint64_t seen_past_wrap = 0;
     std::uint64_t in_doubt = 0;  // software occurrences that raced with a throttle
     record::Range zero;          // the total at the last reset
+    std::optional<TopdownMetric> metric;
+    std::uint64_t total_at_load = 0;
     std::uint64_t total_at_record = 0;
     std::uint64_t total_at_reading = 0;
     std::uint64_t age_at_reading = 0;
@@ -70,6 +73,7 @@ class Ledger {
   std::uint64_t age(EventIndex event) const;
   record::Range total(EventIndex event) const;  // the truth, were there no resets
   record::Range truth(EventIndex event) const;
+  std::uint64_t best_truth(EventIndex event) const;  // one number, for people
   std::uint64_t truth_at_last_record(EventIndex event) const;
   const Account& account(EventIndex event) const { return state.accounts[event]; }
   // All false and zero once the driver has freed the event.
@@ -85,6 +89,7 @@ class Ledger {
   bool is_as_asked(const Account& account) const;
   std::uint64_t age_at(const Account& account, const model::Observation& seen) const;
 
+  void follow_metrics(const model::Observation& seen);
   void start(const model::Observation& seen);
   void stop(Owned& entry, std::uint64_t odometer);
   void note_reading(EventIndex event, const model::Observation& seen, const Whereabouts& where);

@@ -155,7 +155,7 @@ std::optional<std::string> Machine::why_inconclusive() const {
 
 EventTotals Machine::totals_of(EventIndex event) const {
   const Books& books = parts_->books;
-  return {books.ledger.account(event).count, books.ledger.truth(event).high,
+  return {books.ledger.account(event).count, books.ledger.best_truth(event),
           books.rings.state[event].samples_written, books.rings.state[event].lost};
 }
 

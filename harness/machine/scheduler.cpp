@@ -57,13 +57,10 @@ void Scheduler::switch_here(unsigned cpu, TaskIndex next) {
   cpus_.take_interrupts(cpu);
 }
 
-void Scheduler::switch_to(unsigned cpu, TaskIndex task, const Place& place) {
+void Scheduler::switch_to(unsigned cpu, TaskIndex task) {
   const Placement& placement = books_.placement();
   const unsigned old_cpu = placement.last_cpu(task);
   if (old_cpu != cpu && placement.is_running(task)) {
-    if (cpus_.is_in_driver(old_cpu) && cpus_.strands().is_alone()) {
-      throw InputError(place, "a task cannot migrate in the middle of its own system call");
-    }
     cpus_.wait_until_free(old_cpu);
     switch_here(old_cpu, placement.own_task(old_cpu));
   }

@@ -13,7 +13,7 @@ class Scheduler {
   Scheduler(const Rig& rig, Books& books, Cpus& cpus);
 
   void boot();
-  void switch_to(unsigned cpu, TaskIndex task, const Place& place);
+  void switch_to(unsigned cpu, TaskIndex task);
   std::int64_t set_online(unsigned controller, const step::Hotplug& hotplug);
   void cause_page_fault(unsigned cpu, EventIndex event);
 

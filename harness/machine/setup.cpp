@@ -18,6 +18,8 @@ constexpr std::string_view kFrequencyChoice = "frequency";
 
 constexpr auto kKernelFeatures = std::to_array<KernelFeature>({
     {"pebs-counter-snapshots", "PEBS records carry a group's counter values (Linux 6.15)"},
+    {"auto-counter-reload", "One counter's overflow can reload others"},
+    {"arch-pebs", "Architectural PEBS, as on Panther Lake"},
 });
 
 model::Choices pinned_choices(std::vector<Setting> settings) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "model/core/selector.h"
+
 namespace pmusim {
 namespace {
 
@@ -118,7 +120,12 @@ void Workload::perform(Venue venue, model::Work work, Clock clock,
 
 void Workload::count(Venue venue, EventIndex event, std::uint64_t occurrences) {
   model::Work work = work_for(event);
-  work.cycles = occurrences;
+  const model::Profile& profile = rig_.setup.profile;
+  // Slots come a core's width at a time.
+  const std::uint64_t stride = std::max(
+      1U, model::occurrences_per_cycle(
+              profile, profile.core_types[rig_.setup.core_types[venue.cpu]], work.rates[0].signal));
+  work.cycles = occurrences / stride + (occurrences % stride != 0 ? 1 : 0);
   perform(venue, work, Clock::ignored, {});
 }
 
