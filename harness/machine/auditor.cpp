@@ -116,14 +116,20 @@ void Auditor::note_stops(std::span<const EventIndex> events, unsigned cpu, model
 }
 
 void Auditor::settle(EventIndex event, unsigned cpu) {
-  if (!demand_.is_maybe_on(event)) {
-    const Ledger::Account& account = ledger_.account(event);
+  const Ledger::Account& account = ledger_.account(event);
+  if (!demand_.is_maybe_on(event) && !account.is_counted) {
+    // Any count will do, and none calls for samples.
+    rig_.emit(cpu, record::Settled{event, 0, {0, ledger_.truth(event).high}, 0});
+  } else if (!demand_.is_maybe_on(event)) {
     rig_.emit(cpu, record::Settled{event, account.count, ledger_.truth(event),
                                    ledger_.total(event).low - account.seen_past_wrap});
   }
 }
 
 void Auditor::find_strays(unsigned cpu) {
+  if (!rig_.setup.scenario.has_driver()) {
+    return;
+  }
   for (const auto* list : {&ledger_.state.counters[cpu], &ledger_.state.counters.back()}) {
     for (const Ledger::Owned& entry : *list) {
       if (entry.is_running && !(entry.owner && demand_.is_maybe_on(*entry.owner))) {

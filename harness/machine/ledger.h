@@ -29,6 +29,7 @@ class Ledger {
     model::Selector programmed;
     bool is_running = false;
     bool was_throttled = false;
+    bool is_counted = true;  // else the driver only samples it
     std::uint64_t odometer_at_start = 0;
     std::uint64_t age_at_start = 0;  // age: all that its counters have counted
     std::uint64_t unseen = 0;        // overwritten before any driver could have read it

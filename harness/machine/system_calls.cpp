@@ -36,6 +36,7 @@ void SystemCalls::note_created(unsigned cpu, const Arguments& words) {
   const EventIndex event = opening_[cpu];
   books_.demand.open(event);
   books_.ledger.open(event, words[0]);
+  books_.ledger.state.accounts[event].is_counted = words[1] != 0;
   books_.rings.state[event] = {};
   books_.watches.add(words[1], event, Watches::Field::count);
   books_.watches.add(words[2], event, Watches::Field::baseline);
@@ -246,6 +247,9 @@ void SystemCalls::note_value(unsigned cpu, const Before& before, std::optional<s
     truth = {std::min(after.low, before.truth.low), std::max(after.high, before.truth.high)};
   }
   state[before.event].last_read = value;
+  if (!books_.ledger.account(before.event).is_counted) {
+    return;
+  }
   rig_.emit(cpu, record::ValueRead{before.event, is_from_page, value, truth,
                                    std::min(truth.low, before.truth_at_last_record), before.cycle});
 }
