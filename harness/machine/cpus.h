@@ -28,6 +28,7 @@ class Cpus : public model::Observer {
     bool has_interrupt = false;
     bool has_other_nmi = false;
     bool has_user_fault = false;
+    std::optional<std::uint64_t> last_value;  // of an `rdmsr` or `rdpmc: INDEX` step
   };
 
   struct Totals {

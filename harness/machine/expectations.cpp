@@ -23,6 +23,7 @@ bool is_within(const step::Expect::Entry& entry, std::uint64_t value) {
 std::string_view why_absent(Subject subject) {
   switch (subject) {
     case Subject::read:
+    case Subject::value:
       return "not read yet";
     case Subject::counter:
       return "on no counter";
@@ -78,6 +79,14 @@ std::optional<std::uint64_t> Expectations::value_of(unsigned cpu,
       return cpus_.state.totals.msr_reads;
     case Subject::msr_writes:
       return cpus_.state.totals.msr_writes;
+    case Subject::value:
+      return cpus_.state.cpus[cpu].last_value;
+    case Subject::cpuid:
+      return rig_.platform.cpuid(cpu, entry.address, entry.subleaf)[entry.cpuid_word];
+    case Subject::apic:
+      return rig_.platform.read_apic(cpu, entry.address);
+    case Subject::memory:
+      return rig_.driver.load<std::uint64_t>(entry.address);
     default:
       return rig_.platform.peek_msr(cpu, rig_.setup.registers(entry.detail).front());
   }
@@ -112,7 +121,7 @@ void Expectations::check(unsigned cpu, const step::Expect::Entry& entry) {
     fail(cpu, entry, std::string(why_absent(entry.subject)));
   } else if (!is_within(entry, *value)) {
     fail(cpu, entry,
-         entry.subject == Subject::msr ? fmt::format("{:#x}", *value)
+         entry.subject >= Subject::value ? fmt::format("{:#x}", *value)
          : entry.is_signed || entry.page_field.is_signed
              ? std::to_string(static_cast<std::int64_t>(*value))
              : count_text(*value));

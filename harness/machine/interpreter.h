@@ -83,6 +83,7 @@ class Interpreter {
   std::int64_t perform(const Turn& turn, const step::Pmi& pmi);
   std::int64_t perform(const Turn& turn, const step::OtherNmi& nmi);
   std::int64_t perform(const Turn& turn, const step::WriteRegisters& write);
+  std::int64_t perform(const Turn& turn, const step::Probe& probe);
   std::int64_t perform(const Turn& turn, const step::Expect& expect);
   std::int64_t perform(const Turn& turn, const step::Repeat& repeat);
   std::int64_t perform(const Turn& turn, const step::Parallel& parallel);

@@ -157,7 +157,10 @@ Setup::Setup(Scenario written)
   for (const Text& need : scenario.needs) {
     index_among(need, "feature", names_of(kKernelFeatures));
   }
-  for_each_step(scenario.steps, [this](const Step& step) { check_step(step); });
+  for_each_step(scenario.steps, [this](const Step& step) {
+    check_step(step);
+    check_probes(step);
+  });
   std::ranges::sort(injections, {}, &Injection::id);
 }
 
@@ -222,6 +225,21 @@ void Setup::check_step(const Step& step) {
   } else if (step.is_any_of<step::RecycleRmid>() && scenario.uses_kernel()) {
     throw InputError(step.spelling.place,
                      fmt::format("the {} driver does not recycle RMIDs", scenario.driver.text));
+  }
+}
+
+void Setup::check_probes(const Step& step) {
+  const auto* probe = std::get_if<step::Probe>(&step.action);
+  const auto* expect = std::get_if<step::Expect>(&step.action);
+  if (probe != nullptr && probe->kind == step::Probe::Kind::rdmsr) {
+    look_up_register(probe->entries.front().name);
+  }
+  const bool uses_scratch =
+      (probe != nullptr && probe->kind == step::Probe::Kind::poke) ||
+      (expect != nullptr && std::ranges::count(expect->entries, step::Expect::Subject::memory,
+                                               &step::Expect::Entry::subject) != 0);
+  if (uses_scratch && scenario.has_driver()) {
+    throw InputError(step.spelling.place, "only `driver: none` has scratch memory");
   }
 }
 

@@ -36,6 +36,7 @@ struct Setup {
 
  private:
   void check_step(const Step& step);
+  void check_probes(const Step& step);
   void look_up_register(const Text& name);
 
   std::map<std::string, std::vector<std::uint32_t>> registers_;

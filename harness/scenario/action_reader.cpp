@@ -4,6 +4,7 @@
 
 #include "harness/scenario/expect_reader.h"
 #include "harness/scenario/limits.h"
+#include "harness/scenario/probe_reader.h"
 #include "harness/scenario/values.h"
 #include "harness/scenario/word_table.h"
 #include "harness/support/strings.h"
@@ -196,7 +197,7 @@ constexpr auto kActionReaders = std::to_array<ActionReader>({
     {"mmap", read_call<step::Call::Kind::mmap>},
     {"close", read_call<step::Call::Kind::close>},
     {"drain", read_call<step::Call::Kind::drain>},
-    {"rdpmc", read_call<step::Call::Kind::rdpmc>},
+    {"rdpmc", read_rdpmc},
     {"enable", read_plain_ioctl<PERF_EVENT_IOC_ENABLE>},
     {"disable", read_plain_ioctl<PERF_EVENT_IOC_DISABLE>},
     {"reset", read_plain_ioctl<PERF_EVENT_IOC_RESET>},
@@ -216,6 +217,9 @@ constexpr auto kActionReaders = std::to_array<ActionReader>({
     {"pmi", read_pmi},
     {"nmi", read_nmi},
     {"wrmsr", read_wrmsr},
+    {"rdmsr", read_rdmsr},
+    {"apic", read_apic},
+    {"poke", read_poke},
     {"expect", read_expect},
 });
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 
+#include "harness/scenario/probe_reader.h"
 #include "harness/scenario/values.h"
 #include "harness/scenario/word_table.h"
 #include "harness/support/strings.h"
@@ -30,6 +31,10 @@ constexpr auto kMachineSubjects = std::to_array<Word<Subject>>({
     {"msr_reads", Subject::msr_reads},
     {"msr_writes", Subject::msr_writes},
     {"msr.NAME", Subject::msr},
+    {"value", Subject::value},
+    {"cpuid.LEAF.SUBLEAF.REGISTER", Subject::cpuid},
+    {"apic.NAME", Subject::apic},
+    {"mem.ADDRESS", Subject::memory},
     {"sysfs.PATH", Subject::sysfs},
     {"sysctl.NAME", Subject::sysctl},
 });
@@ -145,6 +150,7 @@ Step::Action read_expect(const Node& node, const References& references) {
     if (entry.subject == Subject::page) {
       entry.page_field = find_page_field(entry.detail);
     }
+    read_probed_place(entry);
     entry.spelling = node.items[i].scalar(in_quotes(entry.key.text));
     if (entry.subject == Subject::sysfs || entry.subject == Subject::sysctl) {
       read_bounds_or_text(entry, node.items[i]);

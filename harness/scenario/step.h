@@ -123,6 +123,18 @@ struct WriteRegisters {
   std::vector<Entry> entries;
 };
 
+// `rdmsr: NAME`, `rdpmc: INDEX`, `apic: {NAME: V}` and `poke: {ADDRESS: V}`.
+struct Probe {
+  enum class Kind { rdmsr, rdpmc, write_apic, poke };
+  struct Entry {
+    Text name;
+    std::uint32_t address = 0;  // unless only the CPU's profile knows the name
+    std::uint64_t value = 0;
+  };
+  Kind kind;
+  std::vector<Entry> entries;
+};
+
 struct Expect {
   enum class Subject {
     count,
@@ -136,7 +148,11 @@ struct Expect {
     nmis,
     msr_reads,
     msr_writes,
+    value,  // of the last `rdmsr` or `rdpmc: INDEX`
     msr,
+    cpuid,
+    apic,
+    memory,
     sysfs,
     sysctl
   };
@@ -150,7 +166,10 @@ struct Expect {
     // two's complement, and sets `is_signed`.
     std::optional<std::uint64_t> low, high;
     bool is_signed = false;
-    PageField page_field;  // what `detail` names, for Subject::page
+    PageField page_field;       // what `detail` names, for Subject::page
+    std::uint32_t address = 0;  // likewise for memory and apic; for cpuid, the leaf
+    std::uint32_t subleaf = 0;
+    unsigned cpuid_word = 0;
   };
   std::vector<Entry> entries;
 };
@@ -171,10 +190,11 @@ struct Parallel {
 }  // namespace step
 
 struct Step {
-  using Action = std::variant<step::Call, step::Ioctl, step::Switch, step::Tick, step::Hotplug,
-                              step::Set, step::RecycleRmid, step::Count, step::Run, step::Overflow,
-                              step::Assist, step::FillPebs, step::Pmi, step::OtherNmi,
-                              step::WriteRegisters, step::Expect, step::Repeat, step::Parallel>;
+  using Action =
+      std::variant<step::Call, step::Ioctl, step::Switch, step::Tick, step::Hotplug, step::Set,
+                   step::RecycleRmid, step::Count, step::Run, step::Overflow, step::Assist,
+                   step::FillPebs, step::Pmi, step::OtherNmi, step::WriteRegisters, step::Probe,
+                   step::Expect, step::Repeat, step::Parallel>;
 
   Action action;
   std::optional<unsigned> cpu;  // its own, or that of the `repeat` or lane that it is in

@@ -54,8 +54,8 @@ std::size_t find_action_key(const Node& node) {
 }
 
 void read_returns(Step& result, const Node& returns) {
-  if (!result.is_software() && !result.is_any_of<step::WriteRegisters>()) {
-    throw InputError(returns.place, "only a software step or 'wrmsr' can have 'returns'");
+  if (!result.is_software() && !result.is_any_of<step::WriteRegisters, step::Probe>()) {
+    throw InputError(returns.place, "only a software step or a register access can have 'returns'");
   }
   result.returns = parse_errno(text_of(returns, "'returns'"));
 }
