@@ -14,6 +14,7 @@ struct entry {
   struct entry* next;
   long fd;
   long leader_fd;
+  unsigned int calls; /* under way; a close waits for them */
   bool is_enabled;
   bool is_on; /* it and its leader are enabled, and the driver has been told */
 };
@@ -21,7 +22,7 @@ struct entry {
 typedef long action(struct entry* entry, unsigned long argument);
 
 struct errand {
-  long fd;
+  struct entry* entry;
   action* act;
   unsigned long argument;
   bool has_moved;
@@ -58,27 +59,51 @@ static unsigned int home_of(const struct pmusim_request_to_open* asked) {
 
 static action read_here;
 
-static unsigned int venue_of(const struct errand* errand, const struct entry* entry) {
-  return errand->act == read_here && entry->event.is_read_anywhere ? pmusim_this_cpu()
-                                                                   : home_of(&entry->event.asked);
+static unsigned int venue_of(const struct errand* errand) {
+  const struct pmusim_event* event = &errand->entry->event;
+
+  return errand->act == read_here && event->is_read_anywhere ? pmusim_this_cpu()
+                                                             : home_of(&event->asked);
 }
 
-/* While the errand was on its way, the event may have been closed or its task may have moved. */
+/* While the errand was on its way, the event's task may have moved. */
 static long arrive(void* argument) {
   struct errand* errand = argument;
-  struct entry* entry = find(errand->fd);
 
-  errand->has_moved = entry && venue_of(errand, entry) != pmusim_this_cpu();
-  return entry && !errand->has_moved ? errand->act(entry, errand->argument) : -EBADF;
+  errand->has_moved = venue_of(errand) != pmusim_this_cpu();
+  return errand->has_moved ? 0 : errand->act(errand->entry, errand->argument);
 }
 
-static long at_home(long fd, action* act, unsigned long argument) {
-  struct errand errand = {fd, act, argument, true};
-  long result = -EBADF;
+static long at_home(struct entry* entry, action* act, unsigned long argument) {
+  struct errand errand = {entry, act, argument};
+  long result;
 
-  while (errand.has_moved && find(fd)) {
-    result = pmusim_run_on(venue_of(&errand, find(fd)), arrive, &errand);
+  do {
+    result = pmusim_run_on(venue_of(&errand), arrive, &errand);
+  } while (errand.has_moved);
+  return result;
+}
+
+static struct entry* hold(long fd) {
+  struct entry* entry = find(fd);
+
+  if (entry) {
+    entry->calls++;
   }
+  return entry;
+}
+
+static void release(struct entry* entry) {
+  if (entry) {
+    entry->calls--;
+  }
+}
+
+static long call(long fd, action* act, unsigned long argument) {
+  struct entry* entry = hold(fd);
+  const long result = entry ? at_home(entry, act, argument) : -EBADF;
+
+  release(entry);
   return result;
 }
 
@@ -175,7 +200,12 @@ long pmusim_open_plain(const struct pmusim_request_to_open* asked, long group_fd
 }
 
 long pmusim_close(long fd) {
-  return at_home(fd, close_here, 0);
+  struct entry* entry = find(fd);
+
+  while (entry && entry->calls > 0) {
+    HOST(PMUSIM_WAIT, "other calls on the event to end", 0);
+  }
+  return entry ? at_home(entry, close_here, 0) : -EBADF;
 }
 
 static long read_here(struct entry* entry, unsigned long buffer) {
@@ -184,7 +214,7 @@ static long read_here(struct entry* entry, unsigned long buffer) {
 }
 
 long pmusim_read(long fd, void* buffer, unsigned long size) {
-  return at_home(fd, read_here, (unsigned long)buffer);
+  return call(fd, read_here, (unsigned long)buffer);
 }
 
 static long ioctl_here(struct entry* entry, unsigned long address) {
@@ -206,17 +236,19 @@ static long ioctl_here(struct entry* entry, unsigned long address) {
 long pmusim_ioctl(long fd, unsigned long request, unsigned long argument) {
   const unsigned long words[] = {request, argument};
 
-  return at_home(fd, ioctl_here, (unsigned long)words);
+  return call(fd, ioctl_here, (unsigned long)words);
 }
 
-static long recycle_here(struct entry* entry, unsigned long to_fd) {
-  struct entry* to = find(to_fd);
-
-  return NEEDED(driver_recycle_rmid)(&entry->event, to ? &to->event : NULL);
+static long recycle_here(struct entry* entry, unsigned long to) {
+  return NEEDED(driver_recycle_rmid)(&entry->event, (struct pmusim_event*)to);
 }
 
 long pmusim_recycle_rmid(long from_fd, long to_fd) {
-  return at_home(from_fd, recycle_here, to_fd);
+  struct entry* to = hold(to_fd);
+  const long result = call(from_fd, recycle_here, (unsigned long)to);
+
+  release(to);
+  return result;
 }
 
 REPLACEABLE long pmusim_mmap(long fd, unsigned long pages) {

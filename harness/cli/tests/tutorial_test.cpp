@@ -1,11 +1,10 @@
 // Follows docs/drivers.md as a reader would. A block of code names its file after its language.
-#include "harness/drivers/c/tests/workbench.h"
-#include "harness/support/strings.h"
+#include "harness/cli/tests/program_test.h"
 
 namespace pmusim {
 namespace {
 
-struct Block {
+struct CodeBlock {
   std::string language;
   std::string file;
   std::vector<std::string> lines;
@@ -20,8 +19,8 @@ struct Block {
   }
 };
 
-std::vector<Block> blocks_of(const std::string& page) {
-  std::vector<Block> blocks;
+std::vector<CodeBlock> blocks_of(const std::string& page) {
+  std::vector<CodeBlock> blocks;
   bool is_inside = false;
   for (const std::string_view line : split(page, '\n')) {
     if (line.starts_with("```")) {
@@ -37,10 +36,10 @@ std::vector<Block> blocks_of(const std::string& page) {
   return blocks;
 }
 
-class Tutorial : public Workbench {
+class Tutorial : public ProgramTest {
  protected:
-  void edit(const Block& block) const {
-    std::string text = exists(path(block.file)) ? read_file(path(block.file)) : "";
+  void edit(const CodeBlock& block) const {
+    std::string text = exists(path_of(block.file)) ? read_file(path_of(block.file)) : "";
     if (block.language == "diff") {
       const std::size_t place = text.find(block.text("-"));
       ASSERT_NE(place, std::string::npos);
@@ -52,7 +51,7 @@ class Tutorial : public Workbench {
   }
 
   // Returns the exit status. The lines that the page shows must come in that order.
-  int type(const Block& block) const {
+  int type(const CodeBlock& block) const {
     const std::string command = block.text("$ pmusim ");
     const std::vector<std::string_view> words = split(trimmed(command), ' ');
     const CommandResult result = pmusim({words.begin(), words.end()});
@@ -69,7 +68,7 @@ class Tutorial : public Workbench {
 
 TEST_F(Tutorial, LeadsFromAnEmptyFileToARaceAndItsFix) {
   std::vector<int> statuses;
-  for (const Block& block : blocks_of(read_file(PMUSIM_SOURCE_DIR "/docs/drivers.md"))) {
+  for (const CodeBlock& block : blocks_of(read_file(PMUSIM_SOURCE_DIR "/docs/drivers.md"))) {
     if (block.language == "console") {
       statuses.push_back(type(block));
     } else if (!block.file.empty()) {

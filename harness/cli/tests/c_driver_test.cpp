@@ -1,10 +1,7 @@
-#include "harness/drivers/c/tests/workbench.h"
+#include "harness/cli/tests/program_test.h"
 
 namespace pmusim {
 namespace {
-
-using testing::AllOf;
-using testing::HasSubstr;
 
 // Says what it is asked to do, and touches no hardware.
 constexpr const char* kTalker = R"(
@@ -27,7 +24,7 @@ long driver_recycle_rmid(struct pmusim_event* from, struct pmusim_event* to) {
 }
 )";
 
-class CDriver : public Workbench {
+class CDriver : public ProgramTest {
  protected:
   // The scenario's text starts in line 3. The output has the trace, and then any errors.
   CommandResult run(const std::string& code, const std::string& scenario,
@@ -36,8 +33,8 @@ class CDriver : public Workbench {
     write("my dir/s.yaml", "cpu: zen4\ndriver: mine.c\n" + scenario);
     arguments.insert(arguments.begin(), {"run", "my dir/s.yaml", "--trace", "trace"});
     CommandResult result = pmusim(arguments);
-    result.output += (exists(path("trace")) ? read_file(path("trace")) : "") + result.errors;
-    std::filesystem::remove(path("trace"));
+    result.output += (exists(path_of("trace")) ? read_file(path_of("trace")) : "") + result.errors;
+    std::filesystem::remove(path_of("trace"));
     return result;
   }
 };
@@ -138,6 +135,16 @@ TEST_F(CDriver, MembersFollowTheirLeader) {
               Ends(0, testing::Not(HasSubstr("enable cpu// 1"))));
   EXPECT_THAT(run(kTalker, events + "steps: [{enable: A}, {disable: A}]"),
               Ends(0, testing::ContainsRegex("enable cpu// 2.*disable cpu// 2.*step 3")));
+}
+
+TEST_F(CDriver, ACloseWaitsForAReadOnAnotherCpu) {
+  const std::string code = R"(
+    long driver_open(struct pmusim_event* e) { e->is_read_anywhere = true; return 0; }
+    uint64_t driver_read(struct pmusim_event* e) { pmusim_log("on %u", pmusim_this_cpu()); return e->count; })";
+  EXPECT_THAT(run(code, R"(cpus: 2
+events: {A: {event: r1, start: disabled}}
+steps: [{read: A, cpu: 1, during: [{at: anywhere, do: [{close: A, cpu: 0}]}]}])"),
+              Ends(0, HasSubstr("on 1")));
 }
 
 TEST_F(CDriver, ATimerFiresOnceAtItsTime) {

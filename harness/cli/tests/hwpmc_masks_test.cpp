@@ -2,8 +2,7 @@
 // where they compile to the same instructions.
 #include <map>
 
-#include "harness/drivers/c/tests/workbench.h"
-#include "harness/support/strings.h"
+#include "harness/cli/tests/program_test.h"
 
 namespace pmusim {
 namespace {
