@@ -35,7 +35,7 @@ void Exact::on(Witness& witness, const record::Assigned& assigned) {
 
 void Exact::on(Witness& witness, const record::CountStored& store) {
   const Stored stored{store, witness.now};
-  if (store.after > store.truth.high && !witness.facts[store.event].is_level()) {
+  if (store.after > store.truth.high && !witness.facts[store.event].is_level) {
     Violation violation{Check::exact,
                         store.event,
                         fmt::format("{} is {}, but the truth is {}", witness.name(store.event),
@@ -53,7 +53,7 @@ void Exact::on(Witness& witness, const record::CountStored& store) {
 }
 
 void Exact::on(Witness& witness, const record::Settled& settled) {
-  if (!settled.truth.holds(settled.count) && !witness.facts[settled.event].is_level()) {
+  if (!settled.truth.holds(settled.count) && !witness.facts[settled.event].is_level) {
     report(witness, settled.event, settled.count, settled.truth, "stopped at");
   }
 }

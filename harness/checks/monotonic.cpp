@@ -58,8 +58,7 @@ void Monotonic::on(Witness& witness, const record::CountStored& store) {
   const std::vector<StaleBaseline>& suspects = histories_[store.event].stale;
   const auto stale = std::ranges::find(suspects, store.activation, &StaleBaseline::activation);
   const bool fell = store.after < store.before;
-  if (store.is_reset || witness.facts[store.event].is_level() ||
-      (!fell && stale == suspects.end())) {
+  if (store.is_reset || witness.facts[store.event].is_level || (!fell && stale == suspects.end())) {
     return;
   }
   Violation violation{Check::monotonic, store.event, "", store.after, store.truth.high, store.site};
@@ -83,7 +82,7 @@ void Monotonic::on(Witness& /*witness*/, const record::WasReset& reset) {
 // A bandwidth's truth is a range, so its reads can fall and still pass `exact`.
 void Monotonic::on(Witness& witness, const record::ValueRead& read) {
   const record::EventFacts& facts = witness.facts[read.event];
-  if (!facts.rdt_event || facts.is_level() || !read.value) {
+  if (!facts.is_rdt || facts.is_level || !read.value) {
     return;
   }
   std::vector<Returned>& returned = histories_[read.event].returned;

@@ -9,7 +9,7 @@ Auditor::Auditor(const Rig& rig, Demand& demand, Ledger& ledger)
 
 bool Auditor::is_counter_event(EventIndex event) const {
   const record::EventFacts& facts = rig_.facts(event);
-  return facts.source == record::EventFacts::Source::counter && !facts.rdt_event;
+  return facts.source == record::EventFacts::Source::counter && !facts.is_rdt;
 }
 
 record::Worked Auditor::describe(EventIndex event, unsigned cpu) const {

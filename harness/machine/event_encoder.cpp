@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/machine/rdt_events.h"
 #include "harness/machine/select_formats.h"
 #include "harness/scenario/generic_events.h"
 #include "harness/support/strings.h"
@@ -250,7 +251,7 @@ EncodedEvent EventEncoder::encode(EventIndex index) {
   } else if (attr.type == PERF_TYPE_RAW || attr.type >= PERF_TYPE_MAX) {
     config = attr.config;
   }
-  if (const std::optional<model::rdt::Event> measured = rig_.facts(index).rdt_event) {
+  if (const std::optional<model::rdt::Event> measured = rdt_event_of(event)) {
     encoded.selector = {.signal = signal_of(*measured), .user = true, .kernel = true};
   } else if (config) {
     encoded.selector = selector_for(profile, encoded, *config);

@@ -59,7 +59,7 @@ std::uint64_t Ledger::age_at(const Account& own, const model::Observation& seen)
 }
 
 record::Range Ledger::total(EventIndex event) const {
-  if (rig_.facts(event).rdt_event) {
+  if (rig_.facts(event).is_rdt) {
     return traffic.total(event);
   }
   if (rig_.facts(event).source == record::EventFacts::Source::clock) {

@@ -130,7 +130,8 @@ std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
          .period = attr.freq != 0 ? 0 : attr.sample_period,
          .precise_level = event.most_precise ? 3U : static_cast<unsigned>(attr.precise_ip),
          .samples_period = (attr.sample_type & PERF_SAMPLE_PERIOD) != 0,
-         .rdt_event = rdt_event_of(event)});
+         .is_rdt = rdt_event_of(event).has_value(),
+         .is_level = rdt_event_of(event) == model::rdt::Event::occupancy});
     if (has_counter_snapshots(profile) && facts.back().precise_level > 0 && event.is_sampling() &&
         (attr.sample_type & PERF_SAMPLE_READ) != 0) {
       facts[event.leader.value_or(facts.size() - 1)].in_snapshot_group = true;
@@ -216,7 +217,7 @@ void Setup::check_step(const Step& step) {
     }
   } else if (const auto* overflow = std::get_if<step::Overflow>(&step.action)) {
     require_counter(overflow->event);
-    require_source(overflow->event, !facts[overflow->event].rdt_event,
+    require_source(overflow->event, !facts[overflow->event].is_rdt,
                    "on a counter that overflows; use `count`");
   } else if (const auto* assist = std::get_if<step::Assist>(&step.action)) {
     require_precise(assist->event);

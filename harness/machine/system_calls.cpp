@@ -243,7 +243,7 @@ void SystemCalls::note_value(unsigned cpu, const Before& before, std::optional<s
   // The truth falls when a reset overlaps the read.
   record::Range truth = {after.low < before.truth.low ? 0 : before.truth.low,
                          std::max(after.high, before.truth.low)};
-  if (rig_.facts(before.event).is_level()) {
+  if (rig_.facts(before.event).is_level) {
     truth = {std::min(after.low, before.truth.low), std::max(after.high, before.truth.high)};
   }
   state[before.event].last_read = value;

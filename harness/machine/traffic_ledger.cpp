@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/machine/rdt_events.h"
 #include "model/rdt/features.h"
 
 namespace pmusim {
@@ -27,8 +28,9 @@ TrafficLedger::TrafficLedger(const Rig& rig, const Demand& demand) : rig_(rig), 
   unit_bytes_ = std::max(features.bytes_per_unit, 1U);
   leftover_bytes_ = setup.profile.l3_bytes / std::max(features.rmids, 1U);
   for (std::size_t event = 0; event < setup.facts.size(); ++event) {
-    if (setup.facts[event].rdt_event) {
+    if (const std::optional<model::rdt::Event> kind = rdt_event_of(rig.event(event))) {
       events_.push_back(event);
+      kinds_[event] = *kind;
     }
   }
   if (!events_.empty()) {
@@ -54,7 +56,7 @@ void TrafficLedger::catch_up(unsigned cpu) {
 }
 
 void TrafficLedger::open(EventIndex event) {
-  if (!rig_.facts(event).rdt_event) {
+  if (!rig_.facts(event).is_rdt) {
     return;
   }
   Account fresh;
@@ -63,7 +65,7 @@ void TrafficLedger::open(EventIndex event) {
                                  state.accounts[other].has_given_away_rmid;
   }
   // What its task or CPU has brought into the cache stays there.
-  if (rig_.facts(event).is_level()) {
+  if (rig_.facts(event).is_level) {
     fresh.stints = state.accounts[event].stints;
   }
   state.accounts[event] = std::move(fresh);
@@ -116,7 +118,7 @@ void TrafficLedger::charge(Account& account, EventIndex event, unsigned cpu) con
   if (!is_aimed_at(event, cpu) && !is_leaving) {
     return;
   }
-  const model::rdt::Event kind = *rig_.facts(event).rdt_event;
+  const model::rdt::Event kind = kinds_.at(event);
   Stint more{.domain = cpu / rig_.setup.profile.threads_per_l3,
              .rmid = rig_.platform.rmid(cpu),
              .is_sure = holds(event, cpu, true) && (task || !is_switching),
@@ -124,7 +126,7 @@ void TrafficLedger::charge(Account& account, EventIndex event, unsigned cpu) con
   more.rmid_bytes_at_end = rig_.platform.rmid_traffic(more.domain, more.rmid).of(kind);
   more.is_first = more.rmid_bytes_at_end == more.bytes;
 
-  if (!rig_.facts(event).is_level()) {
+  if (!rig_.facts(event).is_level) {
     const bool may_count = holds(event, cpu, false) || (is_switching && demand_.is_maybe_on(event));
     if (more.bytes != 0 && may_count) {
       add_bandwidth(account, more);
@@ -184,7 +186,7 @@ record::Range TrafficLedger::total(EventIndex event) const {
   for (unsigned cpu = 0; cpu < state.charged.size(); ++cpu) {
     charge(account, event, cpu);
   }
-  if (rig_.facts(event).is_level()) {
+  if (rig_.facts(event).is_level) {
     return occupancy(account);
   }
   for (const Stint& stint : account.stints) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "harness/machine/demand.h"
@@ -61,6 +62,7 @@ class TrafficLedger {
   const Rig& rig_;
   const Demand& demand_;
   std::vector<EventIndex> events_;
+  std::map<EventIndex, model::rdt::Event> kinds_;
   std::uint64_t unit_bytes_;
   std::uint64_t leftover_bytes_;
 };

@@ -1,11 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 
 #include "model/core/types.h"
-#include "model/rdt/traffic.h"
 
 namespace pmusim::record {
 
@@ -19,11 +17,9 @@ struct EventFacts {
   std::uint64_t period = 0;  // 0 in frequency mode
   unsigned precise_level = 0;
   bool samples_period = false;
-  bool in_snapshot_group = false;              // its values reach the driver in PEBS records
-  std::optional<model::rdt::Event> rdt_event;  // if so, it is in bytes and owns no counter
-
-  // A level may fall, and goes on changing when its event is off.
-  bool is_level() const { return rdt_event == model::rdt::Event::occupancy; }
+  bool in_snapshot_group = false;  // its values reach the driver in PEBS records
+  bool is_rdt = false;             // it is in bytes, and owns no counter
+  bool is_level = false;           // it may fall, and goes on changing when its event is off
 };
 
 // "PMC2", "FIXED1", "L3.0/PMC4".
