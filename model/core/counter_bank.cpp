@@ -59,6 +59,7 @@ inline Cycle CounterBank::next_own_effect(std::uint64_t watched) const {
 }
 
 void CounterBank::start_work(const Work& work) {
+  const std::uint64_t true_conditions = conditions_left_true();
   // Most work has few rates, and the rest of the array is never read.
   std::memcpy(static_cast<void*>(&work_), &work,
               offsetof(Work, rates) + work.rate_count * sizeof(Rate));
@@ -67,6 +68,18 @@ void CounterBank::start_work(const Work& work) {
   work_end_ = now_ + std::min(work.cycles, kNever - 1 - std::max(now_, work.phase));
   paced_ = 0;
   pace_running_counters();
+  for (const unsigned index : SetBits(true_conditions)) {
+    counters_[index].pace.carry_true_condition();
+  }
+}
+
+// A halted cycle makes every condition false.
+std::uint64_t CounterBank::conditions_left_true() const {
+  std::uint64_t counters = 0;
+  for (const unsigned index : SetBits(now_ <= work_end_ ? running_ : 0)) {
+    counters = with_bit(counters, index, counters_[index].pace.was_true_before(pattern_cycle()));
+  }
+  return counters;
 }
 
 void CounterBank::stop_work() {

@@ -109,6 +109,7 @@ class CounterBank {
   Cycle pattern_cycle() const { return work_.phase + (now_ - work_start_); }
   std::uint64_t moving() const { return has_work_ ? running_ & movable_ : 0; }
   void pace_running_counters();
+  std::uint64_t conditions_left_true() const;
   Cycle next_own_effect(std::uint64_t watched) const;
 
   [[gnu::cold]] void step_shares(CycleEffects& effects);

@@ -46,8 +46,7 @@ bool Pace::condition(std::uint64_t occurrences) const {
 std::uint64_t Pace::in_cycle(Cycle cycle) const {
   const std::uint64_t occurrences = occurrences_in(cycle);
   if (edge_) {
-    const bool was_true = cycle != 0 && condition(occurrences_in(cycle - 1));
-    return condition(occurrences) && !was_true ? 1 : 0;
+    return condition(occurrences) && !was_true_before(cycle) ? 1 : 0;
   }
   return count_mask_ == 0 ? occurrences : std::uint64_t{condition(occurrences)};
 }
@@ -65,7 +64,8 @@ Wide Pace::before(Cycle end) const {
   const bool true_when_long =
       numerator_ % denominator_ == 0 ? true_when_short : condition(numerator_ / denominator_ + 1);
   if (edge_) {
-    return edges_before(end, true_when_short, true_when_long);
+    const bool first_is_no_edge = end != 0 && starts_true_ && true_when_short;
+    return edges_before(end, true_when_short, true_when_long) - (first_is_no_edge ? 1 : 0);
   }
   const Cycle long_cycles = long_cycles_before(end);
   return (true_when_long ? long_cycles : 0) + (true_when_short ? end - long_cycles : 0);

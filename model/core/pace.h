@@ -20,6 +20,13 @@ class Pace {
   // The definition of counting.
   std::uint64_t in_cycle(Cycle cycle) const;
 
+  // The edge detector's memory as that cycle begins. For cycle 0 it is false, unless carried over
+  // from the work before.
+  bool was_true_before(Cycle cycle) const {
+    return edge_ && (cycle == 0 ? starts_true_ : condition(occurrences_in(cycle - 1)));
+  }
+  void carry_true_condition() { starts_true_ = true; }
+
   // The rest is the same in closed form.
   bool stands_still() const { return steady_ && steady_increment_ == 0; }
   Wide over(Cycle first, Cycle count) const {
@@ -43,6 +50,7 @@ class Pace {
   bool invert_ = false;
   bool equal_ = false;
   bool edge_ = false;
+  bool starts_true_ = false;
 };
 
 // The least count from 1 to `limit` that is enough, given that `limit` is and more never hurts.

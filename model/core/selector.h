@@ -18,7 +18,8 @@ bool is_cycle_signal(const Profile& profile, Signal signal);
 // and otherwise 0.
 unsigned occurrences_per_cycle(const Profile& profile, const CoreType& type, Signal signal);
 
-// What a running counter adds over the first `cycles` of the work, modulo 2^64.
+// What a running counter adds over the first `cycles` of the work, modulo 2^64, if it follows a
+// halt.
 std::uint64_t increments(const Profile& profile, const Selector& selector, const Work& work,
                          Cycle cycles, unsigned core_type = 0);
 

@@ -44,6 +44,19 @@ TEST_F(IntelCounting, AppliesCountMaskInvertEdgeAndEquality) {
   }
 }
 
+TEST_F(IntelCounting, AConditionThatStaysTrueIntoTheNextWorkIsOneEdge) {
+  program(0, kLoads | kOn | count_mask(2) | kEdge, 0);
+  run(work(5, {rate(kLoads, 2)}));
+  run(work(5, {rate(kLoads, 3)}));
+  EXPECT_EQ(rdmsr(msr::kPmc), 1U);
+  run(work(1, {rate(kLoads, 1)}));
+  run(work(5, {rate(kLoads, 2)}));
+  EXPECT_EQ(rdmsr(msr::kPmc), 2U);
+  idle(1);
+  run(work(5, {rate(kLoads, 2)}));
+  EXPECT_EQ(rdmsr(msr::kPmc), 3U);
+}
+
 TEST_F(IntelCounting, FixedCountersCountTheirEventsAndNothingWhileHalted) {
   wrmsr(msr::kFixedCtrl, 0x222);
   wrmsr(msr::kGlobalCtrl, bits(34, 32));

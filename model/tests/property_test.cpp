@@ -285,7 +285,10 @@ TEST(Pace, TheClosedFormIsTheSumOfTheCycles) {
     const std::uint64_t numerator =
         dice.below(8) == 0 ? random_word() : random_word() % (4 * denominator);
     const Cycle first = dice.among<Cycle>({0, 1, 5, bit(62) + 3});
-    const Pace pace(selector, 0, work(0, {rate(0, numerator, denominator)}));
+    Pace pace(selector, 0, work(0, {rate(0, numerator, denominator)}));
+    if (dice.below(2) == 0) {
+      pace.carry_true_condition();
+    }
     Wide sum = 0;
     for (Cycle cycles = 1; cycles <= 25; ++cycles) {
       const std::uint64_t added = pace.in_cycle(first + cycles - 1);
