@@ -36,12 +36,12 @@ void Demand::add_event(EventIndex event, model::Unit unit) {
   }
 }
 
-void Demand::open(EventIndex event) {
+void Demand::open(EventIndex event, EventIndex leader) {
   Wish& wish = state.wishes[event];
   wish = {.is_open = true,
           .changes_under_way = wish.changes_under_way,
           .changes_begun = wish.changes_begun,
-          .leader = rig_.event(event).leader.value_or(event)};
+          .leader = leader};
   state.wishes[wish.leader].group.push_back(event);
   update_stopwatches(event);
 }

@@ -64,7 +64,7 @@ class Demand {
     step();
     end_change(events);
   }
-  void open(EventIndex event);
+  void open(EventIndex event, EventIndex leader);
   void close(EventIndex event);
   // Ends those of the events that no online CPU can serve any more.
   void detach_stranded(std::span<const EventIndex> events);

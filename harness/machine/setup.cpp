@@ -7,6 +7,7 @@
 
 #include "harness/machine/rdt_events.h"
 #include "harness/profile/profile_loader.h"
+#include "harness/scenario/limits.h"
 #include "model/core/msr_names.h"
 
 namespace pmusim {
@@ -21,6 +22,10 @@ constexpr auto kKernelFeatures = std::to_array<KernelFeature>({
     {"auto-counter-reload", "One counter's overflow can reload others"},
     {"arch-pebs", "Architectural PEBS, as on Panther Lake"},
 });
+
+Wide nanoseconds_wide(model::Cycle cycles, const model::Choices& choices) {
+  return Wide{cycles} * kNanosecondsPerSecond / choices.frequency_hz;
+}
 
 model::Choices pinned_choices(std::vector<Setting> settings) {
   // Durations become cycles at the scenario's own frequency, wherever that is written.
@@ -212,6 +217,9 @@ void Setup::check_step(const Step& step) {
                   step.spelling.place);
     }
   } else if (const auto* run = std::get_if<step::Run>(&step.action)) {
+    kTickLimit.enforce(
+        nanoseconds_wide(run->length.cycles(choices.frequency_hz), choices) / kTickNanoseconds,
+        step.spelling.place);
     for (const auto& rate : run->rates) {
       require_counter(rate.event);
     }
@@ -258,7 +266,7 @@ const std::vector<std::uint32_t>& Setup::registers(const Text& name) const {
 }
 
 std::uint64_t Setup::nanoseconds(model::Cycle cycles) const {
-  return Wide{cycles} * kNanosecondsPerSecond / choices.frequency_hz;
+  return nanoseconds_wide(cycles, choices);
 }
 
 model::Cycle Setup::first_cycle_at(std::uint64_t time) const {

@@ -14,6 +14,8 @@
 
 namespace pmusim {
 
+inline constexpr std::uint64_t kTickNanoseconds = 1'000'000;
+
 // A scenario with its CPU profile: all that can be checked before a driver is built.
 struct Setup {
   explicit Setup(Scenario written);  // throws InputError

@@ -33,8 +33,8 @@ std::vector<EventIndex> SystemCalls::with_members(EventIndex event) const {
 }
 
 void SystemCalls::note_created(unsigned cpu, const Arguments& words) {
-  const EventIndex event = opening_[cpu];
-  books_.demand.open(event);
+  const EventIndex event = opening_[cpu].event;
+  books_.demand.open(event, opening_[cpu].leader);
   books_.ledger.open(event, words[0]);
   books_.ledger.state.accounts[event].is_counted = words[1] != 0;
   books_.rings.state[event] = {};
@@ -49,10 +49,12 @@ void SystemCalls::note_created(unsigned cpu, const Arguments& words) {
   rig_.emit(cpu, record::Opened{event});
 }
 
-std::int64_t SystemCalls::call_open(unsigned cpu, EventIndex event, bool is_enabled) {
+std::int64_t SystemCalls::call_open(unsigned cpu, Opening opening, bool is_enabled) {
+  const EventIndex event = opening.event;
+  opening_[cpu] = opening;
   const Event& written = rig_.event(event);
   const Address buffer = rig_.driver.buffer(cpu);
-  const std::uint64_t group_fd = written.leader ? fd_of(*written.leader) : ~0ULL;
+  const std::uint64_t group_fd = opening.leader != event ? fd_of(opening.leader) : ~0ULL;
   if (rig_.driver.is_plain()) {
     rig_.driver.write(buffer, &encoded_[event].plain, sizeof(pmusim_request_to_open));
     return cpus_.call(cpu, rig_.driver.entries().open_plain,
@@ -76,10 +78,15 @@ std::int64_t SystemCalls::open(unsigned cpu, EventIndex event, bool is_enabled) 
     return -EBADF;
   }
   cpus_.wait_until_free(cpu);
-  opening_[cpu] = event;
   std::int64_t fd = -1;
   books_.demand.change({&event, 1}, [&] {
-    fd = call_open(cpu, event, is_enabled);
+    fd = call_open(cpu, {event, written.leader.value_or(event)}, is_enabled);
+    if (fd == -EINVAL && written.leader &&
+        (written.weak_group || rig_.event(*written.leader).weak_group)) {
+      rig_.emit(cpu, record::Note{rig_.facts(event).name +
+                                  " does not fit its weak group, and runs alone"});
+      fd = call_open(cpu, {event, event}, is_enabled);
+    }
     books_.demand.state.wishes[event].is_enabled = is_enabled && fd >= 0;
   });
   if (fd < 0) {

@@ -39,6 +39,11 @@ class SystemCalls {
   State state;
 
  private:
+  struct Opening {
+    EventIndex event = 0;
+    EventIndex leader = 0;
+  };
+
   // What is true of an event when a read of it starts.
   struct Before {
     EventIndex event;
@@ -52,7 +57,7 @@ class SystemCalls {
   std::uint64_t fd_of(EventIndex event) const { return state[event].fd; }
   std::vector<EventIndex> with_members(EventIndex event) const;
   void note_created(unsigned cpu, const Arguments& words);
-  std::int64_t call_open(unsigned cpu, EventIndex event, bool is_enabled);
+  std::int64_t call_open(unsigned cpu, Opening opening, bool is_enabled);
   std::int64_t call_ioctl(unsigned cpu, const step::Ioctl& ioctl);
   std::int64_t switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,
                                 const std::vector<EventIndex>& targets);
@@ -65,7 +70,7 @@ class SystemCalls {
   Books& books_;
   Cpus& cpus_;
   std::vector<EncodedEvent> encoded_;
-  std::vector<EventIndex> opening_;  // on each CPU
+  std::vector<Opening> opening_;  // on each CPU
 };
 
 }  // namespace pmusim

@@ -9,7 +9,6 @@
 namespace pmusim {
 namespace {
 
-constexpr std::uint64_t kTickNanoseconds = 1'000'000;
 constexpr std::uint64_t kKernelWorkIp = 0xffffffff82000000;
 // Far more than any PEBS buffer holds.
 constexpr unsigned kMostAssistsToFill = 100'000;
@@ -187,8 +186,19 @@ std::optional<model::CounterView> Workload::running_counter(Venue venue, EventIn
   return std::nullopt;
 }
 
+// A counter that has wrapped is a whole range from wrapping again, which no instant can hold.
+bool Workload::is_out_of_reach(Venue venue, EventIndex event, const model::CounterView& counter,
+                               std::string_view step) {
+  const bool is_too_far = venue.is_injected && counter.until_wrap > model::kCounterMask / 2 + 1;
+  if (is_too_far) {
+    leave_out(venue.cpu, event, step, "its counter has wrapped and is not re-armed yet");
+  }
+  return is_too_far;
+}
+
 void Workload::overflow(Venue venue, EventIndex event) {
-  if (const auto counter = running_counter(venue, event, "overflow")) {
+  const std::optional<model::CounterView> counter = running_counter(venue, event, "overflow");
+  if (counter && !is_out_of_reach(venue, event, *counter, "overflow")) {
     const Ledger::Account& account = books_.ledger.account(event);
     const std::uint64_t before = account.overflows;
     perform(venue, increments_of(event, counter->until_wrap), Clock::ignored,
@@ -203,6 +213,9 @@ bool Workload::assist(Venue venue, EventIndex event) {
   }
   if (!counter->pebs_enabled) {
     leave_out(venue.cpu, event, "assist", "PEBS is off for its counter");
+    return false;
+  }
+  if (!counter->pebs_armed && is_out_of_reach(venue, event, *counter, "assist")) {
     return false;
   }
   const Ledger::Account& account = books_.ledger.account(event);

@@ -37,6 +37,8 @@ class Workload {
   model::Work increments_of(EventIndex event, std::uint64_t increments) const;
   std::optional<model::CounterView> running_counter(Venue venue, EventIndex event,
                                                     std::string_view step);
+  bool is_out_of_reach(Venue venue, EventIndex event, const model::CounterView& counter,
+                       std::string_view step);
   void leave_out(unsigned cpu, EventIndex event, std::string_view step, std::string_view reason);
   void perform(Venue venue, model::Work work, Clock clock, const std::function<bool()>& is_done);
   void fire_timers(unsigned cpu);
