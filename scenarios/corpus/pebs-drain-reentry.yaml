@@ -13,7 +13,8 @@ events:
 steps:
   - assist: A
   - fill-pebs: {with: B, room: 1}
-  - run: {cycles: 150us}
+  # B reaches the threshold after the timer, so a kernel that throttles no groups drains too.
+  - run: {cycles: 200us, rates: {B: 1/5000}}
     during:
       - at: {in: intel_pmu_drain_pebs_nhm, before: "text ds->pebs_index = "}
         do: [{assist: B}]
