@@ -17,9 +17,11 @@ Demand::Demand(const Rig& rig)
     : state{Placement(rig.setup.scenario), std::vector<Wish>(rig.setup.facts.size())},
       rig_(rig),
       of_cpu_(rig.setup.scenario.cpu_count),
-      of_task_(state.placement.task_count()) {}
+      of_task_(state.placement.task_count()),
+      core_types_(rig.setup.facts.size()) {}
 
-void Demand::add_event(EventIndex event, model::Unit unit) {
+void Demand::add_event(EventIndex event, model::Unit unit, std::optional<unsigned> core_type) {
+  core_types_[event] = core_type;
   const Event& written = rig_.event(event);
   state.wishes[event].leader = event;
   if (written.task) {
@@ -118,7 +120,11 @@ bool Demand::is_maybe_on(EventIndex event) const {
 
 bool Demand::sees(EventIndex event, unsigned cpu) const {
   const Event& written = rig_.event(event);
-  return !written.task || written.cpu.value_or(cpu) == cpu;
+  // A task's group runs only on the type of core that its hardware events are for.
+  const unsigned type = rig_.setup.core_types[cpu];
+  const auto fits = [&](EventIndex member) { return core_types_[member].value_or(type) == type; };
+  return !written.task ||
+         (written.cpu.value_or(cpu) == cpu && std::ranges::all_of(group_of(event), fits));
 }
 
 void Demand::update_stopwatches(EventIndex event) {

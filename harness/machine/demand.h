@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -55,7 +56,7 @@ class Demand {
   explicit Demand(const Rig& rig);
 
   // Files the event under the CPUs whose work it can see.
-  void add_event(EventIndex event, model::Unit unit);
+  void add_event(EventIndex event, model::Unit unit, std::optional<unsigned> core_type);
 
   // Runs `step`, which may change the placement and these events' wishes.
   template <typename Step>
@@ -103,6 +104,7 @@ class Demand {
   const Rig& rig_;
   std::vector<std::vector<EventIndex>> of_cpu_;
   std::vector<std::vector<EventIndex>> of_task_;
+  std::vector<std::optional<unsigned>> core_types_;  // by event
 };
 
 }  // namespace pmusim

@@ -244,6 +244,15 @@ EncodedEvent EventEncoder::encode(EventIndex index) {
     attr.precise_ip = parse_number(level.text, level.place);
   }
   const model::Profile& profile = rig_.setup.profile;
+  // Linux gives an event that names no PMU to the P-cores, unless it is bound to a CPU.
+  for (unsigned type = 0; profile.core_types.size() > 1 && type < profile.core_types.size();
+       ++type) {
+    const bool is_default = pmu == "cpu" && type == 0 &&
+                            rig_.facts(index).source == record::EventFacts::Source::counter;
+    if (is_default || pmu == "cpu_" + profile.core_types[type].name) {
+      encoded.core_type = type;
+    }
+  }
   const auto generic = static_cast<std::uint32_t>(attr.config);
   std::optional<std::uint64_t> config;
   if (attr.type == PERF_TYPE_HARDWARE && generic < profile.generic_events.size()) {

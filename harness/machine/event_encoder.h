@@ -12,6 +12,7 @@ namespace pmusim {
 struct EncodedEvent {
   EventAttributes attributes;
   model::Unit unit = model::Unit::core;
+  std::optional<unsigned> core_type;  // the only one that can count it, on a hybrid processor
   // Absent for a software event, and for one that only the driver's own tables can translate.
   std::optional<model::Selector> selector;
   pmusim_request_to_open plain{};  // for a plain driver

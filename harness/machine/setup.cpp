@@ -139,7 +139,9 @@ std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
          .is_level = rdt_event_of(event) == model::rdt::Event::occupancy});
     if (has_counter_snapshots(profile) && facts.back().precise_level > 0 && event.is_sampling() &&
         (attr.sample_type & PERF_SAMPLE_READ) != 0) {
-      facts[event.leader.value_or(facts.size() - 1)].in_snapshot_group = true;
+      // Linux uses no snapshots in a group that a software event leads.
+      record::EventFacts& leader = facts[event.leader.value_or(facts.size() - 1)];
+      leader.in_snapshot_group = leader.source == record::EventFacts::Source::counter;
     }
   }
   for (std::size_t index = 0; index < events.size(); ++index) {

@@ -23,7 +23,7 @@ void SystemCalls::encode_events(Settings& settings) {
   for (std::size_t event = 0; event < state.size(); ++event) {
     const EncodedEvent& encoded = encoded_.emplace_back(encoder.encode(event));
     books_.ledger.state.accounts[event].asked = encoded.selector;
-    books_.demand.add_event(event, encoded.unit);
+    books_.demand.add_event(event, encoded.unit, encoded.core_type);
   }
 }
 
