@@ -47,6 +47,14 @@ void NoLost::on(Witness& /*witness*/, const record::PeriodEnded& ended) {
   if (!ended.is_record) {
     tallies_[ended.event].overflowed_at = ended.total;
   }
+  tallies_[ended.event].awaits_room = false;
+}
+
+// Allowance "pebs-buffer-full": until a record fits, the counter runs on and ends no period.
+void NoLost::on(Witness& /*witness*/, const record::Happened& happened) {
+  if (happened.what == model::Observation::Kind::pebs_skipped && happened.event) {
+    tallies_[*happened.event].awaits_room = true;
+  }
 }
 
 void NoLost::on(Witness& witness, const record::Armed& armed) {
@@ -57,7 +65,7 @@ void NoLost::on(Witness& witness, const record::Armed& armed) {
   // Allowance "period-floor".
   const bool is_below_floor =
       armed.distance > tally.period && armed.distance <= kHighestPeriodFloor;
-  if (ran_a_period_late || is_below_floor) {
+  if (ran_a_period_late || is_below_floor || tally.awaits_room) {
     tally.period = 0;
   }
   // Allowance "restart": the period may have run out, by the floor or with PEBS armed, unsignalled.
@@ -72,7 +80,7 @@ void NoLost::on(Witness& witness, const record::Armed& armed) {
 
 void NoLost::on(Witness& witness, const record::Settled& settled) {
   const Tally& tally = tallies_[settled.event];
-  if (tally.period == 0) {
+  if (tally.period == 0 || tally.awaits_room) {
     return;
   }
   // Allowance "pebs-armed": the record comes with the occurrence after the period's last.

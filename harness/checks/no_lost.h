@@ -20,6 +20,7 @@ class NoLost {
   void on(Witness& witness, const record::LossReported& loss);
   void on(Witness& witness, const record::PeriodChanged& change);
   void on(Witness& witness, const record::PeriodEnded& ended);
+  void on(Witness& witness, const record::Happened& happened);
   void on(Witness& witness, const record::Armed& armed);
   void on(Witness& witness, const record::Settled& settled);
 
@@ -31,6 +32,7 @@ class NoLost {
     std::uint64_t accounted_for = 0;  // samples, losses and allowances
     std::uint64_t floor = 0;          // how far the last arming may lie past the period's end
     std::optional<std::uint64_t> overflowed_at;
+    bool awaits_room = false;  // its last PEBS record did not fit in the buffer
   };
 
   std::vector<Tally> tallies_;

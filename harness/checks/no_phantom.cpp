@@ -28,11 +28,12 @@ void NoPhantom::on(Witness& /*witness*/, const record::Sampled& sample) {
 
 void NoPhantom::on(Witness& witness, const record::Settled& settled) {
   const Tally& tally = software_[settled.event];
-  if (tally.period != 0 && tally.samples > settled.toward_periods / tally.period) {
-    witness.report(
-        {Check::no_phantom, settled.event,
-         fmt::format("{} has {} samples of only {} occurrences", witness.name(settled.event),
-                     tally.samples, settled.toward_periods)});
+  // Occurrences that raced with a throttle may have been counted or not.
+  const std::uint64_t most = settled.toward_periods + (settled.truth.high - settled.truth.low);
+  if (tally.period != 0 && tally.samples > most / tally.period) {
+    witness.report({Check::no_phantom, settled.event,
+                    fmt::format("{} has {} samples of only {} occurrences",
+                                witness.name(settled.event), tally.samples, most)});
   }
 }
 

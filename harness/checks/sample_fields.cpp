@@ -57,8 +57,11 @@ void SampleFields::check_period(Witness& witness, const record::Sampled& sample,
                                 const Cause& cause) {
   Period& period = periods_[sample.event];
   const std::optional<std::uint64_t> truth = period.fixed != 0 ? period.fixed : cause.length;
+  // Allowance "long-skid": after a skid of a period or more, the next period starts afresh.
+  const bool started_afresh = sample.period && period.fixed == 0 && cause.skid >= *sample.period &&
+                              cause.length == cause.skid + *sample.period;
   // Allowance "period-changed".
-  if (sample.period && truth && sample.period != truth && !period.is_new) {
+  if (sample.period && truth && sample.period != truth && !period.is_new && !started_afresh) {
     report_field(witness, cause, "its period", *sample.period, *truth);
   }
   period.is_new = period.is_new && sample.period != truth;

@@ -7,6 +7,8 @@
 namespace pmusim::checks {
 namespace {
 
+constexpr std::size_t kMostRecordsInBuffer = 2048;
+
 void add_once(std::vector<record::Event>& events, record::Event event) {
   if (std::ranges::find(events, event) == events.end()) {
     events.push_back(event);
@@ -47,6 +49,9 @@ void SampleMatcher::on(const Witness& /*witness*/, const record::Armed& armed,
   queue.may_be_late = armed.distance <= kHighestPeriodFloor;
   if (queue.due.value_or(due) != due || (!queue.due && !armed.in_nmi) || queue.may_be_late) {
     queue.period_began.reset();
+  }
+  if (!queue.due && queue.period_began) {
+    queue.skid = armed.total - *queue.period_began;
   }
   queue.due = due;
 }
@@ -89,6 +94,7 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
   const std::uint64_t end = queue.due.value_or(ended.total);
   if (queue.period_began && !ended.is_record) {
     cause.length = end - *queue.period_began;
+    cause.skid = queue.skid;
   }
   queue.period_began = queue.may_be_late ? std::nullopt : std::optional(end);
   queue.due.reset();
@@ -152,6 +158,24 @@ void SampleMatcher::on(const Witness& /*witness*/, const record::WasReset& reset
   }
 }
 
+// A loss does not say which record it is for, and may be reported before older records are sampled.
+void SampleMatcher::take_back_loss(Queue& queue, std::optional<std::uint64_t> ip) {
+  std::deque<Cause>& lost = queue.taken_for_lost;
+  const auto next = std::ranges::find(queue.causes, false, &Cause::is_excused);
+  const auto sampled = ip ? std::ranges::find(lost, *ip, &Cause::ip) : lost.begin();
+  if (sampled == lost.end()) {
+    return;
+  }
+  if (next == queue.causes.end()) {
+    // Allowance "collision": a collided record counts as a loss even for an event that was only
+    // armed.
+    queue.causes.push_back(std::move(*sampled));
+    lost.erase(sampled);
+  } else if (ip && next->is_record) {
+    std::swap(*sampled, *next);
+  }
+}
+
 void SampleMatcher::on(const Witness& witness, const record::Sampled& sample,
                        MatchListener& listener) {
   const record::EventFacts& facts = witness.facts[sample.event];
@@ -161,6 +185,7 @@ void SampleMatcher::on(const Witness& witness, const record::Sampled& sample,
   std::deque<Cause>& causes = queues_[sample.event].causes;
   // From precise level 2 on, a sample has its record's own IP. The kernel blanks one that it hides.
   const bool is_named = facts.precise_level >= 2 && sample.ip.value_or(0) != 0;
+  take_back_loss(queues_[sample.event], is_named ? sample.ip : std::nullopt);
   auto cause = std::ranges::find_if(causes, [&](const Cause& candidate) {
     return is_named && candidate.is_record ? candidate.ip == *sample.ip : !candidate.is_excused;
   });
@@ -182,16 +207,24 @@ void SampleMatcher::on(const Witness& witness, const record::Sampled& sample,
 void SampleMatcher::on(const Witness& /*witness*/, const record::LossReported& loss,
                        MatchListener& /*listener*/) {
   std::deque<Cause>& causes = queues_[loss.event].causes;
+  std::deque<Cause>& taken_for_lost = queues_[loss.event].taken_for_lost;
   for (std::uint64_t lost = 0; lost < loss.samples; ++lost) {
     const auto cause = std::ranges::find(causes, false, &Cause::is_excused);
     if (cause == causes.end()) {
       break;
+    }
+    if (cause->is_record) {
+      taken_for_lost.push_back(std::move(*cause));
+    }
+    if (taken_for_lost.size() > kMostRecordsInBuffer) {
+      taken_for_lost.pop_front();
     }
     causes.erase(cause);
   }
 }
 
 void SampleMatcher::abandon(record::Event event, bool only_interrupted, MatchListener& listener) {
+  queues_[event].taken_for_lost.clear();
   std::erase_if(queues_[event].causes, [&](const Cause& cause) {
     const bool is_abandoned = !cause.is_excused && (cause.nmi_at || !only_interrupted);
     if (is_abandoned) {

@@ -17,6 +17,7 @@ struct Cause {
   std::uint32_t previous_pid = 0;
   std::vector<record::GroupValue> truths;
   std::optional<std::uint64_t> length;  // of the period, unless it was restarted or ran late
+  std::uint64_t skid = 0;               // how much of that had passed when the counter was re-armed
   bool awaits_pmi = false;
   std::optional<record::Cycle> nmi_at;  // the first NMI after its PMI was raised
   bool is_excused = false;
@@ -54,7 +55,9 @@ class SampleMatcher {
  private:
   struct Queue {
     std::deque<Cause> causes;
+    std::deque<Cause> taken_for_lost;  // the latest records that losses were put down to
     std::uint64_t period = 0;
+    std::uint64_t skid = 0;
     std::optional<std::uint64_t> period_began;  // at this total
     std::optional<std::uint64_t> due;           // the total at the next overflow
     bool may_be_late = false;
@@ -62,6 +65,7 @@ class SampleMatcher {
     bool is_interrupted = false;
   };
 
+  static void take_back_loss(Queue& queue, std::optional<std::uint64_t> ip);
   void abandon(record::Event event, bool only_interrupted, MatchListener& listener);
 
   std::vector<Queue> queues_;

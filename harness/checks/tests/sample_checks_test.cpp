@@ -67,6 +67,50 @@ TEST_F(Samples, SkidLongerThanThePeriodSkipsPeriods) {
   EXPECT_THAT(failed(), IsEmpty());
 }
 
+TEST_F(Samples, OnlyAFullPebsBufferExcusesPeriodsWithoutRecords) {
+  feed(record::Happened{model::Observation::Kind::pebs_skipped, kPebs});
+  settle(kPebs, 5000);
+  EXPECT_THAT(failed(), IsEmpty());
+  write_record(kPebs, 0x10);
+  feed(record::Sampled{kPebs, 0x10});
+  settle(kPebs, 5000);
+  EXPECT_THAT(failed(), ElementsAre("no-lost"));
+}
+
+TEST_F(Samples, ALossMayBeOfALaterRecordThanTheNextSample) {
+  write_record(kPebs, 0x10);
+  write_record(kPebs, 0x20);
+  feed(record::LossReported{kPebs, 1});
+  feed(record::Sampled{kPebs, 0x10});
+  settle(kPebs, 2000);
+  EXPECT_THAT(failed(), IsEmpty());
+  feed(record::Sampled{kPebs, 0x10});
+  EXPECT_THAT(failed(), ElementsAre("no-phantom"));
+}
+
+TEST_F(Samples, ARecordMayBeSampledOnceAlthoughACollisionWasReported) {
+  write_record(kPebs, 0x10);
+  feed(record::LossReported{kPebs, 1});
+  feed(record::Sampled{kPebs, 0x10});
+  EXPECT_THAT(failed(), IsEmpty());
+  feed(record::Sampled{kPebs, 0x10});
+  EXPECT_THAT(failed(), ElementsAre("no-phantom"));
+}
+
+TEST_F(Samples, APeriodLeavesOutOnlyASkidThatIsAtLeastAsLong) {
+  feed(record::Armed{kFrequency, 500, 0, true});
+  overflow(kFrequency, 500);
+  feed(record::Sampled{kFrequency});
+  feed(record::Armed{kFrequency, 300, 800, true});
+  overflow(kFrequency, 1100);
+  feed(record::Sampled{.event = kFrequency, .period = 300});
+  EXPECT_THAT(failed(), IsEmpty());
+  feed(record::Armed{kFrequency, 300, 1399, true});
+  overflow(kFrequency, 1699);
+  feed(record::Sampled{.event = kFrequency, .period = 300});
+  EXPECT_THAT(failed(), ElementsAre("sample-fields"));
+}
+
 TEST_F(Samples, TwoSamplesCannotShareAnOverflow) {
   overflow(kSampled, 1000);
   feed(record::Sampled{kSampled});
