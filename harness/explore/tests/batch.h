@@ -11,7 +11,6 @@ namespace pmusim::mixes {
 struct Failure {
   std::string check;
   std::string message;
-  std::string where;
   std::optional<std::size_t> event;
   std::size_t step = 0;  // counts from 1
 };

@@ -24,8 +24,8 @@ class Generator {
   Mix generate() {
     choose_machine();
     // A crowd needs more counters than any processor has.
-    is_crowd_ = chance(15);
-    for (auto left = is_crowd_ ? 12 + below(6) : 1 + below(8); left > 0; --left) {
+    is_crowd_ = mix_.seed % 5 == 0;
+    for (auto left = is_crowd_ ? 16 + below(6) : 1 + below(8); left > 0; --left) {
       add_event();
     }
     for (auto left = 3 + below(18); left > 0; --left) {
@@ -96,8 +96,8 @@ class Generator {
       }
     }
     const MixEvent& first = mix_.events[leader];
-    const bool competes = first.name == event.name && first.kind == Kind::pebs &&
-                          event.kind == Kind::pebs;
+    const bool competes =
+        first.name == event.name && first.kind == Kind::pebs && event.kind == Kind::pebs;
     return size <= (has_pebs ? 2 : 3) && !competes;
   }
 
@@ -119,8 +119,13 @@ class Generator {
 
   void add_event() {
     MixEvent event;
-    choose_what_to_count(event);
-    choose_sampling(event);
+    if (is_crowd_ && chance(60)) {
+      event.name = "branches";
+      event.modifiers = "u";
+    } else {
+      choose_what_to_count(event);
+      choose_sampling(event);
+    }
     choose_place(event);
     mix_.events.push_back(event);
   }

@@ -10,9 +10,12 @@ namespace pmusim::mixes {
 
 struct Processor {
   std::string profile;
-  bool has_pebs = false;
   std::string core_type;                // of CPU 0; empty unless the processor is hybrid
   std::vector<std::string> core_types;  // all that it has
+  bool has_pebs = false;
+  bool has_collisions = false;  // its PEBS records do not say whose they are
+  bool has_snapshots = false;
+  bool has_arch_pebs = false;
 };
 
 // Every built-in profile, once for each of its core types.

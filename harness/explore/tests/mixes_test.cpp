@@ -31,7 +31,7 @@ std::vector<Mix> make_mixes(const Processor& processor, std::uint64_t first, std
 }
 
 // Only the first violation is traced, because a count that has gone wrong stays wrong.
-void expect_traced(const Mix& mix, const Result& result) {
+void expect_traced(const Mix& mix, const Result& result, std::map<std::string_view, int>& tally) {
   if (result.failures.empty()) {
     ADD_FAILURE() << fmt::format("seed {}: {}: {}\n{}", mix.seed, result.verdict, result.reason,
                                  scenario_text(mix));
@@ -44,6 +44,7 @@ void expect_traced(const Mix& mix, const Result& result) {
                                  first.check, first.message, first.step, scenario_text(mix));
     return;
   }
+  ++tally[*finding];
   EXPECT_TRUE(std::filesystem::exists(
       fmt::format("{}/scenarios/findings/{}.yaml", PMUSIM_SOURCE_DIR, *finding)))
       << *finding;
@@ -106,6 +107,7 @@ class RandomMixes : public testing::TestWithParam<Processor> {};
 TEST_P(RandomMixes, PassOrFailForAKnownFinding) {
   const std::uint64_t first = setting("PMUSIM_FIRST_MIX", 0);
   const std::uint64_t mixes = std::max(kUsualMixes, setting("PMUSIM_MIXES", 0));
+  std::map<std::string_view, int> tally;
   std::uint64_t passed = 0;
   std::uint64_t sampled = 0;
   std::uint64_t recorded = 0;
@@ -118,7 +120,7 @@ TEST_P(RandomMixes, PassOrFailForAKnownFinding) {
       const Mix& mix = batch[index];
       const Result& result = results[index];
       if (result.verdict != "pass") {
-        expect_traced(mix, result);
+        expect_traced(mix, result, tally);
         continue;
       }
       ++passed;
@@ -128,10 +130,13 @@ TEST_P(RandomMixes, PassOrFailForAKnownFinding) {
     }
   }
   RecordProperty("passed", std::to_string(passed));
+  for (const auto& [finding, failures] : tally) {
+    RecordProperty(std::string(finding), failures);
+  }
   EXPECT_GE(passed, mixes * 8 / 10);
   EXPECT_GE(sampled, mixes / 5);
   EXPECT_GE(recorded, GetParam().has_pebs ? mixes / 10 : 0);
-  EXPECT_GT(multiplexed, 0U);
+  EXPECT_GE(multiplexed, mixes / 20);
 }
 
 TEST_P(RandomMixes, IncludeThrottling) {

@@ -15,3 +15,12 @@ intel_pmu_read_event(struct perf_event *event)
 + }
 ...>
 }
+
+// An empty architectural buffer updates every counter.
+@@
+expression cpuc;
+@@
+  intel_pmu_pebs_event_update_no_drain(cpuc,
+-                                      X86_PMC_IDX_MAX
++                                      ~0ULL
+                                       )

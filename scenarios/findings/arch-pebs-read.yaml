@@ -1,0 +1,18 @@
+# Stock Linux 7.3.8 fails `exact`: read() returns 0 when the truth is 500. With the buffer empty, the
+# drain passes X86_PMC_IDX_MAX, a number of counters, where a mask of counters is wanted.
+# It rests on no hardware assumption.
+about: With architectural PEBS, read() of an auto-reload event is stale.
+cpu: pantherlake
+needs: [arch-pebs]
+
+events:
+  A: {event: "r81d0:upp", period: 1000}
+
+steps:
+  - count: {A: 500}
+  - read: A
+
+fails: exact
+
+cases:
+  - {patch: [fixes/read-after-drain.cocci], fails: none}

@@ -1,0 +1,22 @@
+# Stock Linux 7.3.8 fails `no-stuck`: B never samples again. The handler enables the counters before
+# it unmasks the LVTPC, and B's overflow in between raises no NMI.
+# It rests on one hardware assumption: that a PMI which meets a masked LVTPC is dropped.
+about: A counter overflows just before the handler's late unmasking.
+cpu: skylake-x
+
+events:
+  A: {event: "branches:u", period: 1000}
+  B: {event: "branch-misses:u", period: 1000}
+
+steps:
+  - overflow: A
+    during:
+      - at: {in: intel_pmu_handle_irq, after: wrmsr GLOBAL_CTRL, hit: 2}
+        do: [{overflow: B}]
+  - count: {B: 10}
+
+fails: no-stuck
+
+cases:
+  - {hardware: {masked-pmi: held}, fails: none}
+  - {hardware: {masked-pmi: reraised}, fails: none}

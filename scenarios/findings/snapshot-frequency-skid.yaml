@@ -1,0 +1,17 @@
+# Stock Linux 7.3.8 fails `exact`: A ends below its truth. The handler takes the count from the record
+# and re-arms the counter without reading it, so all that it counted since the record is gone.
+# It rests on one hardware assumption: that a PMI can be late.
+about: A frequency-mode event with counter snapshots loses what it counts during the skid.
+cpu: lunarlake
+needs: [pebs-counter-snapshots]
+
+events:
+  A: {event: "r81d0:upp", freq: 1000, sample: [ip, read]}
+
+steps:
+  - pmi: hold
+  - assist: A
+  - count: {A: 50}
+  - pmi: deliver
+
+fails: exact

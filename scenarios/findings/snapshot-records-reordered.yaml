@@ -1,0 +1,18 @@
+# Stock Linux 7.3.8 fails `monotonic`. The drain puts off each event's last record to the end, so B's
+# first record is applied before A's older one, and each record holds both counters.
+# It rests on no hardware assumption.
+about: The drain applies the counter snapshots of two events out of order.
+cpu: lunarlake
+needs: [pebs-counter-snapshots]
+
+events:
+  A: {event: "r81d0:upp", period: 1000, sample: [ip, read]}
+  B: {event: "r82d0:upp", period: 1000, sample: [ip, read]}
+
+steps:
+  - count: {B: 300}
+  - assist: A
+  - assist: B
+  - assist: B
+
+fails: monotonic

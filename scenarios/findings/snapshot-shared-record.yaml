@@ -1,0 +1,15 @@
+# Stock Linux 7.3.8 fails `exact`: A ends a period too high. The record's snapshots are applied once
+# for each of its events, and in between A's prev_count goes back to its reload value.
+# It rests on one hardware assumption: that counters which trigger together share a record.
+about: Two events with counter snapshots share a PEBS record.
+cpu: lunarlake
+needs: [pebs-counter-snapshots]
+
+events:
+  A: {event: "r81d0:upp", period: 1000, sample: [ip, read]}
+  B: {event: "r81d0:upp", period: 1000, sample: [ip, read]}
+
+steps:
+  - assist: A
+
+fails: exact

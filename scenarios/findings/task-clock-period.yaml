@@ -1,0 +1,14 @@
+# Stock Linux 7.3.8 fails `monotonic`. The ioctl stops the clock at its context's time, which was last
+# updated before the samples that have since advanced the count. It rests on no hardware assumption.
+about: Changing the period of a task-clock takes its count back.
+cpu: skylake-x
+golden: false
+
+events:
+  clock: {event: task-clock, period: 100us}
+
+steps:
+  - run: {cycles: 250us}
+  - period: {clock: 200000}
+
+fails: monotonic
