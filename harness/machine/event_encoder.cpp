@@ -166,7 +166,8 @@ void EventEncoder::apply(perf_event_attr& attr, const std::string& pmu, const Ev
   const Place& place = term.name.place;
   if (term.value) {
     reject(pmu, term);
-  } else if (const auto& alias = file(pmu + "/events/" + lower_case(term.name.text))) {
+  }
+  if (const auto& alias = file(pmu + "/events/" + lower_case(term.name.text))) {
     for (const std::string_view part : split(*alias, ',')) {
       const std::vector<std::string_view> sides = split(part, '=');
       apply(attr, pmu,

@@ -123,6 +123,17 @@ void Injector::fire(Follower& follower, const Activation& activation) {
   (*follower.fire)(*follower.injection, activation.cpu);
 }
 
+template <typename Arrives>
+void Injector::fire_where(const Activation& activation, Arrives arrives) {
+  // NOLINTNEXTLINE(modernize-loop-convert): firing runs steps, which can add followers and tracks.
+  for (std::size_t index = 0; index < track().followers.size(); ++index) {
+    Follower& follower = *track().followers[index];
+    if (!follower.has_fired && arrives(follower)) {
+      fire(follower, activation);
+    }
+  }
+}
+
 void Injector::visit(Activation& activation, Visit::Kind kind, std::uint32_t msr) {
   const auto here = [&] {
     stack_.clear();
@@ -132,25 +143,17 @@ void Injector::visit(Activation& activation, Visit::Kind kind, std::uint32_t msr
   if (survey) {
     survey(here());
   }
-  // Firing runs steps, which can add followers and tracks, so nothing is held across it.
-  for (std::size_t index = 0; index < track().followers.size(); ++index) {
-    Follower& follower = *track().followers[index];
-    if (!follower.has_fired &&
-        (follower.matcher ? follower.matcher->arrives(here())
-                          : kind != Visit::Kind::mark && track().points >= follower.point)) {
-      fire(follower, activation);
-    }
-  }
+  fire_where(activation, [&](Follower& follower) {
+    return (follower.matcher ? follower.matcher->arrives(here())
+                             : kind != Visit::Kind::mark && track().points >= follower.point);
+  });
 }
 
 void Injector::visit_end(Activation& activation) {
-  for (std::size_t index = 0; index < track().followers.size(); ++index) {
-    Follower& follower = *track().followers[index];
-    if (!follower.has_fired && follower.matcher &&
-        follower.matcher->arrives_at_end_of(activation.whereabouts.activation)) {
-      fire(follower, activation);
-    }
-  }
+  fire_where(activation, [&](Follower& follower) {
+    return follower.matcher &&
+           follower.matcher->arrives_at_end_of(activation.whereabouts.activation);
+  });
 }
 
 }  // namespace pmusim

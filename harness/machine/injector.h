@@ -62,6 +62,8 @@ class Injector : public PointListener {
   Track& track();
   void set_armed(const Injection& injection, bool armed);
   void fire(Follower& follower, const Activation& activation);
+  template <typename Arrives>
+  void fire_where(const Activation& activation, Arrives arrives);
 
   const Rig& rig_;
   Strands& strands_;

@@ -87,8 +87,8 @@ class Ledger {
   Owned& entry_of(model::CounterId counter);
   std::optional<EventIndex> claimant_of(const Owned& entry, unsigned cpu) const;
   bool claims(EventIndex event, model::CounterId counter) const;
-  bool is_as_asked(const Account& account) const;
-  std::uint64_t age_at(const Account& account, const model::Observation& seen) const;
+  bool is_as_asked(const Account& own) const;
+  std::uint64_t age_at(const Account& own, const model::Observation& seen) const;
 
   void follow_metrics(const model::Observation& seen);
   void start(const model::Observation& seen);

@@ -99,7 +99,7 @@ std::int64_t Settings::write(unsigned cpu, pmusim_settings space, const Setting&
 void Settings::apply_scenario() {
   access(0, rig_.driver.entries().write_setting, PMUSIM_SYSCTL, kCpuTimeLimit, "0");
   std::vector<Setting> settings = rig_.setup.scenario.sysctl;
-  std::ranges::stable_partition(settings, [](const Setting& setting) {
+  std::stable_partition(settings.begin(), settings.end(), [](const Setting& setting) {
     return short_name(setting.name.text) != kCpuTimeLimit;
   });
   for (const Setting& setting : settings) {

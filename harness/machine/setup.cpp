@@ -29,8 +29,9 @@ Wide nanoseconds_wide(model::Cycle cycles, const model::Choices& choices) {
 
 model::Choices pinned_choices(std::vector<Setting> settings) {
   // Durations become cycles at the scenario's own frequency, wherever that is written.
-  std::ranges::stable_partition(
-      settings, [](const Setting& setting) { return setting.name.text == kFrequencyChoice; });
+  std::stable_partition(settings.begin(), settings.end(), [](const Setting& setting) {
+    return setting.name.text == kFrequencyChoice;
+  });
   model::Choices choices;
   for (const Setting& setting : settings) {
     set_choice(choices, setting);
@@ -271,12 +272,12 @@ std::uint64_t Setup::nanoseconds(model::Cycle cycles) const {
   return nanoseconds_wide(cycles, choices);
 }
 
-model::Cycle Setup::first_cycle_at(std::uint64_t time) const {
-  if (time == model::kNever) {
+model::Cycle Setup::first_cycle_at(std::uint64_t time_ns) const {
+  if (time_ns == model::kNever) {
     return model::kNever;
   }
   const Wide cycle =
-      (Wide{time} * choices.frequency_hz + kNanosecondsPerSecond - 1) / kNanosecondsPerSecond;
+      (Wide{time_ns} * choices.frequency_hz + kNanosecondsPerSecond - 1) / kNanosecondsPerSecond;
   return std::min<Wide>(cycle, model::kNever);
 }
 

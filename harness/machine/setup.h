@@ -24,7 +24,7 @@ struct Setup {
   const std::vector<std::uint32_t>& registers(const Text& name) const;
 
   std::uint64_t nanoseconds(model::Cycle cycles) const;
-  model::Cycle first_cycle_at(std::uint64_t nanoseconds) const;
+  model::Cycle first_cycle_at(std::uint64_t time_ns) const;
 
   Scenario scenario;
   model::Profile profile;

@@ -75,6 +75,7 @@ struct Platform::Modules {
 
   // A CPU can change its sibling without the sibling being called.
   void touch_coupled_siblings() {
+    // NOLINTNEXTLINE(modernize-loop-convert): touch() appends to the list.
     for (std::size_t each = 0, count = touched.size(); each < count; ++each) {
       if (cpus[touched[each]]->pmu.is_coupled()) {
         touch(touched[each] ^ 1);

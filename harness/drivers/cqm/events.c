@@ -3,9 +3,9 @@
 
 #define TIMER_NANOSECONDS 1000000000UL
 
-#define FOR_EACH_EVENT(event)                                       \
-  for (struct pmusim_event* event = pmusim_next_event(NULL); event; \
-       event = pmusim_next_event(event))
+#define FOR_EACH_EVENT(event)                                            \
+  for (struct pmusim_event * (event) = pmusim_next_event(NULL); (event); \
+       (event) = pmusim_next_event(event))
 
 PMUSIM_FILES(PMUSIM_PMU("intel_cqm"), {"intel_cqm/events/total_bytes", "config=2"},
              {"intel_cqm/events/local_bytes", "config=3"});

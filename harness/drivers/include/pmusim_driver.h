@@ -97,8 +97,8 @@ extern const char pmusim_features[];
 extern struct pmusim_option pmusim_options[];
 
 /* These take no time and run no code under test. They may be called at any interrupt point. */
-long pmusim_prepare(const struct pmusim_machine* machine); /* the very first call */
-long pmusim_percpu_offset(long cpu);                       /* the %gs base */
+long pmusim_prepare(const struct pmusim_machine* description); /* the very first call */
+long pmusim_percpu_offset(long cpu);                           /* the %gs base */
 long pmusim_event_status(const void* event, struct pmusim_event_status* status);
 long pmusim_preemptible(void);
 long pmusim_invalid_opcode(unsigned long ip); /* reports it; returns if the code may go on */

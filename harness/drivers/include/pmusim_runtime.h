@@ -24,14 +24,14 @@ long pmusim_host_call(long number, long a, long b, long c, long d);
 void pmusim_point(void);
 
 /* Zeroed memory, or NULL. `alignment` is a power of two, at most 2 MiB; `size` at most 64 MiB. */
-void *pmusim_alloc(unsigned long size, unsigned long alignment);
+void* pmusim_alloc(unsigned long size, unsigned long alignment);
 /* Any later use of the block is reported. So is freeing it twice, or freeing what is no block. */
-void pmusim_free(const void *block);
-unsigned long pmusim_block_size(const void *block);
+void pmusim_free(const void* block);
+unsigned long pmusim_block_size(const void* block);
 
 /* Makes a range, aligned to 8 bytes, fault like freed memory; or usable again. */
-void pmusim_poison(const void *start, unsigned long size);
-void pmusim_unpoison(const void *start, unsigned long size);
+void pmusim_poison(const void* start, unsigned long size);
+void pmusim_unpoison(const void* start, unsigned long size);
 
 #endif
 #endif

@@ -48,8 +48,8 @@ static struct cpu* this_cpu(void) {
   return &cpus[pmusim_this_cpu()];
 }
 
-long pmusim_prepare(const struct pmusim_machine* given) {
-  machine = *given;
+long pmusim_prepare(const struct pmusim_machine* description) {
+  machine = *description;
   for (unsigned int cpu = 0; cpu < machine.cpus; cpu++) {
     cpus[cpu].number = cpu;
   }

@@ -92,7 +92,7 @@ Source revision_source(const std::string& repository, const std::string& revisio
   Source source = cached_source(cache, "trees/" + key, progress, [&](const fs::path& tree) {
     progress("unpacking " + origin);
     unpack_commit(repository, commit, tree);
-    return commit;
+    return std::string(commit);
   });
   source.origin = origin;
   source.family = family;
