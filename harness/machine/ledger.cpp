@@ -192,7 +192,7 @@ void Ledger::start(const model::Observation& seen) {
     if (former.owner == owner) {
       const bool still_runs = former.is_running;
       stop(former, rig_.platform.counter(former.counter).odometer);
-      former = {former.counter, std::nullopt, still_runs};
+      former = {former.counter, std::nullopt, still_runs, former.written_in};
     }
   }
   Owned& entry = entry_of(seen.counter);
@@ -287,7 +287,9 @@ void Ledger::note_reload(EventIndex event, const model::Observation& seen) {
     own.unseen = age_at(own, seen) - own.total_at_load;
     return;
   }
-  const bool is_recorded = std::ranges::find(snapshots_, seen.counter) != snapshots_.end();
+  // A record may hold the counter of an event that asked for no snapshots and is not given them.
+  const bool is_recorded = rig_.facts(event).in_snapshot_group &&
+                           std::ranges::find(snapshots_, seen.counter) != snapshots_.end();
   (is_recorded ? own.seen_past_wrap : own.unseen) += seen.detail;
 }
 
