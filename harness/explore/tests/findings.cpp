@@ -123,9 +123,10 @@ class Evidence {
                [&](const MixEvent& other) { return other.leader == event_.leader && test(other); });
   }
   bool has_late_pmis() const { return mix_.skid != 0 || did("pmi", nullptr); }
+  bool has_low_sample_rate() const { return mix_.max_sample_rate != 0; }
   bool may_be_throttled() const {
     return in_group([&](const MixEvent& member) {
-      return member.is_sampling() && (mix_.max_sample_rate != 0 || !is_software(member));
+      return member.is_sampling() && (has_low_sample_rate() || !is_software(member));
     });
   }
 
@@ -144,7 +145,7 @@ struct Finding {
 constexpr std::array kFindings = std::to_array<Finding>({
     {"task-clock-period",
      [](const Evidence& e) {
-       return e.fell() && e.event().name == "task-clock" && e.did_to_it("period");
+       return (e.fell() || e.is("exact", " is -")) && e.event().name == "task-clock" && e.did_to_it("period");
      }},
     {"task-clock-nmi-read",
      [](const Evidence& e) {
@@ -198,6 +199,10 @@ constexpr std::array kFindings = std::to_array<Finding>({
      [](const Evidence& e) {
        return e.fell() && auto_reloads(e.event()) && e.has_siblings(reads_by_pebs, auto_reloads);
      }},
+{"throttle-count-falls", [](const Evidence& e) {
+ return e.fell() && auto_reloads(e.event()) && e.has_low_sample_rate(); }},
+{"collision-not-rearmed", [](const Evidence& e) {
+ return e.is("no-stuck", "was not re-armed") && is_pebs(e.event()) && e.event().frequency != 0 && e.any_other(is_pebs) && e.processor().has_collisions; }},
     {"collision-loses-count",
      [](const Evidence& e) {
        return (e.is_too_low() || e.fell()) && auto_reloads(e.event()) && e.any_other(is_pebs) && e.processor().has_collisions;
@@ -206,6 +211,8 @@ constexpr std::array kFindings = std::to_array<Finding>({
      [](const Evidence& e) {
        return e.is("no-lost", "a PEBS record") && e.any_other(is_pebs) && e.processor().has_collisions;
      }},
+{"throttle-mark-lost", [](const Evidence& e) {
+ return e.is("no-stuck", "no running counter") && e.in_snapshot_group() && is_sampling_plain(e.event()); }},
     {"snapshot-frequency-skid",
      [](const Evidence& e) {
        return (e.is_too_low() || e.is_wrong_value()) && e.in_snapshot_group() && is_pebs(e.event()) &&
@@ -213,7 +220,8 @@ constexpr std::array kFindings = std::to_array<Finding>({
      }},
     {"snapshot-member-period",
      [](const Evidence& e) {
-       return e.is_miscount() && e.in_snapshot_group() && is_plain(e.event()) && e.did_to_it("period");
+ // A tick restarts a frequency-mode event just as the ioctl does.
+ return e.is_miscount() && e.in_snapshot_group() && is_plain(e.event()) && (e.did_to_it("period") || e.event().frequency != 0);
      }},
     {"snapshot-leader-disable",
      [](const Evidence& e) {

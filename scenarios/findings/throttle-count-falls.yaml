@@ -1,0 +1,17 @@
+# Stock Linux 7.3.8 fails `monotonic`: read() gives 900, and the count then passes through 0.
+# Throttling a large-PEBS event drains again from inside the drain, which updates it from its reloaded
+# counter before the periods have been added. It rests on no hardware assumption.
+about: A large-PEBS event's count falls while its own sample throttles it.
+cpu: skylake-x
+sysctl: {perf_event_max_sample_rate: 1000}
+
+events:
+  A: {event: "r81d0:upp", period: 1000}
+
+steps:
+  - count: {A: 900}
+  - read: A
+  - fill-pebs: {with: A, room: 1}
+  - assist: A
+
+fails: monotonic
