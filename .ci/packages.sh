@@ -60,7 +60,7 @@ END
 list_needs() {
   echo "This command needs GCC 12, CMake 3.25 and Boost 1.81, or later ones, and what Debian"
   echo "packages under these names:"
-  needs_of "$1" | cut -d ' ' -f 1 | paste -s -d ' ' | fold -s -w 76 | sed 's/^/  /'
+  needs_of "$1" | cut -d ' ' -f 1 | paste -s -d ' ' | fold -s -w 76 | sed 's/^/  /; s/ $//'
 }
 
 install_packages() {
