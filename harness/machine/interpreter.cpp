@@ -7,25 +7,6 @@
 namespace pmusim {
 namespace {
 
-// The event that a step is about, which decides its CPU.
-std::optional<EventIndex> subject_of(const Step& step) {
-  return std::visit(
-      [](const auto& action) -> std::optional<EventIndex> {
-        using Action = std::decay_t<decltype(action)>;
-        if constexpr (std::is_same_v<Action, step::Count>) {
-          return action.entries.empty() ? std::nullopt
-                                        : std::optional(action.entries.front().event);
-        } else if constexpr (std::is_same_v<Action, step::Run>) {
-          return action.rates.empty() ? std::nullopt : std::optional(action.rates.front().event);
-        } else if constexpr (requires { action.event; }) {
-          return action.event;
-        } else {
-          return std::nullopt;
-        }
-      },
-      step.action);
-}
-
 bool is_hardware_setting(const Step& step) {
   const auto* set = std::get_if<step::Set>(&step.action);
   return set != nullptr && std::ranges::all_of(set->entries, [](const step::Set::Entry& entry) {

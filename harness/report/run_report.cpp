@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "harness/report/prose.h"
 #include "harness/report/sites.h"
@@ -10,6 +11,8 @@
 
 namespace pmusim {
 namespace {
+
+constexpr std::size_t kValueColumn = 10;
 
 std::string when(const Setup& setup, const Moment& moment) {
   const std::string step = moment.step == 0 ? "in the set-up"
@@ -89,6 +92,25 @@ std::string violation_text(const Setup& setup, const Violation& violation, bool 
   return text;
 }
 
+// `do` lets a user-mode event count inside the kernel, which real hardware does only by skid.
+std::string assumption_text(const Setup& setup) {
+  std::set<std::string> names;
+  for (const Injection* injection : setup.injections) {
+    for_each_step(injection->steps, [&](const Step& step) {
+      const std::optional<EventIndex> event = subject_of(step);
+      if (event && !step.is_software() &&
+          setup.scenario.events[*event].attributes.attr.exclude_kernel != 0) {
+        names.insert(setup.facts[*event].name);
+      }
+    });
+  }
+  return names.empty() ? ""
+                       : wrapped("assumes:  ",
+                                 fmt::format("that {} can count inside driver code, in spite of :u",
+                                             fmt::join(names, " and ")),
+                                 kValueColumn);
+}
+
 std::string hardware_text(const Setup& setup) {
   std::vector<std::string> shown;
   for (const model::Choice& choice : model::all_choices()) {
@@ -154,7 +176,6 @@ std::string summary_text(const Setup& setup, const Outcome& outcome, const Prove
 std::string failure_text(const Setup& setup, const Outcome& outcome, const Provenance& provenance,
                          const std::string& step_table, const DebugInfo& debug_info) {
   constexpr std::size_t kMostViolations = 8;
-  constexpr std::size_t kIndent = 10;
   std::string text = headline(outcome, provenance);
   text += setup.scenario.about.empty() ? "" : wrapped("", setup.scenario.about, 0);
   text += '\n' + step_table + '\n';
@@ -168,9 +189,9 @@ std::string failure_text(const Setup& setup, const Outcome& outcome, const Prove
         fmt::format("and {} more; --json has all\n", outcome.violations.size() - kMostViolations);
   }
   text += '\n' + totals_text(setup, outcome) + caveat_text(provenance) + '\n';
-  text += software_text(setup, provenance, kIndent);
-  text += wrapped("hardware: ", hardware_text(setup), kIndent);
-  return text + "replay:\n" + wrapped_command(provenance.replay_command);
+  text += software_text(setup, provenance, kValueColumn);
+  text += wrapped("hardware: ", hardware_text(setup), kValueColumn);
+  return text + assumption_text(setup) + "replay:\n" + wrapped_command(provenance.replay_command);
 }
 
 }  // namespace pmusim

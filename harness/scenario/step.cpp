@@ -56,4 +56,22 @@ int parse_errno(const Text& name) {
   return static_cast<int>(number);
 }
 
+std::optional<EventIndex> subject_of(const Step& step) {
+  return std::visit(
+      [](const auto& action) -> std::optional<EventIndex> {
+        using Action = std::decay_t<decltype(action)>;
+        if constexpr (std::is_same_v<Action, step::Count>) {
+          return action.entries.empty() ? std::nullopt
+                                        : std::optional(action.entries.front().event);
+        } else if constexpr (std::is_same_v<Action, step::Run>) {
+          return action.rates.empty() ? std::nullopt : std::optional(action.rates.front().event);
+        } else if constexpr (requires { action.event; }) {
+          return action.event;
+        } else {
+          return std::nullopt;
+        }
+      },
+      step.action);
+}
+
 }  // namespace pmusim

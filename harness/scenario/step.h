@@ -211,6 +211,9 @@ struct Step {
   }
 };
 
+// The event that a step is about; of several, the first.
+std::optional<EventIndex> subject_of(const Step& step);
+
 // "EINVAL" for 22; the number itself if it has no name.
 std::string errno_name(int number);
 
