@@ -25,7 +25,7 @@ Result result_of(const json::value& line) {
   for (const json::value& violation : line.at("violations").as_array()) {
     const std::string event = text_at(violation, "event");
     result.failures.push_back(
-        {text_at(violation, "check"), text_at(violation, "message"),
+        {text_at(violation, "check"), text_at(violation, "message"), text_at(violation, "where"),
          event.empty() ? std::nullopt : std::optional(std::stoul(event.substr(1))),
          violation.at("step").to_number<std::size_t>()});
   }

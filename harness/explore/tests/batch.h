@@ -11,6 +11,7 @@ namespace pmusim::mixes {
 struct Failure {
   std::string check;
   std::string message;
+  std::string where;  // the function that stored the count, and its line
   std::optional<std::size_t> event;
   std::size_t step = 0;  // counts from 1
 };

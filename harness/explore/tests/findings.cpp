@@ -66,6 +66,9 @@ class Evidence {
   bool is_miscount() const {
     return is_too_high() || is("exact", "stopped at") || is("monotonic", "") || is_wrong_value();
   }
+  bool is_set_by_snapshot() const {
+    return failure_.where.starts_with("intel_perf_event_update_pmc ");
+  }
   bool fell() const { return is("monotonic", "fell"); }
   // A reset starts with a read, so a stale one leaves the count too high.
   bool is_stale() const {
@@ -147,9 +150,9 @@ constexpr std::array kFindings = std::to_array<Finding>({
      [](const Evidence& e) {
        return (e.fell() || e.is("exact", " is -")) && e.event().name == "task-clock" && e.did_to_it("period");
      }},
-    {"task-clock-nmi-read",
+    {"clock-nmi-read",
      [](const Evidence& e) {
-       return e.fell() && e.event().name == "task-clock" && e.has_sibling(reads_in_nmi);
+       return e.fell() && e.event().is_clock() && e.has_sibling(reads_in_nmi);
      }},
     {"task-clock-unthrottle",
      [](const Evidence& e) {
@@ -236,6 +239,8 @@ constexpr std::array kFindings = std::to_array<Finding>({
      [](const Evidence& e) {
        return e.is_miscount() && e.in_snapshot_group() && e.snapshot_recorders() > 1;
      }},
+{"snapshot-of-stranger", [](const Evidence& e) {
+ return e.is_miscount() && e.is_set_by_snapshot() && !e.in_snapshot_group(); }},
 });
 
 }  // namespace

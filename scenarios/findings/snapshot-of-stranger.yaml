@@ -1,0 +1,21 @@
+# Stock Linux 7.3.8 fails `monotonic`. Counters are added to PEBS_DATA_CFG's snapshot mask but not
+# taken out, so B's record holds the counter that C took over from A, and the drain applies that old
+# value to C. It rests on no hardware assumption.
+about: An unrelated event inherits a counter from a snapshot group.
+cpu: lunarlake
+needs: [pebs-counter-snapshots]
+
+events:
+  B: {event: "r81d0:upp", period: 1000, sample: [ip, read]}
+  A: {event: "branches:u", group: B}
+  C: {event: "branches:u", task: main, start: disabled}
+
+steps:
+  - disable: A
+  - enable: C
+  - assist: B
+  - count: {C: 50}
+  - read: C
+  - read: B
+
+fails: monotonic
