@@ -17,7 +17,7 @@ inline constexpr record::Event kFrequency = 4;
 inline constexpr record::Event kFaults = 5;
 inline constexpr std::uint32_t kPid = 1000;
 
-// Feeds hand-made records to all the checks, a cycle or more apart.
+// Feeds made-up records to all the checks, a cycle or more apart.
 class CheckTest : public ::testing::Test {
  protected:
   CheckTest() {
