@@ -11,11 +11,16 @@ void Monotonic::on(Witness& /*witness*/, const record::Opened& opened) {
 }
 
 void Monotonic::on(Witness& witness, const record::Reading& reading) {
-  // Twice what the largest PEBS buffer can hold back.
-  constexpr std::size_t kKept = 4096;
-  std::vector<Seen>& readings = histories_[reading.event].readings;
-  if (readings.size() == 2 * kKept) {
-    readings.erase(readings.begin(), readings.begin() + kKept);
+  // A value waits in a register for a few readings, or in the PEBS buffer for as many as that
+  // holds.
+  constexpr std::size_t kKeptForRegisters = 16;
+  constexpr std::size_t kKeptForRecords = 4096;
+  History& history = histories_[reading.event];
+  history.has_snapshots = history.has_snapshots || reading.in_record_of.has_value();
+  const std::size_t kept = history.has_snapshots ? kKeptForRecords : kKeptForRegisters;
+  std::vector<Seen>& readings = history.readings;
+  if (readings.size() == 2 * kept) {
+    readings.erase(readings.begin(), readings.begin() + kept);
   }
   readings.push_back({reading, witness.now});
 }

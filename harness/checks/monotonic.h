@@ -39,6 +39,7 @@ class Monotonic {
   struct History {
     std::vector<Returned> returned;  // the reads that went higher than any before
     std::vector<Seen> readings;      // by age
+    bool has_snapshots = false;
     std::optional<Seen> applied;
     // An NMI may rightly overtake a count that is being added, so age is judged when the baseline
     // is stored, and held against the count that the same context stores next.

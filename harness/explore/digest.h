@@ -1,8 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
-#include <vector>
 
 #include "harness/records/records.h"
 #include "harness/support/hash.h"
@@ -16,8 +16,12 @@ class Digest : public record::Sink {
   std::string hex() const;
 
  private:
+  template <typename Value>
+  void add(const Value& value);
+
   Hash hash_;
-  std::vector<std::uint64_t> pending_;
+  std::array<std::uint64_t, 1024> batch_{};
+  std::size_t batched_ = 0;
 };
 
 }  // namespace pmusim

@@ -70,6 +70,11 @@ std::uint8_t Memory::shadow_at(Address address) const {
 
 std::optional<Address> Memory::first_without(std::uint8_t permission, Address start,
                                              std::size_t size) const {
+  // Most accesses are of one word that is known to be usable.
+  if (start % kWordSize + size <= kWordSize && kMemory.contains(start) &&
+      (*shadow_of(start) & permission) != 0) {
+    return std::nullopt;
+  }
   for (Address at = start; at - start < size;) {
     if ((shadow_at(at) & permission) == 0) {
       return at;
