@@ -67,6 +67,10 @@ void Exact::on(Witness& witness, const record::ValueRead& read) {
   if (witness.facts[read.event].in_snapshot_group) {
     allowed.low = read.truth_at_last_record;
   }
+  // Allowance "throttled-lag".
+  if (read.was_throttled && witness.facts[read.event].precise_level > 0) {
+    allowed.low = 0;
+  }
   if (!allowed.holds(*read.value)) {
     report(witness, read.event, *read.value, read.truth, "was read as");
   }

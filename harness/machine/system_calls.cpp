@@ -236,12 +236,14 @@ std::int64_t SystemCalls::ioctl(unsigned cpu, const step::Ioctl& ioctl) {
 
 SystemCalls::Before SystemCalls::before_read(EventIndex event) const {
   const Demand::Wish& wish = books_.demand.state.wishes[event];
-  return {event,
-          rig_.now(),
-          books_.ledger.truth(event),
-          books_.ledger.truth_at_last_record(event),
-          books_.demand.nanoseconds(wish.enabled).low,
-          books_.demand.nanoseconds(wish.running).low};
+  return {
+      event,
+      rig_.now(),
+      books_.ledger.truth(event),
+      books_.ledger.truth_at_last_record(event),
+      books_.demand.nanoseconds(wish.enabled).low,
+      books_.demand.nanoseconds(wish.running).low,
+      !books_.ledger.account(event).is_running && books_.ledger.status_of(event).throttled != 0};
 }
 
 void SystemCalls::note_value(unsigned cpu, const Before& before, std::optional<std::uint64_t> value,
@@ -258,7 +260,8 @@ void SystemCalls::note_value(unsigned cpu, const Before& before, std::optional<s
     return;
   }
   rig_.emit(cpu, record::ValueRead{before.event, is_from_page, value, truth,
-                                   std::min(truth.low, before.truth_at_last_record), before.cycle});
+                                   std::min(truth.low, before.truth_at_last_record), before.cycle,
+                                   before.is_throttled});
 }
 
 void SystemCalls::note_times(unsigned cpu, const Before& before, const ReadResult& result) {

@@ -52,6 +52,7 @@ class SystemCalls {
     std::uint64_t truth_at_last_record;
     std::uint64_t enabled_ns;
     std::uint64_t running_ns;
+    bool is_throttled;
   };
 
   std::uint64_t fd_of(EventIndex event) const { return state[event].fd; }

@@ -233,6 +233,7 @@ struct ValueRead {
   Range truth;                         // from the start of the call to its end
   std::uint64_t truth_at_last_record;  // of its group, before the call
   Cycle since = 0;                     // when the call began
+  bool was_throttled = false;
 };
 
 struct TimeRead {

@@ -93,6 +93,14 @@ TEST_F(Counts, OnlyASnapshotGroupMayBeReadAsOfItsLastRecord) {
   EXPECT_THAT(failed(), ElementsAre("exact", "exact"));
 }
 
+TEST_F(Counts, OnlyAPebsEventMayBeStaleWhileThrottled) {
+  feed(record::ValueRead{.event = kPebs, .value = 0, .truth = {5, 5}, .was_throttled = true});
+  EXPECT_THAT(failed(), IsEmpty());
+  feed(record::ValueRead{.event = kPebs, .value = 0, .truth = {5, 5}});
+  feed(record::ValueRead{.event = kCounting, .value = 0, .truth = {5, 5}, .was_throttled = true});
+  EXPECT_THAT(failed(), ElementsAre("exact", "exact"));
+}
+
 TEST_F(Counts, ACounterMustSelectWhatWasAsked) {
   feed(record::Assigned{kCounting, {}, {}, false});
   EXPECT_THAT(failed(), ElementsAre("exact"));

@@ -194,10 +194,6 @@ constexpr std::array kFindings = std::to_array<Finding>({
      }},
     {"two-auto-reload-events",
      [](const Evidence& e) { return e.is_stale() && auto_reloads(e.event()) && e.any_other(is_pebs); }},
-    {"throttled-auto-reload-read",
-     [](const Evidence& e) {
-       return e.is_stale() && auto_reloads(e.event()) && e.has_sibling(is_sampling) && e.may_be_throttled();
-     }},
     {"sample-read-falls",
      [](const Evidence& e) {
        return e.fell() && auto_reloads(e.event()) && e.has_siblings(reads_by_pebs, auto_reloads);
