@@ -59,9 +59,9 @@ void NoLost::on(Witness& /*witness*/, const record::Happened& happened) {
 
 void NoLost::on(Witness& witness, const record::Armed& armed) {
   Tally& tally = tallies_[armed.event];
-  // Allowance "long-skid".
+  // Allowance "long-skid". A floor makes the overflow late too, and the two add up.
   const bool ran_a_period_late =
-      tally.overflowed_at && armed.total - *tally.overflowed_at >= tally.period;
+      tally.overflowed_at && armed.total - *tally.overflowed_at + tally.floor >= tally.period;
   // Allowance "period-floor".
   const bool is_below_floor =
       armed.distance > tally.period && armed.distance <= kHighestPeriodFloor;

@@ -44,6 +44,7 @@ void SampleMatcher::on(const Witness& /*witness*/, const record::Closing& closin
 void SampleMatcher::on(const Witness& /*witness*/, const record::Armed& armed,
                        MatchListener& /*listener*/) {
   Queue& queue = queues_[armed.event];
+  queue.is_being_served = armed.in_nmi;
   const std::uint64_t due = armed.total + armed.distance;
   // A floor can put an overflow after its period's end, which blurs that period and the next.
   queue.may_be_late = armed.distance <= kHighestPeriodFloor;
@@ -78,7 +79,10 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
   } else {
     // The counter has one overflow bit, so an older overflow can no longer give a sample of its
     // own.
-    std::erase_if(queue.causes, [](const Cause& cause) { return cause.is_excused; });
+    // But a handler that has just re-armed the counter has yet to write the older one's sample.
+    if (!queue.is_being_served) {
+      std::erase_if(queue.causes, [](const Cause& cause) { return cause.is_excused; });
+    }
     add_once(awaiting_[cpu], ended.event);
   }
   Cause& cause =
@@ -182,6 +186,7 @@ void SampleMatcher::on(const Witness& witness, const record::Sampled& sample,
   if (facts.source != record::EventFacts::Source::counter) {
     return;
   }
+  queues_[sample.event].is_being_served = false;
   std::deque<Cause>& causes = queues_[sample.event].causes;
   // From precise level 2 on, a sample has its record's own IP. The kernel blanks one that it hides.
   const bool is_named = facts.precise_level >= 2 && sample.ip.value_or(0) != 0;

@@ -118,6 +118,21 @@ TEST_F(Samples, TwoSamplesCannotShareAnOverflow) {
   EXPECT_THAT(failed(), ElementsAre("no-phantom"));
 }
 
+TEST_F(Samples, AnExcusedOverflowKeepsItsSampleOnlyWhileItIsBeingServed) {
+  const auto overflow_twice = [&](bool is_served) {
+    overflow(kSampled, 1000);
+    feed(record::Withdrawn{kSampled, 0, true});
+    feed(record::Armed{kSampled, 2, 1998, is_served});
+    overflow(kSampled, 2000);
+    feed(record::Sampled{kSampled});
+    feed(record::Sampled{kSampled});
+  };
+  overflow_twice(true);
+  EXPECT_THAT(failed(), IsEmpty());
+  overflow_twice(false);
+  EXPECT_THAT(failed(), ElementsAre("no-phantom"));
+}
+
 TEST_F(Samples, ADoubledRecordDoesNotMakeUpForALostOne) {
   write_record(kPebs, 0x10);
   write_record(kPebs, 0x20);

@@ -1,4 +1,5 @@
-# Passes. After every step, `no-stuck` would catch a counter that still runs for no event.
+# Passes. The selects keep their events but not bit 22, the enable. After every step, `no-stuck`
+# would also catch any counter that still runs for no event.
 about: Twenty rounds of open, enable, disable and close leave no enable bit behind.
 cpu: zen4
 
@@ -20,3 +21,4 @@ steps:
         - expect: {A: 150, A.samples: 1, B: 10}
         - close: A
         - close: B
+        - expect: {msr.PERF_CTL0: 0x1100c2, msr.PERF_CTL1: 0x1100c0}

@@ -127,6 +127,10 @@ int task_work_add(struct task_struct* task, struct callback_head* work,
                   enum task_work_notify_mode mode) {
   work->next = task->task_works;
   task->task_works = work;
+  /* An NMI does not return through the task's work, so an interrupt follows it. */
+  if (in_nmi()) {
+    host(PMUSIM_RAISE_INTERRUPT, smp_processor_id(), 0);
+  }
   return 0;
 }
 
