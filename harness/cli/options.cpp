@@ -35,8 +35,8 @@ constexpr unsigned kMostJobs = 1024;
 std::string general_help() {
   std::string text = "Runs the real Linux perf driver against a model of x86 PMU hardware.\n\n";
   for (const CommandInfo& command : kCommands) {
-    text +=
-        fmt::format("  pmusim {} {}\n      {}\n", command.name, command.operands, command.about);
+    text += fmt::format("  pmusim {}{}{}\n      {}\n", command.name,
+                        command.operands.empty() ? "" : " ", command.operands, command.about);
   }
   return text +
          "\n`pmusim COMMAND --help` lists a command's options.\n"

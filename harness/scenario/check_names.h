@@ -33,13 +33,14 @@ struct CheckInfo {
 
 // In the order of Check.
 inline constexpr auto kChecks = std::to_array<CheckInfo>({
-    {Check::monotonic, "monotonic", "A count never goes down, except by a reset"},
+    {Check::monotonic, "monotonic", "A count never falls, and no stale counter value is applied"},
     {Check::exact, "exact", "A count equals what really happened while the event was counting"},
-    {Check::no_stuck, "no-stuck", "An event that should be counting has a running counter"},
+    {Check::no_stuck, "no-stuck", "An event that is on counts, and no counter runs without one"},
     {Check::no_lost, "no-lost", "Every overflow gives a sample or is reported as lost"},
     {Check::no_phantom, "no-phantom", "Every sample comes from an overflow of its own"},
     {Check::sample_fields, "sample-fields", "A sample's fields describe what really happened"},
-    {Check::group_coherent, "group-coherent", "The values of a group are from one instant"},
+    {Check::group_coherent, "group-coherent",
+     "The members of a group count together or not at all"},
     {Check::time_exact, "time-exact", "The enabled and running times match the true ones"},
     {Check::head_monotonic, "head-monotonic", "A ring buffer's head never moves back"},
     {Check::user_read, "user-read", "A read through the mapped page gives the true count"},

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/records/event_facts.h"
+#include "harness/scenario/event.h"
+#include "model/core/profile.h"
+
+namespace pmusim {
+
+// What the checks need to know of each event, from the scenario alone. Throws InputError.
+std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
+                                         const model::Profile& profile);
+
+}  // namespace pmusim
