@@ -7,7 +7,9 @@ namespace pmusim {
 // Field by field, so that padding and pointers stay out.
 template <typename Value>
 void Digest::add(const Value& value) {
-  if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
+  if constexpr (std::is_same_v<Value, char>) {
+    add(static_cast<unsigned char>(value));
+  } else if constexpr (std::is_integral_v<Value> || std::is_enum_v<Value>) {
     batch_[batched_++] = static_cast<std::uint64_t>(value);
     if (batched_ == batch_.size()) {
       hash_.add(batch_.data(), sizeof(batch_));
