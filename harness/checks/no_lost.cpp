@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/checks/periods.h"
+#include "harness/records/excess.h"
 
 namespace pmusim::checks {
 
@@ -86,8 +87,7 @@ void NoLost::on(Witness& witness, const record::Settled& settled) {
   // Allowance "pebs-armed": the record comes with the occurrence after the period's last.
   const std::uint64_t slack =
       tally.floor + (witness.facts[settled.event].precise_level > 0 ? 1 : 0);
-  const std::uint64_t due =
-      (settled.toward_periods - std::min(settled.toward_periods, slack)) / tally.period;
+  const std::uint64_t due = excess(settled.toward_periods, slack) / tally.period;
   // An overflow that was never served has been reported or excused by its cause, however late.
   const bool is_still_overflowed = tally.overflowed_at.has_value();
   if (tally.accounted_for < due && !is_still_overflowed) {

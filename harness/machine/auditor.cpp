@@ -116,11 +116,14 @@ void Auditor::note_stops(std::span<const EventIndex> events, unsigned cpu, model
 }
 
 void Auditor::settle(EventIndex event, unsigned cpu) {
+  if (demand_.is_maybe_on(event)) {
+    return;
+  }
   const Ledger::Account& account = ledger_.account(event);
-  if (!demand_.is_maybe_on(event) && !account.is_counted) {
+  if (!account.is_counted) {
     // Any count will do, and none calls for samples.
     rig_.emit(cpu, record::Settled{event, 0, {0, ledger_.truth(event).high}, 0});
-  } else if (!demand_.is_maybe_on(event)) {
+  } else {
     rig_.emit(cpu, record::Settled{event, account.count, ledger_.truth(event),
                                    ledger_.total(event).low - account.seen_past_wrap});
   }

@@ -188,8 +188,7 @@ std::int64_t Cpus::enter(unsigned cpu, Entry entry, Address function, const Argu
   }
   const model::Cycle since = rig_.now();
   const Placement& placement = books_.placement();
-  rig_.emit(cpu, record::Entered{entry, live.top != nullptr ? live.top->whereabouts.site : 0,
-                                 Placement::pid(placement.task_on(cpu)),
+  rig_.emit(cpu, record::Entered{entry, Placement::pid(placement.task_on(cpu)),
                                  Placement::pid(placement.previous_task_on(cpu))});
   if (can_reschedule) {
     books_.auditor.begin_entry(cpu);
@@ -198,8 +197,7 @@ std::int64_t Cpus::enter(unsigned cpu, Entry entry, Address function, const Argu
   Activation activation{
       Context(rig_.driver.image(), function, arguments), {++state.activations, entry, since}, cpu};
   activation.context.set_percpu_offset(rig_.driver.percpu_offset(cpu));
-  activation.context.set_interrupts_enabled(entry == Entry::system_call ||
-                                            entry == Entry::user_code);
+  activation.context.set_interrupts_enabled(!record::is_interrupt(entry));
   {
     const Scope scope(*this, activation);
     run(activation);

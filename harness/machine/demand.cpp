@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/records/excess.h"
+
 namespace pmusim {
 
 void Demand::Stopwatch::set(bool is_on, model::Cycle now) {
@@ -142,7 +144,7 @@ record::Range Demand::nanoseconds(const Timing& timing) const {
   // The driver's clock rounds down, so each interval can be a nanosecond out either way.
   const std::uint64_t low = rig_.setup.nanoseconds(timing.surely.elapsed(rig_.now()));
   const std::uint64_t high = rig_.setup.nanoseconds(timing.maybe.elapsed(rig_.now()));
-  return {low - std::min(low, timing.surely.laps()), high + timing.maybe.laps()};
+  return {excess(low, timing.surely.laps()), high + timing.maybe.laps()};
 }
 
 }  // namespace pmusim

@@ -2,16 +2,13 @@
 
 #include <algorithm>
 
+#include "harness/records/excess.h"
 #include "model/core/selector.h"
 
 namespace pmusim {
 namespace {
 
 using Seen = model::Observation::Kind;
-
-std::uint64_t excess(std::uint64_t value, std::uint64_t over) {
-  return value - std::min(value, over);
-}
 
 }  // namespace
 
@@ -69,7 +66,8 @@ record::Range Ledger::total(EventIndex event) const {
   }
   if (const std::optional<TopdownMetric>& metric = account(event).metric) {
     const std::uint64_t tolerance = metric->tolerance(rig_.platform);
-    return {excess(age(event), tolerance), age(event) + tolerance};
+    const std::uint64_t slots = age(event);
+    return {excess(slots, tolerance), slots + tolerance};
   }
   const std::uint64_t counted = age(event) - account(event).unseen;
   return {excess(counted, account(event).in_doubt), counted};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/records/excess.h"
 #include "model/core/selector.h"
 
 namespace pmusim {
@@ -82,7 +83,7 @@ void Workload::perform(Venue venue, model::Work work, Clock clock,
                        const std::function<bool()>& is_done) {
   const unsigned cpu = venue.cpu;
   const model::Cycle length = work.cycles;
-  if (length > kLastCycle - std::min(kLastCycle, rig_.now())) {
+  if (length > excess(kLastCycle, rig_.now())) {
     throw Inconclusive{"a run cannot last longer than 2^62 cycles"};
   }
   const bool has_user_ip = work.ring == model::Ring::user;

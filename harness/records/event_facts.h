@@ -24,10 +24,10 @@ struct EventFacts {
 
 // "PMC2", "FIXED1", "L3.0/PMC4".
 inline std::string counter_name(model::CounterId counter) {
-  constexpr unsigned kFixed = 32;
   if (counter.unit == model::Unit::core) {
-    return counter.index >= kFixed ? "FIXED" + std::to_string(counter.index - kFixed)
-                                   : "PMC" + std::to_string(counter.index);
+    return counter.index >= model::kFirstFixed
+               ? "FIXED" + std::to_string(counter.index - model::kFirstFixed)
+               : "PMC" + std::to_string(counter.index);
   }
   const char* unit = counter.unit == model::Unit::l3            ? "L3."
                      : counter.unit == model::Unit::data_fabric ? "DF."

@@ -55,9 +55,12 @@ struct Unexpected {
 
 enum class Entry : std::uint8_t { system_call, interrupt, tick, timer, nmi, user_code };
 
+constexpr bool is_interrupt(Entry entry) {
+  return entry != Entry::system_call && entry != Entry::user_code;
+}
+
 struct Entered {
   Entry entry;
-  Site interrupted;
   std::uint32_t pid;
   std::uint32_t previous_pid;  // differs from `pid` only inside a context switch
 };

@@ -59,9 +59,7 @@ bool GoldenTrace::is_kept(const record::Record& record) const {
     return setup_.facts[event].source != EventFacts::Source::clock;
   };
   return std::visit(
-      Overloaded{[](const Entered& entered) {
-                   return entered.entry != Entry::system_call && entered.entry != Entry::user_code;
-                 },
+      Overloaded{[](const Entered& entered) { return is_interrupt(entered.entry); },
                  [](const RegisterAccess& access) {
                    return access.instruction == RegisterAccess::Instruction::wrmsr;
                  },

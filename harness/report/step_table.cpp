@@ -17,10 +17,6 @@ constexpr std::size_t kRowsBefore = 24;
 constexpr std::size_t kRowsAfter = 8;
 constexpr std::size_t kDeepestIndent = 4;
 
-bool has_own_row(record::Entry entry) {
-  return entry != record::Entry::system_call && entry != record::Entry::user_code;
-}
-
 }  // namespace
 
 StepTable::StepTable(const Setup& setup, const Machine& machine, const Violation& failure)
@@ -118,12 +114,12 @@ void StepTable::take(const record::Stamp& stamp, const record::Record& record) {
                         },
                         [&](const record::StepEnded&) { end(cpu); },
                         [&](const record::Entered& entered) {
-                          if (has_own_row(entered.entry)) {
+                          if (record::is_interrupt(entered.entry)) {
                             begin(cpu, "", entry_name(entered.entry));
                           }
                         },
                         [&](const record::Left& left) {
-                          if (has_own_row(left.entry)) {
+                          if (record::is_interrupt(left.entry)) {
                             end(cpu);
                           }
                         },

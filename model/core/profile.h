@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/core/types.h"
+
 namespace pmusim::model {
 
 enum class Vendor : std::uint8_t { intel, amd };
@@ -24,7 +26,6 @@ inline constexpr unsigned kMaxRmids = 4096;
 
 inline constexpr unsigned kCounterBits = 48;
 inline constexpr std::uint64_t kCounterMask = (std::uint64_t{1} << kCounterBits) - 1;
-inline constexpr unsigned kFirstFixed = 32;  // the index of fixed counter 0
 
 // perf's names, indexed by PERF_COUNT_HW_* number.
 inline constexpr std::array<std::string_view, 10> kGenericEventNames = {"cycles",

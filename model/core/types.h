@@ -35,6 +35,8 @@ struct Selector {
   bool operator==(const Selector&) const = default;
 };
 
+inline constexpr unsigned kFirstFixed = 32;  // the index of fixed counter 0
+
 // One physical counter, however many CPUs and addresses reach it.
 struct CounterId {
   Unit unit = Unit::core;

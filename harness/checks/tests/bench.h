@@ -38,7 +38,7 @@ class CheckTest : public ::testing::Test {
     feed(record::PeriodEnded{event, true, ip, 0, kPid, kPid});
   }
   void nmi(record::Cycle after = 10, std::uint32_t pid = kPid) {
-    feed(record::Entered{record::Entry::nmi, 0, pid, pid}, after);
+    feed(record::Entered{record::Entry::nmi, pid, pid}, after);
   }
   void end_step() { feed(record::StepEnded{0, true}); }
   void settle(record::Event event, std::uint64_t count) {
