@@ -1,13 +1,47 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "harness/cli/answer.h"
 #include "harness/cli/options.h"
 
-// Each command prints its own results, and returns the status that decides the exit code.
+// The table that the parser, the help, the man page and the completion are all made from.
 namespace pmusim::cli {
 
-Status run_scenarios(const Options& options);  // `run` and `test`
-Status build_driver(const Options& options);
-Status list(const Options& options);
+struct OptionInfo {
+  std::string name;
+  std::string value;  // "FILE", "DIR", "KERNEL", "CPU", "N", ...; empty for a flag
+  std::string about;
+  bool is_repeatable = false;
+  char letter = 0;  // of its short form
+};
+
+struct CommandInfo {
+  std::string name;
+  std::string operands;  // in brackets if they may be left out
+  std::string about;
+  std::vector<OptionInfo> options;
+  // Prints its own results, and returns the status that decides the exit code.
+  Status (*perform)(const Options& options);
+};
+
+const std::vector<CommandInfo>& all_commands();
+
+// The options of every command that runs a driver, followed by these.
+std::vector<OptionInfo> driver_options_and(const std::vector<OptionInfo>& own);
+
+CommandInfo describe_run();
+CommandInfo describe_test();
+CommandInfo describe_explore();
+CommandInfo describe_hunt();
+CommandInfo describe_merge();
+CommandInfo describe_diff();
+CommandInfo describe_new();
+CommandInfo describe_driver_build();
+CommandInfo describe_list();
+CommandInfo describe_schema();
+CommandInfo describe_manual();
+CommandInfo describe_completion();
 
 }  // namespace pmusim::cli

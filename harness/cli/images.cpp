@@ -27,9 +27,10 @@ DriverImage build_c_image(const Text& driver, const std::vector<std::string>& fl
   return {.files = {built.elf,
                     built.sources,
                     {},
-                    [] { return linux_builder::default_event_lists(show_progress); }},
+                    [] { return linux_builder::default_event_lists(show_progress); },
+                    built.hash},
           .kernel = driver.text,
-          .hash = built.hash,
+
           .c_driver = CDriver{flags, is_file ? "" : std::string(built_in->caveat)}};
 }
 
@@ -41,10 +42,9 @@ DriverImage build_image(const std::string& kernel, const std::vector<std::string
                             .jobs = jobs,
                             .progress = show_progress,
                             .with_resctrl = with_resctrl});
-  return {{built.elf, built.sources, built.event_lists},
+  return {{built.elf, built.sources, built.event_lists, {}, built.hash},
           fmt::format("Linux {} ({})", built.release, built.origin),
-          patches,
-          built.hash};
+          patches};
 }
 
 }  // namespace

@@ -17,7 +17,6 @@ struct DriverImage {
   DriverFiles files;
   std::string kernel;  // for reports
   std::vector<std::string> patches;
-  std::string hash;
   std::optional<CDriver> c_driver;  // if so, `kernel` is its name
 };
 

@@ -173,8 +173,6 @@ std::string items_text(const Items& items, bool as_json) {
   return text;
 }
 
-}  // namespace
-
 Status list(const Options& options) {
   using Lister = Items (*)(const Options&);
   const std::vector<std::pair<std::string, Lister>> listers = {
@@ -198,6 +196,14 @@ Status list(const Options& options) {
   }
   print({.output = takes_file ? anchors_text(options) : items_text(lister(options), options.json)});
   return Status::passed;
+}
+
+}  // namespace
+
+CommandInfo describe_list() {
+  return {"list", "WHAT [FILE]",
+          "Show cpus, checks, choices, events, msrs, options, features, or anchors FILE",
+          driver_options_and({{"cpu", "CPU", "list the events or registers of this CPU"}}), list};
 }
 
 }  // namespace pmusim::cli

@@ -5,8 +5,9 @@
 
 int main(int argc, char** argv) {
   using namespace pmusim::cli;
-  // A closed pipe is reported like any other write that fails.
+  // A closed pipe or a file size limit is reported like any other write that fails.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   const std::vector<std::string> arguments(argv, argv + argc);
   const Answer answer = guarded([&] {
     const Options options = parse_options(arguments);
@@ -14,9 +15,8 @@ int main(int argc, char** argv) {
       print({.output = options.help});
       return Answer{};
     }
-    return Answer{options.command == "list"           ? list(options)
-                  : options.command == "driver build" ? build_driver(options)
-                                                      : run_scenarios(options)};
+    return Answer{
+        std::ranges::find(all_commands(), options.command, &CommandInfo::name)->perform(options)};
   });
   std::fputs(answer.errors.c_str(), stderr);
   // Looked for directly, so that it holds for a mistake in the other options too.

@@ -4,37 +4,28 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <array>
+
 #include <boost/program_options.hpp>
 #include <sstream>
 
-#include "harness/drivers/linux/builder/builder.h"
+#include <filesystem>
+#include "harness/cli/commands.h"
+#include "harness/scenario/search_keys.h"
 #include "harness/support/number.h"
+#include "harness/support/process.h"
 
 namespace pmusim::cli {
 namespace {
 
 namespace po = boost::program_options;
 
-struct CommandInfo {
-  std::string_view name;
-  std::string_view operands;
-  std::string_view about;
-};
-
-constexpr auto kCommands = std::to_array<CommandInfo>({
-    {"run", "FILE...", "Replay scenarios and check the driver against the truth"},
-    {"test", "PATH...", "Hold scenarios and their cases to `fails` and golden traces"},
-    {"driver build", "", "Build the driver image ahead of time"},
-    {"list", "WHAT",
-     "Show cpus, checks, choices, events, msrs, options, features, or anchors FILE"},
-});
+using Words = std::vector<std::string>;
 
 constexpr unsigned kMostJobs = 1024;
 
 std::string general_help() {
   std::string text = "Runs the real Linux perf driver against a model of x86 PMU hardware.\n\n";
-  for (const CommandInfo& command : kCommands) {
+  for (const CommandInfo& command : all_commands()) {
     text += fmt::format("  pmusim {}{}{}\n      {}\n", command.name,
                         command.operands.empty() ? "" : " ", command.operands, command.about);
   }
@@ -44,28 +35,18 @@ std::string general_help() {
          "does not build or lacks what the scenario needs.\n";
 }
 
-po::options_description options_of(std::string_view command) {
+po::options_description options_of(const CommandInfo& command) {
   po::options_description options("Options", 80);
-  const auto text = [](const char* name) { return po::value<std::string>()->value_name(name); };
-  const std::string kernel = fmt::format("a series, a tree, TREE@REV or a tarball (default {})",
-                                         linux_builder::kDefaultKernel);
-  options.add_options()("kernel", text("KERNEL"), kernel.c_str())(
-      "patch", po::value<std::vector<std::string>>()->value_name("FILE"),
-      "apply a diff, an mbox or a .cocci rule; repeatable")(
-      "cflag", po::value<std::vector<std::string>>()->value_name("FLAG"),
-      "compile a driver in C with this flag; repeatable")("json", "print one JSON object a line")(
-      "jobs", text("N"), "use so many processors (default all)")(
-      "bisect", "use the exit codes of `git bisect run`");
-  if (command == "run" || command == "test") {
-    options.add_options()("trace", text("FILE"), "write the full trace")(
-        "tick-every-cycle", "clock the model in every cycle; slower, with the same result");
-  }
-  if (command == "run") {
-    options.add_options()("case", text("N"), "run the scenario's Nth case instead");
-  } else if (command == "test") {
-    options.add_options()("update", "write the golden traces");
-  } else if (command == "list") {
-    options.add_options()("cpu", text("NAME"), "list the events or registers of this CPU");
+  for (const auto& [long_name, value, about, is_repeatable, letter] : command.options) {
+    const std::string name = letter == 0 ? long_name : long_name + ',' + letter;
+    if (value.empty()) {
+      options.add_options()(name.c_str(), about.c_str());
+    } else if (is_repeatable) {
+      options.add_options()(name.c_str(), po::value<Words>()->value_name(value), about.c_str());
+    } else {
+      options.add_options()(name.c_str(), po::value<std::string>()->value_name(value),
+                            about.c_str());
+    }
   }
   options.add_options()("help,h", "show this help");
   return options;
@@ -79,7 +60,7 @@ const CommandInfo& take_command(std::vector<std::string>& words) {
     words.erase(words.begin());
   }
   std::vector<std::string> names;
-  for (const CommandInfo& command : kCommands) {
+  for (const CommandInfo& command : all_commands()) {
     if (command.name == name) {
       return command;
     }
@@ -108,26 +89,18 @@ po::variables_map parse_words(const std::vector<std::string>& words,
     for (const auto& option : visible.options()) {
       names.push_back("--" + option->long_name());
     }
-    throw InputError(unknown_word("option", unknown.get_option_name(), names));
+    const auto file = std::ranges::find_if(words, [](const std::string& word) {
+      std::error_code ignored;
+      return word.starts_with('-') && std::filesystem::exists(word, ignored);
+    });
+    throw InputError(unknown_word("option", unknown.get_option_name(), names) +
+                     (file == words.end() ? ""
+                                          : fmt::format(" (for the file of that name, write {})",
+                                                        shell_quoted("./" + *file))));
   } catch (const po::error& error) {
     throw InputError(error.what());
   }
   return values;
-}
-
-template <typename Value>
-std::optional<Value> given(const po::variables_map& values, const std::string& name) {
-  return values.count(name) != 0 ? std::optional(values[name].as<Value>()) : std::nullopt;
-}
-
-std::optional<unsigned> given_count(const po::variables_map& values, const std::string& name,
-                                    unsigned most) {
-  const std::optional<std::string> text = given<std::string>(values, name);
-  const std::uint64_t number = text ? parse_number(*text, {"--" + name}) : 1;
-  if (number < 1 || number > most) {
-    throw InputError(fmt::format("--{} takes a number from 1 to {}", name, most));
-  }
-  return text ? std::optional<unsigned>(number) : std::nullopt;
 }
 
 unsigned usable_processors() {
@@ -135,10 +108,31 @@ unsigned usable_processors() {
   return sched_getaffinity(0, sizeof(usable), &usable) == 0 ? CPU_COUNT(&usable) : 1;
 }
 
+bool takes_so_many(const CommandInfo& command, std::size_t operands) {
+  const std::string& usage = command.operands;
+  const std::size_t most = usage.empty() ? 0 : 1 + std::ranges::count(usage, ' ');
+  return operands == 0 ? usage.empty() || usage.starts_with('[')
+                       : operands <= most || usage.ends_with("...");
+}
+
+void read_shared_options(Options& options) {
+  options.kernel = options.text("kernel");
+  options.patches = options.texts("patch");
+  options.cflags = options.texts("cflag");
+  options.trace = options.text("trace");
+  options.cpu = options.text("cpu");
+  options.case_number = options.number("case", 1, ~0U);
+  options.jobs = options.number("jobs", 1, kMostJobs).value_or(usable_processors());
+  options.json = options.has("json");
+  options.bisect = options.has("bisect");
+  options.update = options.has("update");
+  options.tick_every_cycle = options.has("tick-every-cycle");
+}
+
 }  // namespace
 
 Options parse_options(const std::vector<std::string>& arguments) {
-  Options options{.program = arguments.front()};
+  Options options{.program = arguments.front(), .arguments = arguments};
   std::vector<std::string> words(arguments.begin() + 1, arguments.end());
   if (words.empty()) {
     throw InputError("no command given\n\n" + general_help());
@@ -152,7 +146,7 @@ Options parse_options(const std::vector<std::string>& arguments) {
     return options;
   }
   const CommandInfo& command = take_command(words);
-  const po::options_description visible = options_of(command.name);
+  const po::options_description visible = options_of(command);
   const po::variables_map values = parse_words(words, visible);
   if (values.count("help") != 0) {
     std::ostringstream help;
@@ -161,25 +155,45 @@ Options parse_options(const std::vector<std::string>& arguments) {
     options.help = help.str();
     return options;
   }
-  using Words = std::vector<std::string>;
   options.command = command.name;
-  options.operands = given<Words>(values, "operand").value_or(Words{});
-  if (options.operands.empty() != command.operands.empty()) {
+  options.operands = values.count("operand") != 0 ? values["operand"].as<Words>() : Words{};
+  if (!takes_so_many(command, options.operands.size())) {
     throw InputError(
         fmt::format("usage: pmusim {} [OPTION...] {}", command.name, command.operands));
   }
-  options.kernel = given<std::string>(values, "kernel");
-  options.patches = given<Words>(values, "patch").value_or(Words{});
-  options.cflags = given<Words>(values, "cflag").value_or(Words{});
-  options.trace = given<std::string>(values, "trace");
-  options.cpu = given<std::string>(values, "cpu");
-  options.case_number = given_count(values, "case", ~0U);
-  options.jobs = given_count(values, "jobs", kMostJobs).value_or(usable_processors());
-  options.json = values.count("json") != 0;
-  options.bisect = values.count("bisect") != 0;
-  options.update = values.count("update") != 0;
-  options.tick_every_cycle = values.count("tick-every-cycle") != 0;
+  for (const auto& [name, value, about, is_repeatable, letter] : command.options) {
+    if (values.count(name) != 0) {
+      options.given[name] = value.empty()   ? Words{}
+                            : is_repeatable ? values[name].as<Words>()
+                                            : Words{values[name].as<std::string>()};
+    }
+  }
+  read_shared_options(options);
   return options;
+}
+
+std::vector<std::string> Options::texts(const std::string& name) const {
+  return has(name) ? given.at(name) : Words{};
+}
+
+std::optional<std::string> Options::text(const std::string& name) const {
+  return has(name) ? std::optional(given.at(name).at(0)) : std::nullopt;
+}
+
+std::optional<std::uint64_t> Options::number(const std::string& name, std::uint64_t least,
+                                             std::uint64_t most) const {
+  if (!has(name)) {
+    return std::nullopt;
+  }
+  const std::uint64_t value = parse_number(*text(name), {"--" + name});
+  if (value < least || value > most) {
+    throw InputError(fmt::format("--{} takes a number from {} to {}", name, least, most));
+  }
+  return value;
+}
+
+std::optional<double> Options::seconds(const std::string& name) const {
+  return has(name) ? std::optional(parse_seconds({*text(name), {"--" + name}})) : std::nullopt;
 }
 
 }  // namespace pmusim::cli

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <filesystem>
+#include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,11 +10,12 @@ namespace pmusim::cli {
 
 struct Options {
   std::string program;  // as it was typed
-  std::string
-      command;  // "run", "driver build", ...; empty if the help or the version was asked for
+  std::string command;  // "run", "driver build", ...; empty for the help or the version
   std::vector<std::string> operands;
+  std::vector<std::string> arguments;  // all of the command line, the program first
   std::string help;
 
+  // Those that several commands share.
   std::optional<std::string> kernel;
   std::vector<std::string> patches;
   std::vector<std::string> cflags;
@@ -25,6 +27,17 @@ struct Options {
   bool bisect = false;
   bool update = false;
   bool tick_every_cycle = false;
+
+  // All that were given, by name without the dashes. A flag has no values.
+  std::map<std::string, std::vector<std::string>> given;
+
+  bool has(const std::string& name) const { return given.contains(name); }
+  std::vector<std::string> texts(const std::string& name) const;
+  std::optional<std::string> text(const std::string& name) const;
+  // These throw InputError.
+  std::optional<std::uint64_t> number(const std::string& name, std::uint64_t least = 0,
+                                      std::uint64_t most = ~std::uint64_t{0}) const;
+  std::optional<double> seconds(const std::string& name) const;
 };
 
 // Throws InputError.

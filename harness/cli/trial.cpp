@@ -78,7 +78,7 @@ Result simulate(const Trial& trial, Driver& driver) {
     sinks.push_back(&golden.emplace(setup));
   }
   if (!sinks.empty()) {
-    runner.replay(result.outcome.placing, sinks);
+    runner.replay(result.outcome.schedule, sinks);
   }
   result.report = table ? failure_text(setup, result.outcome, provenance,
                                        table->text(driver.debug_info()), driver.debug_info())

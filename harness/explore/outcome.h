@@ -6,24 +6,17 @@
 #include <vector>
 
 #include "harness/checks/violation.h"
+#include "harness/explore/referee.h"
 #include "harness/machine/machine.h"
 
 namespace pmusim {
 
 enum class Verdict : std::uint8_t { pass, fail, inconclusive, skip };
 
-// A point for each `anywhere`, in written order.
-using Placing = std::vector<std::uint64_t>;
-
 struct SearchTotals {
   std::uint64_t schedules = 0;
   std::uint64_t failing = 0;
   double seconds = 0;
-};
-
-struct Remark {
-  std::string text;
-  std::uint64_t times = 0;
 };
 
 struct Outcome {
@@ -34,7 +27,7 @@ struct Outcome {
   std::optional<SearchTotals> search;
 
   // The rest is of one schedule: the first that fails, or else the first.
-  Placing placing;
+  Schedule schedule;
   std::size_t own_violations = 0;  // the first so many are its own
   std::vector<EventTotals> events;
   RunTotals totals;

@@ -1,32 +1,31 @@
 #pragma once
 
-#include <cstddef>
 #include <vector>
 
-#include "harness/checks/checker.h"
 #include "harness/explore/outcome.h"
+#include "harness/explore/tally.h"
 
 namespace pmusim {
 
-// Runs a scenario under the checks, once for each way of placing its `anywhere`s.
+// Runs a scenario under the checks: its stored schedule, or else each way of placing its
+// `anywhere`s, with one interleaving of `parallel`.
 class Runner {
  public:
-  Runner(const Setup& setup, Machine& machine);
+  Runner(const Setup& setup, Machine& machine) : setup_(setup), machine_(machine) {}
 
   Outcome run();
+  Outcome run(const Schedule& schedule);
+  // Replays the schedules that the tally names.
+  Outcome conclude(const Tally& tally);
 
   // Runs one schedule again from power-on, for sinks that are too slow to watch them all.
-  void replay(const Placing& placing, const std::vector<record::Sink*>& sinks);
+  void replay(const Schedule& schedule, const std::vector<record::Sink*>& sinks);
 
  private:
-  void place(const Placing& placing);
-  void search(Outcome& outcome);
-  void judge(Outcome& outcome, const Checker& checker, const Placing& placing);
+  Outcome run_stored(const StoredSchedule& stored);
 
   const Setup& setup_;
   Machine& machine_;
-  std::vector<const Injection*> anywheres_;
-  std::size_t first_varied_stage_ = 0;
 };
 
 }  // namespace pmusim

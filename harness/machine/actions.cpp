@@ -163,11 +163,10 @@ std::int64_t Interpreter::perform(const Turn& turn, const step::Repeat& repeat) 
 std::int64_t Interpreter::perform(const Turn& turn, const step::Parallel& parallel) {
   Scope inner = turn.scope;
   ++inner.depth;
-  unsigned unfinished = 0;
   for (const step::Parallel::Lane& lane : parallel.lanes) {
-    start_strand(unfinished, [this, &lane, inner] { run_list(lane.steps, inner); });
+    cpus_.lanes().add(lane.cpu, [this, &lane, inner] { run_list(lane.steps, inner); });
   }
-  cpus_.strands().wait_until([&] { return unfinished == 0; });
+  cpus_.strands().wait_until([&] { return !cpus_.lanes().are_under_way(); });
   return 0;
 }
 

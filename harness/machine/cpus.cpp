@@ -46,6 +46,7 @@ Cpus::Cpus(const Rig& rig, Books& books)
       books_(books),
       strands_(
           {[this](model::Cycle deadline) { return pass_time(deadline); }, [this] { deadlock(); }}),
+      lanes_(strands_, rig.setup.scenario.cpu_count),
       live_(rig.setup.scenario.cpu_count) {
   const model::Profile& profile = rig.setup.profile;
   if (const auto instructions = profile.generic_events[PERF_COUNT_HW_INSTRUCTIONS]) {
@@ -57,6 +58,7 @@ Cpus::Cpus(const Rig& rig, Books& books)
 
 void Cpus::abandon() {
   strands_.abandon();
+  lanes_.abandon();
   std::ranges::fill(live_, Live{});
   observations_.clear();
   signalled_.clear();
@@ -277,7 +279,9 @@ std::uint64_t Cpus::points_allowed(const Activation& activation) const {
     return 1;
   }
   return std::min({kSliceCycles / 2, rig_.platform.next_event() - rig_.now(),
-                   listener_->points_to_next_visit(), kMostPointsPerEntry - activation.points});
+                   listener_->points_to_next_visit(),
+                   lanes_.are_under_way() ? lanes_.points_to_next_visit() : model::kNever,
+                   kMostPointsPerEntry - activation.points});
 }
 
 void Cpus::keep_executing(const Activation& activation, model::Cycle cycles) {
@@ -301,6 +305,9 @@ void Cpus::spend_points(Activation& activation, std::uint64_t points) {
   rig_.platform.advance_to(rig_.now() + points);
   catch_up();
   listener_->count_points(points);
+  if (lanes_.are_under_way()) {
+    lanes_.count_points(points);
+  }
   activation.points += points;
   if (activation.points >= kMostPointsPerEntry) {
     hang(activation.cpu, fmt::format("no return after {} memory accesses; is this an endless loop?",
@@ -308,7 +315,19 @@ void Cpus::spend_points(Activation& activation, std::uint64_t points) {
   }
 }
 
+void Cpus::visit_as_lane(const Activation& activation, Visit::Kind kind) {
+  if (kind == Visit::Kind::access) {
+    lanes_.visit(activation.whereabouts.site, activation.context.accesses_ahead());
+  } else {
+    lanes_.visit(activation.whereabouts.site, {});
+  }
+  wait_for_turn(activation);
+}
+
 void Cpus::at_point(Activation& activation, Visit::Kind kind, std::uint32_t msr) {
+  if (lanes_.are_under_way()) {
+    visit_as_lane(activation, kind);
+  }
   listener_->visit(activation, kind, msr);
   take_interrupts(activation.cpu);
   if (live_[activation.cpu].window_waiters > 0 && activation.context.interrupts_enabled()) {
@@ -346,6 +365,7 @@ void Cpus::run(Activation& activation) {
         books_.watches.before_store(trap.address, activation.cpu, activation.whereabouts);
         break;
       case Trap::Kind::host_call:
+        lanes_.note_request();
         registers.ax = answer(activation, static_cast<pmusim_request>(registers.di),
                               {registers.si, registers.dx, registers.cx, registers.r8});
         wait_for_turn(activation);

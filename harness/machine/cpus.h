@@ -8,6 +8,7 @@
 
 #include "harness/machine/activation.h"
 #include "harness/machine/books.h"
+#include "harness/machine/lanes.h"
 #include "harness/machine/stop.h"
 #include "harness/machine/strands.h"
 #include "harness/machine/timers.h"
@@ -79,6 +80,7 @@ class Cpus : public model::Observer {
 
   void observe(const model::Observation& observation) override;
   Strands& strands() { return strands_; }
+  Lanes& lanes() { return lanes_; }
   void abandon();
 
   State state;
@@ -102,6 +104,7 @@ class Cpus : public model::Observer {
   void spend_points(Activation& activation, std::uint64_t points);
   void at_point(Activation& activation, Visit::Kind kind, std::uint32_t msr = 0);
   void extra_point(Activation& activation, Visit::Kind kind, std::uint32_t msr = 0);
+  void visit_as_lane(const Activation& activation, Visit::Kind kind);
   void wait_for_turn(const Activation& activation);
   void end_work(unsigned cpu);
   model::Cycle pass_time(model::Cycle deadline);
@@ -124,6 +127,7 @@ class Cpus : public model::Observer {
   const Rig& rig_;
   Books& books_;
   Strands strands_;
+  Lanes lanes_;
   PointListener* listener_ = nullptr;
   std::vector<Live> live_;
   unsigned activation_count_ = 0;

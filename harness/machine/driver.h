@@ -22,6 +22,7 @@ struct DriverFiles {
   std::filesystem::path event_lists;
   // Stands in for `event_lists` where having them can mean a download.
   std::function<std::filesystem::path()> fetch_event_lists;
+  std::string hash;  // of all that went into it
 };
 
 using Arguments = std::array<std::uint64_t, 4>;

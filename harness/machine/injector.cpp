@@ -7,7 +7,7 @@
 namespace pmusim {
 
 Injector::Injector(const Rig& rig, Strands& strands)
-    : schedule(rig.setup.injections.size()),
+    : points(rig.setup.anywheres.size()),
       state(rig.setup.injections.size()),
       rig_(rig),
       strands_(strands),
@@ -60,8 +60,13 @@ void Injector::follow(const std::vector<Injection>& injections, const Fire& fire
     Follower& follower = followers.emplace_back(Follower{&injection, &fire});
     if (anchors_[injection.id]) {
       follower.matcher.emplace(*anchors_[injection.id]);
+    } else {
+      follower.index = rig_.setup.anywhere_index(injection);
+      follower.first_point = track().points + 1;
+      const std::uint64_t point = points[follower.index];
+      follower.point =
+          follower.first_point + std::min(point, Schedule::kNowhere - follower.first_point);
     }
-    follower.point = track().points + schedule[injection.id] + 1;
     track().followers.push_back(&follower);
     set_armed(injection, true);
   }
@@ -101,22 +106,40 @@ std::uint64_t Injector::points_to_next_visit() const {
     const Track& own = tracks_[strands_.current()];
     for (const Follower* follower : own.followers) {
       if (!follower->has_fired) {
-        distance = std::min(distance, follower->matcher || follower->point <= own.points
-                                          ? 1
-                                          : follower->point - own.points);
+        const bool is_scouted = scout != nullptr && follower->point == Schedule::kNowhere;
+        distance =
+            std::min(distance, follower->matcher || is_scouted || follower->point <= own.points
+                                   ? 1
+                                   : follower->point - own.points);
       }
     }
   }
   return distance;
 }
 
-void Injector::count_points(std::uint64_t points) {
-  track().points += points;
+void Injector::count_points(std::uint64_t passed) {
+  track().points += passed;
+}
+
+bool Injector::is_at_its_point(const Follower& follower, const Activation& activation,
+                               Visit::Kind kind) {
+  if (kind == Visit::Kind::mark) {
+    return false;
+  }
+  if (scout != nullptr && follower.point == Schedule::kNowhere) {
+    // The points on either side of an MSR access have one address.
+    scout->could_inject(follower.index, track().points - follower.first_point,
+                        activation.whereabouts.site << 8 | static_cast<unsigned>(kind));
+  }
+  return track().points >= follower.point;
 }
 
 void Injector::fire(Follower& follower, const Activation& activation) {
   follower.has_fired = true;
   state[follower.injection->id].was_reached = true;
+  if (scout != nullptr && !follower.matcher) {
+    scout->injected(follower.index);
+  }
   stack_.clear();
   activation.context.backtrace(stack_);
   rig_.emit(activation.cpu, record::Injected{stack_});
@@ -144,8 +167,8 @@ void Injector::visit(Activation& activation, Visit::Kind kind, std::uint32_t msr
     survey(here());
   }
   fire_where(activation, [&](Follower& follower) {
-    return (follower.matcher ? follower.matcher->arrives(here())
-                             : kind != Visit::Kind::mark && track().points >= follower.point);
+    return follower.matcher ? follower.matcher->arrives(here())
+                            : is_at_its_point(follower, activation, kind);
   });
 }
 

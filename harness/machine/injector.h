@@ -9,11 +9,9 @@
 #include <vector>
 
 #include "harness/machine/cpus.h"
+#include "harness/machine/scout.h"
 
 namespace pmusim {
-
-// For each injection, by id: at which of its step's points an `anywhere` stands, from 0.
-using Schedule = std::vector<std::uint64_t>;
 
 // Follows the driver code of steps that have `during`, and stops it at their anchors.
 class Injector : public PointListener {
@@ -37,11 +35,12 @@ class Injector : public PointListener {
   void abandon();
 
   std::uint64_t points_to_next_visit() const override;
-  void count_points(std::uint64_t points) override;
+  void count_points(std::uint64_t passed) override;
   void visit(Activation& activation, Visit::Kind kind, std::uint32_t msr) override;
   void visit_end(Activation& activation) override;
 
-  Schedule schedule;
+  std::vector<std::uint64_t> points;  // as in Schedule
+  Scout* scout = nullptr;
   Survey survey;  // if set, sees every point
   State state;
 
@@ -50,7 +49,10 @@ class Injector : public PointListener {
     const Injection* injection;
     const Fire* fire;
     std::optional<AnchorMatcher> matcher;
-    std::uint64_t point = 0;  // of an `anywhere`
+    // Of an `anywhere`. Points are those of the strand's track.
+    unsigned index = 0;
+    std::uint64_t first_point = 0;
+    std::uint64_t point = 0;
     bool has_fired = false;
   };
 
@@ -61,6 +63,7 @@ class Injector : public PointListener {
 
   Track& track();
   void set_armed(const Injection& injection, bool armed);
+  bool is_at_its_point(const Follower& follower, const Activation& activation, Visit::Kind kind);
   void fire(Follower& follower, const Activation& activation);
   template <typename Arrives>
   void fire_where(const Activation& activation, Arrives arrives);

@@ -127,6 +127,9 @@ void Interpreter::run_list(const std::vector<Step>& steps, const Scope& scope) {
 }
 
 void Interpreter::run(const Step& step, const Scope& scope) {
+  if (!scope.stopped_cpu && !step.is_any_of<step::Repeat>()) {
+    cpus_.lanes().visit_step();
+  }
   const unsigned cpu = cpu_for(step, scope);
   if (!scope.stopped_cpu || !runs_beside(step)) {
     run_turn({step, scope, cpu});

@@ -1,5 +1,6 @@
 #include "harness/machine/machine.h"
 
+#include <fmt/format.h>
 #include "harness/machine/interpreter.h"
 
 namespace pmusim {
@@ -56,6 +57,7 @@ struct Machine::Checkpoint {
   std::shared_ptr<const model::Platform::State> hardware;
   Books::State books;
   Cpus::State cpus;
+  Lanes::State lanes;
   Injector::State injector;
   Interpreter::State interpreter;
   Parts::Progress progress;
@@ -70,16 +72,16 @@ Machine::Machine(const Setup& setup, Driver& driver, model::Platform& platform,
 
 Machine::~Machine() {
   parts_.reset();
-  if (checkpoint_) {
-    driver_.image().pop_checkpoint();
+  while (!checkpoints_.empty()) {
+    pop_checkpoint();
   }
   driver_.image().pop_checkpoint();
 }
 
 void Machine::power_cycle() {
   parts_.reset();
-  if (std::exchange(checkpoint_, nullptr)) {
-    driver_.image().pop_checkpoint();
+  while (!checkpoints_.empty()) {
+    pop_checkpoint();
   }
   driver_.image().roll_back();
   parts_ = std::make_unique<Parts>(setup_, driver_, platform_);
@@ -112,33 +114,47 @@ void Machine::run_until(std::size_t end) {
   parts_->abandon();
 }
 
-void Machine::set_checkpoint() {
+std::size_t Machine::stage() const {
+  return parts_->progress.next_stage - 1;
+}
+
+void Machine::push_checkpoint() {
   driver_.image().push_checkpoint();
-  checkpoint_ = std::make_unique<Checkpoint>(
-      Checkpoint{platform_.save(), parts_->books.save(), parts_->cpus.state, parts_->injector.state,
-                 parts_->interpreter.save(), parts_->progress});
+  checkpoints_.push_back({platform_.save(), parts_->books.save(), parts_->cpus.state,
+                          parts_->cpus.lanes().state, parts_->injector.state,
+                          parts_->interpreter.save(), parts_->progress});
 }
 
 void Machine::return_to_checkpoint() {
+  const Checkpoint& checkpoint = checkpoints_.back();
   driver_.image().roll_back();
-  platform_.restore(*checkpoint_->hardware);
-  parts_->books.restore(checkpoint_->books);
-  parts_->cpus.state = checkpoint_->cpus;
-  parts_->injector.state = checkpoint_->injector;
-  parts_->interpreter.restore(checkpoint_->interpreter);
-  parts_->progress = checkpoint_->progress;
+  platform_.restore(*checkpoint.hardware);
+  parts_->books.restore(checkpoint.books);
+  parts_->cpus.state = checkpoint.cpus;
+  parts_->cpus.lanes().state = checkpoint.lanes;
+  parts_->injector.state = checkpoint.injector;
+  parts_->interpreter.restore(checkpoint.interpreter);
+  parts_->progress = checkpoint.progress;
+}
+
+void Machine::pop_checkpoint() {
+  driver_.image().pop_checkpoint();
+  checkpoints_.pop_back();
 }
 
 void Machine::set_sinks(std::vector<record::Sink*> sinks) {
   parts_->rig.sinks = std::move(sinks);
 }
 
-void Machine::place(const Injection& injection, std::uint64_t point) {
-  parts_->injector.schedule[injection.id] = point;
+void Machine::follow(const Schedule& schedule) {
+  parts_->injector.points = schedule.points;
+  parts_->injector.points.resize(setup_.anywheres.size());
+  parts_->cpus.lanes().handovers = schedule.handovers;
 }
 
-bool Machine::was_reached(const Injection& injection) const {
-  return parts_->injector.state[injection.id].was_reached;
+void Machine::set_scout(Scout* scout) {
+  parts_->injector.scout = scout;
+  parts_->cpus.lanes().scout = scout != nullptr && scout->follows_lanes() ? scout : nullptr;
 }
 
 void Machine::set_survey(std::function<void(const Visit&)> survey) {
@@ -150,7 +166,15 @@ bool Machine::ended_early() const {
 }
 
 std::optional<std::string> Machine::why_inconclusive() const {
-  return ended_early() ? parts_->progress.why_inconclusive : parts_->injector.unreached();
+  if (ended_early()) {
+    return parts_->progress.why_inconclusive;
+  }
+  const Lanes& lanes = parts_->cpus.lanes();
+  if (lanes.state.handovers_done < lanes.handovers.size()) {
+    return fmt::format("switch {} of the schedule was never reached",
+                       lanes.state.handovers_done + 1);
+  }
+  return parts_->injector.unreached();
 }
 
 EventTotals Machine::totals_of(EventIndex event) const {

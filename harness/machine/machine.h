@@ -9,6 +9,7 @@
 
 #include "harness/drivers/symbols/anchor_matcher.h"
 #include "harness/machine/driver.h"
+#include "harness/machine/scout.h"
 #include "harness/machine/setup.h"
 #include "harness/records/records.h"
 
@@ -42,14 +43,17 @@ class Machine {
   // InputError for a mistake that only the driver could reveal.
   void run_until(std::size_t end);
 
-  void power_cycle();  // back to before the set-up, forgetting the checkpoint
-  void set_checkpoint();
-  void return_to_checkpoint();
+  std::size_t stage() const;  // that is running
+
+  void power_cycle();  // back to before the set-up, without checkpoints, sinks or a scout
+  void push_checkpoint();
+  void return_to_checkpoint();  // the innermost, which stays
+  void pop_checkpoint();        // must be followed by a return to one that is left
 
   void set_sinks(std::vector<record::Sink*> sinks);
-  // Puts an injection that is `anywhere` at that point of its step, counting from 0.
-  void place(const Injection& injection, std::uint64_t point);
-  bool was_reached(const Injection& injection) const;
+  // For the rest of the run. What it says of the past must be what happened.
+  void follow(const Schedule& schedule);
+  void set_scout(Scout* scout);
   // Shows every interrupt point, which makes the run slow.
   void set_survey(std::function<void(const Visit&)> survey);
 
@@ -57,6 +61,7 @@ class Machine {
   std::optional<std::string> why_inconclusive() const;
   EventTotals totals_of(EventIndex event) const;
   RunTotals totals() const;
+  const std::string& image_hash() const { return driver_.files().hash; }
 
  private:
   struct Parts;
@@ -67,7 +72,7 @@ class Machine {
   model::Platform& platform_;
   bool tick_every_cycle_;
   std::unique_ptr<Parts> parts_;
-  std::unique_ptr<Checkpoint> checkpoint_;
+  std::vector<Checkpoint> checkpoints_;
 };
 
 }  // namespace pmusim

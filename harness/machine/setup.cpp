@@ -121,6 +121,18 @@ Setup::Setup(Scenario written)
     check_probes(step);
   });
   std::ranges::sort(injections, {}, &Injection::id);
+  std::ranges::copy_if(injections, std::back_inserter(anywheres), [](const Injection* injection) {
+    return injection->at.kind == Anchor::Kind::anywhere;
+  });
+  if (scenario.schedule && scenario.schedule->schedule.points.size() != anywheres.size()) {
+    throw InputError(scenario.schedule->image.place,
+                     fmt::format("the schedule needs one point for each `anywhere`: {}, not {}",
+                                 anywheres.size(), scenario.schedule->schedule.points.size()));
+  }
+}
+
+unsigned Setup::anywhere_index(const Injection& injection) const {
+  return std::ranges::lower_bound(anywheres, injection.id, {}, &Injection::id) - anywheres.begin();
 }
 
 void Setup::check_step(const Step& step) {

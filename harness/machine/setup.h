@@ -23,6 +23,8 @@ struct Setup {
   // The addresses of a register that the scenario names, the named one first.
   const std::vector<std::uint32_t>& registers(const Text& name) const;
 
+  unsigned anywhere_index(const Injection& injection) const;
+
   std::uint64_t nanoseconds(model::Cycle cycles) const;
   model::Cycle first_cycle_at(std::uint64_t time_ns) const;
 
@@ -32,6 +34,7 @@ struct Setup {
   std::vector<unsigned> core_types;
   std::vector<record::EventFacts> facts;
   std::vector<const Injection*> injections;  // by id
+  std::vector<const Injection*> anywheres;   // those among them, in written order
 
   Setup(const Setup&) = delete;
   Setup& operator=(const Setup&) = delete;

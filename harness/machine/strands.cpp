@@ -1,5 +1,6 @@
 #include "harness/machine/strands.h"
 
+#include <algorithm>
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 
@@ -7,9 +8,35 @@ namespace pmusim {
 
 namespace context = boost::context;
 
+// Its stack is kept for the next strand, since a search starts some in every schedule.
 struct Strands::Strand {
-  static constexpr std::size_t kStackBytes = 1U << 20;
+  class Stack {
+   public:
+    Stack() = default;
+    ~Stack() {
+      if (memory_.sp != nullptr) {
+        allocator_.deallocate(memory_);
+      }
+    }
+    Stack(const Stack&) = delete;
+    Stack& operator=(const Stack&) = delete;
 
+    context::stack_context get() {
+      memory_ = memory_.sp != nullptr ? memory_ : allocator_.allocate();
+      return memory_;
+    }
+
+   private:
+    context::protected_fixedsize_stack allocator_{std::size_t{1} << 20};
+    context::stack_context memory_;
+  };
+  struct Lender {
+    Stack* stack;
+    context::stack_context allocate() const { return stack->get(); }
+    void deallocate(context::stack_context& /*memory*/) const {}
+  };
+
+  Stack stack;
   context::fiber self;
   context::fiber scheduler;
   model::Cycle deadline = 0;
@@ -23,7 +50,7 @@ Strands::~Strands() {
   abandon();
 }
 
-void Strands::start(std::function<void()> body) {
+Strands::Id Strands::create(std::function<void()> body) {
   if (unused_.empty()) {
     unused_.push_back(strands_.size());
     strands_.push_back(std::make_unique<Strand>());
@@ -33,7 +60,7 @@ void Strands::start(std::function<void()> body) {
   ++live_;
   Strand* strand = strands_[id].get();
   strand->self =
-      context::fiber(std::allocator_arg, context::protected_fixedsize_stack(Strand::kStackBytes),
+      context::fiber(std::allocator_arg, Strand::Lender{&strand->stack},
                      [this, id, strand, run = std::move(body)](context::fiber&& scheduler) {
                        strand->scheduler = std::move(scheduler);
                        try {
@@ -48,9 +75,18 @@ void Strands::start(std::function<void()> body) {
                        wake();
                        return std::move(strand->scheduler);
                      });
+  return id;
+}
+
+void Strands::start(std::function<void()> body) {
+  const Id id = create(std::move(body));
   ready_.push_front(current_);
   ready_.push_front(id);
   run_others();
+}
+
+Strands::Id Strands::add(std::function<void()> body) {
+  return ready_.emplace_back(create(std::move(body)));
 }
 
 void Strands::wait() {
@@ -75,9 +111,23 @@ void Strands::let_waiters_run() {
 void Strands::give_way() {
   if (!is_alone()) {
     wake();
+    ready_.insert(ready_.end(), stalled_.rbegin(), stalled_.rend());
+    stalled_.clear();
     ready_.push_back(current_);
     run_others();
   }
+}
+
+void Strands::stall_for(Id strand) {
+  if (std::erase(ready_, strand) + std::erase(stalled_, strand) > 0) {
+    ready_.push_front(strand);
+  }
+  stalled_.push_back(current_);
+  run_others();
+}
+
+bool Strands::is_waiting(Id strand) const {
+  return std::ranges::count(waiting_, strand) != 0;
 }
 
 void Strands::sleep_until(model::Cycle deadline) {
@@ -108,6 +158,10 @@ void Strands::run_others() {
 
 void Strands::run_until_first_is_ready() {
   while (true) {
+    if (ready_.empty() && sleeping_.empty() && !stalled_.empty()) {
+      ready_.push_back(stalled_.back());
+      stalled_.pop_back();
+    }
     while (ready_.empty()) {
       let_time_pass();
     }
@@ -140,6 +194,7 @@ void Strands::abandon() {
   unused_.clear();
   ready_.clear();
   waiting_.clear();
+  stalled_.clear();
   sleeping_.clear();
   live_ = 0;
 }

@@ -33,6 +33,7 @@ class Strands {
 
   // Runs `body` at once, and returns when it has ended or waits.
   void start(std::function<void()> body);
+  Id add(std::function<void()> body);  // runs it after those that are ready
 
   // Returns after a wake().
   void wait();
@@ -49,6 +50,9 @@ class Strands {
   void wake();
   void let_waiters_run();  // wakes them, and goes on when they wait again or end
   void give_way();         // to all that can run
+  // Lets that strand go on, and stands still until all others have ended, wait, or stall for it.
+  void stall_for(Id strand);
+  bool is_waiting(Id strand) const;
 
   // Lets time pass until the deadline or a rouse(); it may also return earlier.
   void sleep_until(model::Cycle deadline);
@@ -60,6 +64,7 @@ class Strands {
  private:
   struct Strand;
 
+  Id create(std::function<void()> body);
   void run_others();
   void run_until_first_is_ready();
   void let_time_pass();
@@ -69,6 +74,7 @@ class Strands {
   std::vector<Id> unused_;
   std::deque<Id> ready_;
   std::vector<Id> waiting_;
+  std::vector<Id> stalled_;
   std::set<std::pair<model::Cycle, Id>> sleeping_;
   std::exception_ptr failure_;
   Id current_ = 0;

@@ -67,6 +67,11 @@ ScenarioFile read_scenario_file(Node root, const std::filesystem::path& path) {
 
 }  // namespace
 
+Node with_overrides(Node document, const Node& overrides) {
+  override_keys(document, overrides);
+  return document;
+}
+
 ScenarioFile load_scenario(const std::filesystem::path& path) {
   return read_scenario_file(load_document(path), path);
 }

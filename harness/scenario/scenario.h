@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/scenario/event.h"
+#include "harness/scenario/search_keys.h"
 #include "harness/scenario/step.h"
 #include "harness/support/document.h"
 
@@ -31,7 +32,8 @@ struct Scenario {
   std::vector<std::string> tasks;  // never empty
   std::vector<Event> events;
   std::vector<Step> steps;
-  Node explore;  // null unless said
+  Exploration explore;
+  std::optional<StoredSchedule> schedule;
   std::optional<Text> fails;
   bool has_golden = true;
 
@@ -51,6 +53,9 @@ struct ScenarioFile {
   Scenario scenario;
   std::vector<ScenarioCase> cases;
 };
+
+// The document with a case's keys in place of its own; `options`, `hardware` and `sysctl` merge.
+Node with_overrides(Node document, const Node& overrides);
 
 // Throw InputError.
 ScenarioFile load_scenario(const std::filesystem::path& path);

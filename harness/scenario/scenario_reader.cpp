@@ -141,9 +141,9 @@ std::optional<Text> read_fails(const Node& root) {
 
 Scenario read_scenario(const Node& root, const std::filesystem::path& file) {
   check_format(root);
-  root.allow_only({"format", "about", "cpu", "cpus", "driver", "options", "cflags", "kernel",
-                   "patch", "needs", "hardware", "sysctl", "tasks", "events", "steps", "explore",
-                   "fails", "cases", "golden"});
+  root.allow_only({"format", "about",   "cpu",      "cpus",     "driver", "options", "cflags",
+                   "kernel", "patch",   "needs",    "hardware", "sysctl", "tasks",   "events",
+                   "steps",  "explore", "schedule", "fails",    "cases",  "golden"});
   Scenario scenario{file};
   if (const Node* golden = find_given(root, "golden")) {
     scenario.has_golden = boolean_of(*golden);
@@ -163,7 +163,10 @@ Scenario read_scenario(const Node& root, const std::filesystem::path& file) {
   }
   scenario.steps = read_steps(root.require("steps"), scenario, references);
   if (const Node* explore = find_given(root, "explore")) {
-    scenario.explore = explore->map("'explore'");
+    scenario.explore = read_exploration(*explore);
+  }
+  if (const Node* schedule = find_given(root, "schedule")) {
+    scenario.schedule = read_schedule(*schedule, scenario.cpu_count);
   }
   scenario.fails = read_fails(root);
   return scenario;

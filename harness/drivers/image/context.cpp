@@ -142,6 +142,16 @@ std::array<Context::Access, 2> Context::pending_accesses() const {
   return {Access{saved.di, size, (range & PMUSIM_RANGE_STORES_DI) != 0}, source};
 }
 
+std::array<Context::Access, 2> Context::accesses_ahead() const {
+  const std::uint64_t reason = frame_->reason;
+  if (reason == PMUSIM_EXIT_RANGE || (reason & PMUSIM_ACCESS_UNCHECKED) == 0) {
+    return pending_accesses();
+  }
+  // A call of a mem* function.
+  const Registers& saved = frame_->registers;
+  return {Access{saved.di, saved.dx, trap_.may_store}, Access{saved.si, saved.dx, false}};
+}
+
 // Runs again after each trap on the way, because memory may have been freed, watched or
 // checkpointed meanwhile. True once the instruction can go ahead.
 bool Context::admit_access() {

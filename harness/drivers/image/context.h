@@ -62,6 +62,12 @@ struct Fault {
 // One call into the image, on a stack of its own. Dropping it at any trap is safe.
 class Context {
  public:
+  struct Access {
+    Address address = 0;
+    std::size_t size = 0;
+    bool is_store = false;
+  };
+
   // Takes the lowest free stack, so that addresses repeat from run to run. Allocates nothing.
   Context(Image& image, Address function, const std::array<std::uint64_t, 4>& arguments);
   ~Context();
@@ -82,17 +88,13 @@ class Context {
   Registers& registers() { return *registers_; }  // valid until the next resume()
   void jump_to(Address ip);  // resumes there, in place of after the privileged instruction
   const Fault& fault() const { return fault_; }
+  // All that the code is about to touch, at a point whose Trap::is_access. Plain ones are a byte.
+  std::array<Access, 2> accesses_ahead() const;
 
   // Trap::ip, then an address inside each caller's call instruction, by frame pointers.
   void backtrace(std::vector<Address>& frames) const;
 
  private:
-  struct Access {
-    Address address = 0;
-    std::size_t size = 0;
-    bool is_store = false;
-  };
-
   bool serve_exit();
   bool begin_access();
   bool admit_access();

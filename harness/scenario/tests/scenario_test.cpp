@@ -45,7 +45,7 @@ TEST(Scenario, ReadsTopLevelKeys) {
   EXPECT_EQ(settings_text(scenario.hardware) + settings_text(scenario.sysctl) +
                 settings_text(scenario.options),
             "pmi-skid=20us s=-1 o=v ");
-  EXPECT_EQ(one_line(scenario.explore), "{hardware: {pmi-skid: [0, 1]}}");
+  EXPECT_EQ(scenario.explore.hardware.at(0).values.at(1).text, "1");
   EXPECT_EQ(scenario.fails.value_or(Text{}).text, "no-stuck");
 }
 

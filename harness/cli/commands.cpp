@@ -1,0 +1,32 @@
+#include "harness/cli/commands.h"
+
+#include <fmt/format.h>
+
+#include "harness/drivers/linux/builder/builder.h"
+
+namespace pmusim::cli {
+
+const std::vector<CommandInfo>& all_commands() {
+  static const std::vector<CommandInfo> commands = {
+      describe_run(),   describe_test(),   describe_explore(), describe_hunt(),
+      describe_merge(), describe_diff(),   describe_new(),     describe_driver_build(),
+      describe_list(),  describe_schema(), describe_manual(),  describe_completion()};
+  return commands;
+}
+
+std::vector<OptionInfo> driver_options_and(const std::vector<OptionInfo>& own) {
+  std::vector<OptionInfo> options = {
+      {"kernel", "KERNEL",
+       fmt::format("a series, a tree, TREE@REV or a tarball (default {})",
+                   linux_builder::kDefaultKernel)},
+      {"patch", "FILE", "apply a diff, an mbox or a .cocci rule; repeatable", true},
+      {"no-patch", "", "leave out the scenario's own patches"},
+      {"cflag", "FLAG", "compile a driver in C with this flag; repeatable", true},
+      {"json", "", "print one JSON object a line"},
+      {"jobs", "N", "use so many processors (default all)"},
+      {"bisect", "", "use the exit codes of `git bisect run`"}};
+  options.insert(options.end(), own.begin(), own.end());
+  return options;
+}
+
+}  // namespace pmusim::cli

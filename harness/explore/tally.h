@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/explore/referee.h"
+#include "harness/machine/machine.h"
+
+namespace pmusim {
+
+// What some schedules of one scenario came to. It names schedules instead of holding their
+// violations, so that it can pass between processes; a replay brings them back.
+struct Tally {
+  struct Sighting {
+    Check check;
+    std::optional<record::Event> event;
+    Schedule schedule;
+  };
+
+  std::uint64_t schedules = 0;
+  std::uint64_t failing = 0;
+  std::vector<Sighting> sightings;  // the first of each check and event
+  std::optional<Schedule> first;
+  std::optional<Schedule> first_inconclusive;
+  std::vector<Remark> remarks;
+
+  void add(const Schedule& schedule, const Referee& referee, const Machine& machine);
+  void add(const Tally& later);
+};
+
+}  // namespace pmusim

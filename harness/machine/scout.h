@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "harness/drivers/image/context.h"
+
+namespace pmusim {
+
+// A point at which a lane of `parallel` could stall and let another go on.
+struct LanePoint {
+  unsigned cpu = 0;
+  std::uint64_t point = 0;
+  Address site = 0;
+  bool is_start = false;         // of the lane
+  bool follows_request = false;  // the driver has called the machine since the lane's last point
+  std::span<const Context::Access> accesses;  // empty unless it stands before plain memory
+  std::span<const unsigned> rivals;           // the CPUs of the lanes that could go on
+};
+
+// Is shown where a run could have gone otherwise than its schedule says.
+class Scout {
+ public:
+  virtual ~Scout() = default;
+
+  // For each `anywhere` that is placed nowhere. Equal `instruction`s are hits of the same one.
+  virtual void could_inject(unsigned anywhere, std::uint64_t point, std::uint64_t instruction) = 0;
+  virtual void injected(unsigned anywhere) = 0;
+
+  virtual bool follows_lanes() const = 0;
+  virtual void could_hand_over(const LanePoint& point) = 0;
+  virtual void handed_over(std::size_t handovers_so_far) = 0;
+};
+
+}  // namespace pmusim

@@ -1,0 +1,2 @@
+pmusim_library(shrink PUBLIC pmusim_explore)
+pmusim_tests(shrink LIBRARIES pmusim_shrink)
