@@ -42,9 +42,10 @@ DriverImage build_image(const std::string& kernel, const std::vector<std::string
                             .jobs = jobs,
                             .progress = show_progress,
                             .with_resctrl = with_resctrl});
-  return {{built.elf, built.sources, built.event_lists, {}, built.hash},
-          fmt::format("Linux {} ({})", built.release, built.origin),
-          patches};
+  return {
+      {built.elf, built.sources, built.event_lists, {}, built.hash, built.unpatched, built.diffed},
+      fmt::format("Linux {} ({})", built.release, built.origin),
+      patches};
 }
 
 }  // namespace

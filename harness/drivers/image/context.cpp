@@ -26,7 +26,7 @@ std::uint64_t pushed_word(const Frame& frame) {
 }  // namespace
 
 Context::Context(Image& image, Address function, const std::array<std::uint64_t, 4>& arguments)
-    : mapping_(*image.mapping_) {
+    : mapping_(*image.mapping_), plane_offset_(mapping_.marks.plane_offset_of(function)) {
   const image_detail::Extent stack = mapping_.stacks.take_lowest();
   stack_start_ = stack.start;
   stack_end_ = stack.end;
@@ -60,6 +60,7 @@ const Trap& Context::resume(std::uint64_t points) {
   points = std::max<std::uint64_t>(points, 1);
   image_detail::prepare_processor(percpu_offset_);
   control().countdown = points;
+  control().plane_offset = plane_offset_;
   control().interrupt_flag = interrupts_enabled_ ? PMUSIM_RFLAGS_IF : 0;
   while (!is_access_pending_ || admit_access()) {
     Frame* frame = image_detail::enter(continuation_, frame_);
@@ -84,6 +85,9 @@ bool Context::serve_exit() {
   registers_->sp = reinterpret_cast<Address>(frame_ + 1) +
                    (reason >= PMUSIM_EXIT_NOT_MODELLED ? sizeof(Address) : 0);
   trap_ = {.kind = Trap::Kind::point, .ip = frame_->resume_at - image_detail::kCallSize};
+  if (reason == PMUSIM_EXIT_MARK) {
+    mapping_.marks.count_armed(trap_.ip);
+  }
   if (reason < kPlainTraps.size()) {
     trap_.kind = kPlainTraps[reason];
     return false;

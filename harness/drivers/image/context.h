@@ -113,6 +113,7 @@ class Context {
   Registers* registers_ = nullptr;  // in the frame, unless a signal left none
   std::optional<Registers> interrupted_registers_;
   std::uint64_t percpu_offset_ = 0;
+  std::uint64_t plane_offset_ = 0;
   std::uint64_t points_passed_ = 0;
   Address watched_up_to_ = 0;  // the pending store has trapped for the words below
   bool is_access_pending_ = false;

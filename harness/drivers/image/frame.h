@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "harness/drivers/image/context.h"
 #include "harness/drivers/runtime/abi.h"
@@ -35,9 +37,11 @@ struct Control {
   std::uint64_t interrupt_flag;  // PMUSIM_RFLAGS_IF or 0
   void* host_context;
   Address switch_function;
+  std::uint64_t plane_offset;  // from the end of a mark to its counter
+  std::uint32_t* next_hit;
 };
 
-static_assert(PMUSIM_CONTROL_BASE + offsetof(Control, switch_function) == PMUSIM_SWITCH_FUNCTION);
+static_assert(PMUSIM_CONTROL_BASE + offsetof(Control, next_hit) == PMUSIM_NEXT_HIT);
 
 inline Control& control() {
   return *pointer_to<Control>(PMUSIM_CONTROL_BASE);
@@ -48,6 +52,8 @@ struct Layout {
   Address start_context;
   Address end_context;  // what a context's function returns to
   Address mark_thunk;
+  Address first_pass_thunk;
+  Address every_pass_thunk;
   Extent code;
   Extent constant;  // the end of the image: read-only data, and all code but the trampolines
   Extent points;
@@ -63,5 +69,13 @@ struct FramelessCode {
 };
 
 constexpr std::size_t kCallSize = 5;
+
+// Layout::points or Layout::marks, ascending.
+inline std::vector<Address> sorted_table(const Extent& table) {
+  std::vector<Address> sorted(pointer_to<std::uint32_t>(table.start),
+                              pointer_to<std::uint32_t>(table.end));
+  std::stable_sort(sorted.begin(), sorted.end());
+  return sorted;
+}
 
 }  // namespace pmusim::image_detail

@@ -1,29 +1,12 @@
 #include "harness/drivers/image/image.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
-#include <cstring>
-#include <stdexcept>
 
 #include "harness/drivers/image/mapping.h"
 
 namespace pmusim {
-namespace {
 
 using image_detail::pointer_to;
-
-std::span<const Address> sorted_table(const image_detail::Extent& table,
-                                      std::vector<Address>& cache) {
-  if (cache.empty()) {
-    cache.assign(pointer_to<std::uint32_t>(table.start), pointer_to<std::uint32_t>(table.end));
-    std::stable_sort(cache.begin(), cache.end());
-  }
-  return cache;
-}
-
-}  // namespace
 
 Image::Image(const std::filesystem::path& elf) : mapping_(std::make_unique<Mapping>(elf)) {}
 
@@ -85,26 +68,22 @@ void Image::pop_checkpoint() {
 }
 
 std::span<const Address> Image::marks() const {
-  return sorted_table(mapping_->layout.marks, mapping_->marks);
+  return mapping_->marks.addresses();
 }
 
 std::span<const Address> Image::points() const {
-  return sorted_table(mapping_->layout.points, mapping_->points);
+  if (mapping_->points.empty()) {
+    mapping_->points = image_detail::sorted_table(mapping_->layout.points);
+  }
+  return mapping_->points;
 }
 
 void Image::arm_mark(Address mark, bool armed) {
-  const std::span<const Address> all = marks();
-  if (!std::binary_search(all.begin(), all.end(), mark)) {
-    throw std::invalid_argument(fmt::format("there is no mark at {:#x}", mark));
-  }
-  std::array<std::uint8_t, image_detail::kCallSize> code = {0x0f, 0x1f, 0x44, 0x00, 0x01};  // nopl
-  if (armed) {
-    const auto distance =
-        static_cast<std::uint32_t>(mapping_->layout.mark_thunk - (mark + code.size()));
-    code[0] = 0xe8;  // call
-    std::memcpy(&code[1], &distance, sizeof distance);
-  }
-  std::memcpy(pointer_to<void>(mark), code.data(), code.size());
+  mapping_->marks.arm(mark, armed);
+}
+
+Marks& Image::mark_counters() {
+  return mapping_->marks;
 }
 
 }  // namespace pmusim

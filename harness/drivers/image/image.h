@@ -13,6 +13,8 @@ namespace pmusim {
 
 using Address = std::uint64_t;
 
+class Marks;
+
 // A driver image mapped at its fixed address, so a process can have one at a time.
 class Image {
  public:
@@ -42,6 +44,7 @@ class Image {
   // Ascending: Trap::ip of every interrupt point in driver code, RDMSR, WRMSR and RDPMC included.
   std::span<const Address> points() const;
   void arm_mark(Address mark, bool armed);
+  Marks& mark_counters();
 
  private:
   friend class Context;

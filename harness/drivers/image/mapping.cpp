@@ -14,7 +14,7 @@ namespace pmusim {
 namespace image_detail {
 namespace {
 
-constexpr Extent kSpace{PMUSIM_IMAGE_BASE, PMUSIM_CONTROL_END};
+constexpr Extent kSpace{PMUSIM_IMAGE_BASE, PMUSIM_MAPPED_END};
 
 void protect(const Extent& extent, int protection) {
   if (mprotect(pointer_to<void>(extent.start), extent.end - extent.start, protection) != 0) {
@@ -69,6 +69,7 @@ Image::Mapping::Mapping(const std::filesystem::path& path)
     : file(path),
       layout(image_detail::load(file, path)),
       memory(layout.constant),
+      marks(layout),
       registration(file.bytes()) {}
 
 const image_detail::FramelessCode* Image::Mapping::frameless_at(Address ip) {
@@ -88,7 +89,7 @@ const image_detail::FramelessCode* Image::Mapping::frameless_at(Address ip) {
 std::string_view Image::Mapping::undefined_at(Address address) const {
   // A per-CPU offset is the distance from somewhere in the image to one of the CPUs' areas.
   constexpr Address kLowestCopy = PMUSIM_UNDEFINED_BASE + PMUSIM_PERCPU_BASE - PMUSIM_HEAP_BASE;
-  static_assert(PMUSIM_UNDEFINED_SIZE == PMUSIM_PERCPU_STRIDE && kLowestCopy >= PMUSIM_CONTROL_END);
+  static_assert(PMUSIM_UNDEFINED_SIZE == PMUSIM_PERCPU_STRIDE && kLowestCopy >= PMUSIM_MAPPED_END);
   if (address >= kLowestCopy && address < PMUSIM_SPACE_END) {
     address = PMUSIM_UNDEFINED_BASE + address % PMUSIM_PERCPU_STRIDE;
   }

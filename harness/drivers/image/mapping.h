@@ -8,6 +8,7 @@
 #include "harness/drivers/image/debugger.h"
 #include "harness/drivers/image/frame.h"
 #include "harness/drivers/image/image.h"
+#include "harness/drivers/image/marks.h"
 #include "harness/drivers/image/memory.h"
 #include "harness/drivers/image/processor.h"
 #include "harness/drivers/image/stacks.h"
@@ -39,13 +40,13 @@ struct Image::Mapping {
   image_detail::AddressSpace space;
   image_detail::Layout layout;
   image_detail::Memory memory;
+  Marks marks;
   image_detail::Stacks stacks;
   image_detail::SignalHandlers handlers;
   image_detail::DebuggerRegistration registration;
 
   // Each of these is filled on first use.
   std::unordered_map<std::string_view, Address> symbols;
-  std::vector<Address> marks;
   std::vector<Address> points;
   std::vector<image_detail::FramelessCode> frameless;
 };

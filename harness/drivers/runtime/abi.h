@@ -31,8 +31,17 @@
 #define PMUSIM_INTERRUPT_FLAG (PMUSIM_CONTROL_BASE + 16)
 #define PMUSIM_HOST_CONTEXT (PMUSIM_CONTROL_BASE + 24)
 #define PMUSIM_SWITCH_FUNCTION (PMUSIM_CONTROL_BASE + 32)
-#define PMUSIM_CONTROL_END (PMUSIM_CONTROL_BASE + 0x1000)
+#define PMUSIM_PLANE_OFFSET (PMUSIM_CONTROL_BASE + 40)
+#define PMUSIM_NEXT_HIT (PMUSIM_CONTROL_BASE + 48)
 #define PMUSIM_RFLAGS_IF 0x200
+
+/* Passes of marks; see image/marks.h. A plane is as large as the image, and has a 32-bit counter
+   where the image has the end of a mark. The list holds the address of each that has left zero. */
+#define PMUSIM_HITS_BASE 0x66500000
+#define PMUSIM_PLANES_BASE 0x67000000
+#define PMUSIM_PLANE_SIZE 0x2000000
+#define PMUSIM_PLANES 3
+#define PMUSIM_MAPPED_END (PMUSIM_PLANES_BASE + PMUSIM_PLANES * PMUSIM_PLANE_SIZE)
 
 /* Why a thunk leaves the image. */
 #define PMUSIM_EXIT_RETURNED 0

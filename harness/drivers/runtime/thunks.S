@@ -112,6 +112,39 @@ end \name
 	exit __pmusim_crash, PMUSIM_EXIT_CRASH
 	exit pmusim_host_call, PMUSIM_EXIT_HOST_CALL
 
+/* A mark that is being counted. It touches no flag. */
+.macro count_mark name, once
+begin \name
+	save %rax
+	save %rcx
+	mov 16(%rsp), %rax
+	.if \once
+	movl $0x00441f0f, -5(%rax) /* the no-op that the call replaced */
+	movb $1, -1(%rax)
+	.endif
+	mov PMUSIM_PLANE_OFFSET, %rcx
+	lea (%rax,%rcx), %rax
+	mov (%rax), %ecx
+	jrcxz 2f
+1:	lea 1(%rcx), %ecx
+	mov %ecx, (%rax)
+	.cfi_remember_state
+	restore %rcx
+	restore %rax
+	ret
+2:	.cfi_restore_state
+	mov PMUSIM_NEXT_HIT, %rcx
+	mov %eax, (%rcx)
+	lea 4(%rcx), %rcx
+	mov %rcx, PMUSIM_NEXT_HIT
+	mov $0, %ecx
+	jmp 1b
+end \name
+.endm
+
+	count_mark __pmusim_count_first_pass, 1
+	count_mark __pmusim_count_every_pass, 0
+
 /* Runs before an access to the address in %rdi, and returns at once if the host need not know. */
 .macro hook name, reason, access
 begin \name
@@ -293,6 +326,7 @@ end_range memcmp
 	.globl __pmusim_layout
 __pmusim_layout:
 	.quad PMUSIM_LAYOUT_MAGIC, .Lresume, .Lreturned, __pmusim_mark
+	.quad __pmusim_count_first_pass, __pmusim_count_every_pass
 	.quad __pmusim_code_start, __pmusim_code_end, __pmusim_constant_start, __pmusim_constant_end
 	.quad __pmusim_points_start, __pmusim_points_end, __pmusim_marks_start, __pmusim_marks_end
 	.quad __pmusim_frameless_start, __pmusim_frameless_end

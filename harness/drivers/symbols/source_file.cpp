@@ -48,13 +48,16 @@ int excess_of(std::string_view code, char open, char close) {
                           std::count(code.begin(), code.end(), close));
 }
 
+bool is_word_letter(char letter) {
+  return letter == '_' || std::isalnum(static_cast<unsigned char>(letter)) != 0;
+}
+
 bool ends_with_word(std::string_view code, std::string_view word) {
   if (!code.ends_with(word)) {
     return false;
   }
   code.remove_suffix(word.size());
-  return code.empty() ||
-         (code.back() != '_' && std::isalnum(static_cast<unsigned char>(code.back())) == 0);
+  return code.empty() || !is_word_letter(code.back());
 }
 
 bool calls(std::string_view code, std::string_view name) {
@@ -104,6 +107,36 @@ SourceFile::SourceFile(std::string_view text) {
 
 std::string_view SourceFile::code(int line) const {
   return line >= 1 && line <= std::ssize(code_) ? code_[line - 1] : std::string_view();
+}
+
+std::string_view SourceFile::text(int line) const {
+  return line >= 1 && line <= std::ssize(text_) ? text_[line - 1] : std::string_view();
+}
+
+std::string_view SourceFile::macro_defined_at(int line) const {
+  while (text(line - 1).ends_with('\\')) {
+    --line;
+  }
+  std::string_view rest = trimmed(text(line));
+  for (const std::string_view word : {"#", "define"}) {
+    if (!rest.starts_with(word)) {
+      return {};
+    }
+    rest = trimmed(rest.substr(word.size()));
+  }
+  return {rest.begin(), std::find_if_not(rest.begin(), rest.end(), is_word_letter)};
+}
+
+bool SourceFile::has_word(int line, std::string_view word) const {
+  const std::string_view all = code(line);
+  for (std::size_t at = all.find(word); at != std::string_view::npos; at = all.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if (ends_with_word(all.substr(0, end), word) &&
+        (end == all.size() || !is_word_letter(all[end]))) {
+      return true;
+    }
+  }
+  return false;
 }
 
 Lines SourceFile::definition_around(int line) const {

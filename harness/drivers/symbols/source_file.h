@@ -30,11 +30,17 @@ class SourceFile {
   // Those that have the name before a parenthesis.
   std::vector<int> lines_calling(std::string_view name, const Lines& within) const;
 
- private:
-  std::string_view code(int line) const;
+  // The name of the macro whose #define a line is part of; else empty.
+  std::string_view macro_defined_at(int line) const;
+  bool has_word(int line, std::string_view word) const;
 
+  // Both are empty for a line that the file does not have.
+  std::string_view text(int line) const;
+  std::string_view code(int line) const;  // without comments, directives and literals' insides
+
+ private:
   std::vector<std::string> text_;
-  std::vector<std::string> code_;  // without comments, directives and the insides of literals
+  std::vector<std::string> code_;
 };
 
 }  // namespace pmusim::symbols

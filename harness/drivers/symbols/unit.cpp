@@ -176,6 +176,15 @@ std::vector<const Scopes*> Unit::functions_holding(std::string_view name) {
   return found;
 }
 
+std::vector<const Scopes*> Unit::functions() {
+  list_functions();
+  std::vector<const Scopes*> all;
+  for (Function& function : functions_) {
+    all.push_back(&scopes_of(function));
+  }
+  return all;
+}
+
 const Scopes* Unit::function_at(Address address) {
   list_functions();
   for (Function& function : functions_) {

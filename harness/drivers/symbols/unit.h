@@ -61,6 +61,7 @@ class Unit {
   const std::vector<std::string_view>& function_names();
   // The functions that are `name`, or have it inlined.
   std::vector<const Scopes*> functions_holding(std::string_view name);
+  std::vector<const Scopes*> functions();
   const Scopes* function_at(Address address);
 
   std::optional<Position> position_at(Address address);

@@ -94,10 +94,22 @@ class ImageBuild {
             .event_lists = source_.root / kEventListsFolder,
             .release = read_file(entry / "release"),
             .origin = source_.origin,
-            .hash = hash};
+            .hash = hash,
+            .unpatched = patches_.empty() ? fs::path() : source_.root,
+            .diffed = diffed_paths()};
   }
 
  private:
+  std::vector<std::string> diffed_paths() const {
+    std::set<std::string> paths;
+    for (const Patch& patch : patches_) {
+      for (const FileChange& change : patch.changes) {
+        paths.insert(change.path());
+      }
+    }
+    return {paths.begin(), paths.end()};
+  }
+
   std::string image_hash() const {
     Hash hash;
     hash.add(kBuilderVersion).add(source_.digest).add(recipe_.digest(with_resctrl_));

@@ -27,6 +27,8 @@ struct BuiltImage {
   std::string release;                // "7.3.8"
   std::string origin;                 // "Debian linux-source-7.3 7.3.8-1", or the user's path
   std::string hash;                   // of all that went into it
+  std::filesystem::path unpatched;    // the tree before the patches; empty if there are none
+  std::vector<std::string> diffed;    // the files that diffs name, compiled or not
 };
 
 // Finds the image in the cache, or builds it. Throws InputError for a bad request, PatchError for
