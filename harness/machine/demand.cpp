@@ -40,6 +40,14 @@ void Demand::add_event(EventIndex event, model::Unit unit, std::optional<unsigne
   }
 }
 
+void Demand::remove_event(EventIndex event) {
+  for (auto* lists : {&of_cpu_, &of_task_}) {
+    for (std::vector<EventIndex>& list : *lists) {
+      std::erase(list, event);
+    }
+  }
+}
+
 void Demand::open(EventIndex event, EventIndex leader) {
   Wish& wish = state.wishes[event];
   wish = {.is_open = true,

@@ -57,6 +57,7 @@ class Demand {
 
   // Files the event under the CPUs whose work it can see.
   void add_event(EventIndex event, model::Unit unit, std::optional<unsigned> core_type);
+  void remove_event(EventIndex event);
 
   // Runs `step`, which may change the placement and these events' wishes.
   template <typename Step>

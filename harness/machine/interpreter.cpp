@@ -179,6 +179,18 @@ void Interpreter::run_step(std::size_t index) {
   run(rig_.setup.scenario.steps[index], {.number = static_cast<unsigned>(index + 1)});
 }
 
+void Interpreter::improvise(unsigned number, std::string_view text,
+                            const std::function<void(const Controls&)>& act) {
+  const Placement& placement = books_.placement();
+  const unsigned cpu = placement.is_online(placement.last_cpu(0))
+                           ? placement.last_cpu(0)
+                           : placement.lowest_online().value_or(0);
+  const auto run_nested = [&](const Step& step) { run(step, {.number = number, .depth = 1}); };
+  rig_.emit(cpu, record::StepBegan{number, 0, text});
+  act({cpu, books_, cpus_, settings_, calls_, run_nested});
+  end_step(cpu, 0);
+}
+
 void Interpreter::own_step(unsigned number, const std::string& verb, EventIndex event,
                            const std::function<std::int64_t(unsigned cpu)>& call) {
   const unsigned cpu = cpu_of(event, {});

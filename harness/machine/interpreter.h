@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/machine/controls.h"
 #include "harness/machine/expectations.h"
 #include "harness/machine/injector.h"
 #include "harness/machine/scheduler.h"
@@ -27,6 +28,8 @@ class Interpreter {
 
   void set_up();  // boots, and opens and enables the events
   void run_step(std::size_t index);
+  void improvise(unsigned number, std::string_view text,
+                 const std::function<void(const Controls&)>& act);
   void wind_up();  // lets PMIs arrive, and disables and closes the events
 
   State save() const { return {calls_.state, settings_.state, choices_}; }

@@ -30,19 +30,34 @@ struct Machine::Parts {
   }
 
   void run_stage(std::size_t stage) {
-    try {
-      if (stage == 0) {
-        interpreter.set_up();
-      } else if (stage <= rig.setup.scenario.steps.size()) {
-        interpreter.run_step(stage - 1);
-      } else {
-        interpreter.wind_up();
-      }
-    } catch (const Reported& reported) {
-      abandon();
-      cpus.report(0, reported);
-      throw Halted{};
+    if (stage == 0) {
+      interpreter.set_up();
+    } else if (stage <= rig.setup.scenario.steps.size()) {
+      interpreter.run_step(stage - 1);
+    } else {
+      interpreter.wind_up();
     }
+  }
+
+  template <typename Body>
+  void run_or_end(const Body& body) {
+    try {
+      try {
+        body();
+        return;
+      } catch (const Reported& reported) {
+        abandon();
+        cpus.report(0, reported);
+        throw Halted{};
+      }
+    } catch (const Halted&) {
+      progress.ended_early = true;
+    } catch (const Inconclusive& inconclusive) {
+      progress = {progress.next_stage, true, inconclusive.reason};
+    } catch (const std::overflow_error& out_of_time) {
+      progress = {progress.next_stage, true, out_of_time.what()};
+    }
+    abandon();
   }
 
   Rig rig;
@@ -99,19 +114,18 @@ std::size_t Machine::stage_count() const {
 
 void Machine::run_until(std::size_t end) {
   Parts::Progress& progress = parts_->progress;
-  try {
+  parts_->run_or_end([&] {
     while (progress.next_stage < end && !progress.ended_early) {
       parts_->run_stage(progress.next_stage++);
     }
-    return;
-  } catch (const Halted&) {
-    progress.ended_early = true;
-  } catch (const Inconclusive& inconclusive) {
-    progress = {progress.next_stage, true, inconclusive.reason};
-  } catch (const std::overflow_error& out_of_time) {
-    progress = {progress.next_stage, true, out_of_time.what()};
+  });
+}
+
+void Machine::improvise(unsigned number, std::string_view text,
+                        const std::function<void(const Controls&)>& act) {
+  if (!ended_early()) {
+    parts_->run_or_end([&] { parts_->interpreter.improvise(number, text, act); });
   }
-  parts_->abandon();
 }
 
 std::size_t Machine::stage() const {

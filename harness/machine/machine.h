@@ -15,6 +15,8 @@
 
 namespace pmusim {
 
+struct Controls;
+
 struct EventTotals {
   std::uint64_t count = 0;
   std::uint64_t truth = 0;
@@ -42,6 +44,9 @@ class Machine {
   // Runs the stages from the next to just before `end`, unless the run has ended early. Throws
   // InputError for a mistake that only the driver could reveal.
   void run_until(std::size_t end);
+  // Between stages, runs a step that the scenario does not hold, unless the run has ended early.
+  void improvise(unsigned number, std::string_view text,
+                 const std::function<void(const Controls&)>& act);
 
   std::size_t stage() const;  // that is running
 

@@ -116,10 +116,7 @@ Setup::Setup(Scenario written)
   for (const Text& need : scenario.needs) {
     index_among(need, "feature", names_of(kKernelFeatures));
   }
-  for_each_step(scenario.steps, [this](const Step& step) {
-    check_step(step);
-    check_probes(step);
-  });
+  for_each_step(scenario.steps, [this](const Step& step) { check(step); });
   std::ranges::sort(injections, {}, &Injection::id);
   std::ranges::copy_if(injections, std::back_inserter(anywheres), [](const Injection* injection) {
     return injection->at.kind == Anchor::Kind::anywhere;
@@ -133,6 +130,11 @@ Setup::Setup(Scenario written)
 
 unsigned Setup::anywhere_index(const Injection& injection) const {
   return std::ranges::lower_bound(anywheres, injection.id, {}, &Injection::id) - anywheres.begin();
+}
+
+void Setup::check(const Step& step) {
+  check_step(step);
+  check_probes(step);
 }
 
 void Setup::check_step(const Step& step) {

@@ -23,6 +23,9 @@ struct Setup {
   // The addresses of a register that the scenario names, the named one first.
   const std::vector<std::uint32_t>& registers(const Text& name) const;
 
+  // For a step that is not the scenario's own, before it runs. Throws InputError.
+  void check(const Step& step);
+
   unsigned anywhere_index(const Injection& injection) const;
 
   std::uint64_t nanoseconds(model::Cycle cycles) const;

@@ -18,13 +18,24 @@ SystemCalls::SystemCalls(const Rig& rig, Books& books, Cpus& cpus)
   };
 }
 
+void SystemCalls::encode(EventEncoder& encoder, EventIndex event) {
+  const EncodedEvent& encoded = encoded_[event] = encoder.encode(event);
+  books_.ledger.state.accounts[event].asked = encoded.selector;
+  books_.demand.add_event(event, encoded.unit, encoded.core_type);
+}
+
 void SystemCalls::encode_events(Settings& settings) {
   EventEncoder encoder(rig_, settings);
+  encoded_.resize(state.size());
   for (std::size_t event = 0; event < state.size(); ++event) {
-    const EncodedEvent& encoded = encoded_.emplace_back(encoder.encode(event));
-    books_.ledger.state.accounts[event].asked = encoded.selector;
-    books_.demand.add_event(event, encoded.unit, encoded.core_type);
+    encode(encoder, event);
   }
+}
+
+void SystemCalls::encode_event(Settings& settings, EventIndex event) {
+  EventEncoder encoder(rig_, settings);
+  books_.demand.remove_event(event);
+  encode(encoder, event);
 }
 
 std::vector<EventIndex> SystemCalls::with_members(EventIndex event) const {
@@ -94,6 +105,19 @@ std::int64_t SystemCalls::open(unsigned cpu, EventIndex event, bool is_enabled) 
   }
   state[event] = {fd};
   return written.is_sampling() && !rig_.driver.is_plain() ? mmap(cpu, event) : 0;
+}
+
+std::int64_t SystemCalls::open_verbatim(unsigned cpu, EventIndex event,
+                                        const Arguments& arguments) {
+  const Event& written = rig_.event(event);
+  opening_[cpu] = {event, written.leader.value_or(event)};
+  std::int64_t fd = -1;
+  books_.demand.change({&event, 1}, [&] {
+    fd = cpus_.call(cpu, rig_.driver.entries().open, arguments);
+    books_.demand.state.wishes[event].is_enabled = fd >= 0 && written.attributes.attr.disabled == 0;
+  });
+  state[event] = {std::max<std::int64_t>(fd, -1)};
+  return fd;
 }
 
 std::int64_t SystemCalls::recycle_rmid(unsigned cpu, const step::RecycleRmid& recycle) {
@@ -282,7 +306,7 @@ void SystemCalls::note_times(unsigned cpu, const Before& before, const ReadResul
   }
 }
 
-std::int64_t SystemCalls::read(unsigned cpu, EventIndex event) {
+std::int64_t SystemCalls::read(unsigned cpu, EventIndex event, std::uint64_t most_bytes) {
   cpus_.wait_until_free(cpu);
   if (!is_open(event)) {
     return -EBADF;
@@ -298,7 +322,8 @@ std::int64_t SystemCalls::read(unsigned cpu, EventIndex event) {
   }
   const Address buffer = rig_.driver.buffer(cpu);
   const std::int64_t size =
-      cpus_.call(cpu, rig_.driver.entries().read, {fd_of(event), buffer, Driver::kBufferBytes / 2});
+      cpus_.call(cpu, rig_.driver.entries().read,
+                 {fd_of(event), buffer, std::min(most_bytes, Driver::kBufferBytes / 2)});
   if (size <= 0 || !is_open(event)) {
     return size;
   }

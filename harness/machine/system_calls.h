@@ -22,11 +22,17 @@ class SystemCalls {
   SystemCalls(const Rig& rig, Books& books, Cpus& cpus);
 
   void encode_events(Settings& settings);
+  // For a closed event that has been replaced by another since the set-up.
+  void encode_event(Settings& settings, EventIndex event);
 
   // Maps a sampling event's ring too.
   std::int64_t open(unsigned cpu, EventIndex event, bool is_enabled);
+  // With the caller's own arguments for pmusim_open(), which mean what the event says. Maps
+  // nothing.
+  std::int64_t open_verbatim(unsigned cpu, EventIndex event, const Arguments& arguments);
   std::int64_t ioctl(unsigned cpu, const step::Ioctl& ioctl);
-  std::int64_t read(unsigned cpu, EventIndex event);
+  // Leaves what it read in the CPU's buffer.
+  std::int64_t read(unsigned cpu, EventIndex event, std::uint64_t most_bytes = ~std::uint64_t{0});
   std::int64_t mmap(unsigned cpu, EventIndex event);
   std::int64_t close(unsigned cpu, EventIndex event);
   std::int64_t drain(EventIndex event);
@@ -56,6 +62,7 @@ class SystemCalls {
   };
 
   std::uint64_t fd_of(EventIndex event) const { return state[event].fd; }
+  void encode(EventEncoder& encoder, EventIndex event);
   std::vector<EventIndex> with_members(EventIndex event) const;
   void note_created(unsigned cpu, const Arguments& words);
   std::int64_t call_open(unsigned cpu, Opening opening, bool is_enabled);

@@ -5,7 +5,14 @@
 
 namespace pmusim::model {
 
-Timebase::Timebase(const sc_core::sc_module_name& name) : sc_module(name) {
+Timebase::Timebase(const sc_core::sc_module_name& name)
+    : Timebase(name, sc_core::sc_time::from_value(1)) {}
+
+Timebase::Timebase(const sc_core::sc_module_name& name, const sc_core::sc_time& period)
+    : sc_module(name), period_(period.value()) {
+  if (period_ == 0) {
+    throw std::invalid_argument("the clock's period is below SystemC's time resolution");
+  }
   SC_METHOD(wake_clients);
   sensitive << wake_;
 }
@@ -20,10 +27,10 @@ void Timebase::restore(const State& state) {
   for (const Entry& entry : state_.agenda) {
     clients_[entry.timer].due = entry.cycle;
   }
-  const Cycle kernel_time = simcontext()->time_stamp().value();
-  origin_ = kernel_time - state_.now;
+  const Cycle elapsed = whole_cycles(kernel_time());
+  origin_ = elapsed - state_.now;
   horizon_ = state_.now;
-  last_cycle_ = state_.now + (kNever - 2 - std::max(kernel_time, state_.now));
+  last_cycle_ = state_.now + (whole_cycles(kNever - 2) - std::max(elapsed, state_.now));
 }
 
 void Timebase::run_until(Cycle cycle) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <systemc>
 #include <vector>
@@ -9,7 +10,7 @@
 namespace pmusim::model {
 
 // Wakes modules at the cycles they ask for, in the order in which their timers were made. One
-// SystemC time unit is one cycle.
+// SystemC time unit is one cycle, unless the owner has a clock of its own.
 //
 // Most wake-ups are moved before they come, and SystemC keeps a cancelled notification until its
 // time has passed. So they wait in an agenda here, and SystemC hears only of those it will reach.
@@ -29,15 +30,20 @@ class Timebase : public sc_core::sc_module {
   };
 
   explicit Timebase(const sc_core::sc_module_name& name);
+  // Cycle n begins at n periods. Throws std::invalid_argument for a period of zero.
+  Timebase(const sc_core::sc_module_name& name, const sc_core::sc_time& period);
 
   // All that is due up to this cycle has happened, or is happening.
   Cycle now() const { return state_.now; }
   Cycle next_due() const { return state_.agenda.empty() ? kNever : state_.agenda.front().cycle; }
 
   // Conversions between cycles and the delays of TLM accesses.
-  Cycle cycle_at(const sc_core::sc_time& delay) const { return kernel_cycle() + delay.value(); }
+  Cycle cycle_at(const sc_core::sc_time& delay) const {
+    return whole_cycles(kernel_time() + delay.value()) - origin_;
+  }
   sc_core::sc_time delay_to(Cycle cycle) const {
-    return sc_core::sc_time::from_value(cycle - kernel_cycle());
+    const Units begins = (cycle + origin_) * period_;
+    return sc_core::sc_time::from_value(begins - std::min(begins, kernel_time()));
   }
 
   // For an owner that runs ahead of SystemC, and starts the kernel only through these. Without
@@ -55,7 +61,12 @@ class Timebase : public sc_core::sc_module {
     Cycle due = kNever;
   };
 
-  Cycle kernel_cycle() const { return simcontext()->time_stamp().value() - origin_; }
+  using Units = sc_core::sc_time::value_type;
+
+  Units kernel_time() const { return simcontext()->time_stamp().value(); }
+  // A division would be felt in a search, where the period is 1.
+  Cycle whole_cycles(Units time) const { return period_ > 1 ? time / period_ : time; }
+  Cycle kernel_cycle() const { return whole_cycles(kernel_time()) - origin_; }
   void move_timer(unsigned timer, Cycle cycle);
   Cycle next_wake() const;
   void arm();
@@ -65,8 +76,9 @@ class Timebase : public sc_core::sc_module {
   std::vector<Client> clients_;
   std::vector<unsigned> waking_;
   sc_core::sc_event wake_;
-  Cycle origin_ = 0;  // SystemC's time at cycle 0, modulo 2^64
-  Cycle horizon_ = kNever - 1;
+  Units period_;
+  Cycle origin_ = 0;  // SystemC's time at cycle 0, in cycles and modulo 2^64
+  Cycle horizon_ = whole_cycles(kNever - 1);
   Cycle last_cycle_ = 0;  // that SystemC's time can reach
 };
 

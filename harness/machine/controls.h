@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include "harness/machine/settings.h"
+#include "harness/machine/system_calls.h"
+
+namespace pmusim {
+
+// What a step that no scenario holds is made with. See Machine::improvise().
+struct Controls {
+  unsigned cpu;  // where the first task last ran
+  Books& books;
+  Cpus& cpus;
+  Settings& settings;
+  SystemCalls& calls;
+  std::function<void(const Step&)> run;  // as a step nested in this one
+};
+
+}  // namespace pmusim
