@@ -78,13 +78,6 @@ Text beside_scenario(const Scenario& scenario, const Text& path) {
   return {scenario.file.parent_path() / path.text, path.place};
 }
 
-bool is_series_number(std::string_view text) {
-  const std::vector<std::string_view> parts = split(text, '.');
-  return parts.size() > 1 && std::all_of(parts.begin(), parts.end(), [](std::string_view part) {
-           return !part.empty() && part.find_first_not_of("0123456789") == std::string_view::npos;
-         });
-}
-
 void read_driver(Scenario& scenario, const Node& root) {
   const std::vector<std::string> valid{"linux", "resctrl", "hwpmc", "cqm", "none", "FILE.c"};
   const Node* node = find_given(root, "driver");
@@ -138,6 +131,13 @@ std::optional<Text> read_fails(const Node& root) {
 }
 
 }  // namespace
+
+bool is_series_number(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, '.');
+  return parts.size() > 1 && std::all_of(parts.begin(), parts.end(), [](std::string_view part) {
+           return !part.empty() && part.find_first_not_of("0123456789") == std::string_view::npos;
+         });
+}
 
 Scenario read_scenario(const Node& root, const std::filesystem::path& file) {
   check_format(root);

@@ -44,6 +44,11 @@ std::string describe_instruction(const Visit& visit, const MsrNamer& msr_name) {
 
 }  // namespace
 
+std::string line_anchor(const SourceFrame& frame, const DebugInfo& debug_info) {
+  const std::string suffix = shortest_unique_suffix(debug_info.program(), frame.file);
+  return fmt::format("{{line: {:?}}}", fmt::format("{}:{}", suffix, frame.line));
+}
+
 std::string describe_anchor(const Visit& visit, const DebugInfo& debug_info,
                             const MsrNamer& msr_name) {
   const SourceFrame& frame = debug_info.telling_frame(visit.stack);
@@ -53,8 +58,7 @@ std::string describe_anchor(const Visit& visit, const DebugInfo& debug_info,
   if (const std::string instruction = describe_instruction(visit, msr_name); !instruction.empty()) {
     return fmt::format("{{in: {}, {}}}", frame.function, instruction);
   }
-  const std::string suffix = shortest_unique_suffix(debug_info.program(), frame.file);
-  return fmt::format("{{line: {:?}}}", fmt::format("{}:{}", suffix, frame.line));
+  return line_anchor(frame, debug_info);
 }
 
 }  // namespace pmusim

@@ -11,6 +11,8 @@ namespace pmusim {
 // A register's name as a scenario would write it; empty if it has none.
 using MsrNamer = std::function<std::string(std::uint32_t msr)>;
 
+std::string line_anchor(const SourceFrame& frame, const DebugInfo& debug_info);
+
 // The most durable way to write a place as an anchor, on one line and without `hit`:
 // `{in: f, before: rdpmc}`, `{in: f, after: "wrmsr GLOBAL_CTRL"}` or `{line: "ds.c:123"}`.
 // Empty if the place has no source line.
