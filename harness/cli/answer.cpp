@@ -4,6 +4,7 @@
 
 #include <cstdio>
 
+#include "harness/cli/colour.h"
 #include "harness/support/descriptor.h"
 #include "harness/support/error.h"
 
@@ -48,7 +49,8 @@ Answer guarded(const std::function<Answer()>& work) {
 
 void print(const Answer& answer) {
   std::fwrite(answer.errors.data(), 1, answer.errors.size(), stderr);
-  if (std::fwrite(answer.output.data(), 1, answer.output.size(), stdout) != answer.output.size() ||
+  const std::string output = wants_colour() ? coloured(answer.output) : answer.output;
+  if (std::fwrite(output.data(), 1, output.size(), stdout) != output.size() ||
       std::fflush(stdout) != 0) {
     throw InputError("cannot write to standard output: " + last_system_error());
   }

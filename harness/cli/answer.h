@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace pmusim::cli {
 
@@ -11,6 +12,12 @@ enum class Status : std::uint8_t { passed, no_kernel, inconclusive, failed, bad_
 
 int exit_code(Status status, bool is_bisecting);
 
+// A worker may be killed at any moment, so it leaves the writing of files to its parent.
+struct OutputFile {
+  std::string path;
+  std::string contents;
+};
+
 // All that one scenario, or one simple command, has to say.
 struct Answer {
   Status status = Status::passed;
@@ -18,12 +25,16 @@ struct Answer {
   std::string output;
   std::string errors;
   std::string trace;
+  bool is_expected_failure = false;
+  std::string summary;  // in a line, why it is not a plain pass
+  std::string report;   // with --ktap or --junit: what there is to tell beyond a plain pass
+  std::vector<OutputFile> files;
 };
 
 // Turns whatever `work` throws into an answer.
 Answer guarded(const std::function<Answer()>& work);
 
-// Throws InputError if standard output does not take it.
+// In colour on a terminal. Throws InputError if standard output does not take it.
 void print(const Answer& answer);
 
 }  // namespace pmusim::cli

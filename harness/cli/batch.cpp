@@ -3,9 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 
+#include "harness/cli/batch_output.h"
 #include "harness/cli/trial.h"
 #include "harness/cli/workers.h"
+#include "harness/exports/export.h"
 #include "harness/support/files.h"
 
 namespace pmusim::cli {
@@ -13,120 +16,177 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> scenario_files(const std::string& operand, bool searches_folders) {
-  if (!searches_folders || !fs::is_directory(operand)) {
-    return {operand};
-  }
+std::optional<Answer> refusal_of(const std::function<void()>& work) {
+  Answer answer = guarded([&] {
+    work();
+    return Answer{};
+  });
+  return answer.status != Status::passed ? std::optional(std::move(answer)) : std::nullopt;
+}
+
+std::vector<fs::path> scenarios_below(const std::string& folder) {
   std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(operand)) {
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     if ((entry.path().extension() == ".yaml" || entry.path().extension() == ".yml") &&
         !entry.is_directory()) {
       files.push_back(entry.path());
     }
   }
   if (files.empty()) {
-    throw InputError({operand}, "there is no .yaml file in this folder");
+    throw InputError({folder}, "there is no .yaml file in this folder");
   }
   std::ranges::sort(files);
   return files;
 }
 
+void write_with_folder(const OutputFile& file) {
+  std::error_code ignored;  // write_file says what is wrong
+  fs::create_directories(fs::path(file.path).parent_path(), ignored);
+  write_file(file.path, file.contents);
+}
+
+// A folder takes whatever suits it, but a file that was asked for by name must come about.
+void check_targets(const std::vector<ExportTarget>& targets, const Setup& setup) {
+  for (const ExportTarget& target : targets) {
+    const std::optional<std::string> reason = exports::why_unexportable(target.format, setup);
+    if (reason && !target.is_in_folder) {
+      throw InputError({setup.scenario.file.string()}, *reason);
+    }
+  }
+}
+
 class Batch {
  public:
-  explicit Batch(const Options& options)
+  Batch(const Options& options, const Listener& listener)
       : options_(options),
+        listener_(listener),
         images_(options),
+        export_paths_(options),
         workers_(options.jobs, [this](const Answer& answer) { deliver(answer); }) {}
 
-  void add_operand(const std::string& operand) {
-    attempt([&] {
-      for (const fs::path& file : scenario_files(operand, options_.command == "test")) {
-        attempt([&] { add_file(file); });
-      }
-    });
+  void add(const BatchFile& file) {
+    std::vector<Variant> variants;
+    const std::optional<Answer> refusal =
+        file.refusal ? file.refusal : refusal_of([&] { variants = variants_in(file.path); });
+    if (refusal) {
+      origins_.push_back({file.path, file.path});
+      workers_.submit(*refusal);
+    }
+    for (Variant& variant : variants) {
+      origins_.push_back(
+          {file.path, label_of(file.path, variant.case_number), &variant == &variants.back()});
+      add_trial(file, std::move(variant));
+    }
   }
 
-  Status finish() {
-    workers_.finish();
-    if (options_.trace && !trace_.empty()) {
-      write_file(*options_.trace, trace_);
-    }
-    if (options_.command == "test" && !options_.json) {
-      print({.output =
-                 fmt::format("{} passed, {} failed, {} skipped\n", passed_, failed_, skipped_)});
-    }
-    return worst_;
-  }
+  void finish() { workers_.finish(); }
 
  private:
-  // A bad file is one answer among the others.
-  void attempt(const std::function<void()>& work) {
-    Answer refusal = guarded([&] {
-      work();
-      return Answer{};
-    });
-    if (refusal.status != Status::passed) {
-      workers_.submit(std::move(refusal));
-    }
-  }
+  struct Variant {
+    Scenario scenario;
+    std::optional<unsigned> case_number;
+    std::string case_label;
+  };
 
-  void add_file(const fs::path& path) {
+  std::vector<Variant> variants_in(const fs::path& path) const {
     ScenarioFile file = load_scenario(path);
     const std::optional<unsigned> chosen = options_.case_number;
     if (chosen > file.cases.size()) {
       throw InputError({path.string()},
                        fmt::format("there is no case {}; it has {}", *chosen, file.cases.size()));
     }
+    std::vector<Variant> variants;
     if (!chosen) {
-      add_trial(std::move(file.scenario), std::nullopt, "");
+      variants.push_back({std::move(file.scenario)});
     }
     const bool runs_cases = options_.command == "test" && !overrides_kernel(options_);
     for (unsigned number = 1; number <= file.cases.size(); ++number) {
-      ScenarioCase& variant = file.cases[number - 1];
+      ScenarioCase& own = file.cases[number - 1];
       if (runs_cases || chosen == number) {
-        attempt([&] { add_trial(std::move(variant.scenario), number, variant.label); });
+        variants.push_back({std::move(own.scenario), number, own.label});
       }
     }
+    return variants;
   }
 
-  void add_trial(Scenario scenario, std::optional<unsigned> case_number,
-                 const std::string& case_label) {
-    const Setup setup(std::move(scenario));
-    const Trial trial{options_, setup, images_.get(setup.scenario), case_number, case_label};
+  void add_trial(const BatchFile& file, Variant variant) {
+    std::optional<Setup> setup;
+    const DriverImage* image = nullptr;
+    const std::vector<ExportTarget> targets = export_paths_.next(file.name, variant.case_number);
+    std::optional<Answer> refusal = refusal_of([&] {
+      check_targets(targets, setup.emplace(std::move(variant.scenario)));
+      image = &images_.get(setup->scenario);
+    });
+    if (refusal) {
+      workers_.submit(std::move(*refusal));
+      return;
+    }
+    const Trial trial{options_, *setup, *image, variant.case_number, variant.case_label, targets};
     workers_.submit(trial.label(), [&] { return conduct(trial); });
   }
 
   void deliver(const Answer& answer) {
-    worst_ = std::max(worst_, answer.status);
-    ++(answer.is_skipped ? skipped_ : answer.status == Status::passed ? passed_ : failed_);
-    trace_ += answer.trace;
-    // Every file of a batch meets the same build error.
-    const bool is_repeated = !answer.errors.empty() && answer.errors == last_errors_;
-    last_errors_ = answer.errors;
-    if (!is_repeated) {
-      print(answer);
+    const Origin origin = std::move(origins_.front());
+    origins_.pop_front();
+    std::string errors;
+    for (const OutputFile& file : answer.files) {
+      errors += refusal_of([&] { write_with_folder(file); }).value_or(Answer{}).errors;
     }
+    if (errors.empty()) {
+      listener_(origin, answer);
+      return;
+    }
+    const bool says_ok = options_.command == "test" && answer.status == Status::passed;
+    listener_(origin, {.status = Status::bad_input,
+                       .output = says_ok ? "" : answer.output,
+                       .errors = answer.errors + errors,
+                       .trace = answer.trace});
   }
 
   const Options& options_;
+  const Listener& listener_;
   Images images_;
+  ExportPaths export_paths_;
+  std::deque<Origin> origins_;  // of the answers still to come
   Workers workers_;
-  Status worst_ = Status::passed;
-  unsigned passed_ = 0;
-  unsigned failed_ = 0;
-  unsigned skipped_ = 0;
-  std::string trace_;
-  std::string last_errors_;
 };
 
 }  // namespace
 
-Status run_batch(const Options& options) {
-  Batch batch(options);
+std::vector<BatchFile> batch_files(const Options& options) {
+  std::vector<BatchFile> files;
   for (const std::string& operand : options.operands) {
-    batch.add_operand(operand);
+    std::optional<Answer> refusal = refusal_of([&] {
+      if (options.command != "test" || !fs::is_directory(operand)) {
+        files.push_back({operand, fs::path(operand).filename()});
+        return;
+      }
+      for (const fs::path& file : scenarios_below(operand)) {
+        files.push_back({file, file.lexically_relative(operand)});
+      }
+    });
+    if (refusal) {
+      files.push_back({.path = operand, .refusal = std::move(refusal)});
+    }
   }
-  return batch.finish();
+  return files;
+}
+
+void conduct_batch(const Options& options, const std::vector<BatchFile>& files,
+                   const Listener& listener) {
+  Batch batch(options, listener);
+  for (const BatchFile& file : files) {
+    batch.add(file);
+  }
+  batch.finish();
+}
+
+Status run_batch(const Options& options) {
+  const std::vector<BatchFile> files = batch_files(options);
+  BatchOutput output(options, files.size());
+  conduct_batch(options, files,
+                [&](const Origin& origin, const Answer& answer) { output.add(origin, answer); });
+  return output.finish();
 }
 
 }  // namespace pmusim::cli

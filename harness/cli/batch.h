@@ -1,11 +1,40 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "harness/cli/answer.h"
 #include "harness/cli/options.h"
 
 namespace pmusim::cli {
 
-// Runs or tests every scenario that the operands name, and prints the answers in order.
+struct BatchFile {
+  std::filesystem::path path;
+  std::filesystem::path name;     // below its operand
+  std::optional<Answer> refusal;  // of a folder that gave no files
+};
+
+// What the operands name. In `test`, a folder stands for the scenarios below it.
+std::vector<BatchFile> batch_files(const Options& options);
+
+// Which run an answer is about.
+struct Origin {
+  std::string file;
+  std::string label;  // the file, and the case if it is one
+  bool is_last_of_file = true;
+};
+
+using Listener = std::function<void(const Origin& origin, const Answer& answer)>;
+
+// Runs or tests the files, writes their goldens and exports, and tells the listener in order. Each
+// file gives one answer or more, even a bad one. What the listener throws ends the batch.
+void conduct_batch(const Options& options, const std::vector<BatchFile>& files,
+                   const Listener& listener);
+
+// The same for the operands, with the answers printed as the options say.
 Status run_batch(const Options& options);
 
 }  // namespace pmusim::cli

@@ -5,9 +5,12 @@
 
 #include "harness/cli/answer.h"
 #include "harness/cli/images.h"
+#include "harness/cli/output_paths.h"
 #include "harness/machine/setup.h"
 
 namespace pmusim::cli {
+
+std::string label_of(const std::filesystem::path& file, std::optional<unsigned> case_number);
 
 // One scenario, or one of its cases, under `run` or `test`.
 struct Trial {
@@ -16,12 +19,34 @@ struct Trial {
   const DriverImage& image;
   std::optional<unsigned> case_number;
   std::string case_label;
+  std::vector<ExportTarget> exports;
 
-  std::string label() const;
+  std::string label() const { return label_of(setup.scenario.file, case_number); }
 };
 
-// Elaborates the model and maps the image, so it needs a process of its own.
+// Elaborates the model and maps the image, so it needs a process of its own. Goldens and exports
+// come back in the answer, for the caller to write.
 Answer conduct(const Trial& trial);
+
+// A finished run, and what its replay was watched for.
+struct Result {
+  Outcome outcome;
+  std::string report;
+  std::string trace;
+  std::optional<std::string> golden;
+  std::vector<OutputFile> files;
+  std::string warnings;
+};
+
+// The parts of conduct(), for commands that come by an outcome in another way.
+Provenance provenance_of(const Trial& trial);
+std::optional<Outcome> skip_for_needs(const Trial& trial, const Driver& driver);
+Result tell_skipped(const Trial& trial, Outcome skipped);
+Result tell(const Trial& trial, Driver& driver, Machine& machine, Outcome outcome,
+            const Provenance& provenance);
+Status status_of(Verdict verdict);
+
+bool reports_to_ci(const Options& options);
 
 // With another kernel than the scenario's own, its cases and its golden trace no longer bind.
 bool overrides_kernel(const Options& options);

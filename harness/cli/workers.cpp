@@ -19,29 +19,55 @@ namespace {
 struct Envelope {
   Status status;
   bool is_skipped;
-  std::size_t output_size;
-  std::size_t errors_size;
+  bool is_expected_failure;
+  std::size_t files;
 };
+
+std::vector<std::string*> texts_of(Answer& answer) {
+  std::vector<std::string*> texts = {&answer.output, &answer.errors, &answer.trace, &answer.summary,
+                                     &answer.report};
+  for (OutputFile& file : answer.files) {
+    texts.insert(texts.end(), {&file.path, &file.contents});
+  }
+  return texts;
+}
+
+template <typename Value>
+bool send_value(const Descriptor& pipe, const Value& value) {
+  return pipe.write_all({reinterpret_cast<const char*>(&value), sizeof(value)});
+}
+
+template <typename Value>
+Value take_value(std::string_view& message) {
+  Value value{};
+  std::memcpy(&value, message.data(), sizeof(value));
+  message.remove_prefix(sizeof(value));
+  return value;
+}
 
 [[noreturn]] void work_and_exit(const std::function<Answer()>& task, const Descriptor& pipe) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const Answer answer = guarded(task);
-  const Envelope envelope{answer.status, answer.is_skipped, answer.output.size(),
-                          answer.errors.size()};
-  const bool is_sent =
-      pipe.write_all({reinterpret_cast<const char*>(&envelope), sizeof(envelope)}) &&
-      pipe.write_all(answer.output) && pipe.write_all(answer.errors) &&
-      pipe.write_all(answer.trace);
+  Answer answer = guarded(task);
+  bool is_sent = send_value(pipe, Envelope{answer.status, answer.is_skipped,
+                                           answer.is_expected_failure, answer.files.size()});
+  for (const std::string* text : texts_of(answer)) {
+    is_sent = is_sent && send_value(pipe, text->size()) && pipe.write_all(*text);
+  }
   _exit(is_sent ? 0 : 1);
 }
 
-Answer opened(const std::string& message) {
-  Envelope envelope{};
-  std::memcpy(&envelope, message.data(), sizeof(envelope));
-  const std::size_t errors = sizeof(envelope) + envelope.output_size;
-  return {
-      envelope.status, envelope.is_skipped, message.substr(sizeof(envelope), envelope.output_size),
-      message.substr(errors, envelope.errors_size), message.substr(errors + envelope.errors_size)};
+Answer opened(std::string_view message) {
+  const auto envelope = take_value<Envelope>(message);
+  Answer answer{.status = envelope.status,
+                .is_skipped = envelope.is_skipped,
+                .is_expected_failure = envelope.is_expected_failure,
+                .files = std::vector<OutputFile>(envelope.files)};
+  for (std::string* text : texts_of(answer)) {
+    const auto size = take_value<std::size_t>(message);
+    *text = message.substr(0, size);
+    message.remove_prefix(size);
+  }
+  return answer;
 }
 
 }  // namespace

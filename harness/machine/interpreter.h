@@ -32,6 +32,8 @@ class Interpreter {
                  const std::function<void(const Controls&)>& act);
   void wind_up();  // lets PMIs arrive, and disables and closes the events
 
+  const SystemCalls& calls() const { return calls_; }
+
   State save() const { return {calls_.state, settings_.state, choices_}; }
   void restore(const State& saved);
 

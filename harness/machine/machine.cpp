@@ -197,6 +197,14 @@ EventTotals Machine::totals_of(EventIndex event) const {
           books.rings.state[event].samples_written, books.rings.state[event].lost};
 }
 
+const Rings& Machine::rings() const {
+  return parts_->books.rings;
+}
+
+const EventAttributes& Machine::attributes_of(EventIndex event) const {
+  return parts_->interpreter.calls().attributes_of(event);
+}
+
 RunTotals Machine::totals() const {
   const Cpus::Totals& totals = parts_->cpus.state.totals;
   return {platform_.now(), totals.nmis, totals.msr_reads, totals.msr_writes};

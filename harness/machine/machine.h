@@ -16,6 +16,7 @@
 namespace pmusim {
 
 struct Controls;
+class Rings;
 
 struct EventTotals {
   std::uint64_t count = 0;
@@ -66,6 +67,10 @@ class Machine {
   std::optional<std::string> why_inconclusive() const;
   EventTotals totals_of(EventIndex event) const;
   RunTotals totals() const;
+  const model::Platform& platform() const { return platform_; }
+  const Rings& rings() const;
+  // As the event is opened with them; until the boot has ended, as the scenario has them.
+  const EventAttributes& attributes_of(EventIndex event) const;
   const std::string& image_hash() const { return driver_.files().hash; }
 
  private:

@@ -52,23 +52,43 @@ std::uint64_t Rings::word_at(const Ring& ring, std::uint64_t position) const {
   return rig_.driver.load<std::uint64_t>(page + offset % kPageBytes);
 }
 
-void Rings::note_head(EventIndex event, unsigned cpu, std::uint64_t head) {
+// Moves `position` past the record. False if there is none before the head.
+bool Rings::read_record(const Ring& ring, std::uint64_t& position, std::uint64_t head,
+                        std::vector<std::uint64_t>& words) const {
   constexpr std::size_t kWordBytes = sizeof(std::uint64_t);
+  if (position >= head || head - position > ring.size_bytes) {
+    return false;
+  }
+  words.assign(1, word_at(ring, position));
+  const std::size_t size =
+      std::max<std::size_t>(std::bit_cast<perf_event_header>(words.front()).size, kWordBytes);
+  for (std::size_t offset = kWordBytes; offset < size; offset += kWordBytes) {
+    words.push_back(word_at(ring, position + offset));
+  }
+  position += size;
+  return true;
+}
+
+void Rings::peek_records(EventIndex event, std::uint64_t head,
+                         const std::function<void(std::span<const std::uint64_t>)>& show) const {
+  std::vector<std::uint64_t> words;
+  for (std::uint64_t position = state[event].decoded;
+       read_record(state[event], position, head, words);) {
+    show(words);
+  }
+}
+
+void Rings::note_head(EventIndex event, unsigned cpu, std::uint64_t head) {
   Ring& ring = state[event];
-  while (ring.size_bytes != 0 && ring.decoded < head && head - ring.decoded <= ring.size_bytes) {
-    const auto header = std::bit_cast<perf_event_header>(word_at(ring, ring.decoded));
-    const std::size_t size = std::max<std::size_t>(header.size, kWordBytes);
-    words_.clear();
-    for (std::size_t offset = kWordBytes; offset < size; offset += kWordBytes) {
-      words_.push_back(word_at(ring, ring.decoded + offset));
-    }
-    ring.decoded += size;
+  while (read_record(ring, ring.decoded, head, words_)) {
+    Words words(words_);
+    const auto header = std::bit_cast<perf_event_header>(words.next());
     if (header.type == PERF_RECORD_SAMPLE) {
       ++ring.samples_written;
-      rig_.emit(cpu, decode_sample(Words(words_), rig_.event(event).attributes.attr, event,
+      rig_.emit(cpu, decode_sample(words, rig_.event(event).attributes.attr, event,
                                    demand_.group_of(event), values_));
     } else if (header.type == PERF_RECORD_LOST_SAMPLES) {
-      note_loss(event, cpu, Words(words_).next());
+      note_loss(event, cpu, words.next());
     }
   }
   if (!rig_.event(event).manual_drain) {

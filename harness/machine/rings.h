@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <vector>
 
 #include "harness/machine/demand.h"
@@ -38,11 +40,16 @@ class Rings {
   void note_plain_sample(EventIndex event, unsigned cpu, std::uint64_t ip);
   void note_loss(EventIndex event, unsigned cpu, std::uint64_t samples);
   void drain(EventIndex event);
+  // Shows, each from its header on, the records that note_head() is about to decode.
+  void peek_records(EventIndex event, std::uint64_t head,
+                    const std::function<void(std::span<const std::uint64_t>)>& show) const;
 
   State state;
 
  private:
   std::uint64_t word_at(const Ring& ring, std::uint64_t position) const;
+  bool read_record(const Ring& ring, std::uint64_t& position, std::uint64_t head,
+                   std::vector<std::uint64_t>& words) const;
 
   const Rig& rig_;
   const Demand& demand_;

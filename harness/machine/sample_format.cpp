@@ -44,4 +44,28 @@ record::Sampled decode_sample(Words words, const perf_event_attr& attr, record::
   return sample;
 }
 
+SampleIds sample_ids(Words words, const perf_event_attr& attr) {
+  SampleIds ids;
+  for (const std::uint64_t field :
+       {PERF_SAMPLE_IDENTIFIER, PERF_SAMPLE_IP, PERF_SAMPLE_TID, PERF_SAMPLE_TIME, PERF_SAMPLE_ADDR,
+        PERF_SAMPLE_ID, PERF_SAMPLE_STREAM_ID, PERF_SAMPLE_CPU, PERF_SAMPLE_PERIOD}) {
+    const std::optional<std::uint64_t> word = words.next_if(attr.sample_type & field);
+    ids.own = word && (field == PERF_SAMPLE_IDENTIFIER || field == PERF_SAMPLE_ID) ? word : ids.own;
+  }
+  const std::uint64_t format = attr.read_format;
+  if ((attr.sample_type & PERF_SAMPLE_READ) == 0 || (format & PERF_FORMAT_ID) == 0) {
+    return ids;
+  }
+  const std::uint64_t first = words.next();
+  words.next_if(format & PERF_FORMAT_TOTAL_TIME_ENABLED);
+  words.next_if(format & PERF_FORMAT_TOTAL_TIME_RUNNING);
+  const std::uint64_t is_group = format & PERF_FORMAT_GROUP;
+  while (ids.read.size() < (is_group != 0 ? first : 1) && !words.is_spent()) {
+    words.next_if(is_group);
+    ids.read.push_back(words.next());
+    words.next_if(format & PERF_FORMAT_LOST);
+  }
+  return ids;
+}
+
 }  // namespace pmusim

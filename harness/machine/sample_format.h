@@ -21,6 +21,7 @@ class Words {
   std::optional<std::uint64_t> next_if(std::uint64_t is_present) {
     return is_present != 0 ? std::optional(next()) : std::nullopt;
   }
+  bool is_spent() const { return position_ == words_.size(); }
 
  private:
   std::span<const std::uint64_t> words_;
@@ -40,5 +41,13 @@ void decode_read(Words& words, std::uint64_t read_format, record::Event event,
 // Decodes as far as the read values, which go into `values`.
 record::Sampled decode_sample(Words words, const perf_event_attr& attr, record::Event event,
                               std::span<const record::Event> group, ReadResult& values);
+
+struct SampleIds {
+  std::optional<std::uint64_t> own;
+  std::vector<std::uint64_t> read;  // in the order of the read values
+};
+
+// The kernel's ids of events, as far as a sample holds them.
+SampleIds sample_ids(Words words, const perf_event_attr& attr);
 
 }  // namespace pmusim

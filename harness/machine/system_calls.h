@@ -41,6 +41,9 @@ class SystemCalls {
   std::int64_t recycle_rmid(unsigned cpu, const step::RecycleRmid& recycle);
 
   bool is_open(EventIndex event) const { return state[event].fd >= 0; }
+  const EventAttributes& attributes_of(EventIndex event) const {
+    return event < encoded_.size() ? encoded_[event].attributes : rig_.event(event).attributes;
+  }
 
   State state;
 

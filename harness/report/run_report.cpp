@@ -14,14 +14,6 @@ namespace {
 
 constexpr std::size_t kValueColumn = 10;
 
-std::string when(const Setup& setup, const Moment& moment) {
-  const std::string step = moment.step == 0 ? "in the set-up"
-                           : moment.step > setup.scenario.steps.size()
-                               ? "at the end"
-                               : fmt::format("in step {}", moment.step);
-  return setup.scenario.cpu_count > 1 ? fmt::format("{} on CPU {}", step, moment.stamp.cpu) : step;
-}
-
 std::string headline(const Outcome& outcome, const Provenance& provenance) {
   std::vector<std::string_view> checks;
   for (const Violation* violation : in_telling_order(outcome)) {
@@ -74,14 +66,14 @@ std::string violation_text(const Setup& setup, const Violation& violation, bool 
                                : "";
   std::string text =
       wrapped(fmt::format("{}: ", check_name(violation.check)),
-              fmt::format("{}, {}{}{}", violation.message, when(setup, violation.moment),
+              fmt::format("{}, {}{}{}", violation.message, moment_text(setup, violation.moment),
                           is_own ? "" : " of another schedule", site.empty() ? "" : ", in " + site),
               2);
   for (const Side& side : violation.sides) {
     const std::string place = site_text(debug_info, side.site);
     text += !in_full ? ""
                      : wrapped("  - ",
-                               fmt::format("{}, cycle {}{}: {}", when(setup, side.moment),
+                               fmt::format("{}, cycle {}{}: {}", moment_text(setup, side.moment),
                                            side.moment.stamp.cycle,
                                            place.empty() ? "" : ", " + place, side.text),
                                4);
@@ -153,6 +145,14 @@ std::string software_text(const Setup& setup, const Provenance& provenance, std:
 std::string_view verdict_name(Verdict verdict) {
   constexpr std::string_view kNames[] = {"pass", "fail", "inconclusive", "skip"};
   return kNames[static_cast<std::size_t>(verdict)];
+}
+
+std::string moment_text(const Setup& setup, const Moment& moment) {
+  const std::string step = moment.step == 0 ? "in the set-up"
+                           : moment.step > setup.scenario.steps.size()
+                               ? "at the end"
+                               : fmt::format("in step {}", moment.step);
+  return setup.scenario.cpu_count > 1 ? fmt::format("{} on CPU {}", step, moment.stamp.cpu) : step;
 }
 
 std::vector<const Violation*> in_telling_order(const Outcome& outcome) {

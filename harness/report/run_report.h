@@ -25,6 +25,9 @@ struct Provenance {
 
 std::string_view verdict_name(Verdict verdict);
 
+// "in step 3", and on which CPU if there are several.
+std::string moment_text(const Setup& setup, const Moment& moment);
+
 // The violations in the order they are told: by step, and within a step a wrong count before the
 // samples that show it. The first is the one that the report is about.
 std::vector<const Violation*> in_telling_order(const Outcome& outcome);

@@ -11,6 +11,10 @@ bool is_pmusims_own(const SourceFrame& frame) {
   return frame.file.starts_with("harness/drivers/") || frame.file.starts_with("pmusim/");
 }
 
+std::span<const record::Site> backtrace_of(const Violation& violation) {
+  return violation.backtrace.empty() ? std::span(&violation.site, 1) : violation.backtrace;
+}
+
 }  // namespace
 
 std::string short_location(const SourceFrame& frame) {
@@ -33,12 +37,22 @@ const SourceFrame& innermost_frame(const DebugInfo& debug_info,
       {backtrace.begin(), std::find(backtrace.begin() + 1, backtrace.end(), 0)});
 }
 
-std::string site_text(const DebugInfo& debug_info, std::span<const record::Site> backtrace) {
-  if (backtrace.empty() || backtrace.front() == 0) {
-    return "";
-  }
-  const SourceFrame& frame = innermost_frame(debug_info, backtrace);
+const SourceFrame* frame_of(const DebugInfo& debug_info, std::span<const record::Site> backtrace) {
+  return backtrace.empty() || backtrace.front() == 0 ? nullptr
+                                                     : &innermost_frame(debug_info, backtrace);
+}
+
+const SourceFrame* frame_of(const DebugInfo& debug_info, const Violation& violation) {
+  return frame_of(debug_info, backtrace_of(violation));
+}
+
+std::string frame_text(const SourceFrame& frame) {
   return fmt::format("{} ({})", frame.function, short_location(frame));
+}
+
+std::string site_text(const DebugInfo& debug_info, std::span<const record::Site> backtrace) {
+  const SourceFrame* frame = frame_of(debug_info, backtrace);
+  return frame != nullptr ? frame_text(*frame) : "";
 }
 
 std::string site_text(const DebugInfo& debug_info, record::Site site) {
@@ -46,8 +60,7 @@ std::string site_text(const DebugInfo& debug_info, record::Site site) {
 }
 
 std::string site_text(const DebugInfo& debug_info, const Violation& violation) {
-  return violation.backtrace.empty() ? site_text(debug_info, violation.site)
-                                     : site_text(debug_info, violation.backtrace);
+  return site_text(debug_info, backtrace_of(violation));
 }
 
 std::vector<std::string> backtrace_lines(const DebugInfo& debug_info,
@@ -65,7 +78,7 @@ std::vector<std::string> backtrace_lines(const DebugInfo& debug_info,
     }
     for (const SourceFrame& frame : debug_info.frames_at(site)) {
       if (!is_pmusims_own(frame)) {
-        lines.push_back(fmt::format("{} ({})", frame.function, short_location(frame)));
+        lines.push_back(frame_text(frame));
       }
     }
   }

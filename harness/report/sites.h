@@ -16,7 +16,12 @@ std::string short_location(const SourceFrame& frame);
 const SourceFrame& innermost_frame(const DebugInfo& debug_info,
                                    std::span<const record::Site> backtrace);
 
-// "function (intel/ds.c:123)" for that frame; empty if there is none.
+// That frame, or null if there is none.
+const SourceFrame* frame_of(const DebugInfo& debug_info, std::span<const record::Site> backtrace);
+const SourceFrame* frame_of(const DebugInfo& debug_info, const Violation& violation);
+
+// "function (intel/ds.c:123)"; empty if there is no frame.
+std::string frame_text(const SourceFrame& frame);
 std::string site_text(const DebugInfo& debug_info, std::span<const record::Site> backtrace);
 std::string site_text(const DebugInfo& debug_info, record::Site site);
 std::string site_text(const DebugInfo& debug_info, const Violation& violation);

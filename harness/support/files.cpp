@@ -105,10 +105,29 @@ void write_file(const fs::path& path, std::string_view contents) {
   if (exists) {
     fchmod(file.number(), old.st_mode & 0777);
   }
-  if (!file.write_all(contents) || std::rename(draft.c_str(), target.c_str()) != 0) {
+  // A network file system may report a full disk only when the file is closed.
+  if (!file.write_all(contents) || close(dup(file.number())) != 0 ||
+      std::rename(draft.c_str(), target.c_str()) != 0) {
     const int reason = errno;
     unlink(draft.c_str());
     errno = reason;
+    throw file_error(path, "write");
+  }
+}
+
+void check_writable(const fs::path& path) {
+  const fs::path target = link_target(path);
+  struct stat old {};
+  const bool exists = stat(target.c_str(), &old) == 0;
+  if (exists && S_ISDIR(old.st_mode)) {
+    errno = EISDIR;
+    throw file_error(path, "write");
+  }
+  if (names_own_descriptor(target)) {
+    return;
+  }
+  const fs::path needed = exists && !S_ISREG(old.st_mode) ? target : target.parent_path() / ".";
+  if ((!exists && errno != ENOENT) || path.empty() || access(needed.c_str(), W_OK) != 0) {
     throw file_error(path, "write");
   }
 }

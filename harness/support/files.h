@@ -14,6 +14,9 @@ std::string read_file(const std::filesystem::path& path, std::size_t limit_bytes
 // A device or a pipe, such as /dev/stdout, is written in place. Throws InputError.
 void write_file(const std::filesystem::path& path, std::string_view contents);
 
+// Throws what write_file would if the place is missing or forbidden, but changes nothing.
+void check_writable(const std::filesystem::path& path);
+
 // A fresh directory that goes away with the object.
 class TemporaryDirectory {
  public:

@@ -1,16 +1,10 @@
 #include "model/intel/debug_store.h"
 
+#include "model/intel/pebs_buffer.h"
+
 namespace pmusim::model::intel {
 namespace {
 
-struct BufferFields {
-  std::uint64_t base;
-  std::uint64_t index;
-  std::uint64_t maximum;
-  std::uint64_t threshold;
-};
-
-constexpr std::uint64_t kBufferFieldsOffset = 0x20;
 constexpr std::uint64_t kIndexOffset = 0x28;
 
 std::uint64_t reset_value_offset(unsigned format, unsigned index) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "model/intel/pebs_buffer.h"
 #include "model/intel/perfmon.h"
 
 namespace pmusim::model::intel {
@@ -8,21 +9,6 @@ namespace {
 constexpr unsigned kConfigSnapshotted = 35;
 constexpr unsigned kConfigPebs = 63;
 constexpr std::uint32_t kArchLbrDepth = 0x14cf;
-
-// In PEBS_INDEX.
-constexpr unsigned kIndexFull = 31;
-constexpr unsigned kIndexThresholdOn = 32;
-
-std::uint64_t write_offset(std::uint64_t pebs_index) {
-  return pebs_index & bits(26, 4);
-}
-
-std::optional<std::uint64_t> threshold_offset(std::uint64_t pebs_index) {
-  if (!has_bit(pebs_index, kIndexThresholdOn)) {
-    return std::nullopt;
-  }
-  return 16 * field(pebs_index, 58, 36);
-}
 
 // The field holds the low half of a negative number. Software that wants no reload leaves it 0.
 std::uint64_t reload_value(std::uint64_t config) {
