@@ -63,6 +63,9 @@ Outcome Runner::conclude(const Tally& tally) {
     outcome.reason = run(*tally.first_inconclusive).reason;
   }
   outcome.remarks = tally.remarks;
+  if (tally.unreached > 0 && tally.unreached < tally.schedules) {
+    outcome.remarks.push_back({"a schedule did not reach every anchor", tally.unreached});
+  }
   outcome.search = {tally.schedules, tally.failing};
   return outcome;
 }

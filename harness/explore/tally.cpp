@@ -17,29 +17,36 @@ void add_sighting(std::vector<Tally::Sighting>& sightings, Check check,
 }  // namespace
 
 void Tally::add(const Schedule& schedule, const Referee& referee, const Machine& machine) {
-  ++schedules;
   failing += referee.violations().empty() ? 0 : 1;
   for (const Violation& violation : referee.violations()) {
     add_sighting(sightings, violation.check, violation.event, schedule);
   }
-  if (!first) {
+  const bool is_inconclusive = machine.why_inconclusive().has_value();
+  const bool is_unreached = is_inconclusive && !machine.ended_early();
+  if (!first || (unreached == schedules && !is_unreached)) {
     first = schedule;
   }
-  if (!first_inconclusive && machine.why_inconclusive()) {
+  if (!first_inconclusive && is_inconclusive && !is_unreached) {
     first_inconclusive = schedule;
   }
+  ++schedules;
+  unreached += is_unreached ? 1 : 0;
   for (const Remark& remark : referee.remarks()) {
     add_remark(remarks, remark.text, remark.times);
   }
 }
 
 void Tally::add(const Tally& later) {
+  if (!first || (unreached == schedules && later.unreached < later.schedules)) {
+    first = later.first;
+  }
   schedules += later.schedules;
+  unreached += later.unreached;
   failing += later.failing;
   for (const Sighting& sighting : later.sightings) {
     add_sighting(sightings, sighting.check, sighting.event, sighting.schedule);
   }
-  first = first ? first : later.first;
+
   first_inconclusive = first_inconclusive ? first_inconclusive : later.first_inconclusive;
   for (const Remark& remark : later.remarks) {
     add_remark(remarks, remark.text, remark.times);

@@ -21,9 +21,10 @@ struct Tally {
 
   std::uint64_t schedules = 0;
   std::uint64_t failing = 0;
-  std::vector<Sighting> sightings;  // the first of each check and event
-  std::optional<Schedule> first;
-  std::optional<Schedule> first_inconclusive;
+  std::uint64_t unreached = 0;                 // schedules in which an anchor was not reached
+  std::vector<Sighting> sightings;             // the first of each check and event
+  std::optional<Schedule> first;               // that reached every anchor, or else of all
+  std::optional<Schedule> first_inconclusive;  // that could not be run to its end
   std::vector<Remark> remarks;
 
   void add(const Schedule& schedule, const Referee& referee, const Machine& machine);

@@ -1,0 +1,83 @@
+#include "harness/campaign/conclusion.h"
+
+#include <fmt/format.h>
+
+#include "harness/explore/runner.h"
+
+namespace pmusim {
+namespace {
+
+Outcome replayed(const Plan& plan, std::size_t variant, const Tally& tally) {
+  const std::unique_ptr<Setup> setup = plan.variants.setup(variant);
+  Machine machine(*setup, plan.driver, plan.platform, false);
+  Outcome outcome = Runner(*setup, machine).conclude(tally);
+  if (!outcome.reason.empty() && plan.variants.size() > 1) {
+    outcome.reason += fmt::format(" (with {})", plan.variants.label(variant));
+  }
+  return outcome;
+}
+
+bool has_new_violation(const Tally& tally, const Outcome& known) {
+  return std::ranges::any_of(tally.sightings, [&](const Tally::Sighting& sighting) {
+    return std::ranges::none_of(known.violations, [&](const Violation& violation) {
+      return violation.check == sighting.check && violation.event == sighting.event;
+    });
+  });
+}
+
+std::string why_unfinished(const CampaignResult& campaign) {
+  switch (campaign.ending) {
+    case Ending::out_of_budget:
+      return "the search ran out of budget";
+    case Ending::interrupted:
+      return "the search was interrupted";
+    case Ending::lost_worker:
+      return fmt::format("a process of the search died ({})", campaign.casualty);
+    default:
+      return "";
+  }
+}
+
+}  // namespace
+
+Conclusion conclude(const Plan& plan, const CampaignResult& campaign) {
+  std::map<std::size_t, Tally> tallies = campaign.all.tallies;
+  // A variant without one whole schedule has an `anywhere` that cannot be reached.
+  const bool has_seen_all = campaign.ending == Ending::exhausted && plan.shard.count == 1;
+  for (std::size_t variant = 0; variant < plan.variants.size(); ++variant) {
+    if (has_seen_all || tallies.empty()) {
+      tallies.try_emplace(variant);
+    }
+  }
+  auto shown =
+      std::ranges::find_if(tallies, [](const auto& entry) { return entry.second.failing; });
+  shown = shown == tallies.end() ? tallies.begin() : shown;
+  Outcome outcome = replayed(plan, shown->first, shown->second);
+
+  for (const auto& [variant, tally] : tallies) {
+    if (variant == shown->first) {
+      continue;
+    }
+    const bool is_in_doubt = tally.first_inconclusive || tally.unreached == tally.schedules;
+    if (has_new_violation(tally, outcome) || (is_in_doubt && outcome.reason.empty())) {
+      const Outcome other = replayed(plan, variant, tally);
+      outcome.reason = outcome.reason.empty() ? other.reason : outcome.reason;
+      for (const Violation& violation : other.violations) {
+        if (tally.failing > 0) {
+          add_violation(outcome.violations, violation);
+        }
+      }
+    }
+    for (const Remark& remark : tally.remarks) {
+      add_remark(outcome.remarks, remark.text, remark.times);
+    }
+  }
+  if (outcome.verdict != Verdict::fail) {
+    outcome.reason = outcome.reason.empty() ? why_unfinished(campaign) : outcome.reason;
+    outcome.verdict = outcome.reason.empty() ? Verdict::pass : Verdict::inconclusive;
+  }
+  outcome.search.reset();
+  return {shown->first, std::move(outcome)};
+}
+
+}  // namespace pmusim
