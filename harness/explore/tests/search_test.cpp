@@ -76,7 +76,12 @@ class SearchTest : public testing::Test {
       "{at: anywhere, do: [{read: A, cpu: 2}]}]}]";
 
  private:
-  Driver driver_{racy_driver()};
+  static const DriverFiles& files() {
+    static const DriverFiles built = racy_driver();
+    return built;
+  }
+
+  Driver driver_{files()};
   std::optional<pmusim::Setup> setup_;
   std::optional<Machine> machine_;
 };
