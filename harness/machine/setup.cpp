@@ -222,6 +222,9 @@ void Setup::check_probes(const Step& step) {
 }
 
 void Setup::look_up_register(const Text& name) {
+  if (registers_.contains(name.text)) {
+    return;
+  }
   std::vector<std::uint32_t> addresses = model::msr_addresses(profile, name.text);
   if (addresses.empty()) {
     throw InputError(name.place,

@@ -7,18 +7,33 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <istream>
 #include <map>
-#include <sstream>
 #include <utility>
 
 #include "harness/support/encoding.h"
 #include "harness/support/files.h"
+#include "harness/support/stand_ins.h"
 #include "harness/support/strings.h"
+#include "harness/support/yaml_text.h"
 
 namespace pmusim {
 namespace {
 
-constexpr std::size_t kMostExpandedBytes = 16 * kMostDocumentBytes;
+constexpr std::size_t kMostValues = 250'000;  // with aliases expanded
+constexpr std::size_t kMostExpandedBytes = 2 * kMostDocumentBytes;
+
+// yaml-cpp gives the escapes \N and \_ in Latin-1.
+std::string with_escapes_in_utf8(std::string_view value) {
+  std::string text;
+  while (!value.empty()) {
+    const std::size_t length = character_length(value);
+    text += length == 0 ? "\xc2" : "";
+    text += value.substr(0, std::max<std::size_t>(length, 1));
+    value.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return text;
+}
 
 // Turns the parser's events into Nodes. yaml-cpp's own nodes would hide repeated keys.
 class NodeBuilder : public YAML::EventHandler {
@@ -28,6 +43,7 @@ class NodeBuilder : public YAML::EventHandler {
   }
 
   Node take_root() { return std::move(root_); }
+  const std::size_t& values() const { return nodes_; }
 
   Place place_of(const YAML::Mark& mark) const { return {file_, mark.line + 1, mark.column + 1}; }
 
@@ -58,7 +74,9 @@ class NodeBuilder : public YAML::EventHandler {
     if (value.find('\0') != std::string::npos) {
       throw InputError(node.place, "a value cannot hold a NUL character");
     }
-    node.text = value;
+    const bool may_have_escapes = value.find_first_of("\x85\xa0") != std::string::npos;
+    node.text = may_have_escapes ? with_escapes_in_utf8(value) : value;
+    count_bytes(node.text.size(), node.place);
     const int quote = tag == "!" ? 1 : 0;
     const std::size_t start = std::min<std::size_t>(mark.pos + quote, source_.size());
     if (source_.substr(start).starts_with(value) && value.find('\n') == std::string::npos) {
@@ -99,16 +117,21 @@ class NodeBuilder : public YAML::EventHandler {
       throw InputError(place,
                        fmt::format("nested deeper than the limit of {}", kMostDocumentDepth));
     }
-    bytes_ += node.text.size();
-    if (++nodes_ > kMostDocumentNodes || bytes_ > kMostExpandedBytes) {
-      throw InputError(place, fmt::format("with its aliases expanded, the file is past the limit "
-                                          "of {} values or {} MiB",
-                                          kMostDocumentNodes, kMostExpandedBytes >> 20));
-    }
+    ++nodes_;
+    count_bytes(node.text.size(), place);
     for (const auto* children : {&node.keys, &node.items}) {
       for (const Node& child : *children) {
         count_tree(child, depth + 1, place);
       }
+    }
+  }
+
+  void count_bytes(std::size_t size, const Place& place) {
+    bytes_ += size;
+    if (nodes_ > kMostValues || bytes_ > kMostExpandedBytes) {
+      throw InputError(place, fmt::format("with its aliases expanded, the file is past the limit "
+                                          "of {} values or {} MiB",
+                                          kMostValues, kMostExpandedBytes >> 20));
     }
   }
 
@@ -133,7 +156,13 @@ class NodeBuilder : public YAML::EventHandler {
   }
 
   void add_key(Node key) {
-    key.scalar("a key");
+    const std::string& name = key.scalar("a key");
+    const std::string_view first_word = std::string_view(name).substr(0, name.find(' '));
+    if (first_word != name && character_length(name) == first_word.size() &&
+        !stand_in_remark(first_word).empty()) {
+      throw InputError(key.place,
+                       "an item of a list starts with '-', not " + in_quotes(first_word));
+    }
     const auto [first, is_new] = open_.back().key_lines.emplace(key.text, key.place.line);
     if (!is_new) {
       throw InputError(key.place, fmt::format("the key {} is repeated; it is first on line {}",
@@ -189,47 +218,14 @@ class NodeBuilder : public YAML::EventHandler {
   std::size_t bytes_ = 0;
 };
 
-// yaml-cpp reads some lines that a tab indents as if they were not indented, and stumbles over tabs
-// on blank lines. So the first are refused and the second become spaces.
-void settle_leading_tabs(std::string& source, const std::string& file_name) {
-  int number = 0;
-  for (const std::string_view line : split(source, '\n')) {
-    ++number;
-    const std::size_t indent = std::min(line.find_first_not_of(" \t"), line.size());
-    if (indent == line.size() || line[indent] == '#') {
-      std::fill_n(source.begin() + (line.data() - source.data()), indent, ' ');
-    } else if (line.starts_with('\t')) {
-      throw InputError({file_name, number, 1}, "a tab indents this line; YAML needs spaces");
-    }
-  }
-}
-
-// Pasted text brings these along, and the parser's own message does not name them.
-void refuse_paste_debris(const std::vector<std::string_view>& lines, const Place& fault) {
-  for (int number = 1; number <= fault.line; ++number) {
-    const std::string_view line = lines[number - 1];
-    if (line.starts_with("```")) {
-      throw InputError({fault.file, number, 1}, "a Markdown code fence is not YAML; remove it");
-    }
-    const std::size_t at = line.find(kNoBreakSpace);
-    const std::string_view before = trimmed(line.substr(0, at));
-    if (at != std::string_view::npos && !before.starts_with('#') &&
-        (before.empty() || before.ends_with(':') || before == "-")) {
-      throw InputError({fault.file, number, static_cast<int>(at) + 1},
-                       "a no-break space; YAML needs a plain one here");
-    }
-  }
-}
-
 InputError syntax_error(const YAML::Exception& error, const NodeBuilder& builder,
                         std::string_view source) {
   Place place = builder.place_of(error.mark);
-  const std::vector<std::string_view> lines = split(source, '\n');
-  const bool at_end = place.line < 1 || std::size_t(place.line) >= lines.size();
+  const bool at_end = place.line < 1 || place.line > std::count(source.begin(), source.end(), '\n');
   if (at_end) {
     place = builder.open_place();
   }
-  refuse_paste_debris(lines, place);
+  refuse_paste_debris(source, place);
   if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
     return {place, "a quote in or after this value is never closed"};
   }
@@ -239,7 +235,7 @@ InputError syntax_error(const YAML::Exception& error, const NodeBuilder& builder
   if (error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW) {
     return {builder.open_place(), "this '[' is not closed, or a comma is missing inside it"};
   }
-  const std::string_view line = lines[place.line - 1];
+  const std::string_view line = line_of(source, place.line);
   if (line.find('\t') < line.find_first_not_of(" \t")) {
     return {place, "a tab indents this line; YAML needs spaces"};
   }
@@ -259,12 +255,10 @@ Node parse_document(std::string_view text, const std::string& file_name) {
     throw InputError({file_name}, fmt::format("the file is larger than the limit of {} bytes",
                                               kMostDocumentBytes));
   }
-  // yaml-cpp overlooks an open quote if the input ends with a line break, so end on a comment.
-  std::string source = normalized_text(text, file_name);
-  source += source.ends_with('\n') ? "#" : "\n#";
-  settle_leading_tabs(source, file_name);
-  std::istringstream stream(source);
+  const std::string source = yaml_text(text, file_name);
   NodeBuilder builder(source, file_name);
+  ReadAheadGuard guarded(source, file_name, builder.values());
+  std::istream stream(&guarded);
   try {
     YAML::Parser parser(stream);
     // Bounded, because a stray comma makes the parser yield empty documents for ever.

@@ -10,7 +10,7 @@ namespace pmusim {
 namespace {
 
 constexpr std::size_t kMostWordsListed = 32;
-constexpr std::size_t kLongestWordCompared = 200;
+constexpr std::size_t kLongestWordCompared = 64;
 
 // Insertions, deletions, replacements and swaps of neighbours each cost one.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -60,11 +60,15 @@ std::string unknown_word(std::string_view what, std::string_view word,
   }
   const std::string wanted = lower_case(word.substr(0, kLongestWordCompared));
   std::vector<std::size_t> distances(valid.size());
-  std::transform(valid.begin(), valid.end(), distances.begin(),
-                 [&](const std::string& each) { return edit_distance(wanted, lower_case(each)); });
+  std::transform(valid.begin(), valid.end(), distances.begin(), [&](const std::string& each) {
+    return edit_distance(wanted, lower_case(each.substr(0, kLongestWordCompared)));
+  });
   const auto least = std::min_element(distances.begin(), distances.end());
   const std::string& nearest = valid[least - distances.begin()];
-  if (*least <= (std::max(wanted.size(), nearest.size()) + 2) / 3) {
+  if (nearest != word && lower_case(nearest) == lower_case(word)) {
+    return fmt::format("{}; did you mean '{}'? Letter case matters here", message, nearest);
+  }
+  if (*least <= (std::max(wanted.size(), std::min(nearest.size(), kLongestWordCompared)) + 2) / 3) {
     return fmt::format("{}; did you mean '{}'?", message, nearest);
   }
   if (valid.size() > kMostWordsListed) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "harness/support/document.h"
 #include "harness/support/strings.h"
@@ -45,6 +46,7 @@ std::string comma_hint(const Node& map, std::size_t index) {
 bool needs_yaml_quotes(const std::string& text) {
   constexpr std::string_view kIndicators = "?:#&*!|>'\"%@`";
   return text.empty() || trimmed(text) != text || printable(text) != text ||
+         text.find(kNoBreakSpace) != std::string::npos ||
          kIndicators.find(text[0]) != std::string_view::npos ||
          text.find_first_of(",[]{}?") != std::string::npos || text.ends_with(':') ||
          text.find(": ") != std::string::npos || text.find(" #") != std::string::npos ||
@@ -63,7 +65,7 @@ std::string yaml_scalar(const std::string& text) {
     }
     escaped += c;
   }
-  return '"' + printable(escaped) + '"';
+  return '"' + boost::replace_all_copy(printable(escaped), kNoBreakSpace, "\\xa0") + '"';
 }
 
 }  // namespace

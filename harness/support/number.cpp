@@ -16,6 +16,7 @@ namespace {
 using WideInteger = __int128;
 
 constexpr std::uint64_t kLargestNumber = std::numeric_limits<std::uint64_t>::max();
+constexpr unsigned kMostTermsInASum = 16;
 constexpr std::uint64_t kNanosecondsPerSecond = 1'000'000'000;
 
 struct NumberUnit {
@@ -35,8 +36,12 @@ constexpr auto kPlainUnits = std::to_array<NumberUnit>({{"B", 1},
                                                         {"kHz", 1'000},
                                                         {"MHz", 1'000'000},
                                                         {"GHz", 1'000'000'000}});
-constexpr auto kTimeUnits = std::to_array<NumberUnit>(
-    {{"ns", 1}, {"us", 1'000}, {"µs", 1'000}, {"ms", 1'000'000}, {"s", kNanosecondsPerSecond}});
+constexpr auto kTimeUnits = std::to_array<NumberUnit>({{"ns", 1},
+                                                       {"us", 1'000},
+                                                       {"µs", 1'000},
+                                                       {"μs", 1'000},
+                                                       {"ms", 1'000'000},
+                                                       {"s", kNanosecondsPerSecond}});
 
 struct Rational {
   WideInteger top = 0;
@@ -52,10 +57,13 @@ class NumberReader {
   Rational sum() {
     rest_ = trimmed(rest_);
     Rational total = rest_.starts_with('-') ? Rational{} : term();
-    while (!rest_.empty()) {
+    for (unsigned terms = 1; !rest_.empty(); ++terms) {
       const int sign = take("+") ? 1 : take("-") ? -1 : 0;
       if (sign == 0) {
         fail_form();
+      }
+      if (terms == kMostTermsInASum) {
+        fail(fmt::format("is past the limit of {} terms in a sum", kMostTermsInASum));
       }
       const Rational next = term();
       total = reduced({plus(times(total.top, next.bottom), sign * times(next.top, total.bottom)),
@@ -191,9 +199,9 @@ class NumberReader {
 
   WideInteger power(WideInteger base, WideInteger exponent) const {
     WideInteger result = 1;
-    // By 128 rounds any base above 1 has overflowed, and 0 and 1 have settled.
-    for (int round = 0; round < exponent && round < 128; ++round) {
-      result = times(result, base);
+    for (; exponent > 0; exponent >>= 1) {
+      result = (exponent & 1) != 0 ? times(result, base) : result;
+      base = exponent > 1 ? times(base, base) : base;
     }
     return result;
   }

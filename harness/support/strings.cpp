@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "harness/support/encoding.h"
+#include "harness/support/stand_ins.h"
+
 namespace pmusim {
 namespace {
 
@@ -45,17 +48,21 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::string printable(std::string_view text) {
   std::string result;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (c == '\n') {
+  while (!text.empty()) {
+    const std::size_t length = character_length(text);
+    const std::string_view character = text.substr(0, std::max<std::size_t>(length, 1));
+    const auto last = static_cast<unsigned char>(character.back());
+    const bool is_c1_control = length == 2 && character[0] == '\xc2' && last < 0xa0;
+    if (last == '\n') {
       result += "\\n";
-    } else if (c == '\t') {
+    } else if (last == '\t') {
       result += "\\t";
-    } else if (byte < 0x20 || byte == 0x7f) {
-      result += fmt::format("\\x{:02x}", byte);
+    } else if (length == 0 || last < 0x20 || last == 0x7f || is_c1_control) {
+      result += fmt::format("\\x{:02x}", last);
     } else {
-      result += c;
+      result += character;
     }
+    text.remove_prefix(character.size());
   }
   return result;
 }
@@ -66,12 +73,8 @@ std::string in_quotes(std::string_view word) {
   while (cut > 0 && cut < word.size() && (word[cut] & 0xc0) == 0x80) {  // inside a UTF-8 character
     --cut;
   }
-  std::string shown = printable(word.substr(0, cut));
-  for (auto at = shown.find(kNoBreakSpace); at != std::string::npos;
-       at = shown.find(kNoBreakSpace)) {
-    shown.replace(at, kNoBreakSpace.size(), "<no-break space>");
-  }
-  return "'" + shown + (cut < word.size() ? "...'" : "'");
+  const std::string shown = with_invisibles_named(printable(word.substr(0, cut)));
+  return fmt::format("'{}{}'{}", shown, cut < word.size() ? "..." : "", stand_in_remark(shown));
 }
 
 }  // namespace pmusim

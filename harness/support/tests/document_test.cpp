@@ -29,13 +29,26 @@ TEST(Document, PointsAtTheValueWhenItsTextIsNotVerbatim) {
 
 TEST(Document, ReadsEveryWayOfSavingAlike) {
   for (const char* text : {"a: 1\nb: x", "\ufeffa: 1\r\nb: x\r\n", "a: 1\rb: x\r",
-                           "a:\t1\nb: x\t\n\t\n", "a: 1\nb: x\n...\n", "a: 1\nb: x\n---\n"}) {
+                           "a:\t1\nb: x\t\n\t\n", "a: 1\nb: x\n...\n", "a: 1\nb: x\n---\n",
+                           "a: 1\nb:\u00a0x\u00a0\n", "\ufeff\ufeffa: 1\nb: x"}) {
     const Node root = document_of(text);
     EXPECT_EQ(one_line(root), "{a: 1, b: x}") << text;
     EXPECT_EQ(to_string(root.require("b").place_at(0)), "a.yaml:2:4") << text;
   }
   EXPECT_EQ(document_of("# nothing\n").kind, Node::Kind::null);
   EXPECT_EQ(document_of("a: |\n  x\n").require("a").text, "x\n");
+}
+
+TEST(Document, ReadsWideEncodingsThatHaveTheirMark) {
+  for (const std::string& text :
+       {"\xff\xfe[\0\xe9\0]\0\r\0\n\0"s, "\xfe\xff\0[\0\xe9\0]"s,
+        "\xff\xfe\0\0[\0\0\0\xe9\0\0\0]\0\0\0"s, "\0\0\xfe\xff\0\0\0[\0\0\0\xe9\0\0\0]"s}) {
+    EXPECT_EQ(one_line(document_of(text)), "[é]");
+  }
+}
+
+TEST(Document, AnEscapeStillGivesANoBreakSpace) {
+  EXPECT_EQ(document_of(R"("\_\xa0\N")").text, "\u00a0\u00a0\u0085");
 }
 
 TEST(Document, ExpandsAliasesAndMerges) {
@@ -47,40 +60,45 @@ TEST(Document, ExpandsAliasesAndMerges) {
 }
 
 TEST(Document, OneLineReadsBackAsTheSameText) {
-  for (const char* text : {"", " a", "a: b", "a #b", "x,y", "{", "\"q\\", "a\nb\t\x01", "null", "~",
-                           "- a", "*a", "a:", "cycles:u", "é", "-1", "what?", "it's"}) {
+  for (const char* text :
+       {"",   " a", "a: b",     "a #b", "x,y", "{",     "\"q\\", "a\nb\t\x01", "null",  "~", "- a",
+        "*a", "a:", "cycles:u", "é",    "-1",  "what?", "it's",  "a\u00a0b",   "\u0085"}) {
     const Node scalar{.kind = Node::Kind::scalar, .text = text};
     EXPECT_EQ(document_of("[" + one_line(scalar) + "]").items.at(0).scalar("it"), text);
   }
 }
 
 TEST(Document, RefusesBadText) {
-  expect_refusals(document_of,
-                  {
-                      {"a: 1\nb: 2\na: 3", 3, 1, "'a' is repeated; it is first on line 1"},
-                      {"a:\n\tb: 1", 2, 1, "a tab indents"},
-                      {"a: 1\n---\nb: 2", 3, 1, "second YAML document"},
-                      {"a: 1\nb: caf\xe9", 2, 7, "0xe9 is not UTF-8"},
-                      {"a: \xc0\x80", 1, 4, "not UTF-8"},
-                      {"a: \xed\xa0\x80", 1, 4, "not UTF-8"},
-                      {"a: 1\0"s, 1, 5, "NUL"},
-                      {R"(a: "\0")", 1, 4, "NUL"},
-                      {"a: \x1b", 1, 4, "control character, 0x1b"},
-                      {"\xff\xfe"
-                       "a\0"s,
-                       1, 1, "UTF-16"},
-                      {"a\0:\0"s, 1, 1, "UTF-16"},
-                      {"a: 1\nb: {c: 1\n", 2, 4, "'{' is not closed"},
-                      {"a: [1, 2\nb: 3\n", 1, 4, "'[' is not closed"},
-                      {"a: \"open\nb: 2\n", 1, 1, "never closed"},
-                      {"a: *b", 1, 4, "not defined"},
-                      {"a: &a [*a]", 1, 8, "inside the value it names"},
-                      {"<<: 1", 1, 5, "expected a map for '<<'"},
-                      {"[a]: 1", 1, 1, "for a key, but found a list"},
-                      {"```yaml\na: 1\n```\n", 1, 1, "code fence"},
-                      {"a:\xc2\xa0x\nb: 1\n", 1, 3, "no-break space"},
-                      {",", 0, 0, "stray text"},
-                  });
+  expect_refusals(
+      document_of,
+      {
+          {"a: 1\nb: 2\na: 3", 3, 1, "'a' is repeated; it is first on line 1"},
+          {"a:\n\tb: 1", 2, 1, "a tab indents"},
+          {"a: 1\n---\nb: 2", 3, 1, "second YAML document"},
+          {"a: 1\nb: caf\xe9", 2, 7, "0xe9 is not UTF-8"},
+          {"a: \xc0\x80", 1, 4, "not UTF-8"},
+          {"a: \xed\xa0\x80", 1, 4, "not UTF-8"},
+          {"a: 1\0"s, 1, 5, "NUL"},
+          {R"(a: "\0")", 1, 4, "NUL"},
+          {"a: \x1b", 1, 4, "control character, 0x1b"},
+          {"\xff\xfe"
+           "a\0:"s,
+           1, 1, "UTF-16LE, but is broken or cut short"},
+          {"a\0:\0"s, 1, 1, "UTF-16"},
+          {"a: 1\nb: {c: 1\n", 2, 4, "'{' is not closed"},
+          {"a: [1, 2\nb: 3\n", 1, 4, "'[' is not closed"},
+          {"a: \"open\nb: 2\n", 1, 1, "never closed"},
+          {"a: *b", 1, 4, "not defined"},
+          {"a: &a [*a]", 1, 8, "inside the value it names"},
+          {"<<: 1", 1, 5, "expected a map for '<<'"},
+          {"[a]: 1", 1, 1, "for a key, but found a list"},
+          {"```yaml\na: 1\n```\n", 1, 1, "code fence"},
+          {"> a: 1\n> b: 2\n", 1, 1, "quoted as in a mail"},
+          {"a:\n  \u2013 b: 1\n", 2, 3, "starts with '-', not '\u2013' (\u2013 is a long dash"},
+          {"a: \u201cb: c\u201d\n", 1, 8, "is a curly quote"},
+          {"a: 1\nb:\u200b 2\nc: 3\n", 2, 1, "<zero-width space>"},
+          {",", 0, 0, "stray text"},
+      });
 }
 
 TEST(Document, RefusesInputPastItsLimits) {
@@ -99,7 +117,8 @@ TEST(Document, RefusesInputPastItsLimits) {
                   {
                       {std::string(kMostDocumentBytes + 1, '#'), 0, 0, "larger than the limit"},
                       {std::string(300, '[') + std::string(300, ']'), 1, 202, "nested deeper"},
-                      {doubling, 6, 7, "aliases expanded"},
+                      {doubling, 3, 11, "aliases expanded"},
+                      {"\n" + std::string(1 << 20, '['), 2, 0, "250000 punctuation marks"},
                   });
 }
 

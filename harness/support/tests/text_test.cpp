@@ -114,6 +114,9 @@ TEST(Strings, SplitTrimAndQuote) {
   EXPECT_EQ(trimmed("  "), "");
   EXPECT_EQ(upper_case("aé_z") + lower_case("AÉ_Z"), "Aé_ZaÉ_z");
   EXPECT_EQ(in_quotes("a\n\x1b\xc2\xa0"), "'a\\n\\x1b<no-break space>'");
+  EXPECT_EQ(in_quotes("\u201cé\u200b"),
+            "'\u201cé<zero-width space>' (\u201c is a curly quote, not ASCII)");
+  EXPECT_EQ(printable("\xff\u0085é\xc3"), "\\xff\\x85é\\xc3");
   EXPECT_EQ(in_quotes(std::string(119, 'x') + "é"), "'" + std::string(119, 'x') + "...'");
 }
 
