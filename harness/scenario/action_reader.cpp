@@ -6,6 +6,7 @@
 #include "harness/scenario/limits.h"
 #include "harness/scenario/probe_reader.h"
 #include "harness/scenario/values.h"
+#include "harness/scenario/vocabulary.h"
 #include "harness/scenario/word_table.h"
 #include "harness/support/strings.h"
 
@@ -227,6 +228,10 @@ constexpr auto kActionReaders = std::to_array<ActionReader>({
 
 std::span<const ActionReader> action_readers() {
   return kActionReaders;
+}
+
+std::vector<std::string> ioctl_names() {
+  return words_of(kIoctlRequests);
 }
 
 }  // namespace pmusim

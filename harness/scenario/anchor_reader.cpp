@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/scenario/values.h"
+#include "harness/scenario/vocabulary.h"
 #include "harness/scenario/word_table.h"
 #include "harness/support/strings.h"
 
@@ -15,16 +16,17 @@ struct AnchorWord {
   std::string_view name;
   Anchor::Kind kind;
   std::string_view operand;  // what must follow the word, if anything
+  std::string_view placeholder;
 };
 
 constexpr auto kAnchorWords = std::to_array<AnchorWord>({
     {"entry", Anchor::Kind::entry},
     {"rdpmc", Anchor::Kind::rdpmc},
-    {"rdmsr", Anchor::Kind::rdmsr, "a register's name"},
-    {"wrmsr", Anchor::Kind::wrmsr, "a register's name"},
-    {"call", Anchor::Kind::call, "a function's name"},
-    {"text", Anchor::Kind::text, "a piece of a source line"},
-    {"access", Anchor::Kind::access, "a number"},
+    {"rdmsr", Anchor::Kind::rdmsr, "a register's name", " NAME"},
+    {"wrmsr", Anchor::Kind::wrmsr, "a register's name", " NAME"},
+    {"call", Anchor::Kind::call, "a function's name", " FUNCTION"},
+    {"text", Anchor::Kind::text, "a piece of a source line", " SNIPPET"},
+    {"access", Anchor::Kind::access, "a number", " N"},
 });
 
 void read_line_anchor(Anchor& anchor, const Node& line) {
@@ -40,10 +42,10 @@ void read_line_anchor(Anchor& anchor, const Node& line) {
 
 void read_anchor_point(Anchor& anchor, const Node& point) {
   const std::string text(trimmed(point.scalar("a point in the function")));
-  const std::size_t word_end = std::min(text.find(' '), text.size());
+  const std::size_t word_end = std::min(text.find_first_of(" \t"), text.size());
   const AnchorWord word =
       require_word(kAnchorWords, {text.substr(0, word_end), point.place}, "point");
-  const std::size_t start = std::min(text.find_first_not_of(' ', word_end), text.size());
+  const std::size_t start = std::min(text.find_first_not_of(" \t", word_end), text.size());
   const Text operand{text.substr(start), point.place_at(start)};
   if (word.operand.empty() != operand.text.empty()) {
     throw InputError(operand.place,
@@ -91,6 +93,15 @@ Anchor read_anchor(const Node& node) {
     anchor.hit = positive_number(text_of(*hit, "'hit'"), "'hit'");
   }
   return anchor;
+}
+
+std::vector<std::string> anchor_point_forms() {
+  std::vector<std::string> forms;
+  forms.reserve(kAnchorWords.size());
+  for (const AnchorWord& word : kAnchorWords) {
+    forms.push_back(fmt::format("{}{}", word.name, word.placeholder));
+  }
+  return forms;
 }
 
 }  // namespace pmusim

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "harness/scenario/vocabulary.h"
 #include "harness/scenario/word_table.h"
 #include "harness/support/strings.h"
 
@@ -147,6 +148,14 @@ void set_attribute(EventAttributes& attributes, const Text& field, std::uint64_t
 std::uint64_t sample_bit(const Text& name) {
   return 1ULL
          << require_word(kSampleBits, {lower_case(name.text), name.place}, "sample type").value;
+}
+
+std::vector<std::string> sample_names() {
+  return words_of(kSampleBits);
+}
+
+std::vector<std::string> attribute_names() {
+  return words_of(kAttributeFields);
 }
 
 }  // namespace pmusim

@@ -8,6 +8,7 @@
 #include "harness/scenario/event_terms.h"
 #include "harness/scenario/limits.h"
 #include "harness/scenario/values.h"
+#include "harness/scenario/vocabulary.h"
 #include "harness/scenario/word_table.h"
 #include "harness/support/number.h"
 #include "harness/support/strings.h"
@@ -178,6 +179,14 @@ class EventReader {
 std::vector<Event> read_events(const Node& node, References& references) {
   EventReader reader(references);
   return node.kind == Node::Kind::scalar ? reader.from_string(node) : reader.from_map(node);
+}
+
+std::vector<std::string> start_names() {
+  return words_of(kStartWords);
+}
+
+std::vector<std::string> drain_names() {
+  return words_of(kDrainWords);
 }
 
 }  // namespace pmusim

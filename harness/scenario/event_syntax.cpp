@@ -11,6 +11,14 @@
 namespace pmusim {
 namespace {
 
+// The kernel's PMUs have names in lower case. Any other may be a vendor's event or a C driver's
+// PMU.
+Text in_kernel_spelling(const Text& pmu) {
+  const std::string name = lower_case(pmu.text);
+  const bool is_kernels = name == "cpu" || name.starts_with("cpu_") || name.starts_with("amd_");
+  return is_kernels ? Text{name, pmu.place} : pmu;
+}
+
 //   list  = (event | group) {"," (event | group)}
 //   group = "{" event {"," event} "}" [":" modifiers]
 //   event = name [":" modifiers] | name "/" [term {"," term}] "/" [modifiers]
@@ -80,7 +88,7 @@ class EventSyntax {
       if (result.named_only) {
         result.terms.push_back({name});
       } else {
-        result.pmu = name;
+        result.pmu = in_kernel_spelling(name);
       }
     }
     if (has_terms) {
@@ -100,8 +108,10 @@ class EventSyntax {
     if (take('/')) {
       return;
     }
+    std::size_t count = 0;
     do {
       const Text name = word("a term");
+      kTermLimit.enforce(++count, name.place);
       apply_term(result, name, take('=') ? std::optional(value()) : std::nullopt);
     } while (take(','));
     if (position_ == text_.size()) {
@@ -143,6 +153,7 @@ class EventSyntax {
 
   Text advance(std::size_t length) {
     Text result{std::string(text_.substr(position_, length)), node_.place_at(position_)};
+    kNameLimit.enforce(length, result.place);
     position_ += length;
     return result;
   }

@@ -32,10 +32,11 @@ constexpr auto kToolTerms = std::to_array<std::string_view>(
     {"branch_type", "stack-size", "nr", "percore", "aux-action", "metric-id", "ratio-to-prev"});
 
 std::optional<std::uint64_t> raw_config(const Text& name) {
-  if (!name.text.starts_with('r')) {
+  const std::string word = lower_case(name.text);
+  if (!word.starts_with('r')) {
     return std::nullopt;
   }
-  const std::string digits = lower_case(name.text.substr(name.text.starts_with("r0x") ? 3 : 1));
+  const std::string digits = word.substr(word.starts_with("r0x") ? 3 : 1);
   if (digits.empty() || digits.find_first_not_of("0123456789abcdef") != std::string::npos) {
     return std::nullopt;
   }
@@ -96,8 +97,9 @@ void check_modifiers(const Text& letters) {
     const char letter = letters.text[i];
     const Place place{letters.place.file, letters.place.line, letters.place.column + int(i)};
     if (kModifiers.find(letter) == std::string_view::npos) {
-      throw InputError(place, fmt::format("unknown modifier in {}; expected letters of {}",
-                                          in_quotes(letters.text), kModifiers));
+      throw InputError(
+          place, fmt::format("unknown modifier in {}; expected letters of {}, whose case matters",
+                             in_quotes(letters.text), kModifiers));
     }
     if (letter != 'p' && letters.text.find(letter) < i) {
       throw InputError(place, fmt::format("the modifier '{}' is repeated", letter));
@@ -138,10 +140,11 @@ bool apply_event_name(Event& event, const Text& name) {
 }
 
 void apply_term(Event& event, const Text& name, const std::optional<Text>& value) {
-  if (apply_perf_term(event, name, value)) {
+  const Text plain{lower_case(name.text), name.place};
+  if (apply_perf_term(event, plain, value)) {
     return;
   }
-  if (std::find(kToolTerms.begin(), kToolTerms.end(), name.text) != kToolTerms.end()) {
+  if (std::find(kToolTerms.begin(), kToolTerms.end(), plain.text) != kToolTerms.end()) {
     throw InputError(name.place, fmt::format("the term '{}' is not supported; set the fields it "
                                              "stands for with 'sample' and 'attr'",
                                              name.text));
@@ -152,7 +155,7 @@ void apply_term(Event& event, const Text& name, const std::optional<Text>& value
     throw InputError(name.place, unknown_word("term for a generic or raw event", name.text, valid));
   }
   // `read` is also r followed by hex digits, but it is the name of some PMUs' event.
-  const auto config = value || name.text == "read" ? std::nullopt : raw_config(name);
+  const auto config = value || plain.text == "read" ? std::nullopt : raw_config(name);
   if (config) {
     event.attributes.attr.config = *config;
   } else {

@@ -6,6 +6,7 @@
 
 #include "harness/scenario/probe_reader.h"
 #include "harness/scenario/values.h"
+#include "harness/scenario/vocabulary.h"
 #include "harness/scenario/word_table.h"
 #include "harness/support/strings.h"
 
@@ -160,6 +161,14 @@ Step::Action read_expect(const Node& node, const References& references) {
     expect.entries.push_back(std::move(entry));
   }
   return expect;
+}
+
+std::vector<std::string> event_subject_forms() {
+  return words_of(kEventSubjects);
+}
+
+std::vector<std::string> machine_subject_forms() {
+  return words_of(kMachineSubjects);
 }
 
 }  // namespace pmusim

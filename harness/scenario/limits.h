@@ -28,7 +28,11 @@ inline constexpr ScenarioLimit kRateLimit{16, "rates"};
 inline constexpr ScenarioLimit kStepNestingLimit{32, "levels of nested steps"};
 inline constexpr ScenarioLimit kStepLimit{100'000'000, "steps, counting repeats"};
 inline constexpr ScenarioLimit kTickLimit{100'000'000, "ticks, counting repeats"};
-inline constexpr ScenarioLimit kCaseBytesLimit{16U << 20,
-                                               "bytes for all cases written out in full"};
+inline constexpr ScenarioLimit kTermLimit{64, "terms in an event"};
+inline constexpr ScenarioLimit kNameLimit{4096, "bytes in a name or path"};
+inline constexpr ScenarioLimit kEntryLimit{1024, "settings or names under one key"};
+inline constexpr ScenarioLimit kCaseLimit{1000, "cases"};
+inline constexpr ScenarioLimit kCaseEventLimit{32768, "events in all cases together"};
+inline constexpr ScenarioLimit kCaseBytesLimit{2U << 20, "bytes for all cases written out in full"};
 
 }  // namespace pmusim

@@ -25,7 +25,7 @@ std::uint32_t narrow_number(const Text& text) {
 
 std::uint32_t apic_offset(const Text& name) {
   constexpr auto kRegisters = std::to_array<Word<std::uint32_t>>({{"LVTPC", 0x340}});
-  return require_word(kRegisters, name, "APIC register").value;
+  return require_word(kRegisters, {upper_case(name.text), name.place}, "APIC register").value;
 }
 
 std::uint32_t scratch_address(const Text& text) {

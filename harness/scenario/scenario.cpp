@@ -28,6 +28,7 @@ void override_keys(Node& base, const Node& overrides) {
     const std::size_t index = old - base.items.data();
     base.keys[index] = key;
     if (merges_by_key(key.text) && old->kind == Node::Kind::map && value.kind == Node::Kind::map) {
+      kEntryLimit.enforce(value.keys.size(), value.place);
       override_keys(base.items[index], value);
     } else {
       base.items[index] = value;
@@ -39,6 +40,7 @@ ScenarioCase read_case(Node base, const Node& overrides, const std::filesystem::
   if (const Node* nested = overrides.map("a case").find("cases")) {
     throw InputError(nested->place, "a case cannot have cases of its own");
   }
+  kEntryLimit.enforce(overrides.keys.size(), overrides.place);
   override_keys(base, overrides);
   try {
     return {one_line(overrides), read_scenario(base, path)};
@@ -49,6 +51,20 @@ ScenarioCase read_case(Node base, const Node& overrides, const std::filesystem::
   }
 }
 
+std::vector<ScenarioCase> read_cases(const Node& base, const Node& list,
+                                     const std::filesystem::path& path) {
+  const std::size_t count = list.list("'cases'").items.size();
+  kCaseLimit.enforce(count, list.place);
+  kCaseBytesLimit.enforce(count * one_line(base).size() + one_line(list).size(), list.place);
+  std::vector<ScenarioCase> cases;
+  std::size_t events = 0;
+  for (const Node& overrides : list.items) {
+    cases.push_back(read_case(base, overrides, path));
+    kCaseEventLimit.enforce(events += cases.back().scenario.events.size(), overrides.place);
+  }
+  return cases;
+}
+
 ScenarioFile read_scenario_file(Node root, const std::filesystem::path& path) {
   if (root.kind == Node::Kind::null) {
     throw InputError(root.place, "the file is empty; a scenario needs 'cpu' and 'steps'");
@@ -56,11 +72,7 @@ ScenarioFile read_scenario_file(Node root, const std::filesystem::path& path) {
   ScenarioFile file{read_scenario(root.map("a scenario"), path)};
   if (const Node* given = find_given(root, "cases")) {
     const Node cases = std::exchange(root.items[given - root.items.data()], {});
-    kCaseBytesLimit.enforce(cases.list("'cases'").items.size() * one_line(root).size(),
-                            cases.place);
-    for (const Node& overrides : cases.items) {
-      file.cases.push_back(read_case(root, overrides, path));
-    }
+    file.cases = read_cases(root, cases, path);
   }
   return file;
 }

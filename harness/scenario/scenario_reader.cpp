@@ -9,6 +9,7 @@
 #include "harness/scenario/limits.h"
 #include "harness/scenario/step_reader.h"
 #include "harness/scenario/values.h"
+#include "harness/scenario/vocabulary.h"
 #include "harness/scenario/word_table.h"
 #include "harness/support/strings.h"
 
@@ -36,6 +37,7 @@ std::vector<Text> read_texts(const Node& root, std::string_view key, std::string
   if (const Node* node = find_given(root, key)) {
     for (const Node& item : one_or_list(*node)) {
       texts.push_back(text_of(item, what));
+      (key == "tasks" ? kTaskLimit : kEntryLimit).enforce(texts.size(), item.place);
     }
   }
   return texts;
@@ -44,7 +46,7 @@ std::vector<Text> read_texts(const Node& root, std::string_view key, std::string
 std::vector<Setting> read_settings(const Node& root, std::string_view key) {
   std::vector<Setting> settings;
   if (const Node* map = find_given(root, key)) {
-    map->filled_map(in_quotes(key));
+    kEntryLimit.enforce(map->filled_map(in_quotes(key)).keys.size(), map->place);
     for (std::size_t i = 0; i < map->keys.size(); ++i) {
       const Text name = text_of(map->keys[i], "a setting's name");
       settings.push_back({name, text_of(map->items[i], in_quotes(name.text))});
@@ -79,7 +81,8 @@ Text beside_scenario(const Scenario& scenario, const Text& path) {
 }
 
 void read_driver(Scenario& scenario, const Node& root) {
-  const std::vector<std::string> valid{"linux", "resctrl", "hwpmc", "cqm", "none", "FILE.c"};
+  std::vector<std::string> valid = driver_names();
+  valid.emplace_back("FILE.c");
   const Node* node = find_given(root, "driver");
   const Text driver = node != nullptr ? text_of(*node, "'driver'") : Text{"linux", root.place};
   const bool is_file = driver.text.ends_with(".c");
@@ -113,7 +116,6 @@ void read_tasks(NameIndex& tasks, const Node& root) {
     if (!tasks.add(name.text)) {
       throw InputError(name.place, fmt::format("the task {} is repeated", in_quotes(name.text)));
     }
-    kTaskLimit.enforce(tasks.names().size(), name.place);
   }
   if (tasks.names().empty()) {
     tasks.add("main");
@@ -170,6 +172,10 @@ Scenario read_scenario(const Node& root, const std::filesystem::path& file) {
   }
   scenario.fails = read_fails(root);
   return scenario;
+}
+
+std::vector<std::string> driver_names() {
+  return {"linux", "resctrl", "hwpmc", "cqm", "none"};
 }
 
 }  // namespace pmusim

@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "harness/scenario/vocabulary.h"
 #include "harness/scenario/word_table.h"
 #include "harness/support/strings.h"
 
@@ -72,6 +73,10 @@ std::optional<EventIndex> subject_of(const Step& step) {
         }
       },
       step.action);
+}
+
+std::vector<std::string> errno_names() {
+  return words_of(errno_words());
 }
 
 }  // namespace pmusim

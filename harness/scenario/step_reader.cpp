@@ -8,6 +8,7 @@
 #include "harness/scenario/anchor_reader.h"
 #include "harness/scenario/limits.h"
 #include "harness/scenario/values.h"
+#include "harness/scenario/vocabulary.h"
 #include "harness/scenario/word_table.h"
 #include "harness/support/strings.h"
 
@@ -28,8 +29,7 @@ struct Surroundings {
 std::size_t find_action_key(const Node& node) {
   static const std::vector<std::string> kExtras{"cpu", "during", "returns", "cpu-field"};
   static const std::vector<std::string> kKeys = [] {
-    std::vector<std::string> keys = words_of(action_readers());
-    keys.insert(keys.end(), {"repeat", "parallel"});
+    std::vector<std::string> keys = step_names();
     keys.insert(keys.end(), kExtras.begin(), kExtras.end());
     return keys;
   }();
@@ -243,6 +243,12 @@ class StepReader {
 std::vector<Step> read_steps(const Node& node, const Scenario& scenario,
                              const References& references) {
   return StepReader(scenario, references).read_list(node.list("'steps'").items, {});
+}
+
+std::vector<std::string> step_names() {
+  std::vector<std::string> names = words_of(action_readers());
+  names.insert(names.end(), {"repeat", "parallel"});
+  return names;
 }
 
 }  // namespace pmusim

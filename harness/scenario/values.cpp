@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "harness/scenario/limits.h"
 #include "harness/support/number.h"
 #include "harness/support/strings.h"
 
@@ -12,6 +13,7 @@ Text text_of(const Node& node, std::string_view what) {
   if (text.empty()) {
     throw InputError(node.place, fmt::format("{} cannot be empty", what));
   }
+  kNameLimit.enforce(text.size(), node.place);
   if (printable(text) != text) {
     throw InputError(node.place,
                      fmt::format("{} cannot hold a line break or other control character", what));
