@@ -36,8 +36,14 @@ std::vector<Block> SeenBlocks::blocks() const {
 }
 
 BlockRecorder::BlockRecorder(Driver& driver)
-    : marks_(start_counting(driver, Marks::Counting::every_pass)),
+    : marks_(driver.image().mark_counters()),
+      is_nested_(marks_.counting() == Marks::Counting::every_pass),
       was_taken_(marks_.addresses().size()) {
+  if (is_nested_) {
+    marks_.forget_counts();
+    return;
+  }
+  start_counting(driver, Marks::Counting::every_pass);
   const Driver::Entries& entries = driver.entries();
   marks_.assign_plane(entries.nmi, static_cast<unsigned>(Level::nmi));
   for (const Address entry : {entries.interrupt, entries.timer, entries.tick}) {
@@ -46,7 +52,11 @@ BlockRecorder::BlockRecorder(Driver& driver)
 }
 
 BlockRecorder::~BlockRecorder() {
-  marks_.set_counting(Marks::Counting::off);
+  if (is_nested_) {
+    marks_.forget_counts();
+  } else {
+    marks_.set_counting(Marks::Counting::off);
+  }
 }
 
 std::span<const BlockHit> BlockRecorder::take() {

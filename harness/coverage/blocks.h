@@ -8,7 +8,7 @@
 #include "harness/machine/driver.h"
 
 // Which basic blocks of driver code run. Watching changes no run's timing or digest, and outlasts
-// checkpoints and power cycles. A Driver can have one watcher at a time, of either kind.
+// checkpoints and power cycles. A Driver can have only one kind of watcher at a time.
 namespace pmusim::coverage {
 
 // An index into Image::marks(), and so the same in every process that has the same image.
@@ -37,10 +37,11 @@ struct BlockHit {
   Level level;
 };
 
-// The blocks of one run, or of any part of one.
+// The blocks of one run, or of any part of one. What runs in the life of a second recorder is
+// hidden from the first, which also loses what it had not taken.
 class BlockRecorder {
  public:
-  explicit BlockRecorder(Driver& driver);  // throws std::logic_error if the driver is being watched
+  explicit BlockRecorder(Driver& driver);  // throws std::logic_error beside a SeenBlocks
   ~BlockRecorder();
   BlockRecorder(const BlockRecorder&) = delete;
   BlockRecorder& operator=(const BlockRecorder&) = delete;
@@ -54,6 +55,7 @@ class BlockRecorder {
 
  private:
   Marks& marks_;
+  bool is_nested_;
   std::vector<Marks::Passes> passes_;
   std::vector<BlockHit> hits_;
   std::vector<std::uint8_t> was_taken_;

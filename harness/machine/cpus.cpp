@@ -191,7 +191,8 @@ std::int64_t Cpus::enter(unsigned cpu, Entry entry, Address function, const Argu
   const model::Cycle since = rig_.now();
   const Placement& placement = books_.placement();
   rig_.emit(cpu, record::Entered{entry, Placement::pid(placement.task_on(cpu)),
-                                 Placement::pid(placement.previous_task_on(cpu))});
+                                 Placement::pid(placement.previous_task_on(cpu)),
+                                 live.top != nullptr ? live.top->whereabouts.site : 0});
   if (can_reschedule) {
     books_.auditor.begin_entry(cpu);
   }
