@@ -14,6 +14,7 @@ namespace {
 
 // Shorter periods and lower rates bring in the hardware's floor and throttling.
 constexpr std::uint64_t kLeastPeriod = 100;
+constexpr std::uint64_t kLeastClockPeriod = 100'000;
 constexpr std::uint64_t kLeastFrequency = 1000;
 
 struct Amount {
@@ -30,7 +31,9 @@ class Amounts {
       add_step(step);
     }
     for (const Path& event : values_of({}, "events")) {
-      add_key(event, "period", kLeastPeriod, true);
+      const bool is_clock =
+          node_at(document, event).require("event").text.find("-clock") != std::string::npos;
+      add_key(event, "period", is_clock ? kLeastClockPeriod : kLeastPeriod, true);
       add_key(event, "freq", kLeastFrequency);
       add_key(event, "pages");
     }

@@ -59,8 +59,9 @@ void add_simpler_work(const Node& document, const Path& step, Edits& edits) {
   } else if (action == "count" || action == "set" || action == "wrmsr" || action == "poke") {
     add_entry_drops(document, path, 1, edits);
   }
-  // These go on meaning the same when a period shrinks.
   if (action == "count" && value.keys.size() == 1 && value.items[0].text != "1") {
+    edits.push_back(changing_action(step, "count", map_node(value.keys[0].text, scalar_node("1"))));
+    // These go on meaning the same when a period shrinks.
     edits.push_back(changing_action(step, "assist", value.keys[0]));
     edits.push_back(changing_action(step, "overflow", value.keys[0]));
   }
