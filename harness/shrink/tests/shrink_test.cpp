@@ -288,12 +288,14 @@ steps: [{pmi: hold}, {count: {A: 54321}}, {pmi: deliver}, {count: {A: 17}}]
 
 TEST_F(Shrinking, NamesAChoiceThatHasToStay) {
   load_linux();
-  Node finding =
-      load_document(PMUSIM_SOURCE_DIR "/scenarios/findings/snapshot-frequency-skid.yaml");
-  finding = with_overrides(finding, parse_document("hardware: {cond-changed: set}", ""));
-  const Shrunk result = shrunk(scenario_text(finding));
-  EXPECT_THAT(part(result, "hardware"), AllOf(HasSubstr("pmi-skid"), Not(HasSubstr("cond"))));
-  EXPECT_THAT(needs_of(result), Contains(testing::MatchesRegex("pmi-skid is [0-9]+")));
+  const Shrunk result = shrunk(R"(
+cpu: haswell
+hardware: {cond-changed: set, record-status: empty}
+events: {A: {event: "r81d0:up", period: 100}, B: {event: "r82d0:up", period: 100}}
+steps: [{assist: A}]
+)");
+  EXPECT_EQ(part(result, "hardware"), "{record-status: empty}");
+  EXPECT_THAT(needs_of(result), Contains("record-status is empty"));
 }
 
 TEST_F(Shrinking, NamesAUserEventOnlyIfItHasToCountInTheKernel) {
