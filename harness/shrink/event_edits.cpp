@@ -56,14 +56,13 @@ Node* amounts_in(Node& step) {
 }
 
 void erase_event(Node& document, const std::string& name) {
-  const std::vector<Path> steps = all_steps(document);
-  for (auto path = steps.rbegin(); path != steps.rend(); ++path) {
-    Node& step = node_at(document, *path);
+  for (const Path& path : last_first(all_steps(document))) {
+    Node& step = node_at(document, path);
     if (Node* amounts = amounts_in(step);
         amounts != nullptr && (amounts->keys.size() > 1 || action_of(step) == "run")) {
       erase_key(*amounts, name);
     } else if (std::ranges::count(event_names_in(step), name, &Node::text) != 0) {
-      splice(document, *path, {});
+      splice(document, path, {});
     }
   }
   erase_definition(document, name);

@@ -50,10 +50,9 @@ Edit keeping_cpus(const std::set<std::uint64_t>& kept) {
 }
 
 void erase_task(Node& document, const std::string& name) {
-  const std::vector<Path> switches = steps_doing(document, "switch");
-  for (auto path = switches.rbegin(); path != switches.rend(); ++path) {
-    if (node_at(document, *path).require("switch").text == name) {
-      splice(document, *path, {});
+  for (const Path& path : last_first(steps_doing(document, "switch"))) {
+    if (node_at(document, path).require("switch").text == name) {
+      splice(document, path, {});
     }
   }
   if (Node* events = value_at(document, "events")) {

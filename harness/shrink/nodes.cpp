@@ -161,6 +161,11 @@ std::vector<Path> all_injections(const Node& document) {
   return injections;
 }
 
+std::vector<Path> last_first(std::vector<Path> paths) {
+  std::ranges::reverse(paths);
+  return paths;
+}
+
 std::vector<Node*> event_names_in(Node& step) {
   constexpr auto kOnOneEvent =
       std::to_array<std::string_view>({"open", "read", "mmap", "close", "drain", "rdpmc", "enable",

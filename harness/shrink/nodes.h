@@ -41,6 +41,9 @@ std::vector<Path> all_steps(const Node& document);
 std::vector<Path> steps_doing(const Node& document, std::string_view action);
 std::vector<Path> all_injections(const Node& document);
 
+// So that erasing one leaves the paths of the rest as they are.
+std::vector<Path> last_first(std::vector<Path> paths);
+
 // The scalars in a step's own action that name events.
 std::vector<Node*> event_names_in(Node& step);
 

@@ -88,10 +88,9 @@ void drop_leftovers(Node& document) {
   if (Node& cpu = *value_at(document, "cpu"); cpu.keys.size() == 1 && cpu.keys[0].text == "base") {
     cpu = Node(cpu.items[0]);
   }
-  const std::vector<Path> steps = all_steps(document);
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    if (is_left_empty(node_at(document, *step))) {
-      splice(document, *step, {});
+  for (const Path& step : last_first(all_steps(document))) {
+    if (is_left_empty(node_at(document, step))) {
+      splice(document, step, {});
     }
   }
 }

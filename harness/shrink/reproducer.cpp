@@ -46,6 +46,7 @@ class Mover {
 
 void put_list(Node& document, const std::string& key, const std::vector<std::string>& texts) {
   std::vector<Node> items;
+  items.reserve(texts.size());
   for (const std::string& text : texts) {
     items.push_back(scalar_node(text));
   }
