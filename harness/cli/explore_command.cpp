@@ -1,12 +1,196 @@
+#include <fmt/format.h>
+
+#include <boost/json.hpp>
+
+#include "harness/campaign/conclusion.h"
+#include "harness/campaign/result_json.h"
+#include "harness/campaign/summary.h"
 #include "harness/cli/commands.h"
-#include "harness/support/error.h"
+#include "harness/cli/search_state.h"
+#include "harness/cli/trial.h"
+#include "harness/explore/search.h"
+#include "harness/scenario/scenario_reader.h"
+#include "harness/scenario/values.h"
+#include "harness/shrink/reproducer.h"
+#include "harness/support/files.h"
 
 namespace pmusim::cli {
+namespace {
+
+// A search that has failed is worth finishing only while that is quick.
+constexpr std::uint64_t kUsualPatience = 100'000;
+
+Node chosen_document(const Options& options) {
+  const std::string& file = options.operands.front();
+  const std::size_t cases = load_scenario(file).cases.size();
+  Node document = load_document(file);
+  if (options.case_number > cases) {
+    throw InputError({file},
+                     fmt::format("there is no case {}; it has {}", *options.case_number, cases));
+  }
+  return options.case_number
+             ? with_overrides(document, document.require("cases").items[*options.case_number - 1])
+             : document;
+}
+
+// The command line's bounds go over the scenario's, and are read by the same rules.
+Exploration exploration_of(const Node& document, const Options& options) {
+  const Node* written = find_given(document, "explore");
+  Node overrides{.kind = Node::Kind::map};
+  for (const char* name : {"preemptions", "hits", "switches", "schedules", "time"}) {
+    if (options.has(name)) {
+      const Place place{fmt::format("--{}", name)};
+      overrides.keys.push_back({Node::Kind::scalar, place, name});
+      overrides.items.push_back({Node::Kind::scalar, place, *options.text(name)});
+    }
+  }
+  return read_exploration(written != nullptr ? with_overrides(*written, overrides) : overrides);
+}
+
+std::uint64_t patience_of(const Options& options) {
+  if (options.has("first") && options.has("all")) {
+    throw InputError("--first and --all contradict each other");
+  }
+  return options.has("first") ? 0 : options.has("all") ? Plan::kEndless : kUsualPatience;
+}
+
+// A search of a handful of schedules has no work for many processes.
+unsigned workers_for(const Options& options, double estimate) {
+  return static_cast<unsigned>(std::clamp<double>(estimate / 4, 1, options.jobs));
+}
+
+Provenance provenance_of_search(const Trial& trial, bool has_reproducer) {
+  const Options& options = trial.options;
+  Provenance provenance = provenance_of(trial);
+  provenance.replay_command = options.arguments;
+  if (has_reproducer && options.has("out")) {
+    const std::string out = *options.text("out");
+    provenance.replay_command = {options.program, "run", out.starts_with('-') ? "./" + out : out};
+  }
+  return provenance;
+}
+
+class Explorer {
+ public:
+  Explorer(const Options& options, const Plan& plan, const DriverImage& image)
+      : options_(options), plan_(plan), image_(image) {}
+
+  Status run(const SearchBudget& budget) {
+    const double estimate = estimate_schedules(plan_);
+    const std::string identity = identity_of(plan_);
+    SearchState state(options_, identity, plan_.shard, estimate);
+    const CampaignResult campaign = run_campaign(
+        plan_, state.start(), state.rest_of(budget), workers_for(options_, estimate),
+        [&](const Progress& settled, std::uint64_t schedules) { state.watch(settled, schedules); });
+    state.finish(campaign);
+    return report(conclude(plan_, campaign), search_json(plan_, campaign, identity, estimate));
+  }
+
+ private:
+  boost::json::object shrunk_finding(const Conclusion& conclusion, const Setup& setup) const {
+    const Outcome& outcome = conclusion.outcome;
+    const Shrunk shrunk =
+        shrink({plan_.variants.document(conclusion.variant), setup.scenario.file, outcome.schedule,
+                violation_to_keep({outcome.violations.data(), outcome.own_violations})},
+               plan_.driver, plan_.platform);
+    boost::json::array assumptions;
+    for (const Assumption& assumption : shrunk.assumptions) {
+      assumptions.emplace_back(assumption.text());
+    }
+    const DriverOverrides overrides{options_.kernel, options_.patches, options_.cflags,
+                                    options_.has("no-patch")};
+    return {{"cause", check_name(shrunk.violation.check)},
+            {"check", check_name(shrunk.violation.check)},
+            {"message", shrunk.violation.message},
+            {"steps", shrunk.steps},
+            {"assumptions", std::move(assumptions)},
+            {"scenario",
+             reproducer_text(shrunk, overrides, options_.text("out").value_or("shrunk.yaml"))},
+            {"times", 1}};
+  }
+
+  Status report(const Conclusion& conclusion, boost::json::object search) const {
+    const std::unique_ptr<Setup> setup = plan_.variants.setup(conclusion.variant);
+    const Trial trial{options_, *setup, image_, options_.case_number};
+    const bool has_failed = conclusion.outcome.verdict == Verdict::fail;
+    std::string reproducer;
+    if (has_failed) {
+      boost::json::object finding = shrunk_finding(conclusion, *setup);
+      reproducer = finding["scenario"].as_string();
+      search["findings"].as_array().emplace_back(std::move(finding));
+    }
+    const Provenance provenance = provenance_of_search(trial, has_failed);
+    Machine machine(*setup, plan_.driver, plan_.platform, false);
+    const Result result = tell(trial, plan_.driver, machine, conclusion.outcome, provenance);
+
+    boost::json::object json =
+        outcome_json(*setup, result.outcome, provenance, plan_.driver.debug_info());
+    json.insert(search.begin(), search.end());
+    print({.output = options_.json ? boost::json::serialize(json) + '\n'
+                                   : fmt::format("{}\n{}{}{}", result.report, search_summary(json),
+                                                 has_failed ? "\n" : "", reproducer)});
+    if (has_failed && options_.has("out")) {
+      write_file(*options_.text("out"), reproducer);
+    }
+    if (options_.trace) {
+      write_file(*options_.trace, result.trace);
+    }
+    return status_of(result.outcome.verdict);
+  }
+
+  const Options& options_;
+  const Plan& plan_;
+  const DriverImage& image_;
+};
+
+Status explore(const Options& options) {
+  check_outputs(options);
+  const Node document = chosen_document(options);
+  const Setup setup(read_scenario(document, options.operands.front()));
+  const Exploration exploration = exploration_of(document, options);
+  const Shard shard = parse_shard({options.text("shard").value_or("1/1"), {"--shard"}});
+  const std::uint64_t patience = patience_of(options);
+
+  Images images(options);
+  const Trial trial{options, setup, images.get(setup.scenario), options.case_number};
+  Driver driver(trial.image.files);
+  if (const std::optional<Outcome> skip = skip_for_needs(trial, driver)) {
+    const Provenance provenance = provenance_of(trial);
+    print({.output = options.json ? boost::json::serialize(outcome_json(setup, *skip, provenance,
+                                                                        driver.debug_info())) +
+                                        '\n'
+                                  : summary_text(setup, *skip, provenance)});
+    return status_of(skip->verdict);
+  }
+  const Variants variants(document, setup.scenario, driver);
+  model::Platform platform(setup.scenario.cpu_count);
+  const Plan plan{variants, driver,  platform, bounds_that_apply(setup, exploration.bounds),
+                  shard,    patience};
+  return Explorer(options, plan, trial.image).run(exploration.budget);
+}
+
+}  // namespace
 
 CommandInfo describe_explore() {
-  return {"explore", "FILE", "Search a scenario's schedules", {}, [](const Options&) -> Status {
-            throw InputError("this command is not built yet");
-          }};
+  return {"explore", "FILE",
+          "Search every `anywhere`, `parallel` and `explore` choice of a scenario",
+          driver_options_and(
+              {{"out", "FILE", "write the shrunk failure, as a scenario for `run`"},
+               {"case", "N", "explore the scenario's Nth case instead"},
+               {"preemptions", "N", "preempt the lanes of `parallel` so often (default 2)"},
+               {"hits", "WHICH",
+                "`ends`, the default, injects at an instruction's first two hits and last; `all` "
+                "at every one"},
+               {"switches", "WHICH",
+                "`conflicts`, the default, preempts where the order can matter; `all` anywhere"},
+               {"time", "TIME", "give up after this long, such as 60s or 2h"},
+               {"schedules", "N", "give up after so many schedules"},
+               {"first", "", "stop at the first failure"},
+               {"all", "", "go on to the end after a failure, however far that is"},
+               {"state", "FILE", "keep the progress here, and go on from it"},
+               {"shard", "K/N", "do the Kth of N shares, for `merge`"},
+               {"trace", "FILE", "write the full trace of the schedule that is shown"}}),
+          explore};
 }
 
 }  // namespace pmusim::cli

@@ -1,0 +1,264 @@
+#include "harness/cli/tests/program_test.h"
+
+namespace pmusim {
+namespace {
+
+const std::string kTwoOverflows = PMUSIM_SOURCE_DIR "/scenarios/two-nmis-inside-read.yaml";
+
+// Two CPUs add to one word, and closing the event complains if an addition got lost.
+constexpr std::string_view kAdder = R"(#include "pmusim.h"
+PMUSIM_OPTIONS({"add", "plain atomic", "How to add"});
+static volatile long sum, reads;
+long driver_open(struct pmusim_event* event) { event->is_read_anywhere = true; return 0; }
+uint64_t driver_read(struct pmusim_event* event) {
+  __atomic_add_fetch(&reads, 1, __ATOMIC_RELAXED);
+  if (pmusim_option_is("add", "atomic")) __atomic_add_fetch(&sum, 1, __ATOMIC_RELAXED);
+  else sum = sum + 1;
+  return 0;
+}
+void driver_close(struct pmusim_event* event) { if (sum != reads) pmusim_warn("lost an update"); }
+)";
+
+class ExploreTest : public ProgramTest {
+ protected:
+  std::string adder(std::string_view more = "") const {
+    write("adder.c", kAdder);
+    return write("adder.yaml",
+                 fmt::format("cpu: zen4\ncpus: 2\ndriver: adder.c\n"
+                             "events: {{A: {{event: cycles, start: disabled}}}}\n"
+                             "steps: [{{parallel: {{0: [{{read: A}}], 1: [{{read: A}}]}}}}]\n{}",
+                             more));
+  }
+
+  static json::value timeless(json::value result) {
+    result.as_object().erase("seconds");
+    return result;
+  }
+
+  std::string shard(int status, Words arguments, const std::string& share) const {
+    arguments.insert(arguments.end(), {"--shard", share});
+    return write(share.substr(0, 1) + ".json", json::serialize(object(status, arguments)) + '\n');
+  }
+};
+
+TEST_F(ExploreTest, APassSaysWhatItCovered) {
+  const CommandResult result = pmusim({"explore", kNmiInsideRead});
+  EXPECT_THAT(result, ExitsWith(0));
+  EXPECT_THAT(result.errors, ContainsRegex("about [0-9]+ schedules"));
+  EXPECT_THAT(unwrapped(result.output),
+              AllOf(ContainsRegex("search: exhausted: [0-9]+ schedules, 0 failing"),
+                    HasSubstr("first two hits and last"), HasSubstr("lines")));
+
+  const json::value every = object(0, {"explore", kNmiInsideRead, "--hits", "all"});
+  EXPECT_EQ(every.at("complete"), true);
+  EXPECT_EQ(every.at("schedules"), object(0, {"run", kNmiInsideRead}).at("schedules"));
+  EXPECT_EQ(every.at("schedules"), every.at("estimate"));
+}
+
+TEST_F(ExploreTest, APassNamesTheLinesOfAPatchThatNeverRan) {
+  const CommandResult result = pmusim({"explore", kNmiInsideRead, "--patch", kNoEarlyDrain});
+  EXPECT_THAT(result, ExitsWith(0));
+  EXPECT_THAT(unwrapped(result.output), ContainsRegex("never.*intel/core.c"));
+}
+
+TEST_F(ExploreTest, ALoopIsTriedAtItsEndsUnlessAllHitsAreAskedFor) {
+  const std::string file = write("loop.yaml", R"(cpu: icelake-x
+events: {A: {event: "branches:upp", period: 100}}
+steps:
+  - count: {A: 1050}
+  - {read: A, during: [{at: anywhere, do: [{nmi: other}]}]}
+)");
+  EXPECT_LT(2 * number_at(object(0, {"explore", file}), "/schedules"),
+            number_at(object(0, {"explore", file, "--hits", "all"}), "/schedules"));
+}
+
+TEST_F(ExploreTest, AFailureIsWrittenAsAScenarioForRun) {
+  const json::value found =
+      object(1, {"explore", kNmiInsideRead, "--patch", kNoCompareAndSwap, "--out", "out.yaml"});
+  EXPECT_EQ(found.at("complete"), true);
+  EXPECT_THAT(checks_failed(found), Contains("exact"));
+  EXPECT_EQ(text_at(found, "/findings/0/scenario"), read_file(path_of("out.yaml")));
+  EXPECT_THAT(read_file(path_of("out.yaml")), Not(HasSubstr("at: anywhere")));
+  EXPECT_THAT(checks_failed(object(1, {"run", "out.yaml"})), Contains("exact"));
+
+  const json::value first =
+      object(1, {"explore", kNmiInsideRead, "--patch", kNoCompareAndSwap, "--first"});
+  EXPECT_EQ(first.at("complete"), false);
+  EXPECT_EQ(first.at("failing_schedules"), 1);
+}
+
+TEST_F(ExploreTest, LanesRaceOnlyWithAPreemption) {
+  const std::string file = adder();
+  EXPECT_THAT(pmusim({"run", file}), ExitsWith(0));
+  EXPECT_EQ(object(0, {"explore", file, "--preemptions", "0"}).at("schedules"), 2);
+  EXPECT_THAT(checks_failed(object(1, {"explore", file, "--out", "out.yaml"})),
+              ElementsAre("no-warn"));
+  EXPECT_THAT(checks_failed(object(1, {"run", "out.yaml"})), ElementsAre("no-warn"));
+}
+
+TEST_F(ExploreTest, LinuxSurvivesAReadBesideADisableAtAnyPoint) {
+  const std::string file = write("smp.yaml", R"(cpu: zen4
+cpus: 2
+events: {A: "branches:u"}
+steps:
+  - count: {A: 5}
+  - parallel: {0: [{read: A}], 1: [{disable: A}]}
+explore: {preemptions: 1}
+)");
+  const json::value reduced = object(0, {"explore", file});
+  EXPECT_EQ(reduced.at_pointer("/bounds/preemptions"), 1);
+  EXPECT_LT(number_at(reduced, "/schedules"),
+            number_at(object(0, {"explore", file, "--switches", "all"}), "/schedules"));
+}
+
+TEST_F(ExploreTest, EveryCombinationOfValuesIsTried) {
+  const json::value result = object(
+      1, {"explore", adder("explore: {hardware: {pmi-skid: [0, 9]}, options: {add: all}}\n")});
+  Words failing;
+  for (const json::value& variant : result.at("variants").as_array()) {
+    if (variant.at("failing_schedules") != 0) {
+      failing.push_back(text_at(variant, "/values"));
+    }
+  }
+  EXPECT_EQ(result.at("variants").as_array().size(), 4);
+  EXPECT_THAT(failing, ElementsAre("pmi-skid=0, add=plain", "pmi-skid=9, add=plain"));
+}
+
+TEST_F(ExploreTest, AMistakeUnderExploreNamesItsPlace) {
+  const std::string many =
+      "[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22]";
+  for (const auto& [keys, message] : std::vector<std::pair<std::string, std::string>>{
+           {"{hardware: {pmi-skd: [0]}}", "did you mean 'pmi-skid'"},
+           {"{hardware: {pmi-skid: all}}", "list the values"},
+           {"{hardware: {pmi-skid: []}}", "is empty"},
+           {"{options: {add: [atomc]}}", "did you mean 'atomic'"},
+           {"{preemptions: 17}", "limit of 16"},
+           {"{hits: al}", "did you mean 'all'"},
+           {"{time: soon}", "not a time"},
+           {fmt::format("{{hardware: {{pmi-skid: {0}, assist-delay: {0}, mbm-start: {0}}}}}", many),
+            "limit of 10000"}}) {
+    const CommandResult result = pmusim({"explore", adder("explore: " + keys + '\n')});
+    EXPECT_THAT(result, ExitsWith(2));
+    EXPECT_THAT(result.errors, AllOf(HasSubstr("adder.yaml:6:"), HasSubstr(message)));
+  }
+  EXPECT_THAT(pmusim({"explore", adder(), "--shard", "0/2"}).errors, HasSubstr("K from 1 to N"));
+}
+
+TEST_F(ExploreTest, AnInjectionThatCannotBeReachedIsInconclusive) {
+  const json::value result = object(
+      3, {"explore",
+          write("none.yaml", sampling_scenario("  - {count: {A: 1}, during: [{at: anywhere, do: "
+                                               "[{nmi: other}]}]}\n"))});
+  EXPECT_THAT(text_at(result, "/reason"), HasSubstr("never reached"));
+}
+
+TEST_F(ExploreTest, ABudgetIsExactAndNeverAPass) {
+  const json::value result = object(3, {"explore", kTwoOverflows, "--schedules", "777"});
+  EXPECT_EQ(result.at("verdict"), "inconclusive");
+  EXPECT_EQ(result.at("schedules"), 777);
+  EXPECT_EQ(result.at("complete"), false);
+  EXPECT_EQ(result.at("ending"), "out of budget");
+  EXPECT_EQ(object(3, {"explore", PMUSIM_SOURCE_DIR "/scenarios/smp/parallel-sampling.yaml",
+                       "--time", "10ms"})
+                .at("ending"),
+            "out of budget");
+}
+
+TEST_F(ExploreTest, TheResultDependsOnNeitherJobsNorPauses) {
+  const json::value whole = timeless(object(0, {"explore", kTwoOverflows, "--jobs", "1"}));
+  EXPECT_EQ(timeless(object(0, {"explore", kTwoOverflows, "--jobs", "3"})), whole);
+
+  object(3, {"explore", kTwoOverflows, "--schedules", "3000", "--state", "state"});
+  EXPECT_GT(
+      number_at(object(3, {"explore", kTwoOverflows, "--schedules", "3000", "--state", "state"}),
+                "/schedules"),
+      5000);
+  EXPECT_EQ(timeless(object(0, {"explore", kTwoOverflows, "--state", "state"})), whole);
+}
+
+TEST_F(ExploreTest, AStateOfAnotherSearchIsRefusedAndKept) {
+  object(0, {"explore", kNmiInsideRead, "--state", "state"});
+  const std::string state = read_file(path_of("state"));
+  const CommandResult other = pmusim({"explore", kTwoOverflows, "--state", "state"});
+  EXPECT_THAT(other, ExitsWith(2));
+  EXPECT_THAT(other.errors, HasSubstr("another search"));
+  EXPECT_EQ(read_file(path_of("state")), state);
+  EXPECT_THAT(pmusim({"explore", kNmiInsideRead, "--state", write("notes", "mine")}).errors,
+              HasSubstr("not a state file"));
+}
+
+TEST_F(ExploreTest, ASignalEndsTheSearchInOrder) {
+  // The state file appears once the search is under way, and grows with its first units.
+  const CommandResult result = run_command(scripted(
+      R"("$@" & until grep -qs '"units":[1-9]' state; do sleep 0.05; done; kill -TERM $!; wait $!)",
+      {"explore", PMUSIM_SOURCE_DIR "/scenarios/smp/parallel-sampling.yaml", "--state", "state",
+       "--json"}));
+  EXPECT_THAT(result, ExitsWith(3));
+  EXPECT_EQ(json::parse(result.output).at("ending"), "interrupted");
+  EXPECT_THAT(result.errors, HasSubstr("the same command goes on"));
+}
+
+TEST_F(ExploreTest, AStoredScheduleHoldsForItsImageAlone) {
+  const std::string image = text_at(object(0, {"driver", "build"}), "/hash");
+  const auto stored = [&](const std::string& schedule) {
+    return write("stored.yaml", read_file(kNmiInsideRead) + "schedule: " + schedule + '\n');
+  };
+  const json::value one = object(0, {"run", stored("{image: '" + image + "', points: [30]}")});
+  EXPECT_EQ(one.at("nmis"), 1);
+  EXPECT_FALSE(one.as_object().contains("schedules"));
+  EXPECT_THAT(text_at(object(3, {"run", "stored.yaml", "--patch", kNoEarlyDrain}), "/reason"),
+              HasSubstr("recorded on the image " + image));
+  EXPECT_THAT(pmusim({"run", stored("{image: x, points: [1, 2]}")}).errors,
+              HasSubstr("one point for each"));
+}
+
+TEST_F(ExploreTest, ShardsAddUpToTheWhole) {
+  const Words search = {"explore", kNmiInsideRead, "--hits", "all"};
+  const json::value whole = object(0, search);
+  const json::value merged = object(0, {"merge", shard(0, search, "1/3"), shard(0, search, "2/3"),
+                                        shard(0, search, "3/3"), "1.json"});
+  EXPECT_EQ(merged.at("complete"), true);
+  EXPECT_EQ(merged.at("schedules"), whole.at("schedules"));
+  EXPECT_EQ(merged.at("coverage"), whole.at("coverage"));
+}
+
+TEST_F(ExploreTest, ALostShardIsNeverAPass) {
+  const Words search = {"explore", kNmiInsideRead};
+  const std::string first = shard(0, search, "1/2");
+  const std::string second = read_file(path_of(shard(0, search, "2/2")));
+  for (const std::string& lost : {first, std::string("absent.json"), write("empty.json", ""),
+                                  write("half.json", second.substr(0, 99))}) {
+    const json::value merged = object(3, {"merge", first, lost});
+    EXPECT_EQ(merged.at_pointer("/shards/lost"), json::array{2});
+    EXPECT_EQ(merged.at("complete"), false);
+  }
+  EXPECT_THAT(unwrapped(pmusim({"merge", first}).output),
+              AllOf(StartsWith("INCONCLUSIVE"), HasSubstr("no result for 2")));
+  EXPECT_THAT(pmusim({"merge", "empty.json"}), ExitsWith(3));
+
+  const std::string cut = shard(3, {"explore", kNmiInsideRead, "--schedules", "5"}, "2/2");
+  EXPECT_EQ(object(3, {"merge", first, cut}).at_pointer("/shards/unfinished"), json::array{2});
+}
+
+TEST_F(ExploreTest, MergeRefusesWhatDoesNotBelong) {
+  const std::string first = shard(0, {"explore", kNmiInsideRead}, "1/2");
+  const auto refusal = [&](const std::string& file) {
+    const CommandResult result = pmusim({"merge", first, file});
+    EXPECT_THAT(result, ExitsWith(2));
+    return result.errors;
+  };
+  EXPECT_THAT(refusal(shard(0, {"explore", kNmiInsideRead, "--hits", "all"}, "2/2")),
+              HasSubstr("2.json:1: this is a result of another search"));
+  EXPECT_THAT(refusal(shard(0, {"explore", kNmiInsideRead}, "2/3")), HasSubstr("number of shards"));
+  EXPECT_THAT(refusal(kNmiInsideRead), HasSubstr("not what `explore --json`"));
+}
+
+TEST_F(ExploreTest, AFailureSurvivesTheMergeThoughShardsAreLost) {
+  const Words search = {"explore", kNmiInsideRead, "--patch", kNoCompareAndSwap};
+  const json::value merged = object(1, {"merge", shard(1, search, "1/2"), "--out", "found"});
+  EXPECT_EQ(merged.at_pointer("/shards/lost"), json::array{2});
+  EXPECT_THAT(pmusim({"run", "found/failure-1.yaml"}), ExitsWith(1));
+}
+
+}  // namespace
+}  // namespace pmusim
