@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <system_error>
 
 #include "harness/profile/profile_keys.h"
@@ -47,9 +48,15 @@ model::Profile load_file(const Node& document, const fs::path& file, int depth) 
 
 model::Profile load_named(const Node& name, const fs::path& directory, int depth) {
   const std::string& word = name.scalar("a CPU profile");
+  // A search makes thousands of scenarios a second, and parsing would cost more than running them.
+  static std::map<std::string, model::Profile> built_in;
+  if (const auto known = built_in.find(word); known != built_in.end()) {
+    return known->second;
+  }
   for (const EmbeddedFile& file : embedded_profiles()) {
     if (profile_name(file.name) == word) {
-      return load_file(parse_document(file.text, std::string(file.name)), file.name, depth);
+      const Node document = parse_document(file.text, std::string(file.name));
+      return built_in.emplace(word, load_file(document, file.name, 0)).first->second;
     }
   }
   const fs::path path = directory / word;

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+#include "harness/explore/shard.h"
+#include "harness/shrink/reproducer.h"
+
+namespace pmusim::cli {
+
+// What the command line asks of a hunt.
+struct HuntPlan {
+  std::uint64_t seed = 0;
+  std::optional<std::uint64_t> scenarios;  // of all shards together
+  std::optional<double> seconds;
+  Shard shard;
+  unsigned jobs = 1;
+  bool fails_fast = false;
+  std::optional<std::filesystem::path> out;
+  DriverOverrides overrides;
+};
+
+}  // namespace pmusim::cli

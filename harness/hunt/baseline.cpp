@@ -1,0 +1,90 @@
+#include "harness/hunt/baseline.h"
+
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <cstring>
+#include <stdexcept>
+
+namespace pmusim::hunt {
+namespace {
+
+// The scenario's text follows it, and one byte answers it.
+struct Question {
+  std::uint64_t size = 0;
+  Feature wording = 0;
+  std::uint64_t reach = 0;
+};
+
+bool read_until(const Descriptor& socket, std::string& text, std::size_t size) {
+  while (text.size() < size && socket.read_some(text) > 0) {
+  }
+  return text.size() >= size;
+}
+
+void answer_questions(const Descriptor& socket, Stand stand) {
+  for (std::string text; read_until(socket, text, sizeof(Question)); text.clear()) {
+    Question question;
+    std::memcpy(&question, text.data(), sizeof(question));
+    read_until(socket, text, sizeof(question) + question.size);
+    bool fails = true;
+    try {
+      fails = fails_likewise(parse_document(text.substr(sizeof(question)), "unpatched"),
+                             question.wording, static_cast<Reach>(question.reach), stand);
+    } catch (const InputError&) {
+      fails = true;
+    }
+    socket.write_all(fails ? "y" : "n");
+  }
+}
+
+}  // namespace
+
+Baseline::Baseline(const DriverFiles& files, unsigned most_cpus,
+                   const std::function<void()>& unload_driver) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    throw InputError("cannot start the unpatched kernel: " + last_system_error());
+  }
+  socket_.reset(ends[0]);
+  const Descriptor far_end(ends[1]);
+  process_ = fork();
+  if (process_ < 0) {
+    throw InputError("cannot start the unpatched kernel: " + last_system_error());
+  }
+  if (process_ != 0) {
+    return;
+  }
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  socket_.reset();
+  try {
+    unload_driver();
+    Driver driver(files);
+    model::Platform platform(most_cpus);
+    answer_questions(far_end, {driver, platform});
+    _exit(0);
+  } catch (...) {
+    // It must not unwind into its parent's code.
+    _exit(1);
+  }
+}
+
+Baseline::~Baseline() {
+  socket_.reset();
+  waitpid(process_, nullptr, 0);
+}
+
+bool Baseline::fails(const std::string& yaml, Feature wording, Reach reach) const {
+  const Question question{yaml.size(), wording, static_cast<std::uint64_t>(reach)};
+  std::string answer;
+  if (!socket_.write_all(std::string(reinterpret_cast<const char*>(&question), sizeof(question)) +
+                         yaml) ||
+      !read_until(socket_, answer, 1)) {
+    throw std::runtime_error("the simulator of the unpatched kernel died");
+  }
+  return answer == "y";
+}
+
+}  // namespace pmusim::hunt

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+
+#include "harness/hunt/footprint.h"
+#include "harness/hunt/trial.h"
+
+namespace pmusim::hunt {
+
+// A patch moves the driver's points and changes the time that it takes. So a bug that was there
+// before can miss the schedule on which the patched driver fails, but hardly all those around it.
+enum class Reach : std::uint8_t {
+  nearby,      // the scenario's `schedule`, and that with its points moved a little
+  everywhere,  // also each injection at every point, other handovers, and other delays and periods
+};
+
+// Whether this driver fails the scenario as it is, or with that wording within reach of it.
+// The image that a `schedule` names does not matter.
+bool fails_likewise(const Node& document, Feature wording, Reach reach, Stand stand);
+
+}  // namespace pmusim::hunt

@@ -1,0 +1,48 @@
+#include "harness/hunt/round.h"
+
+#include <algorithm>
+
+#include "harness/hunt/triage.h"
+
+namespace pmusim::hunt {
+
+Round round_of(std::uint64_t number, std::optional<std::uint64_t> most_scenarios) {
+  constexpr std::uint64_t kFirstLength = 500;
+  constexpr std::uint64_t kDoublings = 6;
+  const std::uint64_t length = kFirstLength << std::min(number, kDoublings);
+  const std::uint64_t before =
+      length - kFirstLength + (number - std::min(number, kDoublings)) * length;
+  const std::uint64_t end = std::min(before + length, most_scenarios.value_or(~std::uint64_t{0}));
+  return {number, std::max(end, before) - before};
+}
+
+Grounds::Grounds(const Node& cpu, const DriverFiles& files, std::optional<DriverFiles> unpatched)
+    : palette_(cpu, files.event_lists),
+      driver_(std::make_unique<Driver>(files)),
+      aim_(*driver_),
+      unpatched_(std::move(unpatched)) {}
+
+Haul Grounds::run(std::uint64_t seed, Round round,
+                  const std::function<bool(const Haul&)>& goes_on) {
+  std::optional<Baseline> baseline;
+  if (unpatched_) {
+    baseline.emplace(*unpatched_, kMostCpus, [this] { driver_.reset(); });
+  }
+  model::Platform platform(kMostCpus);
+  const Stand stand{*driver_, platform};
+  coverage::BlockRecorder recorder(*driver_);
+  Random random(seed, round.number);
+  Haul haul;
+  Tracker tracker(palette_, aim_, stand, recorder, random, haul);
+  Triage triage(stand, baseline ? &*baseline : nullptr, haul);
+  while (haul.scenarios < round.scenarios && goes_on(haul)) {
+    for (const Failure& failure : tracker.try_next()) {
+      triage.take(failure, tracker.effort());
+    }
+  }
+  recorder.take();
+  haul.blocks = recorder.all_taken();
+  return haul;
+}
+
+}  // namespace pmusim::hunt

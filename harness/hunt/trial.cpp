@@ -1,0 +1,73 @@
+#include "harness/hunt/trial.h"
+
+#include "harness/machine/stop.h"
+#include "harness/scenario/scenario_reader.h"
+
+namespace pmusim::hunt {
+
+void Trial::Meter::take(const record::Stamp& stamp, const record::Record& record) {
+  using Seen = model::Observation::Kind;
+  // Just under the 100 ms for which AMD's driver claims a late NMI.
+  constexpr model::Cycle kLatestPmi = 1U << 28;
+  ++used;
+  const auto* happened = std::get_if<record::Happened>(&record);
+  if (happened == nullptr && !std::holds_alternative<record::Entered>(record)) {
+    return;
+  }
+  if (used > limit) {
+    throw Inconclusive{"the run was too long for a hunt"};
+  }
+  if (pmi_raised && stamp.cycle > *pmi_raised + kLatestPmi) {
+    throw Inconclusive{"a PMI was held for longer than any processor would"};
+  }
+  if (happened != nullptr && happened->what == Seen::pmi_raised) {
+    pmi_raised = pmi_raised.value_or(stamp.cycle);
+  } else if (happened != nullptr && happened->what >= Seen::pmi_dropped &&
+             happened->what <= Seen::nmi_merged) {
+    pmi_raised.reset();
+  }
+}
+
+Trial::Trial(const Node& document, Stand stand, std::uint64_t effort_limit, record::Sink* observer)
+    : setup_(read_scenario(document, {})),
+      machine_(setup_, stand.driver, stand.platform, false),
+      referee_(setup_) {
+  meter_.limit = effort_limit;
+  std::vector<record::Sink*> sinks = {&referee_, &meter_};
+  if (observer != nullptr) {
+    sinks.push_back(observer);
+  }
+  machine_.set_sinks(sinks);
+}
+
+void Trial::branch_at(std::size_t stage, const Schedule& schedule) {
+  machine_.follow(schedule);
+  machine_.run_until(stage);
+  machine_.push_checkpoint();
+  referee_at_branch_ = referee_;
+  pmi_raised_at_branch_ = meter_.pmi_raised;
+}
+
+Ending Trial::run(const Schedule& schedule, Scout* scout, std::optional<std::size_t> end_stage) {
+  if (referee_at_branch_) {
+    machine_.return_to_checkpoint();
+    referee_ = *referee_at_branch_;
+    meter_.used = 0;
+    meter_.pmi_raised = pmi_raised_at_branch_;
+  }
+  machine_.set_scout(scout);
+  machine_.follow(schedule);
+  machine_.run_until(end_stage.value_or(machine_.stage_count()));
+  Ending ending{.violations = referee_.violations(), .effort = meter_.used};
+  if (!ending.violations.empty()) {
+    const Violation& first = ending.violations.front();
+    ending.kind = first.check == Check::expect ? Ending::Kind::refused : Ending::Kind::failed;
+    ending.reason = first.message;
+  } else if (const std::optional<std::string> reason = machine_.why_inconclusive()) {
+    ending.kind = machine_.ended_early() ? Ending::Kind::inconclusive : Ending::Kind::unreached;
+    ending.reason = *reason;
+  }
+  return ending;
+}
+
+}  // namespace pmusim::hunt

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "harness/explore/referee.h"
+#include "harness/machine/machine.h"
+
+namespace pmusim::hunt {
+
+// What scenarios run on.
+struct Stand {
+  Driver& driver;
+  model::Platform& platform;
+};
+
+// Effort is counted in records, which stand for time without depending on a clock.
+inline constexpr std::uint64_t kUsualEffortLimit = 40'000;
+inline constexpr std::uint64_t kHighestEffortLimit = 2'000'000;
+
+struct Ending {
+  enum class Kind : std::uint8_t {
+    passed,
+    failed,
+    refused,    // a step returned an error that it had not announced
+    unreached,  // it passed, but without one of its injections
+    inconclusive,
+  };
+
+  Kind kind = Kind::passed;
+  std::vector<Violation> violations;
+  std::string reason;  // unless it passed or failed
+  std::uint64_t effort = 0;
+};
+
+// Runs schedules of one scenario under the checks, and cuts short those that take too much effort.
+class Trial {
+ public:
+  // Throws InputError.
+  Trial(const Node& document, Stand stand, std::uint64_t effort_limit,
+        record::Sink* observer = nullptr);
+
+  // Runs up to that stage, where later runs then start.
+  void branch_at(std::size_t stage, const Schedule& schedule);
+  // Without a branch, there can be only one run.
+  Ending run(const Schedule& schedule, Scout* scout = nullptr,
+             std::optional<std::size_t> end_stage = {});
+
+  const Setup& setup() const { return setup_; }
+  Machine& machine() { return machine_; }
+
+ private:
+  struct Meter final : record::Sink {
+    void take(const record::Stamp& stamp, const record::Record& record) override;
+
+    std::uint64_t limit = 0;
+    std::uint64_t used = 0;
+    std::optional<model::Cycle> pmi_raised;  // the oldest that is on its way
+  };
+
+  Setup setup_;
+  Machine machine_;
+  Referee referee_;
+  Meter meter_;
+  std::optional<Referee> referee_at_branch_;
+  std::optional<model::Cycle> pmi_raised_at_branch_;
+};
+
+}  // namespace pmusim::hunt
