@@ -30,6 +30,7 @@ if(BUILD_TESTING)
   enable_testing()
 endif()
 
+include(GNUInstallDirs)
 include(harness/cmake/targets.cmake)
 
 add_subdirectory(model)

@@ -1,7 +1,8 @@
 add_library(pmusim_systemc INTERFACE)
 target_link_libraries(pmusim_systemc INTERFACE PkgConfig::SystemC)
 # The library checks at link time that it was built for the same standard, and Debian's is C++17.
-target_compile_definitions(pmusim_systemc INTERFACE SC_CPLUSPLUS=201703L)
+set(PMUSIM_SYSTEMC_STANDARD SC_CPLUSPLUS=201703L CACHE STRING "The C++ that SystemC was built as")
+target_compile_definitions(pmusim_systemc INTERFACE ${PMUSIM_SYSTEMC_STANDARD})
 
 pmusim_library(model FOLDERS core apic intel amd rdt platform PRIVATE pmusim_systemc)
 # One unit parses SystemC's headers once, and lets an access be inlined from socket to counter.

@@ -1,0 +1,1 @@
+pmusim_library(perf_protocol)

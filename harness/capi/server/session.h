@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "harness/capi/server/description.h"
+#include "harness/capi/server/findings.h"
+#include "harness/capi/server/shared_ring.h"
+#include "harness/machine/controls.h"
+#include "harness/machine/machine.h"
+#include "harness/report/full_trace.h"
+
+namespace pmusim::capi {
+
+// A booted machine whose steps are a program's calls, as they come.
+class Session {
+ public:
+  explicit Session(Description description);
+
+  // Runs `act` as one step, with the program's view of the rings kept up. Throws Failure if the
+  // machine has stopped, before or in it.
+  void call(const std::string& text, const std::function<void(const Controls&)>& act);
+  void finish();
+  bool has_stopped() const { return is_finished_ || machine_.ended_early(); }
+
+  void share_ring(EventIndex event, const Rings::Ring& ring, int descriptor);
+  void forget_ring(EventIndex event) { rings_.erase(event); }
+  bool has_ring(EventIndex event) const { return rings_.contains(event); }
+
+  Setup& setup() { return setup_; }
+  Driver& driver() { return driver_; }
+  model::Platform& platform() { return platform_; }
+  const Machine& machine() const { return machine_; }
+  Findings& findings() { return findings_; }
+
+ private:
+  void require_running() const;
+
+  std::optional<std::filesystem::path> trace_path_;
+  Setup setup_;
+  Driver driver_;
+  model::Platform platform_;
+  Findings findings_;
+  std::optional<FullTrace> trace_;
+  Machine machine_;
+  std::map<EventIndex, SharedRing> rings_;
+  unsigned calls_ = 0;
+  bool is_finished_ = false;
+};
+
+}  // namespace pmusim::capi
