@@ -6,9 +6,11 @@ os_release() {
 }
 
 # Prints a line for each need of the given purposes: its Debian package, then the program that
-# shows its presence on any system. CMake looks for the libraries.
+# shows its presence on any system. CMake looks for the libraries. The program builds driver images
+# as it runs, so their needs are the Debian package's dependencies too.
 needs_of() {
-  local purposes=$1 boost='' purpose need
+  local purposes=${1/program/program images} boost='' purpose need
+  purposes=${purposes/tests/tests package}
   # Bookworm's default Boost is 1.74, which has no JSON library.
   if [[ $(os_release VERSION_CODENAME) == bookworm ]]; then
     boost=1.81
@@ -22,6 +24,7 @@ program g++ g++
 program cmake cmake
 program ninja-build ninja
 program pkgconf pkg-config
+program gzip gzip
 program libsystemc-dev
 program libboost$boost-dev
 program libboost-context$boost-dev
@@ -32,24 +35,27 @@ program libyaml-cpp-dev
 program libdw-dev
 program libelf-dev
 program libxxhash-dev
-program gcc gcc
-program binutils objdump
-program make make
-program flex flex
-program bison bison
-program bc bc
-program patch patch
-program diffutils diff
-program coccinelle spatch
-program tar tar
-program xz-utils xz
-program curl curl
-program ca-certificates
+images gcc gcc
+images libc6-dev
+images binutils objdump
+images make make
+images flex flex
+images bison bison
+images bc bc
+images patch patch
+images diffutils diff
+images coccinelle spatch
+images tar tar
+images xz-utils xz
+images curl curl
+images ca-certificates
+package dpkg-dev dpkg-shlibdeps
+package file file
 tests libgtest-dev
 tests libgmock-dev
 tests librapidcheck-dev
 tests git git
-tests gzip gzip
+tests man-db man
 tests zstd zstd
 lint clang-format clang-format
 lint clang-tidy clang-tidy

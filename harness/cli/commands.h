@@ -14,7 +14,8 @@ struct OptionInfo {
   std::string value;  // "FILE", "DIR", "KERNEL", "CPU", "N", ...; empty for a flag
   std::string about;
   bool is_repeatable = false;
-  char letter = 0;  // of its short form
+  char letter = 0;                 // of its short form
+  std::vector<std::string> words;  // its values, if they are a fixed set
 };
 
 struct CommandInfo {
@@ -24,6 +25,7 @@ struct CommandInfo {
   std::vector<OptionInfo> options;
   // Prints its own results, and returns the status that decides the exit code.
   Status (*perform)(const Options& options);
+  std::vector<std::string> words;  // the values of its first operand, if they are a fixed set
 };
 
 const std::vector<CommandInfo>& all_commands();

@@ -173,22 +173,31 @@ std::string items_text(const Items& items, bool as_json) {
   return text;
 }
 
+using Lister = Items (*)(const Options&);
+
+std::vector<std::pair<std::string, Lister>> listers() {
+  return {{"cpus", list_cpus},        {"checks", list_checks}, {"choices", list_choices},
+          {"events", list_events},    {"msrs", list_msrs},     {"options", list_options},
+          {"features", list_features}};
+}
+
+std::vector<std::string> list_names() {
+  std::vector<std::string> names = {"anchors"};
+  for (const auto& [name, lister] : listers()) {
+    names.push_back(name);
+  }
+  return names;
+}
+
 Status list(const Options& options) {
-  using Lister = Items (*)(const Options&);
-  const std::vector<std::pair<std::string, Lister>> listers = {
-      {"cpus", list_cpus},        {"checks", list_checks}, {"choices", list_choices},
-      {"events", list_events},    {"msrs", list_msrs},     {"options", list_options},
-      {"features", list_features}};
   const std::string& what = options.operands.front();
   const bool takes_file = what == "anchors";
-  std::vector<std::string> names = {"anchors"};
   Lister lister = nullptr;
-  for (const auto& [name, candidate] : listers) {
-    names.push_back(name);
+  for (const auto& [name, candidate] : listers()) {
     lister = name == what ? candidate : lister;
   }
   if (lister == nullptr && !takes_file) {
-    throw InputError(unknown_word("list", what, names));
+    throw InputError(unknown_word("list", what, list_names()));
   }
   const bool has_optional_file = what == "options" && options.operands.size() == 2;
   if (options.operands.size() != (takes_file || has_optional_file ? 2 : 1)) {
@@ -201,9 +210,12 @@ Status list(const Options& options) {
 }  // namespace
 
 CommandInfo describe_list() {
-  return {"list", "WHAT [FILE]",
+  return {"list",
+          "WHAT [FILE]",
           "Show cpus, checks, choices, events, msrs, options, features, or anchors FILE",
-          driver_options_and({{"cpu", "CPU", "list the events or registers of this CPU"}}), list};
+          driver_options_and({{"cpu", "CPU", "list the events or registers of this CPU"}}),
+          list,
+          list_names()};
 }
 
 }  // namespace pmusim::cli

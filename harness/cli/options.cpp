@@ -37,7 +37,7 @@ std::string general_help() {
 
 po::options_description options_of(const CommandInfo& command) {
   po::options_description options("Options", 80);
-  for (const auto& [long_name, value, about, is_repeatable, letter] : command.options) {
+  for (const auto& [long_name, value, about, is_repeatable, letter, choices] : command.options) {
     const std::string name = letter == 0 ? long_name : long_name + ',' + letter;
     if (value.empty()) {
       options.add_options()(name.c_str(), about.c_str());
@@ -161,7 +161,7 @@ Options parse_options(const std::vector<std::string>& arguments) {
     throw InputError(
         fmt::format("usage: pmusim {} [OPTION...] {}", command.name, command.operands));
   }
-  for (const auto& [name, value, about, is_repeatable, letter] : command.options) {
+  for (const auto& [name, value, about, is_repeatable, letter, choices] : command.options) {
     if (values.count(name) != 0) {
       options.given[name] = value.empty()   ? Words{}
                             : is_repeatable ? values[name].as<Words>()

@@ -105,7 +105,8 @@ void Work::run_steps(const std::string& text) {
           ? written
           : Node{.kind = Node::Kind::list, .place = written.place, .items = {written}};
   const std::vector<Step> steps = read_steps(list, session_.setup().scenario, slots_.references());
-  session_.call(one_line(written), [&](const Controls& controls) { run(controls, steps); });
+  session_.call(steps.size() == 1 ? steps.front().spelling.text : one_line(written),
+                [&](const Controls& controls) { run(controls, steps); });
 }
 
 }  // namespace pmusim::capi
