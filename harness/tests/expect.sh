@@ -20,13 +20,14 @@ expect_in() {
   [[ $2 == *"$3"* ]] || fail "$1: '$3' is not in '${2:0:2000}'"
 }
 
-# expect_run STATUS PART COMMAND...: it exits so, and prints that on either stream.
+# expect_run STATUS PART COMMAND...: it exits so, and prints that on either stream, however
+# it wraps its lines.
 expect_run() {
   local wanted=$1 part=$2 status=0 said
   shift 2
   said=$("$@" 2>&1) || status=$?
-  if [[ $status != "$wanted" || $said != *"$part"* ]]; then
-    fail "$*: wanted status $wanted and '$part', got status $status and '${said: -2000}'"
+  if [[ $status != "$wanted" || $(tr -s ' \n' ' ' <<<"$said") != *"$part"* ]]; then
+    fail "$*: wanted status $wanted and '$part', got status $status and '$(tail -n 30 <<<"$said")'"
   fi
 }
 
