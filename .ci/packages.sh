@@ -57,6 +57,10 @@ tests librapidcheck-dev
 tests git git
 tests man-db man
 tests zstd zstd
+tests yq yq
+tests python3-jsonschema jsonschema
+fuzz clang clang++
+fuzz libclang-rt-dev
 lint clang-format clang-format
 lint clang-tidy clang-tidy
 lint shellcheck shellcheck

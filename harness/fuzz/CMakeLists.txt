@@ -1,0 +1,10 @@
+pmusim_library(fuzz PUBLIC pmusim_scenario)
+pmusim_tests(fuzz LIBRARIES pmusim_fuzz)
+
+option(PMUSIM_LIBFUZZER "Link pmusim-fuzz, as ./dev fuzz does; needs Clang" OFF)
+if(PMUSIM_LIBFUZZER)
+  add_executable(pmusim-fuzz $<TARGET_OBJECTS:pmusim_fuzz>)
+  target_link_libraries(pmusim-fuzz PRIVATE pmusim_scenario)
+  target_link_options(pmusim-fuzz PRIVATE -fsanitize=fuzzer)
+  set_target_properties(pmusim-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

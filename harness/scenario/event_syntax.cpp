@@ -98,6 +98,9 @@ class EventSyntax {
       apply_modifiers(result, word("modifiers"), ModifierTarget::event);
     }
     result.spelling = {std::string(trimmed(text_.substr(start, position_ - start))), name.place};
+    std::string& spelling = result.spelling.text;
+    std::replace_if(
+        spelling.begin(), spelling.end(), [](char c) { return c == '\t' || c == '\n'; }, ' ');
     if (result.name.empty()) {
       result.name = result.spelling.text;
     }
@@ -154,6 +157,9 @@ class EventSyntax {
   Text advance(std::size_t length) {
     Text result{std::string(text_.substr(position_, length)), node_.place_at(position_)};
     kNameLimit.enforce(length, result.place);
+    if (printable(result.text) != result.text) {
+      throw InputError(result.place, in_quotes(result.text) + " holds a control character");
+    }
     position_ += length;
     return result;
   }

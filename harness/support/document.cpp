@@ -38,14 +38,21 @@ std::string with_escapes_in_utf8(std::string_view value) {
 // Turns the parser's events into Nodes. yaml-cpp's own nodes would hide repeated keys.
 class NodeBuilder : public YAML::EventHandler {
  public:
-  NodeBuilder(std::string_view source, std::string file) : source_(source), file_(std::move(file)) {
+  NodeBuilder(std::string_view source, std::string file)
+      : source_(source),
+        file_(std::move(file)),
+        line_breaks_(std::count(source.begin(), source.end(), '\n')) {
     root_.place = {file_, 1, 1};
   }
 
   Node take_root() { return std::move(root_); }
   const std::size_t& values() const { return nodes_; }
 
-  Place place_of(const YAML::Mark& mark) const { return {file_, mark.line + 1, mark.column + 1}; }
+  // The source's last line is not the user's.
+  Place place_of(const YAML::Mark& mark) const {
+    const bool is_in_file = mark.line >= 0 && mark.line < line_breaks_;
+    return is_in_file ? Place{file_, mark.line + 1, mark.column + 1} : open_place();
+  }
 
   // Where the innermost unfinished list or map begins.
   const Place& open_place() const { return open_.empty() ? root_.place : open_.back().node.place; }
@@ -210,6 +217,7 @@ class NodeBuilder : public YAML::EventHandler {
 
   std::string_view source_;
   std::string file_;
+  std::ptrdiff_t line_breaks_;
   Node root_;
   std::vector<Unfinished> open_;
   std::map<YAML::anchor_t, Node> anchors_;
@@ -220,11 +228,7 @@ class NodeBuilder : public YAML::EventHandler {
 
 InputError syntax_error(const YAML::Exception& error, const NodeBuilder& builder,
                         std::string_view source) {
-  Place place = builder.place_of(error.mark);
-  const bool at_end = place.line < 1 || place.line > std::count(source.begin(), source.end(), '\n');
-  if (at_end) {
-    place = builder.open_place();
-  }
+  const Place place = builder.place_of(error.mark);
   refuse_paste_debris(source, place);
   if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
     return {place, "a quote in or after this value is never closed"};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/support/stand_ins.h"
 #include "harness/support/strings.h"
 
 namespace pmusim {
@@ -57,6 +58,11 @@ std::string unknown_word(std::string_view what, std::string_view word,
   std::string message = fmt::format("unknown {} {}", what, in_quotes(word));
   if (valid.empty()) {
     return message;
+  }
+  const bool is_explained =
+      !stand_in_remark(word).empty() || with_invisibles_named(std::string(word)) != word;
+  if (!is_ascii(word) && !is_explained && std::all_of(valid.begin(), valid.end(), is_ascii)) {
+    message += " (not all ASCII)";  // such as a Cyrillic letter that looks like a Latin one
   }
   const std::string wanted = lower_case(word.substr(0, kLongestWordCompared));
   std::vector<std::size_t> distances(valid.size());

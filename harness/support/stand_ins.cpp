@@ -45,11 +45,11 @@ constexpr auto kVisibleStandIns = std::to_array<StandIn>({
     {"\uff1a", "a full-width colon"},
 });
 
+}  // namespace
+
 bool is_ascii(std::string_view text) {
   return std::none_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) != 0; });
 }
-
-}  // namespace
 
 std::string with_invisibles_named(std::string text) {
   if (is_ascii(text)) {

@@ -6,6 +6,8 @@
 // The characters that word processors, web pages and mail programs put in the place of ASCII.
 namespace pmusim {
 
+bool is_ascii(std::string_view text);
+
 // With each invisible one as its name: "a<no-break space>b".
 std::string with_invisibles_named(std::string text);
 
