@@ -146,7 +146,8 @@ CommandInfo describe_new() {
       "Write a scenario to start from, to a new file or standard output",
       {{"cpu", "CPU", "a built-in processor or a profile file (default skylake-x)"},
        {"template", "NAME",
-        fmt::format("start from one of: {} (default read)", fmt::join(template_names(), ", "))},
+        fmt::format("start from one of: {} (default read)", fmt::join(template_names(), ", ")),
+        false, 0, template_names()},
        {"event", "EVENTS", "count and read these, as in `perf record -e`; repeatable", true, 'e'}},
       write_template};
 }
