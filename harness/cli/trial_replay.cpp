@@ -72,7 +72,7 @@ Result tell(const Trial& trial, Driver& driver, Machine& machine, Outcome outcom
     sinks.push_back(&table.emplace(setup, machine, *in_telling_order(result.outcome).front()));
   }
   if (trial.options.trace) {
-    sinks.push_back(&trace.emplace(setup, driver.debug_info()));
+    sinks.push_back(&trace.emplace(setup, driver));
   }
   if (wants_golden(trial)) {
     sinks.push_back(&golden.emplace(setup));

@@ -2,12 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "harness/report/decoder.h"
 #include "harness/report/sites.h"
 
 namespace pmusim {
 
-FullTrace::FullTrace(const Setup& setup, const DebugInfo& debug_info)
-    : words_(setup), debug_info_(debug_info), depths_(setup.scenario.cpu_count) {}
+FullTrace::FullTrace(const Setup& setup, Driver& driver)
+    : setup_(setup), driver_(driver), words_(setup), depths_(setup.scenario.cpu_count) {}
 
 void FullTrace::take(const record::Stamp& stamp, const record::Record& record) {
   if (std::holds_alternative<record::StepEnded>(record)) {
@@ -16,9 +17,9 @@ void FullTrace::take(const record::Stamp& stamp, const record::Record& record) {
   const std::string place = std::visit(
       [this](const auto& own) -> std::string {
         if constexpr (requires { own.backtrace; }) {
-          return site_text(debug_info_, own.backtrace);
+          return site_text(driver_.debug_info(), own.backtrace);
         } else if constexpr (requires { own.site; }) {
-          return site_text(debug_info_, own.site);
+          return site_text(driver_.debug_info(), own.site);
         } else {
           return "";
         }
@@ -28,7 +29,9 @@ void FullTrace::take(const record::Stamp& stamp, const record::Record& record) {
   depth -= std::holds_alternative<record::Left>(record) ? 1 : 0;
   const unsigned indent = 2 * (depth + (std::holds_alternative<record::StepBegan>(record) ? 0 : 1));
   fmt::format_to(std::back_inserter(text_), "{:>10} [{:03}] {:{}}{}{}{}\n", stamp.cycle, stamp.cpu,
-                 "", indent, words_.of(record), place.empty() ? "" : "  at ", place);
+                 "", indent,
+                 with_fields(words_.of(record), decoded(setup_, driver_, stamp, record)),
+                 place.empty() ? "" : "  at ", place);
   depth += std::holds_alternative<record::Entered>(record) ? 1 : 0;
 }
 

@@ -2,22 +2,23 @@
 
 #include <string>
 
-#include "harness/drivers/symbols/debug_info.h"
+#include "harness/machine/driver.h"
 #include "harness/report/record_text.h"
 
 namespace pmusim {
 
-// Every record on a line, with its cycle, its CPU and its place in the driver.
+// Every record on a line, with its cycle, its CPU, its fields and its place in the driver.
 class FullTrace : public record::Sink {
  public:
-  FullTrace(const Setup& setup, const DebugInfo& debug_info);
+  FullTrace(const Setup& setup, Driver& driver);
 
   void take(const record::Stamp& stamp, const record::Record& record) override;
   std::string& text() { return text_; }
 
  private:
+  const Setup& setup_;
+  Driver& driver_;
   RecordText words_;
-  const DebugInfo& debug_info_;
   std::vector<unsigned> depths_;  // of activations, on each CPU
   std::string text_;
 };

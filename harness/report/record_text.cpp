@@ -52,6 +52,8 @@ std::string RecordText::happening(const record::Happened& happened) const {
       return "PEBS trigger " + counter;
     case Kind::pebs_record:
       return format("PEBS record {}, buffered = {}", counter, happened.value);
+    case Kind::pebs_stored:
+      return "PEBS record holds";
     case Kind::pebs_snapshot:
       return format("PEBS snapshot {} = {:#x}", counter, happened.value);
     case Kind::pebs_reload:

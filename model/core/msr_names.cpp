@@ -1,13 +1,13 @@
 #include "model/core/msr_names.h"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <charconv>
 #include <optional>
 
 #include "model/amd/register_map.h"
 #include "model/amd/register_names.h"
+#include "model/core/fields.h"
 #include "model/intel/register_names.h"
 #include "model/rdt/features.h"
 
@@ -116,9 +116,7 @@ std::string msr_name(const Profile& profile, std::uint32_t address) {
       return describe_storage(range, address).name;
     }
   }
-  std::array<char, 8> digits{};
-  char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), address, 16).ptr;
-  return "0x" + std::string(digits.data(), end);
+  return hexadecimal(address);
 }
 
 std::vector<std::uint32_t> msr_addresses(const Profile& profile, std::string_view name) {

@@ -32,6 +32,7 @@ struct Observation {
     nmi_merged,    // lost, because one was latched already
     memory_fault,  // the DS area or buffer is not mapped; `value` is the address
     work_ended,    // work with `pauses_on_event` paused or ran out
+    pebs_stored,   // follows an assist's pebs_record; `value` is the record's address
   };
 
   Kind kind;

@@ -15,7 +15,7 @@ std::uint64_t reset_value_offset(unsigned format, unsigned index) {
 }
 
 AssistResult fault_at(std::uint64_t address) {
-  return {.outcome = AssistResult::Outcome::fault, .fault_address = address};
+  return {.outcome = AssistResult::Outcome::fault, .address = address};
 }
 
 }  // namespace
@@ -37,6 +37,7 @@ AssistResult DebugStore::store(std::uint64_t ds_area, const RecordContents& cont
   }
   const std::uint64_t next = buffer->index + size;
   AssistResult result{.outcome = AssistResult::Outcome::written,
+                      .address = buffer->index,
                       .records_buffered = (next - buffer->base) / size,
                       .was_at_threshold = buffer->index >= buffer->threshold,
                       .is_at_threshold = next >= buffer->threshold};

@@ -15,7 +15,7 @@ struct AssistResult {
   enum class Outcome : std::uint8_t { written, full, fault };
 
   Outcome outcome = Outcome::fault;
-  std::uint64_t fault_address = 0;
+  std::uint64_t address = 0;  // of the record, or of the fault
   std::uint64_t records_buffered = 0;
   bool was_at_threshold = false;
   bool is_at_threshold = false;

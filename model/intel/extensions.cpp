@@ -60,11 +60,12 @@ AssistResult Perfmon::store_arch_record(const RecordContents& contents) {
   }
   const std::uint64_t address = (state.pebs_base & bits(63, 12)) + offset;
   if (!records_->write_record(address, contents)) {
-    return {.outcome = AssistResult::Outcome::fault, .fault_address = address};
+    return {.outcome = AssistResult::Outcome::fault, .address = address};
   }
   state.pebs_index += size;
   const std::optional<std::uint64_t> threshold = threshold_offset(state.pebs_index);
   AssistResult result{.outcome = AssistResult::Outcome::written,
+                      .address = address,
                       .records_buffered = next / size,
                       .was_at_threshold = threshold && offset >= *threshold,
                       .is_at_threshold = threshold && next >= *threshold};

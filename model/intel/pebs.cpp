@@ -165,7 +165,7 @@ void Perfmon::assist(std::uint64_t served) {
       skip_record(served);
       break;
     case AssistResult::Outcome::fault:
-      bank_.observe_cpu(Kind::memory_fault, result.fault_address);
+      bank_.observe_cpu(Kind::memory_fault, result.address);
       break;
   }
 }
@@ -174,6 +174,7 @@ void Perfmon::finish_record(const RecordContents& contents, const AssistResult& 
   for (const unsigned index : SetBits(contents.served)) {
     bank_.observe(Kind::pebs_record, index, contents.eventing_ip, result.records_buffered);
   }
+  bank_.observe_cpu(Kind::pebs_stored, result.address);
   const std::uint64_t slots = contents.layout.has_metrics() ? bit(kSlotsCounter) : 0;
   for (const unsigned index : SetBits(contents.layout.snapshot_counters() | slots)) {
     bank_.observe(Kind::pebs_snapshot, index, bank_.value(index));

@@ -23,7 +23,8 @@ TEST_F(Pebs, TheOccurrenceAfterTheWrapTriggers) {
   EXPECT_EQ((Words{rdmsr(msr::kStatus), bytes_buffered()}), (Words{1, 0}));
   log.clear();
   run(work(4, {rate(kLoads, 1, 4)}));
-  EXPECT_EQ(kinds(), (Kinds{Kind::pebs_trigger, Kind::pebs_record, Kind::pebs_reload}));
+  EXPECT_EQ(kinds(),
+            (Kinds{Kind::pebs_trigger, Kind::pebs_record, Kind::pebs_stored, Kind::pebs_reload}));
   EXPECT_EQ(seen(Kind::pebs_reload, &Observation::detail), Words{1});
   EXPECT_EQ(words(kBufferAddress, 4), (Words{32ULL << 48, kWorkIp + 3, 1, 7}));
   EXPECT_EQ((Words{rdmsr(msr::kStatus), rdmsr(msr::kPmc)}), (Words{0, minus(3)}));
