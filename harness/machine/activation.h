@@ -33,4 +33,13 @@ class PointListener {
   virtual void visit_end(Activation& activation) = 0;
 };
 
+// Sees driver code start and stop, and changes nothing.
+class Inspector {
+ public:
+  virtual ~Inspector() = default;
+
+  virtual void resumes(Activation& activation) = 0;
+  virtual void trapped(Activation& activation, const Trap& trap) = 0;
+};
+
 }  // namespace pmusim

@@ -346,7 +346,13 @@ void Cpus::extra_point(Activation& activation, Visit::Kind kind, std::uint32_t m
 void Cpus::run(Activation& activation) {
   while (true) {
     keep_executing(activation, kSliceCycles / 2);
+    if (inspector != nullptr) {
+      inspector->resumes(activation);
+    }
     const Trap trap = activation.context.resume(points_allowed(activation));
+    if (inspector != nullptr) {
+      inspector->trapped(activation, trap);
+    }
     books_.watches.after_store();
     activation.whereabouts.site = trap.ip;
     spend_points(activation, activation.context.points_passed());
@@ -366,6 +372,10 @@ void Cpus::run(Activation& activation) {
         books_.watches.before_store(trap.address, activation.cpu, activation.whereabouts);
         break;
       case Trap::Kind::host_call:
+        if (registers.di == PMUSIM_BEGIN_ASIDE) {
+          run_aside(activation);
+          break;
+        }
         lanes_.note_request();
         registers.ax = answer(activation, static_cast<pmusim_request>(registers.di),
                               {registers.si, registers.dx, registers.cx, registers.r8});

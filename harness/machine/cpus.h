@@ -48,6 +48,7 @@ class Cpus : public model::Observer {
   Cpus(const Rig& rig, Books& books);
 
   void set_listener(PointListener& listener) { listener_ = &listener; }
+  Inspector* inspector = nullptr;
   // Hears PMUSIM_EVENT_CREATED.
   std::function<void(unsigned cpu, const Arguments& words)> on_event_created;
 
@@ -117,6 +118,9 @@ class Cpus : public model::Observer {
   [[noreturn]] void deadlock();
   [[noreturn]] void hang(unsigned cpu, std::string_view text);
   void emit_trouble(unsigned cpu, record::Trouble::Kind kind, std::string_view text);
+
+  void run_aside(Activation& activation);
+  void read_register_aside(Activation& activation, Trap::Kind instruction);
 
   std::int64_t answer(Activation& activation, pmusim_request request, const Arguments& words);
   void wait(Activation& activation, Address what_for);

@@ -171,6 +171,10 @@ void Machine::set_scout(Scout* scout) {
   parts_->cpus.lanes().scout = scout != nullptr && scout->follows_lanes() ? scout : nullptr;
 }
 
+void Machine::set_inspector(Inspector* inspector) {
+  parts_->cpus.inspector = inspector;
+}
+
 void Machine::set_survey(std::function<void(const Visit&)> survey) {
   parts_->injector.survey = std::move(survey);
 }

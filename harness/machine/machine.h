@@ -17,6 +17,7 @@ namespace pmusim {
 
 struct Controls;
 class Rings;
+class Inspector;
 
 struct EventTotals {
   std::uint64_t count = 0;
@@ -60,6 +61,7 @@ class Machine {
   // For the rest of the run. What it says of the past must be what happened.
   void follow(const Schedule& schedule);
   void set_scout(Scout* scout);
+  void set_inspector(Inspector* inspector);
   // Shows every interrupt point, which makes the run slow.
   void set_survey(std::function<void(const Visit&)> survey);
 

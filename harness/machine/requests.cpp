@@ -102,6 +102,9 @@ std::int64_t Cpus::answer(Activation& activation, pmusim_request request, const 
     case PMUSIM_SAMPLE:
       note_sample(cpu, words[0], words[1]);
       return 0;
+    case PMUSIM_BEGIN_ASIDE:  // run() and run_aside() answer these
+    case PMUSIM_END_ASIDE:
+      break;
   }
   report(cpu, {PMUSIM_NOT_MODELLED, fmt::format("request {}", static_cast<unsigned>(request))});
   return 0;

@@ -28,6 +28,8 @@ enum pmusim_request {
   PMUSIM_CLAIM_OTHER_NMI,    /* () -> 1 if an `nmi: other` step has raised one; clears it */
   PMUSIM_EVENT_CREATED,      /* (event, &count, &raw value last applied, &lost samples), or 0s */
   PMUSIM_SAMPLE,             /* (event, ip): a sample that goes through no ring buffer */
+  PMUSIM_BEGIN_ASIDE,        /* (): code takes no time and has no interrupt points, until... */
+  PMUSIM_END_ASIDE,          /* (): ...this; they nest */
 };
 
 enum pmusim_problem {

@@ -208,6 +208,10 @@ class ImageBuild {
     };
     for (Unit& unit : units) {
       unit.command = command_for(unit.source);
+      if (unit.role == toolchain::Role::driver) {
+        unit.command.insert(unit.command.begin() + 1,
+                            fmt::format("-I../{}/wrappers", kServicesFolder));
+      }
     }
     std::vector<std::string> command = command_for(kServiceStandIn);
     command.insert(command.end(), {fmt::format("-I../{}", kHeadersFolder), "-I.."});

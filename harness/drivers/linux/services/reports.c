@@ -52,6 +52,16 @@ int _printk(const char* format, ...) {
   return length;
 }
 
+ANY_PROTOTYPE(void, pmusim_trace_printk, const char* function, const char* format, ...) {
+  struct va_format message = {.fmt = format};
+  va_list arguments;
+
+  va_start(arguments, format);
+  message.va = &arguments;
+  _printk("%s: %pV", function, &message);
+  va_end(arguments);
+}
+
 void dump_stack(void) {
   _printk("dump_stack() in %s\n", in_nmi() ? "an NMI" : in_task() ? "a task" : "an interrupt");
 }
