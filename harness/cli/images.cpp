@@ -7,6 +7,7 @@
 
 #include "harness/drivers/c/builder.h"
 #include "harness/drivers/c/built_in.h"
+#include "harness/drivers/linux/builder/series.h"
 
 namespace pmusim::cli {
 namespace {
@@ -50,6 +51,27 @@ DriverImage build_image(const std::string& kernel, const std::vector<std::string
 
 }  // namespace
 
+std::vector<std::string> patches_for(const Scenario& scenario, const Options& options) {
+  std::vector<std::string> patches;
+  std::vector<std::string> texts;
+  for (const Text& patch : options.has("no-patch") ? std::vector<Text>{} : scenario.patches) {
+    if (!std::filesystem::exists(linux_builder::file_of_series(patch.text))) {
+      throw InputError(patch.place, fmt::format("there is no patch {}", patch.text));
+    }
+    patches.push_back(patch.text);
+    texts.push_back(linux_builder::read_patches(patch.text));
+  }
+  for (const std::string& patch : options.patches) {
+    // A pipe can be read only once.
+    const bool is_comparable =
+        !texts.empty() && std::filesystem::is_regular_file(linux_builder::file_of_series(patch));
+    if (!is_comparable || std::ranges::count(texts, linux_builder::read_patches(patch)) == 0) {
+      patches.push_back(patch);
+    }
+  }
+  return patches;
+}
+
 const DriverImage& Images::get_c_driver(const Scenario& scenario) {
   std::vector<std::string> flags;
   for (const Text& flag : scenario.cflags) {
@@ -70,14 +92,7 @@ const DriverImage& Images::get(const Scenario& scenario) {
   }
   const std::string kernel = options_.kernel.value_or(
       scenario.kernel ? scenario.kernel->text : std::string(linux_builder::kDefaultKernel));
-  std::vector<std::string> patches;
-  for (const Text& patch : scenario.patches) {
-    if (!std::filesystem::exists(patch.text)) {
-      throw InputError(patch.place, fmt::format("there is no patch {}", patch.text));
-    }
-    patches.push_back(patch.text);
-  }
-  patches.insert(patches.end(), options_.patches.begin(), options_.patches.end());
+  const std::vector<std::string> patches = patches_for(scenario, options_);
   std::vector<std::string> key = patches;
   const bool with_resctrl = scenario.driver.text == "resctrl";
   key.insert(key.end(), {kernel, with_resctrl ? "resctrl" : "linux"});

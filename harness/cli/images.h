@@ -20,6 +20,9 @@ struct DriverImage {
   std::optional<CDriver> c_driver;  // if so, `kernel` is its name
 };
 
+// The scenario's own, unless --no-patch; then each --patch that is not a copy of one of those.
+std::vector<std::string> patches_for(const Scenario& scenario, const Options& options);
+
 // Builds the image that a scenario and the options ask for, once for each distinct request.
 class Images {
  public:

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "harness/drivers/linux/builder/selection.h"
+#include "harness/drivers/linux/builder/series.h"
 #include "harness/drivers/linux/builder/text.h"
 #include "harness/support/error.h"
 #include "harness/support/files.h"
@@ -12,8 +13,6 @@
 namespace pmusim::linux_builder {
 namespace fs = std::filesystem;
 namespace {
-
-constexpr std::size_t kPatchLimitBytes = std::size_t{64} << 20;
 
 constexpr std::string_view kTopFolders[] = {
     "Documentation", "LICENSES", "arch",    "block", "certs",    "crypto",  "debian",
@@ -31,8 +30,11 @@ bool could_be_in_a_kernel(std::string_view path) {
 std::vector<FileChange> mirrored_changes(const Patch& patch, const Progress& progress) {
   std::vector<FileChange> changes = parse_diff(patch.text, patch.name);
   if (changes.empty()) {
-    throw InputError({patch.name},
-                     "it holds no unified diff; the name of a Coccinelle rule must end in .cocci");
+    const bool is_quoted = contains(patch.text, "> diff ") || contains(patch.text, "> @@ -");
+    throw InputError(
+        {patch.name},
+        is_quoted ? "its only diff is quoted, as in a reply; save the mail that it answers"
+                  : "it holds no unified diff; the name of a Coccinelle rule must end in .cocci");
   }
   std::vector<FileChange> kept;
   std::set<std::string> skipped;
@@ -74,7 +76,12 @@ std::string with_hunks(const std::string& text, const FileChange& change, const 
   const CommandResult result = run_command(command);
   const std::string remarks = remarks_of(result);
   if (result.status != 0) {
-    throw PatchError(place, fmt::format("does not apply to {}: {}", change.path(), remarks));
+    const bool is_mangled =
+        contains(change.hunks, kNoBreakSpace) ||
+        (contains(text, "\n\t") && !contains(change.hunks, "\t") && contains(change.hunks, "    "));
+    throw PatchError(
+        place, fmt::format("does not apply to {}: {}{}", change.path(), remarks,
+                           is_mangled ? " (a mail program may have changed its white space)" : ""));
   }
   if (contains(remarks, "fuzz")) {
     progress(fmt::format("{}: {}: {}", place.file, change.path(), remarks));
@@ -98,9 +105,8 @@ void check_applicable(const FileChange& change, const Snapshot& tree, const Plac
 }  // namespace
 
 Patch load_patch(const fs::path& path, const Progress& progress) {
-  Patch patch{.name = path,
-              .text = read_file(path, kPatchLimitBytes),
-              .is_semantic = path.extension() == ".cocci"};
+  Patch patch{
+      .name = path, .text = read_patches(path), .is_semantic = path.extension() == ".cocci"};
   if (trimmed(patch.text).empty()) {
     throw PatchError({patch.name}, "the patch is empty");
   }

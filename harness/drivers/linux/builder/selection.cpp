@@ -57,7 +57,8 @@ bool is_worth_entering(std::string_view folder) {
 }
 
 bool is_unpacked(std::string_view path) {
-  return is_mirrored(path) || (lies_under(path, kEventListsFolder) && is_plain(path));
+  return is_mirrored(path) ||
+         (lies_under_any(path, std::array{kEventListsFolder, kKunitFolder}) && is_plain(path));
 }
 
 }  // namespace pmusim::linux_builder

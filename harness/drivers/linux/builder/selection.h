@@ -7,7 +7,7 @@
 namespace pmusim::linux_builder {
 
 // Part of the name of every unpacked tree. Raise it when the selection grows.
-inline constexpr std::string_view kSelectionVersion = "1";
+inline constexpr std::string_view kSelectionVersion = "2";
 
 // Beside these, the top Makefile and Kbuild and every Kconfig are needed.
 inline constexpr std::array<std::string_view, 10> kMirroredFolders = {
@@ -15,6 +15,8 @@ inline constexpr std::array<std::string_view, 10> kMirroredFolders = {
     "mm",       "scripts",    "usr",     "tools/arch/x86", "tools/include"};
 
 inline constexpr std::string_view kEventListsFolder = "tools/perf/pmu-events/arch/x86";
+// Its kunit.py is the reference reader of KTAP.
+inline constexpr std::string_view kKunitFolder = "tools/testing/kunit";
 
 // False for what a build in place leaves behind, as far as a name can tell.
 bool is_mirrored(std::string_view path);

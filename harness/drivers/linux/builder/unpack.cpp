@@ -38,7 +38,7 @@ Command tar_command(const fs::path& tarball, const fs::path& destination) {
        "--no-same-owner", "--no-same-permissions", "--touch", "--wildcards", "*Kconfig*",
        "--no-wildcards-match-slash"},
       destination);
-  std::vector<std::string_view> members = {"Makefile", "Kbuild", kEventListsFolder};
+  std::vector<std::string_view> members = {"Makefile", "Kbuild", kEventListsFolder, kKunitFolder};
   members.insert(members.end(), kMirroredFolders.begin(), kMirroredFolders.end());
   for (const std::string_view prefix : {"", "*/", "./*/"}) {
     for (const std::string_view member : members) {
