@@ -1,12 +1,200 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value_from.hpp>
+#include <boost/json/value_to.hpp>
+
 #include "harness/cli/commands.h"
-#include "harness/support/error.h"
+#include "harness/cli/images.h"
+#include "harness/cli/one_scenario.h"
+#include "harness/cli/workers.h"
+#include "harness/explore/runner.h"
+#include "harness/report/parting.h"
+#include "harness/report/prose.h"
+#include "harness/support/strings.h"
 
 namespace pmusim::cli {
+namespace {
+
+struct DiffSides {
+  Options old_side;
+  Options new_side;
+};
+
+DiffSides sides_of(const Options& options) {
+  const std::vector<std::string> kernels = options.texts("kernel");
+  if (kernels.size() + (options.has("old-kernel") ? 1 : 0) > 2) {
+    throw InputError("diff compares two kernels, and more are given");
+  }
+  DiffSides sides{options, options};
+  sides.old_side.patches = options.texts("old-patch");
+  sides.old_side.cflags.clear();
+  sides.old_side.given.erase("no-patch");
+  sides.new_side.kernel = kernels.empty() ? std::nullopt : std::optional(kernels.back());
+  const bool differs_otherwise = !options.patches.empty() || options.has("old-patch") ||
+                                 options.has("no-patch") || !options.cflags.empty();
+  if (options.has("old-kernel") || (kernels.size() == 1 && !differs_otherwise)) {
+    sides.old_side.kernel = options.text("old-kernel");
+  } else if (kernels.empty() && !differs_otherwise) {
+    throw InputError("there is nothing to compare; give --patch, --kernel, --no-patch or --cflag");
+  }
+  return sides;
+}
+
+// One side's machine, which needs a process of its own.
+struct DiffBench {
+  DiffBench(const Setup& setup, const DriverImage& image)
+      : driver(image.files),
+        platform(setup.scenario.cpu_count),
+        machine(setup, driver, platform, false) {
+    require_features(setup, driver, image);
+  }
+
+  Driver driver;
+  model::Platform platform;
+  Machine machine;
+};
+
+boost::json::value search_side(const Setup& setup, const DriverImage& image) {
+  DiffBench bench(setup, image);
+  const Outcome outcome = Runner(setup, bench.machine).run();
+  return boost::json::object{{"fails", outcome.verdict == Verdict::fail},
+                             {"points", boost::json::value_from(outcome.schedule.points)}};
+}
+
+boost::json::value trace_side(const Setup& setup, const DriverImage& image,
+                              const Schedule& schedule) {
+  DiffBench bench(setup, image);
+  const Outcome outcome = Runner(setup, bench.machine).run(schedule);
+  boost::json::array checks;
+  for (const Violation* violation : in_telling_order(outcome)) {
+    const boost::json::value name(check_name(violation->check));
+    if (std::find(checks.begin(), checks.end(), name) == checks.end()) {
+      checks.push_back(name);
+    }
+  }
+  TraceCollector collector(setup, bench.driver, bench.platform);
+  replay_inspected(bench.machine, schedule, {&collector}, collector, false);
+  return boost::json::object{{"verdict", verdict_name(outcome.verdict)},
+                             {"reason", outcome.reason},
+                             {"checks", std::move(checks)},
+                             {"trace", packed(collector.trace())}};
+}
+
+class Comparison {
+ public:
+  Comparison(const Options& options, const DiffSides& sides)
+      : options_(options),
+        setup_(chosen_scenario(options)),
+        images_{Images(sides.old_side).get(setup_.scenario),
+                Images(sides.new_side).get(setup_.scenario)} {}
+
+  Status run() {
+    const Schedule schedule = common_schedule();
+    const auto traces =
+        on_both([&](const DriverImage& image) { return trace_side(setup_, image, schedule); });
+    const ComparedRun old_run = compared_run(images_[0], traces[0]);
+    const ComparedRun new_run = compared_run(images_[1], traces[1]);
+    const Parting parting(old_run, new_run);
+    print({.output = options_.json ? json_of(parting) : text_of(parting)});
+    const bool is_cut_short = !old_run.reason.empty() || !new_run.reason.empty();
+    return parting.exists() ? Status::failed : is_cut_short ? Status::inconclusive : Status::passed;
+  }
+
+  // Thrown if a side has no answer.
+  struct Refusal {
+    Answer answer;
+  };
+
+ private:
+  std::vector<boost::json::value> on_both(
+      const std::function<boost::json::value(const DriverImage&)>& work) const {
+    std::vector<boost::json::value> results;
+    Workers workers(options_.jobs, [&](const Answer& answer) {
+      if (answer.status != Status::passed) {
+        throw Refusal{answer};
+      }
+      results.push_back(boost::json::parse(answer.output));
+    });
+    for (const DriverImage& image : images_) {
+      workers.submit(image.kernel,
+                     [&] { return Answer{.output = boost::json::serialize(work(image))}; });
+    }
+    workers.finish();
+    return results;
+  }
+
+  Schedule common_schedule() {
+    if (setup_.scenario.schedule) {
+      note_ = "both sides follow the stored schedule";
+      return setup_.scenario.schedule->schedule;
+    }
+    if (setup_.anywheres.empty()) {
+      return {};
+    }
+    const auto found =
+        on_both([&](const DriverImage& image) { return search_side(setup_, image); });
+    const bool new_fails = found[1].at("fails").as_bool();
+    const bool old_fails = found[0].at("fails").as_bool();
+    note_ = new_fails || old_fails
+                ? fmt::format("both sides follow the first schedule that fails on the {} one",
+                              new_fails ? "new" : "old")
+                : "no schedule fails on either side, and only the first is compared";
+    return {
+        boost::json::value_to<std::vector<std::uint64_t>>(found[new_fails ? 1 : 0].at("points"))};
+  }
+
+  static ComparedRun compared_run(const DriverImage& image, const boost::json::value& result) {
+    return {image.kernel,
+            image.c_driver ? image.c_driver->flags : image.patches,
+            image.files.sources,
+            result.at("verdict").as_string().c_str(),
+            result.at("reason").as_string().c_str(),
+            boost::json::value_to<std::vector<std::string>>(result.at("checks")),
+            unpacked_trace(result.at("trace"))};
+  }
+
+  std::string text_of(const Parting& parting) const {
+    return parting.text(printable(setup_.scenario.file.string()), setup_.scenario.cpu_count > 1) +
+           (note_.empty() ? "" : wrapped("note: ", note_, 2));
+  }
+
+  std::string json_of(const Parting& parting) const {
+    boost::json::object object = parting.json();
+    object["file"] = printable(setup_.scenario.file.string());
+    object["notes"] = note_.empty() ? boost::json::array() : boost::json::array({note_.c_str()});
+    return boost::json::serialize(object) + '\n';
+  }
+
+  const Options& options_;
+  const Setup setup_;
+  const std::array<DriverImage, 2> images_;
+  std::string note_;
+};
+
+Status compare_kernels(const Options& options) {
+  try {
+    return Comparison(options, sides_of(options)).run();
+  } catch (const Comparison::Refusal& refusal) {
+    print(refusal.answer);
+    return refusal.answer.status;
+  }
+}
+
+}  // namespace
 
 CommandInfo describe_diff() {
-  return {"diff", "FILE", "Show where two kernels' traces part", {}, [](const Options&) -> Status {
-            throw InputError("this command is not built yet");
-          }};
+  std::vector<OptionInfo> options = driver_options_and(
+      {{"old-kernel", "KERNEL",
+        "the kernel of the old side; the first of two --kernel is the same"},
+       {"old-patch", "FILE", "a patch for the old side, where --patch is for the new; repeatable",
+        true},
+       {"case", "N", "compare the scenario's Nth case instead"}});
+  std::ranges::find(options, "kernel", &OptionInfo::name)->is_repeatable = true;
+  return {"diff", "FILE", "Show where two kernels' traces of a scenario first part", options,
+          compare_kernels};
 }
 
 }  // namespace pmusim::cli

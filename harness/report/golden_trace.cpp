@@ -52,11 +52,11 @@ Repetition longest_repetition(std::span<const std::size_t> shapes) {
 GoldenTrace::GoldenTrace(const Setup& setup)
     : setup_(setup), words_(setup), indents_(setup.scenario.cpu_count) {}
 
-bool GoldenTrace::is_kept(const record::Record& record) const {
+bool is_in_goldens(const Setup& setup, const record::Record& record) {
   using namespace record;
   using Kind = model::Observation::Kind;
-  const auto is_timeless = [this](record::Event event) {
-    return setup_.facts[event].source != EventFacts::Source::clock;
+  const auto is_timeless = [&](record::Event event) {
+    return setup.facts[event].source != EventFacts::Source::clock;
   };
   return std::visit(
       Overloaded{[](const Entered& entered) { return is_interrupt(entered.entry); },
@@ -86,7 +86,7 @@ void GoldenTrace::take(const record::Stamp& stamp, const record::Record& record)
     return;
   }
   unsigned& indent = indents_[stamp.cpu];
-  if (is_kept(record)) {
+  if (is_in_goldens(setup_, record)) {
     const auto* step = std::get_if<record::StepBegan>(&record);
     const std::string cpu = indents_.size() > 1 ? fmt::format("[{}] ", stamp.cpu) : "";
     lines_.push_back(fmt::format(

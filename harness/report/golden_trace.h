@@ -18,14 +18,14 @@ class GoldenTrace : public record::Sink {
   std::string text() const;
 
  private:
-  bool is_kept(const record::Record& record) const;
-
   const Setup& setup_;
   RecordText words_;
   std::vector<unsigned> indents_;  // on each CPU
   std::vector<std::string> lines_;
   bool has_booted_ = false;
 };
+
+bool is_in_goldens(const Setup& setup, const record::Record& record);
 
 // Where lines repeat but for the values after their `=`, keeps the first round and the last.
 std::string folded(const std::vector<std::string>& lines);

@@ -63,6 +63,20 @@ std::string site_text(const DebugInfo& debug_info, const Violation& violation) {
   return site_text(debug_info, backtrace_of(violation));
 }
 
+std::vector<SourceFrame> driver_frames(const DebugInfo& debug_info,
+                                       std::span<const record::Site> backtrace) {
+  const SourceFrame& named = innermost_frame(debug_info, backtrace);
+  std::vector<SourceFrame> frames;
+  for (const record::Site site : backtrace) {
+    for (const SourceFrame& frame : debug_info.frames_at(site)) {
+      if (&frame == &named || (!frames.empty() && !is_pmusims_own(frame))) {
+        frames.push_back(frame);
+      }
+    }
+  }
+  return frames;
+}
+
 std::vector<std::string> backtrace_lines(const DebugInfo& debug_info,
                                          std::span<const record::Site> backtrace) {
   constexpr std::size_t kMostLines = 48;

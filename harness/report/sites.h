@@ -26,6 +26,10 @@ std::string site_text(const DebugInfo& debug_info, std::span<const record::Site>
 std::string site_text(const DebugInfo& debug_info, record::Site site);
 std::string site_text(const DebugInfo& debug_info, const Violation& violation);
 
+// Of one call or interrupt: the frame that a driver's developer would name, and its callers.
+std::vector<SourceFrame> driver_frames(const DebugInfo& debug_info,
+                                       std::span<const record::Site> backtrace);
+
 // A line for each frame, inlined ones too, innermost first.
 std::vector<std::string> backtrace_lines(const DebugInfo& debug_info,
                                          std::span<const record::Site> backtrace);
