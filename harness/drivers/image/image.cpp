@@ -82,6 +82,14 @@ void Image::arm_mark(Address mark, bool armed) {
   mapping_->marks.arm(mark, armed);
 }
 
+void Image::keep_marks_armed() {
+  mapping_->marks.keep_armed();
+}
+
+void Image::show_to_debugger() {
+  mapping_->registration.emplace(mapping_->file.bytes());
+}
+
 Marks& Image::mark_counters() {
   return mapping_->marks;
 }

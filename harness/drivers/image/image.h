@@ -46,6 +46,12 @@ class Image {
   void arm_mark(Address mark, bool armed);
   Marks& mark_counters();
 
+  // Arming and disarming would overwrite a debugger's breakpoints, so after this a mark that has
+  // been armed once stays as it is.
+  void keep_marks_armed();
+  // gdb learns of the image only now, so its breakpoints leave earlier runs alone.
+  void show_to_debugger();
+
  private:
   friend class Context;
   struct Mapping;

@@ -66,11 +66,7 @@ AddressSpace::~AddressSpace() {
 }  // namespace image_detail
 
 Image::Mapping::Mapping(const std::filesystem::path& path)
-    : file(path),
-      layout(image_detail::load(file, path)),
-      memory(layout.constant),
-      marks(layout),
-      registration(file.bytes()) {}
+    : file(path), layout(image_detail::load(file, path)), memory(layout.constant), marks(layout) {}
 
 const image_detail::FramelessCode* Image::Mapping::frameless_at(Address ip) {
   using image_detail::FramelessCode;

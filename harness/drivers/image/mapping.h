@@ -43,7 +43,7 @@ struct Image::Mapping {
   Marks marks;
   image_detail::Stacks stacks;
   image_detail::SignalHandlers handlers;
-  image_detail::DebuggerRegistration registration;
+  std::optional<image_detail::DebuggerRegistration> registration;
 
   // Each of these is filled on first use.
   std::unordered_map<std::string_view, Address> symbols;

@@ -52,6 +52,9 @@ void Marks::arm(Address mark, bool armed) {
   if (found == all.end() || *found != mark) {
     throw std::invalid_argument(fmt::format("there is no mark at {:#x}", mark));
   }
+  if (keeps_armed_ && (!armed || is_armed_[found - all.begin()])) {
+    return;
+  }
   is_armed_[found - all.begin()] = armed;
   rewrite(found - all.begin());
 }

@@ -29,6 +29,7 @@ class Marks {
 
   std::span<const Address> addresses();  // ascending
   void arm(Address mark, bool armed);    // throws std::invalid_argument
+  void keep_armed() { keeps_armed_ = true; }
 
   Counting counting() const { return counting_; }
   void set_counting(Counting counting);  // forgets the counts
@@ -48,6 +49,7 @@ class Marks {
 
   const image_detail::Layout& layout_;
   Counting counting_ = Counting::off;
+  bool keeps_armed_ = false;
   std::vector<Address> addresses_;
   std::vector<bool> is_armed_;
   std::vector<std::uint32_t> index_at_;  // by the word of code that a mark ends in

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "harness/cli/images.h"
+#include "harness/machine/setup.h"
+
+namespace pmusim::cli {
+
+// What runs under gdb: replays the schedule that `run` reports on, and has gdb stop in it.
+void replay_under_gdb(const Options& options, const Setup& setup, const DriverImage& image,
+                      std::optional<unsigned> step);
+
+}  // namespace pmusim::cli
