@@ -1,11 +1,111 @@
 #include "harness/cli/each_patch.h"
 
-#include "harness/support/error.h"
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/cli/batch_output.h"
+#include "harness/cli/stage_report.h"
+#include "harness/drivers/linux/builder/series.h"
+#include "harness/exports/junit.h"
+#include "harness/exports/ktap.h"
+#include "harness/support/files.h"
 
 namespace pmusim::cli {
+namespace {
 
-Status review_each_patch(const Options& /*options*/) {
-  throw InputError("--each is not built yet");
+void check_each_options(const Options& options) {
+  if (options.patches.empty()) {
+    throw InputError("--each needs a --patch");
+  }
+  for (const char* other : {"trace", "html", "vcd", "perfetto", "perf-data"}) {
+    if (options.has(other)) {
+      throw InputError(fmt::format(
+          "--each does not go with --{}; for one patch of a series, use --patch FILE@N", other));
+    }
+  }
+}
+
+// A series is read once for each patch, which a pipe does not allow.
+std::string rereadable(const std::string& patch, const TemporaryDirectory& folder,
+                       std::size_t number) {
+  std::error_code error;
+  if (!std::filesystem::is_other(patch, error)) {
+    return patch;
+  }
+  const std::filesystem::path copy = folder.path() / fmt::format("pipe-{}", number);
+  write_file(copy, linux_builder::read_patches(patch));
+  return copy;
+}
+
+std::vector<Stage> stages_of(const Options& options, const TemporaryDirectory& folder) {
+  std::vector<Stage> stages(1);
+  for (const std::string& patch : options.patches) {
+    const std::vector<std::string> earlier = stages.back().patches;
+    for (const auto& [subject, path] :
+         linux_builder::series_of(rereadable(patch, folder, stages.size()))) {
+      Stage& stage = stages.emplace_back(Stage{stages.size(), 0, subject, earlier});
+      stage.patches.push_back(path);
+    }
+  }
+  for (Stage& stage : stages) {
+    stage.last_number = stages.size() - 1;
+  }
+  return stages;
+}
+
+class SeriesReview {
+ public:
+  explicit SeriesReview(const Options& options) : options_(options), files_(batch_files(options)) {}
+
+  Status run(const std::vector<Stage>& stages) {
+    print({.output = options_.has("ktap") ? exports::ktap_plan(stages.size()) : ""});
+    for (const Stage& stage : stages) {
+      StageReport report(stage, history_);
+      if (can_go_on_) {
+        conduct_stage(stage, report);
+      }
+      tell(stage, report);
+      worst_ = std::max(worst_, report.status_for_series());
+      can_go_on_ = can_go_on_ && !report.has_unapplied_patch();
+    }
+    if (const std::optional<std::string> path = options_.text("junit")) {
+      write_file(*path, exports::junit_xml(suites_));
+    }
+    return worst_;
+  }
+
+ private:
+  void conduct_stage(const Stage& stage, StageReport& report) const {
+    Options own = options_;
+    own.patches = stage.patches;
+    own.json = true;
+    conduct_batch(own, files_,
+                  [&](const Origin& origin, const Answer& answer) { report.add(origin, answer); });
+  }
+
+  void tell(const Stage& stage, const StageReport& report) {
+    suites_.push_back(report.suite());
+    print({.output = options_.has("ktap") ? exports::ktap_test(stage.number + 1, suites_.back())
+                     : options_.json      ? report.json_lines()
+                                          : report.text(options_),
+           .errors = report.errors()});
+  }
+
+  const Options& options_;
+  const std::vector<BatchFile> files_;
+  History history_;
+  std::vector<exports::TestSuite> suites_;
+  Status worst_ = Status::passed;
+  bool can_go_on_ = true;
+};
+
+}  // namespace
+
+Status review_each_patch(const Options& options) {
+  check_each_options(options);
+  const TemporaryDirectory folder;
+  return SeriesReview(options).run(stages_of(options, folder));
 }
 
 }  // namespace pmusim::cli

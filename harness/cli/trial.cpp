@@ -120,13 +120,12 @@ bool reports_to_ci(const Options& options) {
   return options.has("ktap") || options.has("junit");
 }
 
-Provenance provenance_of(const Trial& trial) {
-  const Options& options = trial.options;
-  const std::string file = trial.setup.scenario.file.string();
+std::vector<std::string> replay_command(const Options& options, const std::string& file,
+                                        std::optional<unsigned> case_number) {
   std::vector<std::string> command = {options.program, "run",
                                       file.starts_with('-') ? "./" + file : file};
-  if (trial.case_number) {
-    command.insert(command.end(), {"--case", std::to_string(*trial.case_number)});
+  if (case_number) {
+    command.insert(command.end(), {"--case", std::to_string(*case_number)});
   }
   if (options.kernel) {
     command.insert(command.end(), {"--kernel", *options.kernel});
@@ -140,7 +139,13 @@ Provenance provenance_of(const Trial& trial) {
   if (options.has("no-patch")) {
     command.emplace_back("--no-patch");
   }
-  return {trial.label(), trial.image.kernel, trial.image.patches, command, trial.image.c_driver};
+  return command;
+}
+
+Provenance provenance_of(const Trial& trial) {
+  return {trial.label(), trial.image.kernel, trial.image.patches,
+          replay_command(trial.options, trial.setup.scenario.file, trial.case_number),
+          trial.image.c_driver};
 }
 
 Status status_of(Verdict verdict) {

@@ -11,6 +11,8 @@
 namespace pmusim::cli {
 
 std::string label_of(const std::filesystem::path& file, std::optional<unsigned> case_number);
+std::vector<std::string> replay_command(const Options& options, const std::string& file,
+                                        std::optional<unsigned> case_number);
 
 // One scenario, or one of its cases, under `run` or `test`.
 struct Trial {

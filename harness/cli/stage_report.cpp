@@ -1,0 +1,197 @@
+#include "harness/cli/stage_report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value_from.hpp>
+
+#include "harness/cli/batch_output.h"
+#include "harness/cli/trial.h"
+#include "harness/report/prose.h"
+#include "harness/support/strings.h"
+
+namespace pmusim::cli {
+namespace {
+
+using CheckNames = std::vector<std::string>;
+
+std::string problem_of(const Answer& answer) {
+  switch (answer.status) {
+    case Status::no_kernel:
+      return "does not build";
+    case Status::bad_patch:
+      return "does not apply";
+    default:
+      return "cannot be run";
+  }
+}
+
+CheckNames checks_in(const boost::json::object& outcome) {
+  CheckNames checks;
+  for (const boost::json::value& violation : outcome.at("violations").as_array()) {
+    const std::string name = violation.at("check").as_string().c_str();
+    if (std::ranges::count(checks, name) == 0) {
+      checks.push_back(name);
+    }
+  }
+  return checks;
+}
+
+CheckNames checks_without(CheckNames checks, const CheckNames& others) {
+  std::erase_if(checks,
+                [&](const std::string& name) { return std::ranges::count(others, name) != 0; });
+  return checks;
+}
+
+std::string string_at(const boost::json::object& object, const char* key) {
+  return object.contains(key) ? object.at(key).as_string().c_str() : "";
+}
+
+}  // namespace
+
+// A run that was cut short says nothing of the checks that it never came to.
+void StageReport::compare(Entry& entry) {
+  const std::string verdict = string_at(entry.json, "verdict");
+  entry.checks = checks_in(entry.json);
+  entry.is_news = std::exchange(history_.verdicts[entry.origin.label], verdict) != verdict;
+  if (verdict == "pass" || verdict == "fail") {
+    const CheckNames before =
+        std::exchange(history_.failed_checks[entry.origin.label], entry.checks);
+    const bool has_crashed = std::ranges::count(entry.checks, "no-crash") != 0 ||
+                             std::ranges::count(entry.checks, "no-hang") != 0;
+    entry.fixed = has_crashed ? CheckNames{} : checks_without(before, entry.checks);
+    entry.broken = stage_.number == 0 ? CheckNames{} : checks_without(entry.checks, before);
+  }
+}
+
+void StageReport::add(const Origin& origin, const Answer& answer) {
+  Entry& entry = entries_.emplace_back(Entry{origin, answer});
+  errors_ += history_.errors.insert(answer.errors).second ? answer.errors : "";
+  if (answer.output.empty()) {
+    entry.problem = problem_of(answer);
+    entry.json = {{"file", printable(origin.file)},
+                  {"verdict", answer.status == Status::no_kernel ? "skip" : "inconclusive"},
+                  {"problem", entry.problem},
+                  {"reason", trimmed(answer.errors)}};
+  } else {
+    entry.json = boost::json::parse(answer.output).as_object();
+    compare(entry);
+  }
+}
+
+Status StageReport::status_for_series() const {
+  Status worst = Status::passed;
+  for (const Entry& entry : entries_) {
+    const bool is_patchs_doing =
+        stage_.number > 0 && (!entry.problem.empty() || !entry.broken.empty());
+    if (is_patchs_doing || stage_.number == stage_.last_number) {
+      worst = std::max(worst, entry.answer.status);
+    }
+  }
+  return worst;
+}
+
+bool StageReport::has_unapplied_patch() const {
+  return stage_.number > 0 && std::ranges::any_of(entries_, [](const Entry& entry) {
+           return entry.answer.status == Status::bad_patch;
+         });
+}
+
+std::string StageReport::title() const {
+  return stage_.number == 0 ? "base"
+                            : fmt::format("{}/{} {}", stage_.number, stage_.last_number,
+                                          printable(stage_.subject));
+}
+
+std::string StageReport::heading() const {
+  std::map<std::string, std::size_t> counts;
+  Status worst = Status::passed;
+  for (const Entry& entry : entries_) {
+    ++counts[entry.problem.empty() ? string_at(entry.json, "verdict") : entry.problem];
+    worst = std::max(worst, entry.answer.is_skipped ? Status::passed : entry.answer.status);
+  }
+  std::vector<std::string> totals;
+  for (const auto& [verdict, count] : counts) {
+    totals.push_back(counts.size() == 1 && count == 1 ? verdict
+                                                      : fmt::format("{} {}", count, verdict));
+  }
+  const bool has_run = counts.contains("pass") || worst != Status::passed;
+  return wrapped(!has_run                  ? "skip "
+                 : worst == Status::passed ? "ok   "
+                                           : "FAIL ",
+                 entries_.empty() ? title() + ": not tried"
+                                  : fmt::format("{}: {}", title(), fmt::join(totals, ", ")),
+                 5);
+}
+
+std::vector<std::string> StageReport::changes(const Entry& entry) const {
+  const std::string label = printable(entry.origin.label);
+  const std::string verdict = string_at(entry.json, "verdict");
+  std::vector<std::string> lines;
+  if (!entry.broken.empty()) {
+    lines.push_back(fmt::format("broke {}: {}", label, fmt::join(entry.broken, ", ")));
+  }
+  if (!entry.fixed.empty()) {
+    lines.push_back(fmt::format(
+        "fixed {}: {}{}", label, fmt::join(entry.fixed, ", "),
+        entry.json.contains("fails") && verdict == "fail" ? "; its `fails` no longer holds" : ""));
+  }
+  if (lines.empty() && entry.is_news && verdict != "pass") {
+    lines.push_back(fmt::format("{} {}: {}", verdict == "fail" ? "fails" : verdict, label,
+                                entry.answer.summary));
+  }
+  return lines;
+}
+
+std::string StageReport::text(const Options& options) const {
+  std::string text = heading();
+  for (const Entry& entry : entries_) {
+    for (const std::string& line : changes(entry)) {
+      text += wrapped("     ", line, 7);
+    }
+  }
+  const auto first =
+      std::ranges::find_if(entries_, [](const Entry& entry) { return !entry.broken.empty(); });
+  if (first != entries_.end()) {
+    Options own = options;
+    own.patches = stage_.patches;
+    text += "     replay:\n" +
+            wrapped_command(replay_command(own, first->origin.file, options.case_number));
+  }
+  return text;
+}
+
+std::string StageReport::json_lines() const {
+  std::string lines;
+  for (const Entry& entry : entries_) {
+    boost::json::object object = entry.json;
+    object["patch"] = stage_.number;
+    object["subject"] =
+        stage_.number == 0 ? nullptr : boost::json::value(printable(stage_.subject));
+    object["fixed"] = boost::json::value_from(entry.fixed);
+    object["broke"] = boost::json::value_from(entry.broken);
+    lines += boost::json::serialize(object) + '\n';
+  }
+  return lines;
+}
+
+exports::TestSuite StageReport::suite() const {
+  exports::TestSuite suite{title()};
+  for (const Entry& entry : entries_) {
+    exports::TestResult& result = suite.results.emplace_back(
+        test_result(entries_.size() == 1 ? title() + ": " + entry.origin.label : entry.origin.label,
+                    entry.answer));
+    if (!entry.broken.empty() || !entry.fixed.empty()) {
+      result.details = fmt::format("{}\n{}", fmt::join(changes(entry), "\n"), result.details);
+    }
+  }
+  if (entries_.empty()) {
+    suite.results.push_back(
+        {exports::TestResult::Kind::skip, title(), "an earlier patch does not apply"});
+  }
+  return suite;
+}
+
+}  // namespace pmusim::cli
