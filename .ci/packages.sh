@@ -55,6 +55,7 @@ tests libgtest-dev
 tests libgmock-dev
 tests librapidcheck-dev
 tests git git
+tests gdb gdb
 tests man-db man
 tests zstd zstd
 tests yq yq

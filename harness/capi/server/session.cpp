@@ -41,7 +41,7 @@ Session::Session(Description description)
       machine_(setup_, driver_, platform_, false) {
   std::vector<record::Sink*> sinks = {&findings_};
   if (trace_path_) {
-    sinks.push_back(&trace_.emplace(setup_, driver_.debug_info()));
+    sinks.push_back(&trace_.emplace(setup_, driver_));
   }
   machine_.set_sinks(sinks);
   machine_.run_until(1);
