@@ -1,0 +1,201 @@
+// Follows a wrong count back to the counter value that was applied, or to when it was last right.
+#include <algorithm>
+#include <map>
+
+#include "harness/causes/circumstances.h"
+
+namespace pmusim::causes {
+namespace {
+
+struct Applied {
+  std::size_t reading;  // where the value came from
+  std::size_t store;    // to the baseline
+};
+
+// Reloads make values repeat. As in the `monotonic` check, the driver gets the benefit of the
+// doubt.
+std::vector<Applied> values_applied(const Inquiry& inquiry) {
+  std::vector<Applied> applied;
+  std::map<std::uint64_t, std::vector<std::size_t>> readings;
+  std::size_t newest = 0;
+  for (std::size_t index = 0; index <= inquiry.at; ++index) {
+    const Item& item = inquiry.item(index);
+    const auto* store = item.as<record::BaselineStored>();
+    if (!inquiry.is_victims(item)) {
+      continue;
+    }
+    if (const auto* reading = item.as<record::Reading>()) {
+      readings[reading->value].push_back(index);
+    } else if (store != nullptr && readings.contains(store->value)) {
+      const std::vector<std::size_t>& equal = readings[store->value];
+      const auto fresh = std::ranges::upper_bound(equal, newest);
+      applied.push_back({fresh != equal.end() ? *fresh : equal.back(), index});
+      newest = std::max(newest, applied.back().reading);
+    }
+  }
+  return applied;
+}
+
+// What is wrong with the snapshot that was applied last, if one was and anything is.
+std::string_view flaw_of_snapshot(const Inquiry& inquiry, const std::vector<Applied>& applied) {
+  if (applied.empty() || is_counter_read(inquiry.item(applied.back().reading))) {
+    return {};
+  }
+  const Applied& last = applied.back();
+  const auto armed = inquiry.last_before(last.store, is_a<record::Armed>);
+  if (armed && *armed > last.reading) {
+    return inquiry.item(*armed).as<record::Armed>()->in_nmi
+               ? "a snapshot from before the handler re-armed it"
+               : "a snapshot from before a restart";
+  }
+  for (auto earlier = applied.rbegin() + 1; earlier != applied.rend(); ++earlier) {
+    if (earlier->reading == last.reading) {
+      return "a snapshot that was applied already";
+    }
+    if (earlier->reading > last.reading) {
+      return is_counter_read(inquiry.item(earlier->reading)) ? "a snapshot older than a reading"
+                                                             : "snapshots out of order";
+    }
+  }
+  return {};
+}
+
+// The last item at which the count is known to have been, or to have been made, right.
+std::size_t last_right(const Inquiry& inquiry, const std::vector<Applied>& applied) {
+  std::size_t right = 0;
+  std::uint64_t count = 0;
+  auto next = applied.begin();
+  for (std::size_t index = 0; index < inquiry.at; ++index) {
+    const Item& item = inquiry.item(index);
+    if (!inquiry.is_victims(item)) {
+      continue;
+    }
+    next =
+        std::find_if(next, applied.end(), [&](const Applied& each) { return each.store > index; });
+    if (const auto* store = item.as<record::CountStored>()) {
+      count = store->after;
+      if (inquiry.setup.facts[store->event].source != record::EventFacts::Source::counter) {
+        right = index;
+      } else if (next != applied.begin() && !store->is_reset &&
+                 inquiry.item(next[-1].reading).as<record::Reading>()->truth == count) {
+        right = next[-1].reading;
+      }
+    } else if (is_a<record::Opened>(item) ||
+               (is_counter_read(item) && item.as<record::Reading>()->truth == count)) {
+      count = is_a<record::Opened>(item) ? 0 : count;
+      right = index;
+    }
+  }
+  return right;
+}
+
+// The system call that gave or reset the count without a look at the counter.
+std::optional<std::size_t> call_without_update(const Inquiry& inquiry, std::size_t since) {
+  const auto reset = inquiry.last_before(inquiry.at, is_a<record::WasReset>);
+  const bool is_read = is_a<record::ValueRead>(inquiry.item(inquiry.at));
+  const std::size_t end = reset && *reset > since ? *reset : inquiry.at;
+  if (inquiry.setup.facts[*inquiry.victim].source != record::EventFacts::Source::counter ||
+      (end == inquiry.at && !is_read)) {
+    return std::nullopt;
+  }
+  std::size_t begin = end;
+  while (begin > 0 && !is_a<record::StepBegan>(inquiry.item(begin))) {
+    --begin;
+  }
+  const auto update = inquiry.last_before(end, [&](const Item& each) {
+    return is_counter_read(each) && inquiry.call_of(each).entry != record::Entry::user_code;
+  });
+  // A stopped counter needs no look, so its count was wrong before.
+  const bool is_stopped = inquiry.last_before(end, is_a<record::Settled>) >
+                          inquiry.last_before(end, is_a<record::Armed>);
+  return (update && *update > begin) || is_stopped ? std::nullopt : std::optional(begin);
+}
+
+bool was_rearmed_unread(const Inquiry& inquiry, std::size_t since) {
+  const auto armed = inquiry.last_before(inquiry.at, [](const Item& each) {
+    return is_a<record::Armed>(each) && each.as<record::Armed>()->in_nmi;
+  });
+  return armed && *armed > since && !inquiry.has_read_counter(inquiry.item(*armed).call, *armed);
+}
+
+// Whether the counter was read while a reload that the driver had yet to learn of lay behind it.
+bool was_read_past_record(const Inquiry& inquiry, std::size_t since) {
+  const auto is_victim = [&](record::Event event) { return event == inquiry.victim; };
+  constexpr int kMostReadings = 16;
+  std::optional<std::size_t> read = inquiry.at;
+  for (int left = kMostReadings;
+       left > 0 && (read = inquiry.last_before(*read, is_counter_read)) > since; --left) {
+    if (has_waiting_record(inquiry, *read, is_victim)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// The count was right at `since`, and this says what it has been through.
+std::set<std::string> history_of_count(const Inquiry& inquiry, std::size_t since) {
+  std::set<std::string> circumstances = circumstances_since(inquiry, since);
+  if (was_rearmed_unread(inquiry, since)) {
+    circumstances.emplace("re-arming without a reading");
+  }
+  if (was_read_past_record(inquiry, since)) {
+    const bool is_inside_drain = is_a<record::CountStored>(inquiry.item(inquiry.at));
+    circumstances.emplace(is_inside_drain ? "an update ahead of its waiting records"
+                                          : "a stop with a record waiting");
+  }
+  return circumstances;
+}
+
+}  // namespace
+
+Cause cause_of_miscount(const Inquiry& inquiry) {
+  const std::vector<Applied> applied = values_applied(inquiry);
+  const std::size_t right = last_right(inquiry, applied);
+  const Item& shown = inquiry.item(inquiry.at);
+  Cause cause{"miscounts"};
+  if (const auto* store = shown.as<record::CountStored>()) {
+    cause.function = inquiry.function_at(store->site);
+  }
+  if (const std::string_view flaw = flaw_of_snapshot(inquiry, applied); !flaw.empty()) {
+    cause.circumstances.emplace(flaw);
+    if (!inquiry.setup.facts[*inquiry.victim].in_snapshot_group) {
+      cause.circumstances = {"a snapshot that it did not ask for"};
+    }
+  } else if (const auto call = call_without_update(inquiry, right)) {
+    cause = {"leaves a count stale"};
+    if (inquiry.setup.facts[*inquiry.victim].in_snapshot_group) {
+      cause.circumstances.emplace("counter snapshots");
+    } else if (has_waiting_record(inquiry, *call,
+                                  [&](record::Event event) { return event != inquiry.victim; })) {
+      cause.circumstances.emplace("another event's waiting record");
+    }
+  } else if (is_a<record::Sampled>(shown) && is_counter_read(inquiry.item(right))) {
+    cause = {"puts a later count in a sample"};
+  } else {
+    cause.circumstances = history_of_count(inquiry, right);
+  }
+  return cause;
+}
+
+Cause cause_of_bad_page(const Inquiry& inquiry) {
+  const record::ValueRead& read = *inquiry.item(inquiry.at).as<record::ValueRead>();
+  if (!read.value) {
+    return {"lets RDPMC fault"};
+  }
+  const std::uint64_t shifted = *read.value + model::kCounterMask + 1;
+  if (!read.truth.holds(shifted)) {
+    return {"publishes a wrong offset", "",
+            circumstances_since(inquiry,
+                                inquiry.last_before(inquiry.at, is_a<record::Armed>).value_or(0))};
+  }
+  // What re-arms a counter stores its baseline with a sign, and what reads it stores none.
+  const auto baseline = inquiry.last_before(
+      inquiry.at, [](const Item& each) { return is_a<record::BaselineStored>(each); });
+  const bool is_signed =
+      baseline && inquiry.item(*baseline).as<record::BaselineStored>()->value > model::kCounterMask;
+  return {"publishes an offset one wrap too low",
+          "",
+          {is_signed ? "a baseline from arming" : "a baseline from a reading"}};
+}
+
+}  // namespace pmusim::causes

@@ -1,0 +1,56 @@
+#include "harness/causes/diagnose.h"
+
+#include "harness/causes/circumstances.h"
+#include "harness/machine/machine.h"
+#include "harness/scenario/scenario_reader.h"
+
+namespace pmusim::causes {
+namespace {
+
+Cause cause_of_violation(const Inquiry& inquiry) {
+  if (inquiry.is_about_count) {
+    return cause_of_miscount(inquiry);
+  }
+  switch (inquiry.violation.check) {
+    case Check::user_read:
+      return cause_of_bad_page(inquiry);
+    case Check::no_lost:
+    case Check::no_phantom:
+    case Check::sample_fields:
+      return cause_of_bad_sample(inquiry);
+    case Check::no_warn:
+    case Check::no_crash:
+    case Check::no_hang:
+      return cause_of_trouble(inquiry);
+    case Check::no_unknown_nmi:
+      return cause_of_unknown_nmi(inquiry);
+    case Check::head_monotonic:
+      return {"moves a ring's head back", inquiry.function_at(inquiry.violation.site)};
+    case Check::time_exact:
+      return {"keeps the wrong time"};
+    case Check::expect:
+      return {"does not do as the scenario expects"};
+    default:
+      return cause_of_bad_counter(inquiry);
+  }
+}
+
+}  // namespace
+
+std::optional<Cause> diagnose(const Failure& failure, Driver& driver, model::Platform& platform) {
+  const Setup setup(read_scenario(failure.document, failure.file));
+  Timeline timeline(setup);
+  Machine machine(setup, driver, platform, false);
+  machine.set_sinks({&timeline});
+  machine.follow(failure.schedule);
+  machine.run_until(machine.stage_count());
+  if (timeline.violation() == nullptr) {
+    return std::nullopt;
+  }
+  const Inquiry inquiry(setup, timeline, driver.debug_info());
+  Cause cause = cause_of_violation(inquiry);
+  fall_back_on_scenario(inquiry, cause);
+  return cause;
+}
+
+}  // namespace pmusim::causes

@@ -1,0 +1,69 @@
+#include "harness/causes/timeline.h"
+
+#include <algorithm>
+
+#include "harness/machine/stop.h"
+#include "harness/shrink/shrink.h"
+
+namespace pmusim::causes {
+namespace {
+
+std::optional<record::Event> event_of(const record::Record& record) {
+  return std::visit(
+      [](const auto& typed) -> std::optional<record::Event> {
+        if constexpr (requires { typed.event; }) {
+          return typed.event;
+        } else if constexpr (requires { typed.last_owner; }) {
+          return typed.last_owner;
+        }
+        return std::nullopt;
+      },
+      record);
+}
+
+}  // namespace
+
+Timeline::Timeline(const Setup& setup)
+    : checker_(setup.facts, setup.scenario.cpu_count), running_(setup.scenario.cpu_count) {}
+
+const Violation* Timeline::violation() const {
+  return checker_.violations().empty() ? nullptr : &violation_to_keep(checker_.violations());
+}
+
+std::size_t Timeline::index_of(const Moment& moment) const {
+  return std::ranges::upper_bound(items_, moment.record, {}, &Item::number) - items_.begin() - 1;
+}
+
+void Timeline::enter(unsigned cpu, record::Entry entry) {
+  Call call{entry, cpu, running_[cpu]};
+  if (!record::is_interrupt(entry) && call.interrupted == 0) {
+    call.overtaken = std::ranges::max(running_);
+  }
+  running_[cpu] = calls_.size();
+  calls_.push_back(call);
+}
+
+void Timeline::take(const record::Stamp& stamp, const record::Record& record) {
+  ++records_;
+  checker_.take(stamp, record);
+  if (const auto* entered = std::get_if<record::Entered>(&record)) {
+    enter(stamp.cpu, entered->entry);
+  }
+  const std::size_t call = running_[stamp.cpu];
+  if (!std::holds_alternative<record::RegisterAccess>(record)) {
+    items_.push_back({record, records_, call, event_of(record)});
+  }
+  if (const Violation* first = violation();
+      !failing_call_ && first != nullptr && first->check != Check::expect) {
+    failing_call_ = call;
+  }
+  if (std::holds_alternative<record::Left>(record)) {
+    running_[stamp.cpu] = calls_[call].interrupted;
+  }
+  if (failing_call_ == 0 || (failing_call_ == call && running_[stamp.cpu] != call)) {
+    failing_call_ = ~std::size_t{0};
+    throw Inconclusive{"the cause is known"};
+  }
+}
+
+}  // namespace pmusim::causes
