@@ -30,4 +30,7 @@ install(TARGETS pmusim_perf EXPORT perf INCLUDES DESTINATION ${CMAKE_INSTALL_INC
 install(TARGETS pmusim_perf_server DESTINATION ${CMAKE_INSTALL_LIBDIR}/${server_folder})
 install(DIRECTORY include/ TYPE INCLUDE)
 
-pmusim_tests(capi LIBRARIES pmusim_perf pmusim_support)
+pmusim_tests(capi LIBRARIES pmusim_perf pmusim_perf_protocol pmusim_support)
+if(BUILD_TESTING)
+  target_compile_definitions(capi_tests PRIVATE PMUSIM_PROGRAM="$<TARGET_FILE:pmusim_perf_server>")
+endif()

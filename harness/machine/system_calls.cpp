@@ -43,6 +43,20 @@ std::vector<EventIndex> SystemCalls::with_members(EventIndex event) const {
   return group.empty() ? std::vector{event} : group;
 }
 
+// A software group stops while it moves to the PMU of its first hardware member.
+std::vector<EventIndex> SystemCalls::affected_by_opening(EventIndex event) const {
+  const auto is_hardware = [this](EventIndex member) {
+    return rig_.facts(member).source == record::EventFacts::Source::counter;
+  };
+  std::vector<EventIndex> affected;
+  if (const std::optional<EventIndex> leader = rig_.event(event).leader;
+      leader && is_hardware(event) && std::ranges::none_of(with_members(*leader), is_hardware)) {
+    affected = with_members(*leader);
+  }
+  affected.push_back(event);
+  return affected;
+}
+
 void SystemCalls::note_created(unsigned cpu, const Arguments& words) {
   const EventIndex event = opening_[cpu].event;
   books_.demand.open(event, opening_[cpu].leader);
@@ -90,7 +104,7 @@ std::int64_t SystemCalls::open(unsigned cpu, EventIndex event, bool is_enabled) 
   }
   cpus_.wait_until_free(cpu);
   std::int64_t fd = -1;
-  books_.demand.change({&event, 1}, [&] {
+  books_.demand.change(affected_by_opening(event), [&] {
     fd = call_open(cpu, {event, written.leader.value_or(event)}, is_enabled);
     if (fd == -EINVAL && written.leader &&
         (written.weak_group || rig_.event(*written.leader).weak_group)) {
@@ -112,7 +126,7 @@ std::int64_t SystemCalls::open_verbatim(unsigned cpu, EventIndex event,
   const Event& written = rig_.event(event);
   opening_[cpu] = {event, written.leader.value_or(event)};
   std::int64_t fd = -1;
-  books_.demand.change({&event, 1}, [&] {
+  books_.demand.change(affected_by_opening(event), [&] {
     fd = cpus_.call(cpu, rig_.driver.entries().open, arguments);
     books_.demand.state.wishes[event].is_enabled = fd >= 0 && written.attributes.attr.disabled == 0;
   });

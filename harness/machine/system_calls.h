@@ -67,6 +67,7 @@ class SystemCalls {
   std::uint64_t fd_of(EventIndex event) const { return state[event].fd; }
   void encode(EventEncoder& encoder, EventIndex event);
   std::vector<EventIndex> with_members(EventIndex event) const;
+  std::vector<EventIndex> affected_by_opening(EventIndex event) const;
   void note_created(unsigned cpu, const Arguments& words);
   std::int64_t call_open(unsigned cpu, Opening opening, bool is_enabled);
   std::int64_t call_ioctl(unsigned cpu, const step::Ioctl& ioctl);

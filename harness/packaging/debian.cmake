@@ -27,5 +27,7 @@ file(STRINGS ${packages} needs REGEX "^images ")
 list(TRANSFORM needs REPLACE "^images ([^ ]+).*" "\\1")
 list(JOIN needs ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 
+# Naming the one component spares install_manifest.txt, which may be of a real installation.
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} ${PROJECT_NAME} Unspecified /)
 set(CPACK_SOURCE_GENERATOR "")
 include(CPack)

@@ -60,6 +60,7 @@ expect_typed "run -- --js$tab" "run|--|--js"
 expect_typed "manual a$tab" "manual|a"
 expect_typed "nonsense a$tab" "nonsense|a"
 
+expect_in "the lists" "$(typed "list $all")" "choices|cpus"
 for word in $(typed "list $all" | tr '|' ' ' | cut -d ' ' -f 2-); do
   said=$("$pmusim" list "$word" extra 2>&1) || true
   [[ $said != *"unknown list"* ]] || fail "'$word' is offered, but is no list"

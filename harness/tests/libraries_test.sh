@@ -52,6 +52,7 @@ check_interface() {
 }
 
 check_redirection() {
+  ulimit -c 0
   local program=$scratch/redirected flags
   read -r -a flags < <(PKG_CONFIG_PATH=$libraries/pkgconfig pkg-config --cflags --libs pmusim-perf)
   gcc -O2 -D_FORTIFY_SOURCE=2 -Wall -Wextra -Werror -o "$program" "$tests/redirected.c" \
@@ -59,11 +60,13 @@ check_redirection() {
   expect_run 0 "all is as expected" "$program"
   expect_run 0 "pmusim: not modelled: signals from an event" "$program"
   expect_run 1 "pmusim: no-stuck: " "$program" "wrmsr: {GLOBAL_CTRL: 0}"
+  expect_run 139 "" "$program" "tick: 1" rdpmc
   rm "$libraries/pmusim/perf-server"
   expect_run 2 "cannot run $libraries/pmusim/perf-server" "$program"
 }
 
-quietly cmake --install "$build" --prefix "$scratch/first"
+# Naming the one component spares install_manifest.txt, which may be of a real installation.
+quietly cmake --install "$build" --component Unspecified --prefix "$scratch/first"
 mv "$scratch/first" "$prefix"
 libraries=$(realpath "$(dirname "$(find "$prefix" -name libpmusim-perf.so)")")
 expect_race "$prefix/share/pmusim" env --chdir / "$prefix/bin/pmusim"

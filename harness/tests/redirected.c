@@ -1,4 +1,5 @@
-/* usage: redirected [STEP]. Tries what <pmusim/perf_redirect.h> must leave alone or refuse. */
+/* usage: redirected [STEP [rdpmc]]. Tries what <pmusim/perf_redirect.h> must leave alone or refuse.
+ */
 #include <linux/perf_event.h>
 #include <pmusim/perf_redirect.h>
 #include <sys/wait.h>
@@ -47,6 +48,9 @@ int main(int argc, char** argv) {
   if (argc > 1) {
     CHECK(pmusim_perf_step(pmusim_perf_default(), argv[1]) == 0);
     pmusim_retire("branches", 500);
+  }
+  if (argc > 2) {
+    __rdpmc(0); /* with no mapping */
   }
   puts("all is as expected");
   return 0;

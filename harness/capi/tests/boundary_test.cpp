@@ -1,11 +1,13 @@
 #include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <thread>
 
+#include "harness/capi/protocol/message.h"
 #include "harness/capi/tests/perf_test.h"
 #include "harness/support/files.h"
 
@@ -27,6 +29,35 @@ TEST(Boundary, ABadDescriptionIsExplained) {
   EXPECT_REFUSED(try_create(std::string(70'000, 'x').c_str()), EINVAL, "at most 65536 bytes");
   EXPECT_REFUSED(try_create(nullptr), EFAULT, "null pointer");
   EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1) << "a server was left behind";
+}
+
+TEST(Boundary, AKernelThatCannotBeHadIsToldFromABadDescription) {
+  const TemporaryDirectory folder;
+  write_file(folder.path() / "file", "");
+  const auto create_with_a_file_for_a_cache = [&] {
+    setenv("PMUSIM_CACHE", (folder.path() / "file").c_str(), 1);
+    std::fputs(failure_of(try_create("zen4")).c_str(), stderr);
+    _exit(0);
+  };
+  EXPECT_EXIT(create_with_a_file_for_a_cache(), testing::ExitedWithCode(0),
+              "ENOEXEC: .*PMUSIM_CACHE");
+}
+
+TEST(Boundary, TheServerRefusesALibraryOfAnotherVersion) {
+  std::array<int, 2> ends{};
+  ASSERT_EQ(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), 0);
+  const pid_t server = fork();
+  if (server == 0) {
+    dup2(ends[1], STDIN_FILENO);
+    _exit(execl(PMUSIM_PROGRAM, PMUSIM_PROGRAM, nullptr));
+  }
+  close(ends[1]);
+  capi::send_message(ends[0], {.words = {capi::kProtocolVersion + 1}, .bytes = "zen4"});
+  const capi::Message reply = capi::receive_message(ends[0]).value_or(capi::Message{});
+  EXPECT_EQ(reply.code, -ENOEXEC);
+  EXPECT_THAT(reply.bytes, HasSubstr("different versions"));
+  close(ends[0]);
+  waitpid(server, nullptr, 0);
 }
 
 TEST(Boundary, TheKernelsRefusalsComeBackAsErrno) {

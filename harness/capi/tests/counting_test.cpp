@@ -52,14 +52,17 @@ TEST(Counting, AGroupIsReadInTheFormatAskedFor) {
 
 TEST(Counting, AMemberCanJoinAGroupThatRuns) {
   const Booted machine;
-  perf_event_attr attr = branches();
+  perf_event_attr attr = user_event(PERF_COUNT_SW_TASK_CLOCK, PERF_TYPE_SOFTWARE);
   attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
   const int leader = machine.open(attr);
+  machine.retire("branches", 3000);
+  const int first = machine.open(branches(), leader);
   machine.retire("branches", 100);
-  const int member = machine.open(attr, leader);
+  const int second = machine.open(branches(), leader);
   machine.retire("branches", 20);
-  EXPECT_EQ(machine.read(leader)[0], 120);
-  EXPECT_EQ(machine.read(member)[0], 20);
+  EXPECT_THAT(machine.read(leader), ElementsAre(Gt(1000), Gt(1000), Gt(1000)));
+  EXPECT_THAT(machine.read(first), ElementsAre(120));
+  EXPECT_THAT(machine.read(second), ElementsAre(20));
   EXPECT_THAT(machine.finish(), IsEmpty());
 }
 

@@ -126,6 +126,7 @@ TEST(Sampling, TheChecksCatchTheAbcRace) {
   EXPECT_THAT(violations, Contains(AllOf(StartsWith("monotonic: "), HasSubstr("(assist: fd"),
                                          HasSubstr("intel_perf_event_update_pmc"))));
   EXPECT_THAT(violations, Contains(StartsWith("exact: ")));
+  EXPECT_THAT(violations, Contains(StartsWith("sample-fields: ")));
 }
 
 }  // namespace
