@@ -8,6 +8,7 @@
 namespace pmusim::bench {
 namespace {
 
+constexpr int kOutOfBudget = 3;
 constexpr int kShortRuns = 31;
 constexpr int kLongRuns = 7;
 constexpr int kSlowRuns = 3;
@@ -38,19 +39,47 @@ void measure_assist_race(Table& table, Workloads& workloads) {
   table.at_most("A/B/C race with a new patch to intel/core.c", median(seconds), 10, "s");
 }
 
+double rate_of(const boost::json::value& search, std::string_view count = "schedules") {
+  return search.at(count).to_number<double>() / search.at("seconds").to_number<double>();
+}
+
 void measure_search(Table& table) {
   std::vector<double> schedules(kShortRuns);
   std::vector<double> forks(kShortRuns);
   for (int run = 0; run < kShortRuns; ++run) {
-    const boost::json::value outcome = json_of(Workloads::nmi_inside_read());
-    schedules[run] =
-        outcome.at("schedules").to_number<double>() / outcome.at("seconds").to_number<double>();
+    schedules[run] = rate_of(json_of(Workloads::nmi_inside_read()));
     forks[run] = forks_per_second();
   }
   table.at_least("nmi-inside-read's rate over fork-and-exit's", median(schedules) / median(forks),
                  10, "x");
   Table::detail("schedules, on one core", median(schedules), "/s");
   Table::detail("fork, exit and wait", median(forks), "/s");
+}
+
+void measure_exploring(Table& table, Workloads& workloads) {
+  constexpr int kRuns = 15;
+  std::vector<double> one_core;
+  std::vector<double> simulated;
+  std::vector<double> two_cores;
+  std::vector<double> forks;
+  for (int run = 0; run < kRuns; ++run) {
+    const boost::json::value alone = json_of(Workloads::two_injections(1));
+    one_core.push_back(rate_of(alone));
+    simulated.push_back(rate_of(alone) - rate_of(alone, "idle_schedules"));
+    two_cores.push_back(rate_of(json_of(Workloads::two_injections(2))));
+    forks.push_back(forks_per_second());
+  }
+  table.at_least("explore, two injections: rate over fork-and-exit's",
+                 median(one_core) / median(forks), 15, "x");
+  Table::detail("schedules, on one core", median(one_core), "/s");
+  Table::detail("those that needed a run", median(simulated), "/s");
+  Table::detail("fork, exit and wait", median(forks), "/s");
+  table.at_least("The same on two cores over one", median(two_cores) / median(one_core), 1.8, "x");
+
+  const double few_mib = peak_mib_of(workloads.four_injections(100'000), kOutOfBudget);
+  const double many_mib = peak_mib_of(workloads.four_injections(10'000'000), kOutOfBudget);
+  table.at_most("10,000,000 schedules over 100,000, memory", many_mib / few_mib, kSameCost, "x");
+  Table::detail("of all its processes", many_mib, "MiB");
 }
 
 void measure_cycles(Table& table, Workloads& workloads) {
@@ -104,6 +133,7 @@ void measure_all() {
   Workloads workloads;
   measure_assist_race(table, workloads);
   measure_search(table);
+  measure_exploring(table, workloads);
   measure_cycles(table, workloads);
   measure_sampling(table, workloads);
   measure_cpus(table, workloads);

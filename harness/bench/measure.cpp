@@ -57,6 +57,7 @@ pid_t start_traced(Arguments words) {
   const pid_t child = forked();
   if (child == 0) {
     dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+    dup2(STDOUT_FILENO, STDERR_FILENO);
     if (ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) == 0) {
       execv(pointers.front(), pointers.data());
     }
@@ -110,7 +111,7 @@ boost::json::value json_of(Arguments arguments) {
 }
 
 // getrusage() gives the largest process alone, and polling misses one that lives for milliseconds.
-double peak_mib_of(const Arguments& arguments) {
+double peak_mib_of(const Arguments& arguments, int exit_code) {
   const pid_t root = start_traced(with_program(arguments));
   ptrace(PTRACE_CONT, root, nullptr, nullptr);
   double total_mib = 0;
@@ -121,7 +122,7 @@ double peak_mib_of(const Arguments& arguments) {
       total_mib += event == PTRACE_EVENT_EXIT ? own_peak_mib(process) : 0;
       const bool is_from_tracing = event != 0 || WSTOPSIG(status) == SIGSTOP;
       ptrace(PTRACE_CONT, process, nullptr, long{is_from_tracing ? 0 : WSTOPSIG(status)});
-    } else if (process == root && status != 0) {
+    } else if (process == root && (!WIFEXITED(status) || WEXITSTATUS(status) != exit_code)) {
       throw std::runtime_error(
           fmt::format("`pmusim {}` failed under ptrace", fmt::join(arguments, " ")));
     }

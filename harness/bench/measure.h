@@ -6,7 +6,7 @@
 
 namespace pmusim::bench {
 
-// What follows `pmusim` on a command line. Each function here throws unless it exits with 0.
+// What follows `pmusim` on a command line. Each function here throws on another exit code.
 using Arguments = std::vector<std::string>;
 
 double median(std::vector<double> values);
@@ -22,7 +22,7 @@ boost::json::value json_of(Arguments arguments);
 
 // The sum of the peak resident sizes of the process and its descendants. It errs high, as a page
 // that they share is counted in each.
-double peak_mib_of(const Arguments& arguments);
+double peak_mib_of(const Arguments& arguments, int exit_code = 0);
 
 // Of a child that exits at once and is waited for.
 double forks_per_second();

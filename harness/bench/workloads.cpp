@@ -15,6 +15,24 @@ Arguments Workloads::nmi_inside_read() {
   return {"run", PMUSIM_SOURCE_DIR "/scenarios/nmi-inside-read.yaml", "--jobs", "1"};
 }
 
+Arguments Workloads::two_injections(unsigned jobs) {
+  return {"explore", PMUSIM_SOURCE_DIR "/scenarios/two-nmis-inside-read.yaml", "--jobs",
+          std::to_string(jobs)};
+}
+
+Arguments Workloads::four_injections(std::uint64_t schedules) {
+  const std::string file = written("yaml", R"(cpu: skylake-x
+events: {A: {event: "branches:u", period: 1000}}
+steps:
+  - count: {A: 600}
+  - read: A
+  - {read: A, during: [&overflow {at: anywhere, do: [{overflow: A}]}, *overflow, *overflow]}
+  - {read: A, during: [*overflow]}
+hardware: {masked-pmi: held}
+)");
+  return {"explore", file, "--all", "--schedules", std::to_string(schedules)};
+}
+
 Arguments Workloads::scenario_library() {
   return {"test", PMUSIM_SOURCE_DIR "/scenarios"};
 }

@@ -15,7 +15,10 @@ class Workloads {
  public:
   static Arguments assist_race();
   static Arguments nmi_inside_read();
+  static Arguments two_injections(unsigned jobs);
   static Arguments scenario_library();
+
+  Arguments four_injections(std::uint64_t schedules);  // of a search that has more
 
   // The assist race with a patch to the driver's largest Intel file that no cache has seen.
   Arguments novel_patch();

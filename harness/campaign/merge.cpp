@@ -178,7 +178,7 @@ class Merger {
 
   void add(const object& json) {
     ++merged_count_;
-    for (const char* key : {"schedules", "failing_schedules", "scenarios"}) {
+    for (const char* key : {"schedules", "failing_schedules", "idle_schedules", "scenarios"}) {
       if (json.contains(key)) {
         sum_[key] = json.at(key).to_number<std::uint64_t>() +
                     (sum_.contains(key) ? sum_[key].to_number<std::uint64_t>() : 0);

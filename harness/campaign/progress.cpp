@@ -53,6 +53,7 @@ void Progress::add(std::size_t variant, const Tally& tally) {
   tallies[variant].add(tally);
   schedules += tally.schedules;
   failing += tally.failing;
+  idle += tally.idle;
 }
 
 json::value tally_json(const Tally& tally) {
@@ -67,6 +68,7 @@ json::value tally_json(const Tally& tally) {
   }
   return json::object{{"schedules", tally.schedules},
                       {"failing", tally.failing},
+                      {"idle", tally.idle},
                       {"unreached", tally.unreached},
                       {"sightings", std::move(sightings)},
                       {"first", schedule_json(tally.first)},
@@ -77,6 +79,7 @@ json::value tally_json(const Tally& tally) {
 Tally tally_from(const json::value& json) {
   Tally tally{.schedules = json.at("schedules").to_number<std::uint64_t>(),
               .failing = json.at("failing").to_number<std::uint64_t>(),
+              .idle = json.at("idle").to_number<std::uint64_t>(),
               .unreached = json.at("unreached").to_number<std::uint64_t>(),
               .first = schedule_from(json.at("first")),
               .first_inconclusive = schedule_from(json.at("inconclusive"))};

@@ -38,6 +38,7 @@ boost::json::object search_json(const Plan& plan, const CampaignResult& campaign
       {"shard", {{"index", plan.shard.index}, {"count", plan.shard.count}}},
       {"schedules", progress.schedules},
       {"failing_schedules", progress.failing},
+      {"idle_schedules", progress.idle},
       {"seconds", progress.seconds},
       {"complete", campaign.ending == Ending::exhausted},
       {"ending", ending_name(campaign.ending)},

@@ -102,6 +102,11 @@ std::string roughly(double number) {
 
 std::string search_summary(const boost::json::object& result) {
   std::string text = summary_line("search:", extent_text(result));
+  if (result.contains("idle_schedules") && count_in(result, "idle_schedules") > 0) {
+    text += summary_line(
+        "", fmt::format("{} of them needed no run, as their last injection is left out",
+                        grouped(count_in(result, "idle_schedules"))));
+  }
   if (const boost::json::value* bounds = result.if_contains("bounds")) {
     text += summary_line("bounds:", bounds_text(*bounds));
   }

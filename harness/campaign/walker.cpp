@@ -34,20 +34,26 @@ class Walker {
   bool walk_variant(bool is_one_unit) {
     const std::unique_ptr<Setup> setup = plan_.variants.setup(variant_);
     Machine machine(*setup, plan_.driver, plan_.platform, false);
-    return Search(*setup, machine, plan_.bounds)
-        .run([&](const Schedule& schedule,
-                 const Referee& referee) { return count(schedule, referee, machine); },
-             is_one_unit ? Search::Claimer() : [this] { return claim(); });
+    Search search(*setup, machine, plan_.bounds);
+    search.visit_idle = [this](const Schedule& schedule, std::span<const Remark> remarks) {
+      return count([&] { tally_.add_idle(schedule, remarks); });
+    };
+    return search.run(
+        [&](const Schedule& schedule, const Referee& referee) {
+          return count([&] { tally_.add(schedule, referee, machine); });
+        },
+        is_one_unit ? Search::Claimer() : [this] { return claim(); });
   }
 
   // The limits are looked at before a schedule counts, so a unit that just fits is whole.
-  bool count(const Schedule& schedule, const Referee& referee, const Machine& machine) {
+  template <typename Add>
+  bool count(Add add) {
     if (tally_.schedules >= board_.most_schedules ||
         plan_.gives_up_after(tally_.failing, tally_.schedules) ||
         board_.should_stop.load(std::memory_order_relaxed)) {
       return false;
     }
-    tally_.add(schedule, referee, machine);
+    add();
     counter_.store(counter_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
     return true;
   }

@@ -42,6 +42,7 @@ void ForkFinder::begin(const Schedule& schedule, const Fork* last) {
   was_just_handed_over_ = false;
   forks_.clear();
   touches_.clear();
+  has_met_a_point_again_ = false;
   for (std::vector<std::uint64_t>& points : instructions_) {
     points.clear();
   }
@@ -50,7 +51,9 @@ void ForkFinder::begin(const Schedule& schedule, const Fork* last) {
 void ForkFinder::could_inject(unsigned anywhere, std::uint64_t point, std::uint64_t instruction) {
   std::vector<std::uint64_t>& seen = instructions_[anywhere];
   // An injection inside a `repeat` fires in every round, so only a point's first passing is a fork.
+  has_new_fork_ = point >= seen.size() && is_past_last_;
   if (point < seen.size()) {
+    has_met_a_point_again_ = has_met_a_point_again_ || point + 1 < seen.size() || point == 0;
     return;
   }
   seen.resize(point, kUnseenInstruction);
@@ -58,6 +61,19 @@ void ForkFinder::could_inject(unsigned anywhere, std::uint64_t point, std::uint6
   if (is_past_last_) {
     forks_.push_back({machine_.stage(), anywhere, {.point = point}});
   }
+}
+
+void ForkFinder::would_be_idle(std::span<const std::string_view> notes) {
+  if (!has_new_fork_) {
+    return;
+  }
+  auto known = std::ranges::find_if(notes_, [&](const std::vector<std::string_view>& old) {
+    return std::ranges::equal(old, notes, {}, &std::string_view::data, &std::string_view::data);
+  });
+  if (known == notes_.end()) {
+    known = notes_.emplace(known, notes.begin(), notes.end());
+  }
+  forks_.back().idle_notes = known - notes_.begin();
 }
 
 void ForkFinder::injected(unsigned anywhere) {
@@ -96,17 +112,20 @@ void ForkFinder::handed_over(std::size_t handovers_so_far) {
 }
 
 std::vector<Fork> ForkFinder::forks() const {
-  if (bounds_.tries_every_hit || forks_.empty()) {
-    return forks_;
+  std::vector<Fork> kept = forks_;
+  for (Fork& fork : kept) {
+    fork.idle_notes = has_met_a_point_again_ ? std::nullopt : fork.idle_notes;
+  }
+  if (bounds_.tries_every_hit || kept.empty()) {
+    return kept;
   }
   std::vector<std::vector<bool>> is_kept;
   is_kept.reserve(instructions_.size());
   for (const std::vector<std::uint64_t>& points : instructions_) {
     is_kept.push_back(first_two_and_last(points));
   }
-  std::vector<Fork> kept;
-  std::ranges::copy_if(forks_, std::back_inserter(kept), [&](const Fork& fork) {
-    return !fork.anywhere || is_kept[*fork.anywhere][fork.at.point];
+  std::erase_if(kept, [&](const Fork& fork) {
+    return fork.anywhere && !is_kept[*fork.anywhere][fork.at.point];
   });
   return kept;
 }

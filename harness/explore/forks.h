@@ -20,6 +20,9 @@ struct Fork {
   // Of a handover: the instruction ahead and the one behind, or 0 where the order always matters.
   Address site = 0;
   Address previous_site = 0;
+
+  // Of an injection that would do nothing there, and is not met again: its ForkFinder::notes().
+  std::optional<std::size_t> idle_notes;
 };
 
 // The instructions that have touched a word which another lane touched too, one of them to store.
@@ -32,9 +35,12 @@ class ForkFinder final : public Scout {
 
   void begin(const Schedule& schedule, const Fork* last);
   std::vector<Fork> forks() const;  // in order of time, and within the bound on hits
+  std::span<const std::string_view> notes(std::size_t index) const { return notes_[index]; }
+  void forget_notes() { notes_.clear(); }
   void learn(Conflicts& conflicts);
 
   void could_inject(unsigned anywhere, std::uint64_t point, std::uint64_t instruction) override;
+  void would_be_idle(std::span<const std::string_view> notes) override;
   void injected(unsigned anywhere) override;
   bool follows_lanes() const override { return bounds_.preemptions.has_value(); }
   void could_hand_over(const LanePoint& point) override;
@@ -58,6 +64,9 @@ class ForkFinder final : public Scout {
   std::vector<std::vector<std::uint64_t>> instructions_;  // by `anywhere` and point
   std::vector<Address> previous_sites_;                   // by CPU
   std::vector<Touch> touches_;
+  std::vector<std::vector<std::string_view>> notes_;
+  bool has_new_fork_ = false;
+  bool has_met_a_point_again_ = false;
 };
 
 }  // namespace pmusim

@@ -10,6 +10,8 @@
 namespace pmusim {
 namespace {
 
+constexpr std::chrono::seconds kSlow{10};
+
 Verdict verdict_of(const Outcome& outcome) {
   return !outcome.violations.empty() ? Verdict::fail
          : outcome.reason.empty()    ? Verdict::pass
@@ -93,11 +95,18 @@ Outcome Runner::run() {
   }
   const auto started = std::chrono::steady_clock::now();
   Tally tally;
-  Search(setup_, machine_, {.preemptions = std::nullopt, .tries_every_hit = true})
-      .run([&](const Schedule& schedule, const Referee& referee) {
-        tally.add(schedule, referee, machine_);
-        return true;
-      });
+  Search search(setup_, machine_, {.preemptions = std::nullopt, .tries_every_hit = true});
+  search.visit_idle = [&](const Schedule& schedule, std::span<const Remark> remarks) {
+    tally.add_idle(schedule, remarks);
+    return true;
+  };
+  search.run([&](const Schedule& schedule, const Referee& referee) {
+    tally.add(schedule, referee, machine_);
+    if (when_slow && std::chrono::steady_clock::now() - started > kSlow) {
+      std::exchange(when_slow, nullptr)(tally.schedules);
+    }
+    return true;
+  });
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started;
   Outcome outcome = conclude(tally);
   outcome.search->seconds = elapsed.count();

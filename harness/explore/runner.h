@@ -13,6 +13,9 @@ class Runner {
  public:
   Runner(const Setup& setup, Machine& machine) : setup_(setup), machine_(machine) {}
 
+  // Is told once, with the schedules so far, if run() takes long.
+  std::function<void(std::uint64_t schedules)> when_slow;
+
   Outcome run();
   Outcome run(const Schedule& schedule);
   // Replays the schedules that the tally names.

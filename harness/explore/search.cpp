@@ -40,6 +40,7 @@ void Search::start() {
   referee_ = Referee(setup_);
   machine_.set_sinks({&referee_});
   machine_.set_scout(&finder_);
+  finder_.forget_notes();
   schedule_ = {std::vector(setup_.anywheres.size(), Schedule::kNowhere)};
   conflicts_.clear();
   is_stopped_ = false;
@@ -116,9 +117,8 @@ Search::Node Search::child_of(const Node& node, const Fork& fork) const {
   const auto unplaced = std::ranges::count(schedule_.points, Schedule::kNowhere);
   const auto forks_below = unplaced - (fork.anywhere ? 1 : 0) + (wanted_preemptions_ - preemptions);
   // What a preemption's subtree learns decides on its neighbours, so they share a unit.
-  const bool is_trunk = node.is_trunk && !fork.is_preemption &&
-                        (fork.anywhere ? node.depth < kDeepestTrunk && forks_below >= 2
-                                       : node.depth < kDeepestTrunk && forks_below >= 1);
+  const bool is_trunk = node.is_trunk && !fork.is_preemption && node.depth < kDeepestTrunk &&
+                        forks_below >= (fork.anywhere ? 2 : 1);
   return {&fork, node.depth + 1, preemptions, is_trunk};
 }
 
@@ -150,7 +150,28 @@ bool Search::enters_unit(const Node& node, const Conflicts& own) {
   return claim == Claim::take;
 }
 
+// Of the run that has just ended: whether it passed, and its forks are the last ones.
+bool Search::vouches_for_idle_forks() const {
+  return visit_idle && !bounds_.preemptions &&
+         std::ranges::count(schedule_.points, Schedule::kNowhere) == 1 &&
+         referee_.violations().empty() && !machine_.ended_early() && !machine_.missed_an_anchor();
+}
+
+void Search::pass_idle(const Node& node, const Fork& fork) {
+  idle_remarks_ = *node.remarks_of_pass;
+  for (const std::string_view note : finder_.notes(*fork.idle_notes)) {
+    add_remark(idle_remarks_, note, 1);
+  }
+  apply(fork);
+  is_stopped_ = !visit_idle(schedule_, idle_remarks_);
+  undo(fork);
+}
+
 void Search::descend(const Node& node, const Fork& fork) {
+  if (fork.idle_notes && node.remarks_of_pass != nullptr) {
+    pass_idle(node, fork);
+    return;
+  }
   const Node child = child_of(node, fork);
   add_checkpoint(fork.stage);
   apply(fork);
@@ -158,12 +179,17 @@ void Search::descend(const Node& node, const Fork& fork) {
   undo(fork);
 }
 
-void Search::walk(const Node& node) {
+void Search::walk(Node node) {
   if (node.is_trunk) {
     conflicts_.clear();
   }
   const std::vector<Fork> forks = run_schedule(node);
   const Conflicts own = node.is_trunk ? conflicts_ : Conflicts{};
+  std::vector<Remark> remarks;
+  if (vouches_for_idle_forks()) {
+    remarks = referee_.remarks();
+    node.remarks_of_pass = &remarks;
+  }
   if (is_whole() && node.preemptions == wanted_preemptions_ && enters_unit(node, own)) {
     is_stopped_ = !(*visit_)(schedule_, referee_);
   }

@@ -24,6 +24,10 @@ class Search {
 
   Search(const Setup& setup, Machine& machine, const SearchBounds& bounds);
 
+  // An injection whose steps are all left out changes nothing, so if the run without it passes,
+  // so does the schedule. If this is set, it sees such schedules in place of their being run.
+  std::function<bool(const Schedule& schedule, std::span<const Remark> remarks)> visit_idle;
+
   // Starts from power-on. True unless it was stopped.
   bool run(const Visitor& visit, const Claimer& claim = {});
 
@@ -36,6 +40,7 @@ class Search {
     unsigned depth = 0;
     unsigned preemptions = 0;
     bool is_trunk = false;  // it lies above the units, so everybody runs it
+    const std::vector<Remark>* remarks_of_pass = nullptr;  // if idle forks need no run
   };
   struct Checkpoint {
     std::size_t stage;
@@ -54,7 +59,9 @@ class Search {
   void apply(const Fork& fork);
   void undo(const Fork& fork);
 
-  void walk(const Node& node);
+  void walk(Node node);
+  bool vouches_for_idle_forks() const;
+  void pass_idle(const Node& node, const Fork& fork);
   void walk_stage(const Node& node, std::span<const Fork> forks, const Conflicts& own);
   void walk_handovers(const Node& node, std::span<const Fork* const> forks, const Conflicts& own);
   void descend(const Node& node, const Fork& fork);
@@ -71,6 +78,7 @@ class Search {
 
   Schedule schedule_;
   Conflicts conflicts_;
+  std::vector<Remark> idle_remarks_;
   unsigned wanted_preemptions_ = 0;  // in this pass
   const Visitor* visit_ = nullptr;
   const Claimer* claim_ = nullptr;

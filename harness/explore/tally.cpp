@@ -36,11 +36,23 @@ void Tally::add(const Schedule& schedule, const Referee& referee, const Machine&
   }
 }
 
+void Tally::add_idle(const Schedule& schedule, std::span<const Remark> own_remarks) {
+  if (unreached == schedules) {
+    first = schedule;
+  }
+  ++schedules;
+  ++idle;
+  for (const Remark& remark : own_remarks) {
+    add_remark(remarks, remark.text, remark.times);
+  }
+}
+
 void Tally::add(const Tally& later) {
   if (!first || (unreached == schedules && later.unreached < later.schedules)) {
     first = later.first;
   }
   schedules += later.schedules;
+  idle += later.idle;
   unreached += later.unreached;
   failing += later.failing;
   for (const Sighting& sighting : later.sightings) {

@@ -21,6 +21,7 @@ struct Tally {
 
   std::uint64_t schedules = 0;
   std::uint64_t failing = 0;
+  std::uint64_t idle = 0;                      // schedules that needed no run
   std::uint64_t unreached = 0;                 // schedules in which an anchor was not reached
   std::vector<Sighting> sightings;             // the first of each check and event
   std::optional<Schedule> first;               // that reached every anchor, or else of all
@@ -28,6 +29,7 @@ struct Tally {
   std::vector<Remark> remarks;
 
   void add(const Schedule& schedule, const Referee& referee, const Machine& machine);
+  void add_idle(const Schedule& schedule, std::span<const Remark> own_remarks);
   void add(const Tally& later);
 };
 

@@ -127,9 +127,16 @@ bool Injector::is_at_its_point(const Follower& follower, const Activation& activ
     return false;
   }
   if (scout != nullptr && follower.point == Schedule::kNowhere) {
+    notes_.clear();
+    if (!is_idle(*follower.injection, activation.cpu, notes_)) {
+      notes_.clear();
+    }
     // The points on either side of an MSR access have one address.
     scout->could_inject(follower.index, track().points - follower.first_point,
                         activation.whereabouts.site << 8 | static_cast<unsigned>(kind));
+    if (!notes_.empty()) {
+      scout->would_be_idle(notes_);
+    }
   }
   return track().points >= follower.point;
 }

@@ -42,6 +42,8 @@ class Injector : public PointListener {
   std::vector<std::uint64_t> points;  // as in Schedule
   Scout* scout = nullptr;
   Survey survey;  // if set, sees every point
+  // Adds the notes that an injection would leave, and says whether that is all that it would do.
+  std::function<bool(const Injection&, unsigned cpu, std::vector<std::string_view>& notes)> is_idle;
   State state;
 
  private:
@@ -74,6 +76,7 @@ class Injector : public PointListener {
   std::map<Address, unsigned> armed_;
   std::vector<Track> tracks_;  // by strand
   std::vector<Address> stack_;
+  std::vector<std::string_view> notes_;
 };
 
 }  // namespace pmusim

@@ -33,7 +33,9 @@ Interpreter::Interpreter(const Rig& rig, Books& books, Cpus& cpus, Injector& inj
       scheduler_(rig, books, cpus),
       workload_(rig, books, cpus),
       expectations_(rig, books, cpus, calls_, settings_),
-      choices_(rig.setup.choices) {}
+      choices_(rig.setup.choices) {
+  injector.is_idle = std::bind_front(&Interpreter::is_idle, this);
+}
 
 void Interpreter::restore(const State& saved) {
   calls_.state = saved.calls;
@@ -117,6 +119,18 @@ void Interpreter::inject(const Injection& injection, const Scope& scope) {
         scheduler_.switch_to(cpu, task);
       }
     }
+  });
+}
+
+bool Interpreter::is_idle(const Injection& injection, unsigned cpu,
+                          std::vector<std::string_view>& notes) {
+  return std::ranges::all_of(injection.steps, [&](const Step& step) {
+    if (!step.during.empty() || step.returns != 0 ||
+        (step.cpu && !books_.placement().is_online(*step.cpu))) {
+      return false;
+    }
+    const Venue venue{cpu_for(step, {.stopped_cpu = cpu}), true};
+    return !notes.emplace_back(workload_.note_if_left_out(venue, step)).empty();
   });
 }
 

@@ -61,6 +61,7 @@ class Interpreter {
   void run(const Step& step, const Scope& scope);
   void run_turn(const Turn& turn);
   void inject(const Injection& injection, const Scope& scope);
+  bool is_idle(const Injection& injection, unsigned cpu, std::vector<std::string_view>& notes);
   void start_strand(unsigned& unfinished, std::function<void()> body);
   void own_step(unsigned number, const std::string& verb, EventIndex event,
                 const std::function<std::int64_t(unsigned cpu)>& call);

@@ -195,6 +195,14 @@ std::optional<std::string> Machine::why_inconclusive() const {
   return parts_->injector.unreached();
 }
 
+bool Machine::missed_an_anchor() const {
+  return std::ranges::any_of(setup_.injections, [this](const Injection* injection) {
+    const Injector::Progress& progress = parts_->injector.state[injection->id];
+    return injection->at.kind != Anchor::Kind::anywhere && progress.was_followed &&
+           !progress.was_reached;
+  });
+}
+
 EventTotals Machine::totals_of(EventIndex event) const {
   const Books& books = parts_->books;
   return {books.ledger.account(event).count, books.ledger.best_truth(event),

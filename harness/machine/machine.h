@@ -67,6 +67,7 @@ class Machine {
 
   bool ended_early() const;
   std::optional<std::string> why_inconclusive() const;
+  bool missed_an_anchor() const;  // `anywhere`s aside
   EventTotals totals_of(EventIndex event) const;
   RunTotals totals() const;
   const model::Platform& platform() const { return platform_; }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include <string_view>
 #include "harness/drivers/image/context.h"
 
 namespace pmusim {
@@ -25,6 +26,8 @@ class Scout {
 
   // For each `anywhere` that is placed nowhere. Equal `instruction`s are hits of the same one.
   virtual void could_inject(unsigned anywhere, std::uint64_t point, std::uint64_t instruction) = 0;
+  // Follows that, if the injection would only leave these notes. They last until a power cycle.
+  virtual void would_be_idle(std::span<const std::string_view> /*notes*/) {}
   virtual void injected(unsigned anywhere) = 0;
 
   virtual bool follows_lanes() const = 0;

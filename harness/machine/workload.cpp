@@ -167,39 +167,61 @@ void Workload::tick(Venue venue) {
   fire_tick(cpu);
 }
 
-void Workload::leave_out(unsigned cpu, EventIndex event, std::string_view step,
-                         std::string_view reason) {
-  rig_.emit(cpu, record::Note{fmt::format("`{}: {}` was left out: {}", step, rig_.facts(event).name,
-                                          reason)});
+Workload::Obstacle Workload::obstacle_to(Venue venue, EventIndex event, Aim aim) const {
+  const Ledger::Account& account = books_.ledger.account(event);
+  if (!account.is_running ||
+      (account.counter->unit == model::Unit::core && account.counter->instance != venue.cpu)) {
+    return Obstacle::stopped;
+  }
+  if (aim == Aim::fill_pebs) {
+    return Obstacle::none;
+  }
+  const model::CounterView counter = rig_.platform.counter(*account.counter);
+  if (aim == Aim::assist && (!counter.pebs_enabled || counter.pebs_armed)) {
+    return counter.pebs_enabled ? Obstacle::none : Obstacle::pebs_off;
+  }
+  // A counter that has wrapped is a whole range from wrapping again, which no instant can hold.
+  return venue.is_injected && counter.until_wrap > model::kCounterMask / 2 + 1 ? Obstacle::wrapped
+                                                                               : Obstacle::none;
 }
 
-std::optional<model::CounterView> Workload::running_counter(Venue venue, EventIndex event,
-                                                            std::string_view step) {
-  const Ledger::Account& account = books_.ledger.account(event);
-  if (account.is_running &&
-      (account.counter->unit != model::Unit::core || account.counter->instance == venue.cpu)) {
-    return rig_.platform.counter(*account.counter);
+std::string_view Workload::note_for(EventIndex event, Aim aim, Obstacle obstacle) {
+  constexpr std::string_view kSteps[] = {"overflow", "assist", "fill-pebs"};
+  constexpr std::string_view kReasons[] = {"", "its counter is stopped",
+                                           "PEBS is off for its counter",
+                                           "its counter has wrapped and is not re-armed yet"};
+  std::string& note = notes_[{event, aim, obstacle}];
+  if (note.empty()) {
+    note = fmt::format("`{}: {}` was left out: {}", kSteps[static_cast<std::size_t>(aim)],
+                       rig_.facts(event).name, kReasons[static_cast<std::size_t>(obstacle)]);
   }
-  leave_out(venue.cpu, event, step, "its counter is stopped");
-  if (!venue.is_injected) {
+  return note;
+}
+
+std::string_view Workload::note_if_left_out(Venue venue, const Step& step) {
+  if (!step.is_any_of<step::Overflow, step::Assist>()) {
+    return {};
+  }
+  const Aim aim = step.is_any_of<step::Overflow>() ? Aim::overflow : Aim::assist;
+  const EventIndex event = *subject_of(step);
+  const Obstacle obstacle = obstacle_to(venue, event, aim);
+  return obstacle == Obstacle::none ? "" : note_for(event, aim, obstacle);
+}
+
+std::optional<model::CounterView> Workload::counter_for(Venue venue, EventIndex event, Aim aim) {
+  const Obstacle obstacle = obstacle_to(venue, event, aim);
+  if (obstacle == Obstacle::none) {
+    return rig_.platform.counter(*books_.ledger.account(event).counter);
+  }
+  rig_.emit(venue.cpu, record::Note{note_for(event, aim, obstacle)});
+  if (obstacle == Obstacle::stopped && !venue.is_injected) {
     books_.auditor.note_missed_step(event, venue.cpu);
   }
   return std::nullopt;
 }
 
-// A counter that has wrapped is a whole range from wrapping again, which no instant can hold.
-bool Workload::is_out_of_reach(Venue venue, EventIndex event, const model::CounterView& counter,
-                               std::string_view step) {
-  const bool is_too_far = venue.is_injected && counter.until_wrap > model::kCounterMask / 2 + 1;
-  if (is_too_far) {
-    leave_out(venue.cpu, event, step, "its counter has wrapped and is not re-armed yet");
-  }
-  return is_too_far;
-}
-
 void Workload::overflow(Venue venue, EventIndex event) {
-  const std::optional<model::CounterView> counter = running_counter(venue, event, "overflow");
-  if (counter && !is_out_of_reach(venue, event, *counter, "overflow")) {
+  if (const std::optional<model::CounterView> counter = counter_for(venue, event, Aim::overflow)) {
     const Ledger::Account& account = books_.ledger.account(event);
     const std::uint64_t before = account.overflows;
     perform(venue, increments_of(event, counter->until_wrap), Clock::ignored,
@@ -208,15 +230,8 @@ void Workload::overflow(Venue venue, EventIndex event) {
 }
 
 bool Workload::assist(Venue venue, EventIndex event) {
-  const std::optional<model::CounterView> counter = running_counter(venue, event, "assist");
+  const std::optional<model::CounterView> counter = counter_for(venue, event, Aim::assist);
   if (!counter) {
-    return false;
-  }
-  if (!counter->pebs_enabled) {
-    leave_out(venue.cpu, event, "assist", "PEBS is off for its counter");
-    return false;
-  }
-  if (!counter->pebs_armed && is_out_of_reach(venue, event, *counter, "assist")) {
     return false;
   }
   const Ledger::Account& account = books_.ledger.account(event);
@@ -235,7 +250,7 @@ bool Workload::assist(Venue venue, EventIndex event) {
 
 void Workload::fill_pebs(Venue venue, const step::FillPebs& fill) {
   const Ledger::Account& account = books_.ledger.account(fill.event);
-  for (unsigned assists = 0; running_counter(venue, fill.event, "fill-pebs"); ++assists) {
+  for (unsigned assists = 0; counter_for(venue, fill.event, Aim::fill_pebs); ++assists) {
     const std::uint64_t room = rig_.platform.records_until_threshold(*account.counter).value_or(0);
     if (room == fill.room) {
       return;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <string_view>
 
+#include <map>
 #include "harness/machine/cpus.h"
 
 namespace pmusim {
@@ -29,17 +30,21 @@ class Workload {
   void raise_other_nmi(unsigned cpu);
   void wait_for_pmis(Venue venue);
 
+  // Empty if the step would do anything but leave that note. It changes nothing.
+  std::string_view note_if_left_out(Venue venue, const Step& step);
+
  private:
   enum class Clock : std::uint8_t { ignored, interrupts };
+  enum class Aim : std::uint8_t { overflow, assist, fill_pebs };
+  enum class Obstacle : std::uint8_t { none, stopped, pebs_off, wrapped };
 
   const model::Selector& selector_of(EventIndex event) const;
   model::Work work_for(EventIndex event) const;
   model::Work increments_of(EventIndex event, std::uint64_t increments) const;
-  std::optional<model::CounterView> running_counter(Venue venue, EventIndex event,
-                                                    std::string_view step);
-  bool is_out_of_reach(Venue venue, EventIndex event, const model::CounterView& counter,
-                       std::string_view step);
-  void leave_out(unsigned cpu, EventIndex event, std::string_view step, std::string_view reason);
+  Obstacle obstacle_to(Venue venue, EventIndex event, Aim aim) const;
+  std::string_view note_for(EventIndex event, Aim aim, Obstacle obstacle);
+  // Notes that the step is left out, if it has to be.
+  std::optional<model::CounterView> counter_for(Venue venue, EventIndex event, Aim aim);
   void perform(Venue venue, model::Work work, Clock clock, const std::function<bool()>& is_done);
   void fire_timers(unsigned cpu);
   void fire_tick(unsigned cpu);
@@ -48,6 +53,7 @@ class Workload {
   const Rig& rig_;
   Books& books_;
   Cpus& cpus_;
+  std::map<std::tuple<EventIndex, Aim, Obstacle>, std::string> notes_;
 };
 
 }  // namespace pmusim

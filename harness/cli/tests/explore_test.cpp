@@ -72,6 +72,25 @@ steps:
             number_at(object(0, {"explore", file, "--hits", "all"}), "/schedules"));
 }
 
+TEST_F(ExploreTest, SkippingIdleInjectionsChangesNoResult) {
+  // A second step that does nothing keeps an injection from being taken for idle.
+  const auto scenario = [&](const std::string& name, std::string_view more) {
+    return write(name,
+                 sampling_scenario(fmt::format(
+                     "  - read: A\n    during:\n"
+                     "      - {{at: {{in: perf_read, before: entry}}, do: [{{overflow: A}}]}}\n"
+                     "      - {{at: anywhere, do: [{{overflow: A}}{}]}}\n  - count: {{A: 1}}\n",
+                     more)));
+  };
+  const json::value skipping = object(1, {"explore", scenario("a.yaml", "")});
+  const json::value running = object(1, {"explore", scenario("b.yaml", ", {count: {A: 0}}")});
+  EXPECT_GT(number_at(skipping, "/idle_schedules"), 100);
+  EXPECT_EQ(running.at("idle_schedules"), 0);
+  for (const char* key : {"schedules", "failing_schedules", "violations", "notes"}) {
+    EXPECT_EQ(skipping.at(key), running.at(key)) << key;
+  }
+}
+
 TEST_F(ExploreTest, AFailureIsWrittenAsAScenarioForRun) {
   const json::value found =
       object(1, {"explore", kNmiInsideRead, "--patch", kNoCompareAndSwap, "--out", "out.yaml"});
