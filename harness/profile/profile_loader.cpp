@@ -8,6 +8,7 @@
 
 #include "harness/profile/profile_keys.h"
 #include "harness/support/embedded_file.h"
+#include "harness/support/files.h"
 #include "harness/support/number.h"
 
 namespace pmusim {
@@ -19,6 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kMaxBases = 8;
+constexpr std::size_t kMostProfileBytes = 128 << 10;  // a chain of bases is all read at once
 
 model::Profile load_named(const Node& name, const fs::path& directory, int depth);
 
@@ -62,7 +64,7 @@ model::Profile load_named(const Node& name, const fs::path& directory, int depth
   const fs::path path = directory / word;
   std::error_code error;
   if (fs::is_regular_file(path, error)) {
-    return load_file(load_document(path), path, depth);
+    return load_file(parse_document(read_file(path, kMostProfileBytes), path), path, depth);
   }
   if (word.find_first_of("./") != std::string::npos) {
     throw InputError(name.place, fmt::format("there is no profile file '{}'", path.string()));

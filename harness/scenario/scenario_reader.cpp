@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "harness/scenario/check_names.h"
 #include "harness/scenario/event_reader.h"
@@ -77,6 +78,10 @@ void read_processor(Scenario& scenario, const Node& root) {
 }
 
 Text beside_scenario(const Scenario& scenario, const Text& path) {
+  const char* home = std::getenv("HOME");
+  if (home != nullptr && path.text.starts_with("~/")) {
+    return {home + path.text.substr(1), path.place};
+  }
   return {scenario.file.parent_path() / path.text, path.place};
 }
 

@@ -108,7 +108,7 @@ TEST(Boundary, WhatIsWrongOrNotModelledLeavesTheMachineRunning) {
   EXPECT_REFUSED(map(0, MAP_SHARED, 0), EINVAL, "length");
   EXPECT_REFUSED(map(kPage, MAP_PRIVATE, 0), EINVAL, "MAP_SHARED");
   EXPECT_REFUSED(map(kPage, MAP_SHARED, kPage), ENOSYS, "AUX");
-  EXPECT_REFUSED(map(1ULL << 40, MAP_SHARED, 0), ENOMEM, "at most 65536 pages");
+  EXPECT_REFUSED(map(1ULL << 40, MAP_SHARED, 0), ENOMEM, "at most 32768 pages");
   EXPECT_REFUSED(pmusim_perf_ioctl(machine, fd, PERF_EVENT_IOC_SET_FILTER, "x"), ENOSYS, "filters");
   EXPECT_REFUSED(pmusim_perf_event_open(machine, &attr, 0, 0, -1, PERF_FLAG_PID_CGROUP), ENOSYS,
                  "flags");

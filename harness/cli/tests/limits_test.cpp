@@ -59,10 +59,16 @@ TEST_F(Limits, InputAtALimitRunsAndInputPastItIsRefused) {
        [](auto n) {
          return fmt::format("cpu: {{base: zen4, max-cpus: 256}}\ncpus: {}\nsteps: []", n);
        }},
+      {15, "32768 pages",
+       [](auto n) {
+         return fmt::format(
+             "cpu: zen4\nsteps: []\nevents: {{A: {{event: cycles, period: 1e6, pages: 2^{}}}}}", n);
+       }},
+      {100'000'000, "100000000 steps", [](auto n) { return nested_repeats(1, n, "[]"); }},
       {4096, "4096 events", [](auto n) { return kNoSteps + some_events(n); }},
       {1024, "1024 tasks", [](auto n) { return kNoSteps + "tasks:\n" + numbered("- t{}\n", n); }},
       {1024, "1024 settings or names",
-       [](auto n) { return kNoSteps + "cflags:\n" + numbered("- -DUNUSED\n", n); }},
+       [](auto n) { return "cpu: zen4\nsteps: []\nneeds:\n" + numbered("- arch-pebs\n", n); }},
       {4096, "4096 bytes in a name",
        [](auto n) { return kNoSteps + "tasks: " + std::string(n, 't'); }},
       {63, "64 terms",
@@ -99,6 +105,9 @@ TEST_F(Limits, TheCostliestInputIsRefusedInLittleMemory) {
   expect_refused(std::string(kBytes, '{'), "punctuation marks");
   expect_refused(numbered("- ", kBytes / 2), "nested deeper");
   expect_refused(nested_repeats(30, 1000, "[pmi: hold]"), "100000000 steps");
+  write("loop", "base: ./loop\nabout: [" + numbered("1,", kBytes / 2 - 100) + "]");
+  EXPECT_THAT(run_in_200_mib(write("s.yaml", "cpu: ./loop\nsteps: []")).errors,
+              HasSubstr("limit of 131072 bytes"));
   EXPECT_THAT(run_in_200_mib("/dev/zero").errors, HasSubstr("larger than the limit"));
 }
 

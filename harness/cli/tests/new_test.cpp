@@ -3,7 +3,12 @@
 namespace pmusim {
 namespace {
 
-using NewCommand = ProgramTest;
+class NewCommand : public ProgramTest {
+ protected:
+  bool has_pebs(const std::string& cpu) const {
+    return pmusim({"list", "msrs", "--cpu", cpu}).output.find("PEBS") != std::string::npos;
+  }
+};
 
 TEST_F(NewCommand, EveryTemplatePassesOnEveryCpuThatCanRunIt) {
   Words arguments = {"run"};
@@ -12,7 +17,7 @@ TEST_F(NewCommand, EveryTemplatePassesOnEveryCpuThatCanRunIt) {
     for (const std::string name : {"read", "pebs", "smp"}) {
       const std::string file = fmt::format("{}-{}.yaml", name, cpu);
       const CommandResult result = pmusim({"new", file, "--cpu", cpu, "--template", name});
-      if (name == "pebs" && text_at(listed, "/about").starts_with("AMD")) {
+      if (name == "pebs" && !has_pebs(cpu)) {
         EXPECT_THAT(result.errors, HasSubstr(cpu + " has no PEBS"));
         EXPECT_FALSE(exists(path_of(file)));
         continue;

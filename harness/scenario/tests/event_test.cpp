@@ -207,7 +207,7 @@ TEST(EventKeys, AreValidated) {
                      {"{A: {event: cs, period: 1, freq: 2}}", 2, 28, "already"},
                      {"{A: {event: cs, sample: [ip, tme]}}", 2, 30, "did you mean 'time'?"},
                      {"{A: {event: cs, pages: 3}}", 2, 24, "power of two"},
-                     {"{A: {event: cs, pages: 2^17}}", 2, 24, "limit of 65536 pages"},
+                     {"{A: {event: cs, pages: 2^17}}", 2, 24, "limit of 32768 pages"},
                      {"{A: {event: cs, drain: manul}}", 2, 24, "'manual'"},
                      {"{A: {event: cs, start: off}}", 2, 24, "enabled, disabled, closed"},
                      {"{A: {event: cs, cpu: 2}}", 2, 22, "no CPU 2"},

@@ -64,6 +64,12 @@ TEST(Scenario, PathsAreRelativeToIt) {
   EXPECT_EQ(file_with("driver: my.c").scenario.driver.text, "dir/my.c");
 }
 
+TEST(Scenario, APathMayStartAtHome) {
+  setenv("HOME", "/home/user", 1);
+  EXPECT_EQ(file_with("kernel: ~/linux").scenario.kernel.value_or(Text{}).text, "/home/user/linux");
+  EXPECT_EQ(file_with("patch: ./~/a").scenario.patches.at(0).text, "dir/./~/a");
+}
+
 TEST(Scenario, CasesOverrideKeysAndMergeSettings) {
   const ScenarioFile file = file_with(
       "hardware: {a: 1, b: 2}\npatch: [x, y]\nfails: exact\ncases:\n"
