@@ -3,20 +3,34 @@
 #include <future>
 #include <map>
 
-#include "harness/cli/tests/program_test.h"
-#include "harness/drivers/linux/builder/builder.h"
+#include "harness/cli/tests/kernel_test.h"
 #include "harness/support/hash.h"
 
 namespace pmusim {
 namespace {
 
-constexpr const char* kCoreFile = "arch/x86/events/core.c";
-constexpr const char* kSmallFile = "arch/x86/events/utils.c";
-
 // An event's period picks what its read does wrong.
-enum Misdeed { kNull = 101, kFreed, kBug, kWarning, kDeadlock, kPolling, kSpinning, kUnmodelled };
+enum Misdeed {
+  kNull = 101,
+  kFreed,
+  kBug,
+  kWarning,
+  kDeadlock,
+  kPolling,
+  kSpinning,
+  kUnmodelled,
+  kNestedPrints,
+  kEndlessPrint,
+  kCountingPrint
+};
 
 constexpr const char* kMisbehaviour = R"(
+static noinline int echo(int depth)
+{
+	printk("%d\n", depth ? echo(depth - 1) : 0);
+	return depth;
+}
+
 static noinline void misbehave(struct perf_event *event)
 {
 	extern void unheard_of_service(void);
@@ -32,6 +46,9 @@ static noinline void misbehave(struct perf_event *event)
 	case 106: while (!pointer) { } break;
 	case 107: for (;;) { }
 	case 108: unheard_of_service(); break;
+	case 109: echo(9); break;
+	case 110: printk("%d\n", ({ while (!pointer) { } 0; })); break;
+	case 111: for (int round = 0; round < 3;) printk("round %d\n", round++); break;
 	}
 }
 )";
@@ -42,18 +59,8 @@ std::string with_misbehaving_read(std::string source) {
   return source.insert(source.rfind('\n', name), kMisbehaviour);
 }
 
-class Kernels : public ProgramTest {
+class Kernels : public KernelTest {
  protected:
-  std::string stock(const std::string& file) const { return read_file(sources_ / file); }
-
-  std::string patch(const std::string& file, const std::string& before,
-                    const std::string& after) const {
-    const Command diff{.arguments = {"diff", "-u", "--label", "a/" + file, "--label", "b/" + file,
-                                     path_of(write("before", before)), "-"},
-                       .input = after};
-    return write("edit.diff", run_command(diff).output);
-  }
-
   std::string reading(Misdeed misdeed) const {
     return write("read.yaml", sampling_scenario("  - count: {A: 5}\n  - read: A\n", misdeed));
   }
@@ -81,19 +88,6 @@ class Kernels : public ProgramTest {
   std::string novel_small_file() const {
     return stock(kSmallFile) + fmt::format("/* {} */\n", path_of("novel").string());
   }
-
-  fs::path unpacked_series() const {
-    const std::string prefix = std::string(linux_builder::kDefaultKernel) + '-';
-    for (const fs::directory_entry& entry : fs::directory_iterator(sources_ / "../../../series")) {
-      if (entry.path().filename().native().starts_with(prefix)) {
-        return entry.path() / "tree";
-      }
-    }
-    throw std::runtime_error("the cache lacks the default kernel");
-  }
-
- private:
-  const fs::path sources_ = text_at(object(0, {"driver", "build"}), "/sources");
 };
 
 TEST_F(Kernels, ANullPointerIsACrash) {
@@ -122,14 +116,46 @@ TEST_F(Kernels, AnEndlessLoopIsAHangWithOrWithoutMemoryAccesses) {
   expect_caught(kSpinning, "no-hang", "");
 }
 
+TEST_F(Kernels, GdbStopsInTheFrameThatCrashesWarnsOrHangs) {
+  for (const auto& [misdeed, source] :
+       {std::pair(kNull, "WRITE_ONCE"), std::pair(kBug, "case 103"),
+        std::pair(kWarning, "case 104"), std::pair(kDeadlock, "case 105")}) {
+    Words arguments = misbehaving(misdeed);
+    arguments.insert(arguments.end(), {"--gdb-command", "frame", "--gdb-command", "bt"});
+    EXPECT_THAT(
+        unwrapped(pmusim(arguments).output),
+        AllOf(ContainsRegex(fmt::format("#[0-9]+ [^#]*misbehave[^#]*{}.*perf_read", source)),
+              Not(HasSubstr("received signal"))));
+  }
+}
+
 TEST_F(Kernels, AServiceThatIsNotModelledIsInconclusive) {
   EXPECT_THAT(text_at(object(3, misbehaving(kUnmodelled)), "/reason"),
               HasSubstr("not modelled: unheard_of_service"));
 }
 
+TEST_F(Kernels, APrintsArgumentsMayCountButNotNestOrLoopWithoutEnd) {
+  EXPECT_THAT(text_at(object(3, misbehaving(kNestedPrints)), "/reason"), HasSubstr("a printk"));
+  expect_caught(kEndlessPrint, "no-hang", "arguments of a printk");
+  Words arguments = misbehaving(kCountingPrint);
+  arguments.insert(arguments.end(), {"--trace", "trace"});
+  EXPECT_THAT(pmusim(arguments), ExitsWith(0));
+  EXPECT_THAT(lines_in(read_file(path_of("trace"))), Contains(HasSubstr("printk: round")).Times(3));
+}
+
+TEST_F(Kernels, DiffIgnoresLineNumbersAndTheDriversOwnCycles) {
+  const std::string longer_read = misbehaving(kNull).back();
+  const std::string file =
+      write("cycles.yaml",
+            "cpu: skylake-x\nevents: {A: {event: cycles}, B: {event: 'branches:u', period: 9}}\n"
+            "steps: [{overflow: B}, {read: A}, {overflow: B}, {read: A}]\n");
+  ASSERT_NE(number_at(object(0, {"run", file}), "/events/A/count"),
+            number_at(object(0, {"run", file, "--patch", longer_read}), "/events/A/count"));
+  EXPECT_TRUE(object(0, {"diff", file, "--patch", longer_read}).at("same").as_bool());
+}
+
 TEST_F(Kernels, APatchThatDoesNotCompileShowsTheCompilersMessage) {
-  const std::string edit =
-      patch(kSmallFile, stock(kSmallFile), stock(kSmallFile) + "int typo = no_such_name;\n");
+  const std::string edit = patch(kSmallFile, stock(kSmallFile), small_file_with_typo());
   const CommandResult result = pmusim({"run", kAbcRace, "--patch", edit});
   EXPECT_THAT(result, ExitsWith(125));
   EXPECT_THAT(result.errors, ContainsRegex("events/utils.c:[0-9]+:[0-9]+: error: .*no_such_name"));

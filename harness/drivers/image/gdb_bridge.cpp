@@ -41,6 +41,7 @@ asm(R"(
 
 	pmusim_function pmusim_gdb_stop_in
 	pmusim_caller_is_position 5	# %rdi
+	nop				# at a ret, gdb would go by the stack instead
 	ret
 	pmusim_end pmusim_gdb_stop_in
 

@@ -12,9 +12,14 @@ bool is_header_line(std::string_view line) {
   return colon != std::string_view::npos && colon > 0 && line.find_first_of(kBlanks) > colon;
 }
 
-// git leaves a commit message's own "From " lines as they are, but those end in no time and year.
+bool is_time_of_day(std::string_view word) {
+  return word.size() == 8 && word[2] == ':' && word[5] == ':';
+}
+
+// git leaves a commit message's own "From " lines as they are, but those hold no time.
 bool starts_mail(std::string_view line, std::string_view next) {
-  return line.starts_with("From ") && std::ranges::count(line, ':') >= 2 && is_header_line(next);
+  return line.starts_with("From ") && std::ranges::any_of(words_of(line), is_time_of_day) &&
+         is_header_line(next);
 }
 
 // With its continuation lines joined on.
