@@ -105,15 +105,16 @@ struct Track {
 };
 
 struct Timeline {
-  // The first instant that is not before the moment; none if that is outside the timeline.
+  // Not every record has an instant of its own. None if the moment is outside the timeline.
   std::optional<Instant> instant_of(const Moment& moment) const {
-    const auto found = std::ranges::lower_bound(records, moment.record);
-    return moment.record < first_record || found == records.end()
-               ? std::nullopt
-               : std::optional<Instant>(found - records.begin());
+    if (moment.record < records.front() || moment.record > records.back()) {
+      return std::nullopt;
+    }
+    const Instant before = std::ranges::upper_bound(records, moment.record) - records.begin() - 1;
+    return records[before] == moment.record || cycles[before] >= moment.stamp.cycle ? before
+                                                                                    : before + 1;
   }
 
-  std::uint64_t first_record = 1;
   std::vector<std::uint64_t> records;  // the number of each instant's record
   std::vector<model::Cycle> cycles;
   Wave step;

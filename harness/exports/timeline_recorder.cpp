@@ -32,8 +32,8 @@ TimelineRecorder::TimelineRecorder(const Run& run, Settings settings)
       event_cpus_(run.setup.facts.size()) {
   const std::uint64_t divergence =
       run.outcome.own_violations > 0 ? in_telling_order(run.outcome).front()->moment.record : 0;
-  timeline_.first_record = 1 + excess(divergence, settings.most_records / 4 * 3);
-  last_record_ = timeline_.first_record + settings.most_records - 1;
+  first_record_ = 1 + excess(divergence, settings.most_records / 4 * 3);
+  last_record_ = first_record_ + settings.most_records - 1;
   timeline_.lanes.resize(cpus_.size());
   timeline_.tracks.resize(event_cpus_.size());
 }
@@ -158,9 +158,10 @@ void TimelineRecorder::take(const record::Stamp& stamp, const record::Record& re
   if (++records_ > last_record_) {
     return;
   }
+  const bool is_banner = !has_booted_ && is_any_of<record::Logged>(record);
   std::optional<Mark> mark =
-      is_recording() ? mark_for(record, run_.driver.debug_info()) : std::nullopt;
-  const bool is_edge = records_ == timeline_.first_record || records_ == last_record_;
+      is_recording() && !is_banner ? mark_for(record, run_.driver.debug_info()) : std::nullopt;
+  const bool is_edge = records_ == first_record_ || records_ == last_record_;
   const bool is_step = is_any_of<record::StepBegan, record::StepEnded>(record);
   const bool is_kept =
       is_recording() && (is_edge || is_step || mark ||
@@ -180,7 +181,9 @@ void TimelineRecorder::take(const record::Stamp& stamp, const record::Record& re
     look_at_cpu(cpu, false);
   }
   look_at_cpu(stamp.cpu, mark && mark->kind == Mark::Kind::pmi);
-  if (is_edge || !is_any_of<record::RegisterAccess, record::Sampled>(record)) {
+  // In the middle of an assist, the truth still holds what the reload is about to overwrite.
+  if (is_edge || !(is_any_of<record::RegisterAccess, record::Sampled>(record) ||
+                   has_happened(record, model::Observation::Kind::pebs_record))) {
     look_at_events(is_edge || is_step ? std::nullopt : std::optional(stamp.cpu));
   }
   if (mark) {
@@ -204,11 +207,11 @@ const Timeline& TimelineRecorder::finish() {
     std::ranges::stable_sort(timeline_.lanes[cpu].spans, {},
                              [](const Span& span) { return std::pair(span.begin, span.depth); });
   }
-  if (timeline_.first_record > 1 || records_ > last_record_) {
+  if (first_record_ > 1 || records_ > last_record_) {
     timeline_.omission = fmt::format(
         "only cycles {} to {} of {} are shown: the {} records {}", timeline_.cycles.front(),
         timeline_.cycles.back(), run_.machine.platform().now(),
-        std::min(records_, last_record_) - timeline_.first_record + 1,
+        std::min(records_, last_record_) - first_record_ + 1,
         run_.outcome.own_violations > 0 ? "around the first divergence" : "at the start");
   }
   return timeline_;

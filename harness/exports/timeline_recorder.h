@@ -32,7 +32,7 @@ class TimelineRecorder : public record::Sink {
     bool is_nmi_latched = false;
   };
 
-  bool is_recording() const { return records_ >= timeline_.first_record; }
+  bool is_recording() const { return records_ >= first_record_; }
   Instant now() const { return timeline_.cycles.empty() ? 0 : timeline_.cycles.size() - 1; }
   void add_instant(model::Cycle cycle);
   void follow(unsigned cpu, const record::Record& record);
@@ -50,6 +50,7 @@ class TimelineRecorder : public record::Sink {
   std::vector<Cpu> cpus_;
   std::vector<unsigned> event_cpus_;  // where each event last had a counter
   std::uint64_t records_ = 0;
+  std::uint64_t first_record_;
   std::uint64_t last_record_;
   unsigned step_ = 0;
   bool has_booted_ = false;

@@ -4,18 +4,17 @@ const kGutter = 104;
 const kHeadHeight = 19;
 const kTopHeight = 40;
 
-// The first few of the lanes and plots start unfolded: those with a pin, then the busiest.
-function firstUnfolded(items, most, weightOf) {
-  return [...items].sort((a, b) => weightOf(b) - weightOf(a)).slice(0, most);
-}
+const kMostListed = 8;
 
+// All of a few lanes or plots start unfolded. Of more, those with a pin do, and then the busiest.
 function initiallyUnfolded(run) {
   const pinWeight = (isAt) => 1e9 * Math.max(0, ...run.pins.map((pin, index) => (isAt(pin) ? 100 - index : 0)));
-  const lanes = firstUnfolded(run.lanes, run.lanes.length <= 4 ? 4 : 2,
-    (lane) => pinWeight((pin) => pin.cpu === lane.cpu) + lane.marks.length);
-  const events = firstUnfolded(run.events, run.events.length <= 6 ? 6 : 4,
-    (event) => pinWeight((pin) => pin.event === event.index) + event.count.length);
-  return new Set([...lanes, ...events]);
+  const first = (items, few, weightOf) => (
+    [...items].sort((a, b) => weightOf(b) - weightOf(a)).slice(0, items.length <= few ? few : few / 2));
+  return new Set([
+    ...first(run.lanes, 4, (lane) => pinWeight((pin) => pin.cpu === lane.cpu) + lane.marks.length),
+    ...first(run.events, 6, (event) => pinWeight((pin) => pin.event === event.index) + event.count.length),
+  ]);
 }
 
 function drawPhases({ run, sheet, time }, bottom) {
@@ -48,42 +47,46 @@ function drawCycles({ run, sheet, time }, y) {
   sheet.text(time.left - 8, y + 11, "cycle", "faint end");
 }
 
-// Returns the x after the title.
-function drawHead({ sheet, time, unfolded }, item, top, height, title, note) {
-  sheet.box("panel", 0, time.right, top, top + height - 1);
-  sheet.spot(0, time.right, top, top + height, () => [title, note], () => unfolded.delete(item) || unfolded.add(item));
-  const isLow = height < kHeadHeight;
-  const name = fitted(`${unfolded.has(item) ? "▾" : "▸"} ${title}`, time.right / 3);
-  sheet.text(4, top + height / 2, name, isLow ? "small toggle" : "strong toggle");
+function drawHead({ sheet, time }, top, title, note) {
+  sheet.box("panel", 0, time.right, top, top + kHeadHeight - 1);
+  const name = fitted(title, time.right / 3);
+  sheet.text(4, top + kHeadHeight / 2, name, "strong");
   const x = Math.max(time.left, 1.15 * textWidth(name) + 14);
-  sheet.text(x, top + height / 2, fitted(note, time.right - x - 330), "faint");
+  sheet.text(x, top + kHeadHeight / 2, fitted(note, time.right - x - 330), "faint");
+  return top + kHeadHeight;
 }
 
-// With many CPUs, a folded lane is a strip of a few pixels and only some are named.
-function drawLanes(view, top, places) {
-  const { run, sheet, time, unfolded } = view;
-  const strip = run.lanes.length > 32 ? 3 : 14;
+function drawFoldableHead(view, item, top, title, note) {
+  const { sheet, time, unfolded } = view;
+  sheet.spot(0, time.right, top, top + kHeadHeight, () => [title, note], () => unfolded.delete(item) || unfolded.add(item));
+  return drawHead(view, top, `${unfolded.has(item) ? "▾" : "▸"} ${title}`, note);
+}
+
+// Strips of a few pixels each, of which only some have room for a name.
+function drawStrips(view, lanes, top, places) {
+  const { sheet, time, unfolded } = view;
+  const height = lanes.length > 48 ? 2 : lanes.length > 16 ? 6 : 14;
+  const lanesPerName = Math.ceil(14 / height);
+  lanes.forEach((lane, index) => {
+    const y = top + index * height;
+    drawFoldedLane(view, lane, y, y + height - (height > 2 ? 1 : 0));
+    sheet.spot(0, time.right, y, y + height, () => [`CPU ${lane.cpu}`], () => unfolded.add(lane));
+    if (index % lanesPerName === 0 && index + lanesPerName <= lanes.length) {
+      sheet.text(time.left - 8, y + 6, `▸ CPU ${lane.cpu}`, "small end");
+    }
+    places.set(lane.cpu, y + height / 2);
+  });
+  return top + lanes.length * height;
+}
+
+function drawLanes(view, lanes, top, places) {
+  const idle = view.run.cpus - view.run.lanes.length;
   let y = top;
-  let namedAt = y - 12;
-  for (const lane of run.lanes) {
-    const title = `CPU ${lane.cpu}`;
-    if (unfolded.has(lane)) {
-      const idle = run.cpus - run.lanes.length;
-      drawHead(view, lane, y, kHeadHeight, title, idle > 0 && y === top ? `Left out: ${counted(idle, "idle CPU")}` : "");
-      places.set(lane, y + kHeadHeight / 2);
-      y = drawLane(view, lane, y + kHeadHeight + 1) + 4;
-      namedAt = y - 12;
-      continue;
-    }
-    sheet.spot(0, time.right, y, y + strip, () => [title], () => unfolded.add(lane));
-    if (y - namedAt >= 12 && !run.lanes.slice(run.lanes.indexOf(lane), run.lanes.indexOf(lane) + 12 / strip)
-      .some((next) => unfolded.has(next))) {
-      sheet.text(4, y + 6, `▸ ${title}`, "small toggle");
-      namedAt = y;
-    }
-    drawFoldedLane(view, lane, y, y + strip - (strip > 3 ? 2 : 0.5));
-    places.set(lane, y + strip / 2);
-    y += strip;
+  for (const lane of lanes) {
+    places.set(lane.cpu, y + kHeadHeight / 2);
+    y = drawFoldableHead(view, lane, y, `CPU ${lane.cpu}`,
+      idle > 0 && y === top ? `${counted(idle, "idle CPU")} left out` : "");
+    if (view.unfolded.has(lane)) y = drawLane(view, lane, y + 1) + 4;
   }
   return y;
 }
@@ -100,20 +103,35 @@ function drawKey({ sheet, time }, y) {
   }
 }
 
+function eventNote(run, event) {
+  const [count, truth] = [event.count, event.truth].map((wave) => valueText(pointAt(wave, run.last)));
+  return `${event.spelling} · last count ${count}, truth ${truth}`;
+}
+
 // The event that diverges comes first, next to the lanes.
-function drawPlots(view, top) {
+function drawPlots(view, events, top) {
   const { run, unfolded } = view;
   const diverges = (event) => run.divergence?.event === event.index;
-  const events = [...run.events].sort((a, b) => diverges(b) - diverges(a));
   let y = top;
-  for (const event of events) {
-    const [count, truth] = [event.count, event.truth].map((wave) => valueText(pointAt(wave, run.last)));
-    drawHead(view, event, y, kHeadHeight, event.name, `${event.spelling} · ends at ${count}, truth ${truth}`);
-    y += kHeadHeight;
+  for (const event of [...events].sort((a, b) => diverges(b) - diverges(a))) {
+    y = drawFoldableHead(view, event, y, event.name, eventNote(run, event));
     if (unfolded.has(event)) y = drawPlot(view, event, y, diverges(event) ? 140 : events.length > 2 ? 66 : 100);
   }
   if (events.length > 0) drawKey(view, top + kHeadHeight / 2);
   return y;
+}
+
+function drawEventNames({ run, sheet, time, unfolded }, events, top) {
+  let [x, y] = [time.left, top + 10];
+  for (const event of events) {
+    const name = `▸ ${fitted(event.name, 200)}`;
+    const width = textWidth(name) + 10;
+    if (x + width > time.right) [x, y] = [time.left, y + 16];
+    sheet.text(x, y, name);
+    sheet.spot(x, x + width, y - 8, y + 8, () => [event.name, eventNote(run, event)], () => unfolded.add(event));
+    x += width;
+  }
+  return y + 10;
 }
 
 // Pins are links to their source lines, and lie above all else.
@@ -150,14 +168,25 @@ function drawChart(svg, run, time, unfolded) {
   const view = { run, sheet, time, unfolded };
   sheet.path("rule", "");
   sheet.path("panel", "");
+  // Of many lanes or events, the folded ones go below the rest.
+  const parted = (items) => [true, false].map((isListed) => (
+    items.filter((item) => (items.length <= kMostListed || unfolded.has(item)) === isListed)));
+  const [lanes, otherLanes] = parted(run.lanes);
+  const [events, otherEvents] = parted(run.events);
   const places = new Map();
-  const bottom = drawPlots(view, drawLanes(view, kTopHeight, places));
+  let bottom = drawPlots(view, events, drawLanes(view, lanes, kTopHeight, places));
+  if (otherLanes.length > 0) {
+    const top = drawHead(view, bottom, "Other CPUs", "click one to unfold it");
+    bottom = drawStrips(view, otherLanes, top + 2, places);
+  }
   drawPhases(view, bottom);
   drawCycles(view, bottom);
-  const pins = [...run.pins].reverse()
+  const height = otherEvents.length === 0 ? bottom + 20
+    : drawEventNames(view, otherEvents, drawHead(view, bottom + 22, "Other events", "click one to plot it"));
+  const pins = ["later", "divergence", "side"].flatMap((kind) => run.pins.filter((pin) => pin.kind === kind))
     .filter((pin) => pin.kind !== "later" || pin.at !== run.divergence?.at)
-    .flatMap((pin) => drawPin(view, pin, places.get(run.lanes.find((lane) => lane.cpu === pin.cpu)), bottom));
-  svg.style.height = `${bottom + 20}px`;
+    .flatMap((pin) => drawPin(view, pin, places.get(pin.cpu), bottom));
+  svg.style.height = `${height}px`;
   svg.replaceChildren(...sheet.elements(), ...pins);
   return sheet;
 }

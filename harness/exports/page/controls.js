@@ -6,7 +6,19 @@ const chart = byId("chart");
 const unfolded = initiallyUnfolded(run);
 const kNarrowest = 1e-14;
 
-let positions = positionsByActivity(run);
+// Where steps and entries into the driver begin, in order.
+const beginnings = run.lanes.flatMap((lane) => [...lane.steps, ...lane.entries])
+  .filter((span) => run.isWritten(span.step)).map((span) => span.begin).sort((a, b) => a - b);
+
+function aroundDivergence(before, after) {
+  const index = lastUpTo(beginnings, run.divergence.at, (each) => each);
+  return [beginnings[index - before] ?? 0, beginnings[index + after] ?? run.last];
+}
+
+// A long run opens on the steps that lead to the divergence.
+const opening = run.divergence && beginnings.length > 60 ? aroundDivergence(16, 5) : [0, run.last];
+
+let positions = positionsByActivity(run, opening);
 let shown = [0, 1];
 let sheet;
 let time;
@@ -36,17 +48,7 @@ function zoom(factor, around = (shown[0] + shown[1]) / 2) {
 }
 
 const moveBy = (share) => show(...shown.map((edge) => edge + share * (shown[1] - shown[0])));
-
-// Where steps and entries into the driver begin, in order.
-const beginnings = run.lanes.flatMap((lane) => [...lane.steps, ...lane.entries])
-  .filter((span) => run.isWritten(span.step)).map((span) => span.begin).sort((a, b) => a - b);
-
-function showAroundDivergence(before, after) {
-  const { at } = run.divergence;
-  const index = lastUpTo(beginnings, at, (each) => each);
-  const [from, to] = [beginnings[index - before] ?? 0, beginnings[index + after] ?? run.last];
-  show(positions[from], positions[to]);
-}
+const showInstants = (instants) => show(...instants.map((at) => positions[at]));
 
 const xOf = (event) => event.clientX - chart.getBoundingClientRect().left;
 const spotOf = (event) => sheet.spotAt(xOf(event), event.clientY - chart.getBoundingClientRect().top);
@@ -55,6 +57,7 @@ function showTip(event) {
   const tip = byId("tip");
   const spot = drag?.hasMoved ? undefined : spotOf(event);
   tip.hidden = !spot;
+  chart.style.cursor = spot?.click ? "pointer" : "";
   if (!spot) return;
   tip.textContent = spot.tip(xOf(event)).filter(Boolean).join("\n");
   tip.style.left = "0";
@@ -97,16 +100,16 @@ byId("overview").addEventListener("click", (event) => {
   moveBy((middle - (shown[0] + shown[1]) / 2) / (shown[1] - shown[0]));
 });
 byId("whole").addEventListener("click", () => show(0, 1));
-byId("focus").addEventListener("click", () => showAroundDivergence(1, 1));
+byId("focus").addEventListener("click", () => showInstants(aroundDivergence(1, 1)));
 byId("in").addEventListener("click", () => zoom(0.5));
 byId("out").addEventListener("click", () => zoom(2));
 byId("linear").addEventListener("change", (event) => {
-  positions = event.target.checked ? positionsByTime(run) : positionsByActivity(run);
-  show(positions[time.first], positions[time.last]);
+  positions = event.target.checked ? positionsByTime(run) : positionsByActivity(run, opening);
+  showInstants([time.first, time.last]);
 });
 addEventListener("resize", redraw);
 
 byId("linear").checked = false;
 byId("focus").hidden = !run.divergence;
-if (run.divergence && beginnings.length > 60) showAroundDivergence(16, 6);
+showInstants(opening);
 redraw();

@@ -40,6 +40,11 @@ function readLane(lane, texts) {
   const marks = lane.marks.map(([kind, at, event, text, name, location]) => (
     { kind, at, event, text: texts[text], function: texts[name], location: texts[location] }));
   const entries = spans.filter((span) => span.kind !== "step");
+  const stores = marks.filter((mark) => mark.kind === "store");
+  for (const entry of entries) {
+    const index = lastUpTo(stores, entry.begin) + 1;
+    entry.storesIn = stores[index]?.at < entry.end ? stores[index].function : undefined;
+  }
   return {
     cpu: lane.cpu, marks, entries,
     steps: spans.filter((span) => span.kind === "step"),

@@ -9,7 +9,8 @@ function spanTip(run, span) {
   if (span.kind === "function") return [span.text, "while it accesses registers or stores counts"];
   const length = counted(run.cycles[span.end] - run.cycles[span.begin], "cycle");
   const step = run.isWritten(span.step) ? `step ${span.step}` : span.step === 0 ? "set-up" : "end";
-  return [span.text, `${step}, ${length} from ${cycleText(run, span.begin)}`];
+  return [span.text, span.storesIn && `first stores a count in ${span.storesIn}`,
+    `${step}, ${length} from ${cycleText(run, span.begin)}`];
 }
 
 const markTip = (run, mark) => [
@@ -19,7 +20,14 @@ function drawRowName({ sheet, time }, y, name) {
   sheet.text(time.left - 8, y, name, "faint end");
 }
 
-function drawSpans({ run, sheet, time }, spans, top, bottom, labelOf = (span) => span.text) {
+function spanLabel({ kind, text, storesIn }, width) {
+  // The driver's functions differ in how their names end.
+  if (kind === "function") return reversed(fitted(reversed(text), width));
+  const name = text === "system call" && (storesIn || textWidth(text) > width) ? "call" : text;
+  return fitted(storesIn && width > 80 ? `${name}: ${storesIn}` : name, width);
+}
+
+function drawSpans({ run, sheet, time }, spans, top, bottom, isLabelled = true) {
   const drawnTo = {};
   for (const span of spans) {
     if (span.end < time.first || span.begin > time.last) continue;
@@ -30,11 +38,11 @@ function drawSpans({ run, sheet, time }, spans, top, bottom, labelOf = (span) =>
     drawnTo[span.kind] = x1;
     sheet.box(span.kind, x0, x1, top, bottom);
     sheet.spot(x0, x1, top, bottom, () => spanTip(run, span));
-    sheet.text(x0 + 3, (top + bottom) / 2, fitted(labelOf(span), x1 - x0 - 4));
+    if (isLabelled) sheet.text(x0 + 3, (top + bottom) / 2, spanLabel(span, x1 - x0 - 4));
   }
 }
 
-function drawSpanRows(view, spans, top, name, labelOf) {
+function drawSpanRows(view, spans, top, name) {
   const rowOf = (span) => Math.min(span.depth ?? 0, kMostStepRows - 1);
   const rows = spans.reduce((most, span) => Math.max(most, rowOf(span) + 1), 0);
   let y = top;
@@ -42,7 +50,7 @@ function drawSpanRows(view, spans, top, name, labelOf) {
     const own = spans.filter((span) => rowOf(span) === row);
     if (own.length === 0) continue;
     drawRowName(view, y + kRowHeight / 2, y === top ? name : "within");
-    drawSpans(view, own, y + 1, y + kRowHeight - 1, labelOf);
+    drawSpans(view, own, y + 1, y + kRowHeight - 1);
     y += kRowHeight;
   }
   return y;
@@ -174,23 +182,19 @@ function drawBuffer(view, lane, top) {
 }
 
 function drawLane(view, lane, top) {
-  const { run } = view;
-  // Ahead of the call's own name, which is the same for all.
-  const entryLabel = (span) => (span.kind === "call" && span.text === "system call" ? "call" : span.text);
   let y = drawSpanRows(view, lane.steps, top, "steps");
   y = drawMarkRow(view, lane, ["anchor"], y, "injected at");
-  y = drawSpanRows(view, lane.entries, y, "driver", entryLabel);
+  y = drawSpanRows(view, lane.entries, y, "driver");
   y = drawFunctions(view, lane, y);
   y = drawMarkRow(view, lane, ["message"], y, "messages");
   y = drawMarkRow(view, lane, ["overflow"], y, "overflows");
   y = drawPmis(view, lane, y);
   y = drawMarkRow(view, lane, ["mishap"], y, "lost");
   y = drawMarkRow(view, lane, ["assist"], y, "PEBS assists");
-  return run.cycles.length > 1 ? drawBuffer(view, lane, y) : y;
+  return drawBuffer(view, lane, y);
 }
 
 function drawFoldedLane(view, lane, top, bottom) {
-  const noLabel = () => "";
-  drawSpans(view, lane.steps.filter((step) => step.step > 0 || step.text !== "boot"), top, bottom, noLabel);
-  drawSpans(view, lane.entries, top, bottom, noLabel);
+  drawSpans(view, lane.steps, top, bottom, false);
+  drawSpans(view, lane.entries, top, bottom, false);
 }

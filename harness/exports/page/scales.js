@@ -14,10 +14,20 @@ function ranksOf(run) {
   return ranks;
 }
 
+// Where a step ends and the next begins or ends at once, there is nothing to give room to.
+function seamsOf(run) {
+  const steps = run.lanes.flatMap((lane) => lane.steps);
+  const edges = new Set(steps.flatMap((step) => [step.begin, step.end]));
+  return new Set(steps.map((step) => step.end)
+    .filter((at) => edges.has(at + 1) && run.cycles[at] === run.cycles[at + 1]));
+}
+
 // A position from 0 to 1 for each instant. A stretch gets room by the logarithm of what it holds,
-// so a thousand records take a few times the room of one.
-function positionsByActivity(run) {
+// so a thousand records take a few times the room of one. Steps are cut at the instants in
+// `cuts`, so that the part of a long step between them gets the room of a short one.
+function positionsByActivity(run, cuts) {
   const ranks = ranksOf(run);
+  const seams = seamsOf(run);
   const widths = new Float64Array(run.last);
   const resize = (begin, end, by) => {
     for (let at = begin; at < end; ++at) widths[at] *= by;
@@ -26,7 +36,8 @@ function positionsByActivity(run) {
     let total = 0;
     for (let from = begin, to = begin + 1; to <= end; ++to) {
       if (rank === 2) {
-        widths[to - 1] = 1 + Math.log10(1 + Number(run.cycles[to] - run.cycles[to - 1])) / 4;
+        const cycles = Number(run.cycles[to] - run.cycles[to - 1]);
+        widths[to - 1] = seams.has(to - 1) ? 0.01 : 1 + Math.log10(1 + cycles) / 4;
         total += widths[to - 1];
       } else if (to === end || ranks[to] <= rank) {
         const inner = spread(from, to, rank + 1);
@@ -38,10 +49,13 @@ function positionsByActivity(run) {
     }
     return total;
   };
-  for (const { step, begin, end } of run.phases) {
+  const pieces = run.phases.flatMap(({ step, begin, end }) => (
+    [begin, ...cuts.filter((cut) => begin < cut && cut < end)]
+      .map((from, index, all) => ({ step, begin: from, end: all[index + 1] ?? end }))));
+  for (const { step, begin, end } of pieces) {
     const inner = spread(begin, end, 0);
     const diverges = begin <= run.divergence?.at && run.divergence.at < end;
-    const own = (run.isWritten(step) || diverges ? 2 + 2 * Math.sqrt(inner) : 5) * (diverges ? 2 : 1);
+    const own = (run.isWritten(step) || diverges ? 4 + 1.5 * Math.sqrt(inner) : 5) * (diverges ? 2 : 1);
     resize(begin, end, own / inner);
   }
   const positions = new Float64Array(run.cycles.length);
@@ -98,7 +112,7 @@ function valueScale(points, top, bottom) {
     { low: values[start], high: values[(starts[index + 1] ?? values.length) - 1] }));
   const range = clusters.reduce((sum, cluster) => sum + (cluster.high - cluster.low), 0);
   const pixels = (bottom - top - kBreakHeight * (clusters.length - 1)) / (range || 1);
-  let base = bottom;
+  let base = values.length === 1 ? (top + bottom) / 2 : bottom;
   for (const cluster of clusters) {
     cluster.base = base;
     base -= (cluster.high - cluster.low) * pixels + kBreakHeight;

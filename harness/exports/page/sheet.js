@@ -14,6 +14,7 @@ function fitted(text, width) {
   return characters.length < 3 ? "" : `${characters.join("")}…`;
 }
 
+const reversed = (text) => [...text].reverse().join("");
 const round = (number) => Math.round(number * 10) / 10;
 const lineThrough = (points) => `M${points.map(([x, y]) => `${round(x)} ${round(y)}`).join("L")}`;
 const boxPath = (x0, x1, y0, y1) => `${lineThrough([[x0, y0], [x1, y0], [x1, y1], [x0, y1]])}Z`;
@@ -40,7 +41,6 @@ class Sheet {
   texts = [];
   spots = [];  // what the pointer can rest or click on
   labels = [];
-  links = [];
 
   path(style, commands) {
     if (!this.paths.has(style)) this.paths.set(style, []);
