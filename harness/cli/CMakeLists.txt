@@ -6,7 +6,7 @@ target_link_libraries(pmusim PRIVATE pmusim_report pmusim_exports pmusim_campaig
                                      pmusim_c_builder Boost::program_options)
 set_target_properties(pmusim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-pmusim_tests(cli LIBRARIES pmusim_support Boost::json)
+pmusim_tests(cli LIBRARIES pmusim_support pmusim_linux_builder Boost::json)
 if(BUILD_TESTING)
   add_dependencies(cli_tests pmusim)
   target_compile_definitions(cli_tests PRIVATE PMUSIM_PROGRAM="$<TARGET_FILE:pmusim>")

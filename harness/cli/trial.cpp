@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/json/serialize.hpp>
 
 #include "harness/explore/runner.h"
 #include "harness/report/golden_trace.h"
+#include "harness/report/json_line.h"
 #include "harness/report/prose.h"
 #include "harness/report/run_report.h"
 
@@ -87,8 +87,8 @@ Judgement judge_as_test(const Trial& trial, Result& result) {
   return judgement;
 }
 
-std::string json_line(const Trial& trial, const Result& result, const Judgement& judgement,
-                      const DebugInfo& debug_info) {
+std::string trial_json(const Trial& trial, const Result& result, const Judgement& judgement,
+                       const DebugInfo& debug_info) {
   boost::json::object object =
       outcome_json(trial.setup, result.outcome, provenance_of(trial), debug_info);
   object["verdict"] = verdict_name(judgement.verdict);
@@ -102,7 +102,7 @@ std::string json_line(const Trial& trial, const Result& result, const Judgement&
   if (!judgement.golden_difference.empty()) {
     object["golden_diff"] = judgement.golden_difference;
   }
-  return boost::json::serialize(object) + '\n';
+  return json_line(object);
 }
 
 }  // namespace
@@ -176,7 +176,7 @@ Answer conduct(const Trial& trial) {
   return {.status = is_test && is_skipped && !options.bisect ? Status::passed
                                                              : status_of(judgement.verdict),
           .is_skipped = is_skipped,
-          .output = options.json ? json_line(trial, result, judgement, driver.debug_info())
+          .output = options.json ? trial_json(trial, result, judgement, driver.debug_info())
                                  : judgement.text,
           .errors = std::move(result.warnings),
           .trace = std::move(result.trace),

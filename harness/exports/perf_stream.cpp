@@ -4,7 +4,6 @@
 #include <bit>
 #include <limits>
 
-#include "harness/report/prose.h"
 #include "harness/support/error.h"
 
 namespace pmusim::exports {
@@ -22,9 +21,8 @@ std::string bytes_of(const Value& value) {
   return {reinterpret_cast<const char*>(&value), sizeof(value)};
 }
 
-// Cut between characters, then ended and padded with zeros.
 std::string padded_name(std::string_view name, std::size_t longest) {
-  std::string bytes(leading_bytes(name, longest));
+  std::string bytes(name.substr(0, longest));
   bytes.resize((bytes.size() / kWordBytes + 1) * kWordBytes);
   return bytes;
 }

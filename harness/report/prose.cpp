@@ -28,13 +28,6 @@ std::size_t width_of(std::string_view text) {
   return std::ranges::count_if(text, starts_character);
 }
 
-std::string_view leading_bytes(std::string_view text, std::size_t most) {
-  while (most > 0 && most < text.size() && !starts_character(text[most])) {
-    --most;
-  }
-  return text.substr(0, most);
-}
-
 std::string fitted(std::string_view text, std::size_t width) {
   const std::size_t own = width_of(text);
   return own <= width ? std::string(text) + std::string(width - own, ' ')

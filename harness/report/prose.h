@@ -12,9 +12,6 @@ inline constexpr std::size_t kColumns = 72;
 
 std::size_t width_of(std::string_view text);
 
-// As many whole characters as fit into so many bytes.
-std::string_view leading_bytes(std::string_view text, std::size_t most);
-
 // Padded or cut to exactly that width.
 std::string fitted(std::string_view text, std::size_t width);
 

@@ -28,7 +28,7 @@ class Page : public ExportTest {
     if (start == std::string::npos) {
       throw std::runtime_error("the page gave no answer:\n" + result.errors);
     }
-    return json::parse(result.output.substr(start + 7, result.output.rfind("=END") - start - 7));
+    return json::parse(result.output.substr(start + 7, result.output.find("=END") - start - 7));
   }
 
   void draw(int status, const std::string& scenario) {
@@ -65,7 +65,7 @@ function press(id) {
 }
 function answer(inspect) {
   const text = JSON.stringify(inspect()).replace(/[<>&]/g, (sign) => `\\u00${sign.charCodeAt(0).toString(16)}`);
-  document.documentElement.textContent = `ANSWER=${text}=END`;
+  document.documentElement.prepend(`ANSWER=${text}=END`);
 }
 )js";
 };
@@ -99,8 +99,8 @@ TEST_F(Page, TheRaceIsDrawnAndItsDivergenceLinksToTheDriversLine) {
   EXPECT_THAT(words_at(page, "/wrong"), ElementsAre("7", "2^48+5"));
   EXPECT_GT(number_at(page, "/rise"), 15) << "5 and 7 are told apart beside 2^48";
 
-  const std::string where =
-      text_at(object(1, {"run", kAbcRace, "--patch", kNoEarlyDrain}), "/violations/0/where");
+  const json::value outcome = object(1, {"run", kAbcRace, "--patch", kNoEarlyDrain});
+  const std::string where = text_at(violation_of(outcome, "monotonic"), "/where");
   EXPECT_EQ(text_at(page, "/flag"), "monotonic in " + where);
   EXPECT_THAT(where, HasSubstr(":" + text_at(page, "/number") + ")"));
   EXPECT_THAT(text_at(page, "/line"), HasSubstr("count"));

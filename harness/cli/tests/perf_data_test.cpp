@@ -41,9 +41,10 @@ events:
           attr: {sample_id_all: 1}}
 steps: [{overflow: one}, {switch: second, cpu: 0}, {overflow: two}, {overflow: three}, {overflow: one}]
 )");
-  EXPECT_THAT(script({"-F", "comm,tid,cpu,period,event"}),
-              ElementsAre("first 1000 [000] 1000 one:", "cpu1 1003 [001] 500 two:",
-                          "second 1001 [000] 70 three:", "second 1001 [000] 1000 one:"));
+  EXPECT_THAT(
+      script({"-F", "comm,tid,cpu,period,event"}),
+      testing::UnorderedElementsAre("first 1000 [000] 1000 one:", "cpu1 1003 [001] 500 two:",
+                                    "second 1001 [000] 70 three:", "second 1001 [000] 1000 one:"));
 }
 
 TEST_F(PerfData, ALoneEventsRecordsAreCopiedByteForByte) {

@@ -77,7 +77,8 @@ TEST_F(VerdictFormats, EveryFileThatMeetsTheSameErrorHasAResult) {
 }
 
 TEST_F(VerdictFormats, JunitTellsFailuresErrorsAndSkipsApart) {
-  objects(2, {"test", "s", "--junit", "junit.xml"});
+  EXPECT_EQ(text_at(objects(2, {"test", "s", "--junit", "junit.xml"}).back(), "/file"),
+            "s/<i>&\"#SKIP\nok 9 \\xff$end.yaml");
   EXPECT_EQ(xpath("concat(/*/@tests, ' ', /*/@failures, ' ', /*/@errors, ' ', /*/@skipped)"),
             "8 3 2 1");
   const auto message = [&](const std::string& name, const std::string& element) {

@@ -34,13 +34,15 @@ function drawCycles({ run, sheet, time }, y) {
   const edges = run.phases.map((phase) => phase.begin).filter((at) => time.first <= at && at <= time.last);
   const regular = Array.from({ length: 8 }, (_, index) => (
     time.instantAt(time.left + (time.right - time.left) * (index + 0.1) / 8)));
+  const labelled = new Set();
   let lastX = -Infinity;
-  for (const at of edges.length > 4 ? edges : [...edges, ...regular]) {
+  for (const at of [...edges, ...regular]) {
     const x = time.x(at);
-    if (x < time.left - 0.5 || Math.abs(x - lastX) < 8) continue;
+    if (x < time.left - 0.5 || Math.abs(x - lastX) < 8 || labelled.has(run.cycles[at])) continue;
     const text = grouped(run.cycles[at]);
     if (x + textWidth(text) < time.right && sheet.label(x + 2, y + 11, text, "faint small")) {
       sheet.line("edge", [[x, y], [x, y + 6]]);
+      labelled.add(run.cycles[at]);
       lastX = x;
     }
   }

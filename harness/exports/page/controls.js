@@ -6,8 +6,9 @@ const chart = byId("chart");
 const unfolded = initiallyUnfolded(run);
 const kNarrowest = 1e-14;
 
-// Where steps and entries into the driver begin, in order.
-const beginnings = run.lanes.flatMap((lane) => [...lane.steps, ...lane.entries])
+// Where steps and entries into the driver begin on the CPU that diverges, in order.
+const beginnings = run.lanes.filter((lane) => lane.cpu === run.divergence?.cpu)
+  .flatMap((lane) => [...lane.steps, ...lane.entries])
   .filter((span) => run.isWritten(span.step)).map((span) => span.begin).sort((a, b) => a - b);
 
 function aroundDivergence(before, after) {
@@ -16,7 +17,7 @@ function aroundDivergence(before, after) {
 }
 
 // A long run opens on the steps that lead to the divergence.
-const opening = run.divergence && beginnings.length > 60 ? aroundDivergence(16, 5) : [0, run.last];
+const opening = beginnings.length > 60 ? aroundDivergence(16, 5) : [0, run.last];
 
 let positions = positionsByActivity(run, opening);
 let shown = [0, 1];

@@ -55,7 +55,7 @@ function positionsByActivity(run, cuts) {
   for (const { step, begin, end } of pieces) {
     const inner = spread(begin, end, 0);
     const diverges = begin <= run.divergence?.at && run.divergence.at < end;
-    const own = (run.isWritten(step) || diverges ? 4 + 1.5 * Math.sqrt(inner) : 5) * (diverges ? 2 : 1);
+    const own = run.isWritten(step) || diverges ? 4 + Math.sqrt(inner) * (diverges ? 3.6 : 1.5) : 5;
     resize(begin, end, own / inner);
   }
   const positions = new Float64Array(run.cycles.length);
