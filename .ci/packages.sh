@@ -58,6 +58,11 @@ tests git git
 tests gdb gdb
 tests man-db man
 tests zstd zstd
+tests chromium chromium
+tests gtkwave vcd2fst
+tests linux-perf perf
+tests libxml2-utils xmllint
+tests python3 python3
 tests yq yq
 tests python3-jsonschema jsonschema
 fuzz clang clang++

@@ -64,7 +64,10 @@ std::string ktap_test(std::size_t number, const TestSuite& suite) {
   std::string text = fmt::format("  KTAP version 1\n  # Subtest: {}\n  1..{}\n",
                                  ktap_words(suite.name), suite.results.size());
   for (std::size_t index = 0; index < suite.results.size(); ++index) {
-    text += result_lines("  ", index + 1, suite.results[index]);
+    TestResult result = suite.results[index];
+    // kunit.py takes a result with the suite's name for the end of the suite.
+    result.name += result.name == suite.name ? ", as written" : "";
+    text += result_lines("  ", index + 1, result);
   }
   return text + result_lines("", number, result_of_all(suite));
 }

@@ -12,7 +12,7 @@
 namespace pmusim::exports {
 namespace {
 
-constexpr std::uint64_t kMostRingBytes = 256U << 20;
+constexpr std::size_t kMostRingRecords = 1'000'000;
 
 // The kernel counts its ids from 1, so these are never among them.
 std::uint64_t added_id(EventIndex event) {
@@ -29,8 +29,7 @@ void PerfData::take(const record::Stamp& /*stamp*/, const record::Record& record
   if (const auto* head = std::get_if<record::HeadStored>(&record)) {
     run_.machine.rings().peek_records(
         head->event, head->after, [&](std::span<const std::uint64_t> words) {
-          bytes_ += words.size_bytes();
-          if (bytes_ > kMostRingBytes) {
+          if (published_.size() == kMostRingRecords) {
             ++left_out_;
             return;
           }
@@ -112,8 +111,8 @@ std::string PerfData::contents(std::string_view /*report*/) {
 
 std::string PerfData::omission() const {
   return left_out_ == 0 ? ""
-                        : fmt::format("the {} records after the first {} MiB are left out",
-                                      left_out_, kMostRingBytes >> 20);
+                        : fmt::format("the {} records after the first {} are left out", left_out_,
+                                      kMostRingRecords);
 }
 
 }  // namespace pmusim::exports

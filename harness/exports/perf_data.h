@@ -40,7 +40,6 @@ class PerfData : public Export {
   std::vector<Stream> streams_;
   std::vector<Published> published_;
   std::size_t next_sample_ = 0;  // in `published_`
-  std::uint64_t bytes_ = 0;
   std::uint64_t left_out_ = 0;
 };
 

@@ -76,6 +76,18 @@ steps: [{{count: {{A: 200_000}}}}, {{drain: A}}, {{count: {{A: 5000}}}}, {{overf
   }
 }
 
+TEST_F(PerfData, RecordsPastTheLimitAreCounted) {
+  write("long.yaml", R"(cpu: skylake-x
+sysctl: {perf_event_max_sample_rate: 100_000_000}
+events: {A: {event: 'cpu/event=0xd0,umask=0x81/upp', period: 100}}
+steps: [{count: {A: 101_000_707}}]
+)");
+  const CommandResult result = pmusim({"run", "long.yaml", "--perf-data", "perf.data"});
+  EXPECT_THAT(result.output, HasSubstr(" 1000007 samples"));
+  EXPECT_EQ(result.errors,
+            "pmusim: perf.data: the 7 records after the first 1000000 are left out\n");
+}
+
 TEST_F(PerfData, AScenarioWithoutRingsIsRefusedOrInAFolderPassedOver) {
   write("counting.yaml", "cpu: zen4\nevents: {A: 'branches:u'}\nsteps: [{count: {A: 1}}]\n");
   write("plain.yaml", sampling_scenario("  - overflow: A\n") + "driver: hwpmc\n");

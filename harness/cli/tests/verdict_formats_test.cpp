@@ -22,7 +22,6 @@ class VerdictFormats : public ExportTest {
     write("s/" + kHostileFile, hostile_scenario("  - expect: {nmis: 7}\n"));
   }
 
-  // The verdicts that the kernel's own parser finds, by name.
   CommandResult parse_with_kunit(const std::string& ktap) const {
     const fs::path tools =
         linux_builder::default_event_lists([](std::string_view) {}) / "../../../..";
@@ -45,7 +44,7 @@ TEST_F(VerdictFormats, KunitParsesEveryKindOfVerdict) {
   EXPECT_THAT(results,
               ElementsAre("KTAP version 1", "1..7", "ok 1 s/1-pass.yaml", "not ok 2 s/2-fail.yaml",
                           "  KTAP version 1", "  1..2",
-                          "  ok 1 s/3-cases.yaml # XFAIL fails expect, as it should",
+                          "  ok 1 s/3-cases.yaml, as written # XFAIL fails expect, as it should",
                           "  not ok 2 s/3-cases.yaml, case 1", "not ok 3 s/3-cases.yaml",
                           StartsWith("not ok 4 s/4-broken.yaml # ERROR s/4-broken.yaml:4:5: "),
                           StartsWith("not ok 5 s/5-unreached.yaml # ERROR inconclusive: "),

@@ -8,7 +8,7 @@ function visibleTruth(time, wave) {
   const atEdge = (x) => {
     const after = points.find((point) => point.x >= x) ?? points.at(-1);
     const before = points.findLast((point) => point.x <= x) ?? points[0];
-    const share = (x - before.x) / (after.x - before.x);
+    const share = after.x > before.x ? (x - before.x) / (after.x - before.x) : 0;
     return before.value === after.value ? { ...before, x }
       : { x, value: Math.round(before.value + (after.value - before.value) * share) };
   };
