@@ -65,6 +65,8 @@ tests libxml2-utils xmllint
 tests python3 python3
 tests yq yq
 tests python3-jsonschema jsonschema
+slurm slurm-wlm sbatch
+slurm munge munge
 fuzz clang clang++
 fuzz libclang-rt-dev
 lint clang-format clang-format

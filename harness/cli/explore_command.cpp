@@ -87,6 +87,13 @@ class Explorer {
   }
 
  private:
+  // Seen from the root, paths are absolute, so that `merge` or a script can put the text anywhere.
+  std::filesystem::path reproducer_home() const {
+    return plan_.shard.count > 1
+               ? "/failure.yaml"
+               : options_.text("out").value_or(options_.json ? "/failure.yaml" : "failure.yaml");
+  }
+
   boost::json::object shrunk_finding(const Conclusion& conclusion, const Setup& setup) const {
     const Outcome& outcome = conclusion.outcome;
     const Shrunk shrunk =
@@ -104,8 +111,7 @@ class Explorer {
             {"message", shrunk.violation.message},
             {"steps", shrunk.steps},
             {"assumptions", std::move(assumptions)},
-            {"scenario",
-             reproducer_text(shrunk, overrides, options_.text("out").value_or("shrunk.yaml"))},
+            {"scenario", reproducer_text(shrunk, overrides, reproducer_home())},
             {"times", 1}};
   }
 

@@ -9,6 +9,7 @@
 #include "harness/report/json_line.h"
 #include "harness/report/prose.h"
 #include "harness/report/run_report.h"
+#include "harness/support/strings.h"
 
 namespace pmusim::cli {
 namespace {
@@ -19,7 +20,13 @@ Result simulate(const Trial& trial, Driver& driver) {
   }
   model::Platform platform(trial.setup.scenario.cpu_count);
   Machine machine(trial.setup, driver, platform, trial.options.tick_every_cycle);
-  return tell(trial, driver, machine, Runner(trial.setup, machine).run(), provenance_of(trial));
+  Runner runner(trial.setup, machine);
+  runner.when_slow = [&](std::uint64_t schedules) {
+    print({.errors = fmt::format("pmusim: {}: still trying `anywhere` at every point, after {}; "
+                                 "`pmusim explore` has bounds, a budget and all cores\n",
+                                 printable(trial.label()), counted(schedules, "schedule"))});
+  };
+  return tell(trial, driver, machine, runner.run(), provenance_of(trial));
 }
 
 // What `test` makes of a run.

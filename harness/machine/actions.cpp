@@ -41,6 +41,8 @@ std::int64_t Interpreter::perform(const Turn& turn, const step::Switch& to) {
     if (cpus_.is_in_driver(turn.cpu)) {
       turn.scope.preempted->emplace(turn.cpu, books_.placement().task_on(turn.cpu));
     }
+  } else {
+    cpus_.wait_until_free(turn.cpu);
   }
   scheduler_.switch_to(turn.cpu, to.task);
   return 0;

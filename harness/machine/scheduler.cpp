@@ -61,8 +61,13 @@ void Scheduler::switch_to(unsigned cpu, TaskIndex task) {
   const Placement& placement = books_.placement();
   const unsigned old_cpu = placement.last_cpu(task);
   if (old_cpu != cpu && placement.is_running(task)) {
+    const bool preempts = cpus_.is_in_driver(cpu);
     cpus_.wait_until_free(old_cpu);
     switch_here(old_cpu, placement.own_task(old_cpu));
+    // Nobody would switch back to a system call that has begun here meanwhile.
+    if (!preempts) {
+      cpus_.wait_until_free(cpu);
+    }
   }
   switch_here(cpu, task);
 }

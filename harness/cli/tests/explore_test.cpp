@@ -30,6 +30,13 @@ class ExploreTest : public ProgramTest {
                              more));
   }
 
+  std::string endless() const {
+    return write(
+        "endless.yaml",
+        sampling_scenario("  - &read {read: A, during: [{at: anywhere, do: [{nmi: other}]}]}\n"
+                          "  - *read\n  - *read\n  - *read\n  - *read\n  - *read\n"));
+  }
+
   static json::value timeless(json::value result) {
     result.as_object().erase("seconds");
     return result;
@@ -56,9 +63,10 @@ TEST_F(ExploreTest, APassSaysWhatItCovered) {
 }
 
 TEST_F(ExploreTest, APassNamesTheLinesOfAPatchThatNeverRan) {
-  const CommandResult result = pmusim({"explore", kNmiInsideRead, "--patch", kNoEarlyDrain});
+  const CommandResult result = pmusim({"explore", kNmiInsideRead, "--patch",
+                                       PMUSIM_SOURCE_DIR "/scenarios/undo/amd-late-nmi.cocci"});
   EXPECT_THAT(result, ExitsWith(0));
-  EXPECT_THAT(unwrapped(result.output), ContainsRegex("never.*intel/core.c"));
+  EXPECT_THAT(unwrapped(result.output), HasSubstr("never ran: arch/x86/events/amd/core.c"));
 }
 
 TEST_F(ExploreTest, ALoopIsTriedAtItsEndsUnlessAllHitsAreAskedFor) {
@@ -177,10 +185,7 @@ TEST_F(ExploreTest, ABudgetIsExactAndNeverAPass) {
   EXPECT_EQ(result.at("schedules"), 777);
   EXPECT_EQ(result.at("complete"), false);
   EXPECT_EQ(result.at("ending"), "out of budget");
-  EXPECT_EQ(object(3, {"explore", PMUSIM_SOURCE_DIR "/scenarios/smp/parallel-sampling.yaml",
-                       "--time", "10ms"})
-                .at("ending"),
-            "out of budget");
+  EXPECT_EQ(object(3, {"explore", endless(), "--time", "10ms"}).at("ending"), "out of budget");
 }
 
 TEST_F(ExploreTest, TheResultDependsOnNeitherJobsNorPauses) {
@@ -207,11 +212,10 @@ TEST_F(ExploreTest, AStateOfAnotherSearchIsRefusedAndKept) {
 }
 
 TEST_F(ExploreTest, ASignalEndsTheSearchInOrder) {
-  // The state file appears once the search is under way, and grows with its first units.
+  // The state file has a time once the search is under way.
   const CommandResult result = run_command(scripted(
-      R"("$@" & until grep -qs '"units":[1-9]' state; do sleep 0.05; done; kill -TERM $!; wait $!)",
-      {"explore", PMUSIM_SOURCE_DIR "/scenarios/smp/parallel-sampling.yaml", "--state", "state",
-       "--json"}));
+      R"("$@" & until grep -qs '"seconds":[1-9]' state; do sleep 0.05; done; kill -TERM $!; wait $!)",
+      {"explore", endless(), "--state", "state", "--json"}));
   EXPECT_THAT(result, ExitsWith(3));
   EXPECT_EQ(json::parse(result.output).at("ending"), "interrupted");
   EXPECT_THAT(result.errors, HasSubstr("the same command goes on"));
