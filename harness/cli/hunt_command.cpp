@@ -124,12 +124,18 @@ boost::json::object hunt_result(const HuntPlan& plan, const std::string& cpu,
 Status perform_hunt(const Options& options) {
   const HuntPlan plan = hunt_plan_of(options);
   const Node cpu = hunted_cpu(options);
+  if (options.has("known") && !options.patches.empty()) {
+    throw InputError(
+        "with --patch, what is new is decided by the unpatched kernel, not by --known");
+  }
+  const std::vector<std::string> folders = options.texts("known");
+  causes::KnownFindings known(std::vector<std::filesystem::path>(folders.begin(), folders.end()));
   if (plan.out) {
     make_out_folder(*plan.out);
   }
   Images images(options);
   const DriverImage& image = images.get({});
-  hunt::Grounds grounds(cpu, image.files, unpatched_files(options));
+  hunt::Grounds grounds(cpu, image.files, unpatched_files(options), std::move(known));
 
   std::map<std::string, std::string> written;
   const HuntTotals totals = run_rounds(grounds, plan, [&](const HuntTotals& so_far) {
@@ -158,6 +164,7 @@ CommandInfo describe_hunt() {
       {"scenarios", "N", "stop after so many, with a result that no clock affects"},
       {"fail-fast", "", "stop at the first new failure"},
       {"out", "DIR", "write a shrunk scenario there for each new failure"},
+      {"known", "DIR", "count the failures of the scenarios there as known; repeatable", true},
       {"shard", "K/N", "do the Kth of N shares of the hunt"},
   });
   // These are about a scenario of the user's.

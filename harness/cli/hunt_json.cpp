@@ -9,9 +9,10 @@
 namespace pmusim::cli {
 namespace {
 
-boost::json::object finding_json(const std::string& cause, const hunt::Finding& finding,
-                                 const HuntPlan& plan, const DebugInfo& debug_info) {
+boost::json::object finding_json(const hunt::Finding& finding, const HuntPlan& plan,
+                                 const DebugInfo& debug_info) {
   const Shrunk& shrunk = finding.shrunk;
+  const std::string cause = finding.known.value_or(finding.cause.key());
   const std::filesystem::path file = plan.out.value_or(".") / (cause + ".yaml");
   const Setup setup(read_scenario(shrunk.document, shrunk.file));
   boost::json::object json{
@@ -19,6 +20,7 @@ boost::json::object finding_json(const std::string& cause, const hunt::Finding& 
       {"known", finding.known ? boost::json::value(*finding.known) : nullptr},
       {"check", check_name(shrunk.violation.check)},
       {"message", shrunk.violation.message},
+      {"diagnosis", causes::cause_json(finding.cause)},
       {"times", finding.times},
       {"steps", shrunk.steps},
       {"scenario", reproducer_text(shrunk, plan.overrides, file)},
@@ -35,20 +37,27 @@ void add_number(boost::json::value& sum, const boost::json::value& more) {
   sum = (sum.is_null() ? 0 : sum.to_number<std::uint64_t>()) + more.to_number<std::uint64_t>();
 }
 
+bool is_same_finding(const boost::json::value& one, const boost::json::value& other) {
+  return one.at("known") == other.at("known") &&
+         (!is_new_finding(one) || causes::same_cause(causes::read_cause(one.at("diagnosis")),
+                                                     causes::read_cause(other.at("diagnosis"))));
+}
+
+// A finding keeps its first name and file, and takes the smallest scenario.
 void add_finding(boost::json::array& sum, const boost::json::value& finding) {
-  auto* known = std::ranges::find_if(
-      sum, [&](const boost::json::value& old) { return old.at("cause") == finding.at("cause"); });
-  if (known == sum.end()) {
+  auto* old = std::ranges::find_if(
+      sum, [&](const boost::json::value& each) { return is_same_finding(each, finding); });
+  if (old == sum.end()) {
     sum.push_back(finding);
     return;
   }
-  boost::json::value times = known->at("times");
-  add_number(times, finding.at("times"));
+  add_number(old->at("times"), finding.at("times"));
   if (finding.at("steps").to_number<std::uint64_t>() <
-      known->at("steps").to_number<std::uint64_t>()) {
-    *known = finding;
+      old->at("steps").to_number<std::uint64_t>()) {
+    for (const char* key : {"check", "message", "steps", "scenario", "violation"}) {
+      old->at(key) = finding.at(key);
+    }
   }
-  known->at("times") = times;
 }
 
 }  // namespace
@@ -56,12 +65,13 @@ void add_finding(boost::json::array& sum, const boost::json::value& finding) {
 boost::json::object haul_json(const hunt::Haul& haul, const HuntPlan& plan,
                               const DebugInfo& debug_info) {
   boost::json::array findings;
-  for (const auto& [cause, finding] : haul.findings) {
-    findings.push_back(finding_json(cause, finding, plan, debug_info));
+  for (const hunt::Finding& finding : haul.findings) {
+    findings.push_back(finding_json(finding, plan, debug_info));
   }
   return {{"scenarios", haul.scenarios},
           {"schedules", haul.schedules},
           {"unpatched_too", haul.unpatched_too},
+          {"coincidences", haul.coincidences},
           {"look_alikes", haul.look_alikes},
           {"refused", boost::json::value_from(haul.refused)},
           {"inconclusive", boost::json::value_from(haul.inconclusive)},
@@ -69,7 +79,8 @@ boost::json::object haul_json(const hunt::Haul& haul, const HuntPlan& plan,
 }
 
 void add_haul(boost::json::object& sum, const boost::json::object& haul) {
-  for (const char* key : {"scenarios", "schedules", "unpatched_too", "look_alikes"}) {
+  for (const char* key :
+       {"scenarios", "schedules", "unpatched_too", "coincidences", "look_alikes"}) {
     add_number(sum[key], haul.at(key));
   }
   for (const char* key : {"refused", "inconclusive"}) {

@@ -27,7 +27,7 @@ std::uint64_t hunt_number(const boost::json::value& json, std::string_view key) 
 // Without a file to look in, the scenario itself is shown.
 std::string new_finding_text(const boost::json::value& finding) {
   std::string text =
-      wrapped("NEW  ", hunt_string(finding, "cause"), 5) +
+      wrapped("NEW  ", hunt_string(finding.at("diagnosis"), "description"), 5) +
       wrapped("     ",
               fmt::format("{}: {}", hunt_string(finding, "check"), hunt_string(finding, "message")),
               5);
@@ -100,7 +100,8 @@ std::string hunt_text(const boost::json::object& result) {
       4);
   return text + known_findings_text(findings) +
          count_text(json, "unpatched_too", "failed on the unpatched kernel too") +
-         count_text(json, "look_alikes", "failed like others that were shrunk, and were not") +
+         count_text(json, "coincidences", "failed by a coincidence of timing") +
+         count_text(json, "look_alikes", "failed like earlier ones, and were not shrunk") +
          reasons_text(result.at("refused").as_object(), "were refused") +
          reasons_text(result.at("inconclusive").as_object(), "were inconclusive") +
          coverage::coverage_text(result.at("coverage").as_object());

@@ -1,9 +1,11 @@
 #include "harness/hunt/comparison.h"
 
 #include <algorithm>
+#include <array>
 
 #include "harness/explore/search.h"
 #include "harness/hunt/symptom.h"
+#include "harness/scenario/scenario_reader.h"
 #include "harness/shrink/nodes.h"
 #include "harness/support/number.h"
 
@@ -12,14 +14,15 @@ namespace {
 
 using namespace shrinking;
 
-constexpr std::int64_t kFarthestShift = 32;
+constexpr std::int64_t kDenseShifts = 32;
+constexpr std::int64_t kFarthestShift = 512;
 constexpr std::uint64_t kMostSchedulesCompared = 5000;
 
-// 1, -1, 2, -2 and so on.
+// Tries shifts both ways: each of the small ones, and then every eighth.
 template <typename Test>
-bool any_shift(Test test) {
-  for (std::int64_t shift = 1; shift <= kFarthestShift; shift = shift > 0 ? -shift : 1 - shift) {
-    if (test(shift)) {
+bool any_shift(std::int64_t farthest, Test test) {
+  for (std::int64_t shift = 1; shift <= farthest; shift += shift < kDenseShifts ? 1 : 8) {
+    if (test(shift) || test(-shift)) {
       return true;
     }
   }
@@ -58,27 +61,35 @@ std::vector<Path> timings_in(const Node& document, const Setup& setup) {
 class Comparison {
  public:
   Comparison(const Node& document, Feature wording, Stand stand)
-      : document_(document), wording_(wording), stand_(stand) {}
+      : document_(document), wording_(wording), stand_(stand) {
+    const Setup setup(read_scenario(document, {}));
+    timings_ = timings_in(document, setup);
+    if (setup.scenario.schedule || setup.anywheres.empty()) {
+      schedule_ = setup.scenario.schedule ? setup.scenario.schedule->schedule : Schedule{};
+    }
+  }
 
-  bool fails_nearby() {
-    Trial trial(document_, stand_, kHighestEffortLimit);
-    const Setup& setup = trial.setup();
-    timings_ = timings_in(document_, setup);
-    if (!setup.scenario.schedule && !setup.anywheres.empty()) {
+  bool fails_nearby() const {
+    if (!schedule_) {
       return false;
     }
-    schedule_ = setup.scenario.schedule ? setup.scenario.schedule->schedule : Schedule{};
-    if (!schedule_->points.empty()) {
-      trial.branch_at(1, *schedule_);
+    Trial trial(document_, stand_, kHighestEffortLimit);
+    if (schedule_->points.empty()) {
+      return !trial.run(*schedule_).violations.empty();
     }
+    const std::vector<Step>& steps = trial.setup().scenario.steps;
+    const auto host =
+        std::ranges::find_if(steps, [](const Step& step) { return !step.during.empty(); });
+    const bool can_branch = schedule_->handovers.empty() && host != steps.end();
+    trial.branch_at(can_branch ? host - steps.begin() + 1 : 1, *schedule_);
     return !trial.run(*schedule_).violations.empty() ||
-           (!schedule_->points.empty() && any_shift([&](std::int64_t shift) {
+           any_shift(kDenseShifts, [&](std::int64_t shift) {
              Schedule moved = *schedule_;
              for (std::uint64_t& point : moved.points) {
                point = shifted(point, shift);
              }
              return shows(trial.run(moved).violations);
-           }));
+           });
   }
 
   bool fails_at_another_point() const {
@@ -98,16 +109,33 @@ class Comparison {
 
   bool fails_with_other_timing() const {
     return schedule_ && std::ranges::any_of(timings_, [&](const Path& timing) {
-             return any_shift([&](std::int64_t shift) {
-               Node nudged = document_;
-               Node& number = node_at(nudged, timing);
-               number.text = std::to_string(shifted(number_of(number), shift));
-               return shows(Trial(nudged, stand_, kUsualEffortLimit).run(*schedule_).violations);
-             });
+             return any_shift(kFarthestShift,
+                              [&](std::int64_t shift) { return fails_with(timing, shift); });
+           });
+  }
+
+  bool needs_exact_timing() const {
+    constexpr auto kShifts = std::to_array<std::int64_t>({-31, -17, -11, -5, 5, 11, 17, 31});
+    constexpr int kFewestFailing = 3;
+    return schedule_ && std::ranges::any_of(timings_, [&](const Path& timing) {
+             return std::ranges::count_if(kShifts, [&](std::int64_t shift) {
+                      return fails_with(timing, shift);
+                    }) < kFewestFailing;
            });
   }
 
  private:
+  bool fails_with(const Path& timing, std::int64_t shift) const {
+    Node nudged = document_;
+    Node& number = node_at(nudged, timing);
+    number.text = std::to_string(shifted(number_of(number), shift));
+    try {
+      return shows(Trial(nudged, stand_, kUsualEffortLimit).run(*schedule_).violations);
+    } catch (const InputError&) {
+      return false;  // as for a period of 0
+    }
+  }
+
   bool shows(const std::vector<Violation>& violations) const {
     return std::ranges::any_of(violations, [this](const Violation& violation) {
       return wording_of(violation) == wording_;
@@ -137,10 +165,14 @@ class Comparison {
 }  // namespace
 
 bool fails_likewise(const Node& document, Feature wording, Reach reach, Stand stand) {
-  Comparison comparison(document, wording, stand);
+  const Comparison comparison(document, wording, stand);
   return comparison.fails_nearby() ||
          (reach == Reach::everywhere &&
           (comparison.fails_with_other_timing() || comparison.fails_at_another_point()));
+}
+
+bool is_coincidence(const Node& document, Feature wording, Stand stand) {
+  return Comparison(document, wording, stand).needs_exact_timing();
 }
 
 }  // namespace pmusim::hunt

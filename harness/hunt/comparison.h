@@ -18,4 +18,9 @@ enum class Reach : std::uint8_t {
 // The image that a `schedule` names does not matter.
 bool fails_likewise(const Node& document, Feature wording, Reach reach, Stand stand);
 
+// Whether a shrunk scenario fails only because a PMI or an assist comes at just the right cycle.
+// Any patch moves such luck about, so it proves nothing against this one; a race that the patch
+// really has is found by injection.
+bool is_coincidence(const Node& document, Feature wording, Stand stand);
+
 }  // namespace pmusim::hunt

@@ -48,8 +48,8 @@ class Footprint final : public record::Sink {
   }
 
   std::vector<Feature> features;
-  std::set<Aim::Target> targets;  // those that ran after the boot
-  std::vector<StepFacts> steps;   // by stage
+  std::set<Aim::Target> targets;    // those that ran after the boot
+  std::vector<StepFacts> steps{1};  // by stage
 
  private:
   enum State : std::uint8_t { overflowed = 1, has_record = 2, throttled = 4, moved = 8 };

@@ -16,11 +16,13 @@ Round round_of(std::uint64_t number, std::optional<std::uint64_t> most_scenarios
   return {number, std::max(end, before) - before};
 }
 
-Grounds::Grounds(const Node& cpu, const DriverFiles& files, std::optional<DriverFiles> unpatched)
+Grounds::Grounds(const Node& cpu, const DriverFiles& files, std::optional<DriverFiles> unpatched,
+                 causes::KnownFindings known)
     : palette_(cpu, files.event_lists),
       driver_(std::make_unique<Driver>(files)),
       aim_(*driver_),
-      unpatched_(std::move(unpatched)) {}
+      unpatched_(std::move(unpatched)),
+      known_(std::move(known)) {}
 
 Haul Grounds::run(std::uint64_t seed, Round round,
                   const std::function<bool(const Haul&)>& goes_on) {
@@ -30,17 +32,19 @@ Haul Grounds::run(std::uint64_t seed, Round round,
   }
   model::Platform platform(kMostCpus);
   const Stand stand{*driver_, platform};
+  if (!baseline) {
+    known_.study(*driver_, platform);
+  }
   coverage::BlockRecorder recorder(*driver_);
   Random random(seed, round.number);
   Haul haul;
   Tracker tracker(palette_, aim_, stand, recorder, random, haul);
-  Triage triage(stand, baseline ? &*baseline : nullptr, haul);
+  Triage triage(stand, baseline ? &*baseline : nullptr, known_, haul);
   while (haul.scenarios < round.scenarios && goes_on(haul)) {
     for (const Failure& failure : tracker.try_next()) {
       triage.take(failure, tracker.effort());
     }
   }
-  recorder.take();
   haul.blocks = recorder.all_taken();
   return haul;
 }

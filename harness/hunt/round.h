@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "harness/causes/known_findings.h"
 #include "harness/hunt/aim.h"
 #include "harness/hunt/haul.h"
 #include "harness/hunt/palette.h"
@@ -26,7 +27,8 @@ Round round_of(std::uint64_t number, std::optional<std::uint64_t> most_scenarios
 class Grounds {
  public:
   // Throws InputError if `cpu` names no profile.
-  Grounds(const Node& cpu, const DriverFiles& files, std::optional<DriverFiles> unpatched);
+  Grounds(const Node& cpu, const DriverFiles& files, std::optional<DriverFiles> unpatched,
+          causes::KnownFindings known);
 
   // A process can run one round only. `goes_on` is asked after each scenario.
   Haul run(std::uint64_t seed, Round round, const std::function<bool(const Haul&)>& goes_on);
@@ -38,6 +40,7 @@ class Grounds {
   std::unique_ptr<Driver> driver_;
   Aim aim_;
   std::optional<DriverFiles> unpatched_;
+  causes::KnownFindings known_;
 };
 
 }  // namespace pmusim::hunt

@@ -55,6 +55,10 @@ unsigned Situation::home_of(const SketchEvent& event) const {
 }
 
 unsigned Situation::cpu_of(const SketchStep& step, std::optional<unsigned> stopped) const {
+  if (step.verb == Verb::offline &&
+      step.cpu.value_or(placement_.lowest_online().value_or(0)) == step.amount) {
+    return placement_.lowest_online(step.amount).value_or(0);
+  }
   if (step.cpu) {
     return *step.cpu;
   }
@@ -136,9 +140,16 @@ bool Situation::allows_for(const SketchStep& step, const SketchEvent& event) con
   }
 }
 
-// AMD's driver waits 50 microseconds for an overflow's NMI whenever it stops a counter, and no
-// driver can be blamed for an NMI that comes after its events or its CPU are gone.
+// No PMI is seconds late. AMD's driver waits 50 microseconds for an overflow's NMI whenever it
+// stops a counter, and no driver can be blamed for an NMI that comes after its events or its CPU
+// are gone.
 bool Situation::allows_while_held(const SketchStep& step) const {
+  const SketchEvent* event = sketch_.find(step.event);
+  const bool is_wrap = step.verb == Verb::overflow || step.verb == Verb::assist;
+  if (is_wrap ? !event->is_sampling() || event->period() > kMostInAnInstant
+              : step.amount > kMostInAnInstant) {
+    return false;
+  }
   if (palette_.profile.vendor == model::Vendor::amd) {
     return step.verb <= Verb::read || step.verb == Verb::deliver || step.verb == Verb::other_nmi;
   }

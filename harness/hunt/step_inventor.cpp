@@ -56,8 +56,7 @@ struct Ioctl {
   std::string_view returns;
 };
 
-// Those that have no verb of their own. The last three can only fail here, and SET_FILTER is not
-// modelled.
+// Those that have no verb of their own. The rest take a pointer, which a scenario cannot give.
 constexpr auto kIoctls = std::to_array<Ioctl>({
     {"ENABLE", "group"},
     {"DISABLE", "group"},
@@ -69,8 +68,7 @@ constexpr auto kIoctls = std::to_array<Ioctl>({
     {"ID", "0"},
 
     {"SET_BPF", "0", "EOPNOTSUPP"},
-    {"QUERY_BPF", "0", "EOPNOTSUPP"},
-    {"MODIFY_ATTRIBUTES", "0", "EFAULT"},
+
 });
 
 // Whether the step would do nothing, or cost much for little.
@@ -113,8 +111,7 @@ std::uint64_t StepInventor::draw_occurrences(const SketchEvent& event) {
 }
 
 void StepInventor::draw_ioctl(SketchStep& step) {
-  const auto useful = std::ranges::count(kIoctls, "", &Ioctl::returns);
-  const Ioctl& ioctl = kIoctls[random_.below(random_.chance(90) ? useful : kIoctls.size())];
+  const Ioctl& ioctl = random_.among(kIoctls);
   step.key = ioctl.name;
   step.value = ioctl.argument;
   step.returns = ioctl.returns;

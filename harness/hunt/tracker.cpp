@@ -190,6 +190,7 @@ std::vector<Failure> Tracker::try_next() {
     ++haul_.refused[gist_of(error.cause())];
   }
   ++haul_.scenarios;
+  footprint_.take_blocks();
   return std::exchange(failures_, {});
 }
 

@@ -1,5 +1,6 @@
 #include "harness/hunt/triage.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "harness/hunt/symptom.h"
@@ -14,8 +15,8 @@ constexpr std::uint64_t kEffortOfAShrinkingRun = 300;
 }  // namespace
 
 bool Triage::is_worth_shrinking(const History& history, std::uint64_t effort_of_search) const {
-  // A symptom that has had several causes may well have more.
-  const std::uint64_t deserved = std::bit_width(history.seen) * (1 + history.causes.size());
+  // A kind that has had several causes may well have more.
+  const std::uint64_t deserved = std::bit_width(history.seen) * (1 + history.findings.size());
   return history.shrunk == 0 || (history.shrunk < deserved && effort_ < effort_of_search / 2);
 }
 
@@ -47,48 +48,73 @@ std::optional<Shrunk> Triage::shrink_to_patch(const Failure& failure) {
       break;
     }
     Shrunk shrunk = shrink_it(failure, heeds_baseline);
-    if (!baseline_->fails(one_line(shrunk.document), wording_of(shrunk.violation),
-                          Reach::everywhere)) {
+    const Feature wording = wording_of(shrunk.violation);
+    if (is_coincidence(shrunk.document, wording, stand_)) {
+      ++haul_.coincidences;
+      return std::nullopt;
+    }
+    if (!baseline_->fails(one_line(shrunk.document), wording, Reach::everywhere)) {
       return shrunk;
     }
   }
+  ++haul_.unpatched_too;
   return std::nullopt;
 }
 
-std::string Triage::file(Shrunk shrunk) {
-  std::string key = std::string(check_name(shrunk.violation.check)) + "-" +
-                    std::to_string(wording_of(shrunk.violation) % 10000);
-  Finding& finding = haul_.findings[key];
-  if (finding.times++ == 0 || shrunk.steps < finding.shrunk.steps) {
-    finding.shrunk = std::move(shrunk);
+causes::Cause Triage::cause_of(const Node& document, const Schedule& schedule) const {
+  return causes::diagnose({document, {}, schedule}, stand_.driver, stand_.platform).value();
+}
+
+Finding* Triage::finding_named(const std::optional<std::string>& known) {
+  const auto found = std::ranges::find(haul_.findings, known, &Finding::known);
+  return known && found != haul_.findings.end() ? &*found : nullptr;
+}
+
+std::size_t Triage::file(Shrunk shrunk) {
+  const causes::Cause cause = cause_of(shrunk.document, shrunk.schedule);
+  const std::optional<std::string> known = known_.name_of(cause);
+  auto finding = std::ranges::find_if(haul_.findings, [&](const Finding& old) {
+    return old.known == known && (known || causes::same_cause(old.cause, cause));
+  });
+  if (finding == haul_.findings.end()) {
+    finding = haul_.findings.insert(finding, {cause, known});
   }
-  return key;
+  if (finding->times++ == 0 || shrunk.steps < finding->shrunk.steps) {
+    finding->shrunk = std::move(shrunk);
+  }
+  return finding - haul_.findings.begin();
+}
+
+bool Triage::is_set_aside(const Failure& failure) {
+  const bool is_old = baseline_ != nullptr && fails_unpatched(failure, Reach::nearby);
+  // An error is the scenario's fault, unless only the patched kernel returns it.
+  if (failure.violation.check == Check::expect &&
+      (baseline_ == nullptr || is_old || failure.schedule != Schedule{})) {
+    ++haul_.refused[gist_of(failure.violation.message)];
+    return true;
+  }
+  haul_.unpatched_too += is_old ? 1 : 0;
+  return is_old;
 }
 
 void Triage::take(const Failure& failure, std::uint64_t effort_of_search) {
-  // An error is the scenario's fault, unless only the patched kernel returns it.
-  const bool is_error = failure.violation.check == Check::expect;
-  const bool is_old = baseline_ != nullptr && fails_unpatched(failure, Reach::nearby);
-  if (is_error && (baseline_ == nullptr || is_old || failure.schedule != Schedule{})) {
-    ++haul_.refused[gist_of(failure.violation.message)];
+  if (is_set_aside(failure)) {
     return;
   }
-  if (is_old) {
-    ++haul_.unpatched_too;
-    return;
-  }
-  History& history = histories_[failure.symptom];
+  // These runs are not the hunt's own, and add nothing to its coverage.
+  const coverage::BlockRecorder aside(stand_.driver);
+  const causes::Cause rough = cause_of(failure.document, failure.schedule);
+  Finding* known = finding_named(known_.name_of(rough));
+  History& history = histories_[known != nullptr ? *known->known : rough.key()];
   ++history.seen;
   if (!is_worth_shrinking(history, effort_of_search)) {
-    ++haul_.look_alikes;
+    ++(known != nullptr ? known->times : haul_.look_alikes);
     return;
   }
   ++history.shrunk;
   if (std::optional<Shrunk> shrunk =
           baseline_ != nullptr ? shrink_to_patch(failure) : shrink_it(failure, false)) {
-    history.causes.insert(file(std::move(*shrunk)));
-  } else {
-    ++haul_.unpatched_too;
+    history.findings.insert(file(std::move(*shrunk)));
   }
 }
 

@@ -6,18 +6,19 @@
 #include <set>
 #include <string>
 
+#include "harness/causes/known_findings.h"
 #include "harness/hunt/baseline.h"
 #include "harness/hunt/tracker.h"
 
 namespace pmusim::hunt {
 
-// Sorts failures into the haul. Shrinking is dear, so it gets the first failure of each symptom,
-// and later ones only while it has had less than its share of the effort.
+// Sorts failures into the haul. Shrinking is dear, so it gets the first failure of each kind, and
+// later ones only while it has had less than its share of the effort.
 class Triage {
  public:
-  // `baseline` is null without a patch.
-  Triage(Stand stand, const Baseline* baseline, Haul& haul)
-      : stand_(stand), baseline_(baseline), haul_(haul) {}
+  // With a patch there is a `baseline`, and all that it does not show is new, whatever is `known`.
+  Triage(Stand stand, const Baseline* baseline, const causes::KnownFindings& known, Haul& haul)
+      : stand_(stand), baseline_(baseline), known_(known), haul_(haul) {}
 
   void take(const Failure& failure, std::uint64_t effort_of_search);
 
@@ -25,19 +26,23 @@ class Triage {
   struct History {
     std::uint64_t seen = 0;
     std::uint64_t shrunk = 0;
-    std::set<std::string> causes;
+    std::set<std::size_t> findings;
   };
 
-  bool is_worth_shrinking(const History& history, std::uint64_t effort_of_search) const;
+  bool is_set_aside(const Failure& failure);
   bool fails_unpatched(const Failure& failure, Reach reach) const;
+  causes::Cause cause_of(const Node& document, const Schedule& schedule) const;
+  Finding* finding_named(const std::optional<std::string>& known);
+  bool is_worth_shrinking(const History& history, std::uint64_t effort_of_search) const;
   Shrunk shrink_it(const Failure& failure, bool heeds_baseline);
   std::optional<Shrunk> shrink_to_patch(const Failure& failure);
-  std::string file(Shrunk shrunk);
+  std::size_t file(Shrunk shrunk);
 
   Stand stand_;
   const Baseline* baseline_;
+  const causes::KnownFindings& known_;
   Haul& haul_;
-  std::map<Feature, History> histories_;  // by symptom
+  std::map<std::string, History> histories_;  // by the cause that a failure has before shrinking
   std::uint64_t effort_ = 0;
 };
 
