@@ -113,6 +113,7 @@ std::string StageReport::heading() const {
     worst = std::max(worst, entry.answer.is_skipped ? Status::passed : entry.answer.status);
   }
   std::vector<std::string> totals;
+  totals.reserve(counts.size());
   for (const auto& [verdict, count] : counts) {
     totals.push_back(counts.size() == 1 && count == 1 ? verdict
                                                       : fmt::format("{} {}", count, verdict));

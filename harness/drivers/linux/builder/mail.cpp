@@ -41,7 +41,7 @@ std::string header_of(const std::vector<std::string_view>& lines, std::string_vi
 std::string from_q_encoding(std::string_view text) {
   std::string plain;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    unsigned code = text[i] == '_' ? ' ' : text[i];
+    unsigned code = text[i] == '_' ? ' ' : static_cast<unsigned char>(text[i]);
     if (text[i] == '=' && i + 2 < text.size()) {
       std::from_chars(&text[i + 1], &text[i + 2] + 1, code, 16);
       i += 2;
