@@ -1,0 +1,17 @@
+# Stock Linux 7.3.8 fails `no-stuck`: A never samples again. The handler of B's overflow acknowledges
+# every status bit, A's too, and leaves A to a record that then never comes.
+# It rests on one hardware assumption, which is not the default: that this disarms PEBS.
+about: A plain counter's PMI comes between a PEBS counter's overflow and its record.
+cpu: icelake-x
+hardware: {armed-after-ack: disarms}
+
+events:
+  A: {event: "r81d0:up", period: 100}
+  B: {event: "branches:u", period: 100}
+
+steps:
+  - overflow: A
+  - overflow: B
+  - count: {A: 1}
+
+fails: no-stuck

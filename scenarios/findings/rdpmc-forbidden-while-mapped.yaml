@@ -1,0 +1,15 @@
+# Stock Linux 7.3.8 fails `user-read`: the documented loop takes a fault. Writing 0 to the sysfs file
+# clears CR4.PCE everywhere, but the pages that are mapped go on offering RDPMC and an index.
+# It rests on no hardware assumption.
+about: RDPMC is forbidden while an event's page says that it may be used.
+cpu: icelake-x
+
+events:
+  A: {event: "branches:u"}
+
+steps:
+  - mmap: A
+  - set: {sysfs.cpu/rdpmc: 0}
+  - rdpmc: A
+
+fails: user-read

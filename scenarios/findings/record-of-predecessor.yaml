@@ -1,0 +1,21 @@
+# Stock Linux 7.3.8 fails `no-phantom`: B is given a sample of A's. Stopping an event drains only
+# large PEBS, and a record names a counter, which is B's by the time of the PMI.
+# It rests on one hardware assumption: that a PMI can be late enough for a counter to change hands.
+about: A PEBS event takes over the counter of one whose record still waits for its PMI.
+cpu: icelake-x
+
+events:
+  A: {event: "r81d0:up", freq: 1000}
+  B: {event: "r82d0:up", freq: 1000, start: disabled}
+
+steps:
+  - pmi: hold
+  - assist: A
+  - disable: A
+  - enable: B
+  - pmi: deliver
+
+fails: no-phantom
+
+cases:
+  - {cpu: pantherlake}
