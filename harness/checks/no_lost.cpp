@@ -45,10 +45,9 @@ void NoLost::on(Witness& /*witness*/, const record::PeriodChanged& change) {
 }
 
 void NoLost::on(Witness& /*witness*/, const record::PeriodEnded& ended) {
-  if (!ended.is_record) {
-    tallies_[ended.event].overflowed_at = ended.total;
-  }
-  tallies_[ended.event].awaits_room = false;
+  Tally& tally = tallies_[ended.event];
+  (ended.is_record ? tally.recorded_at : tally.overflowed_at) = ended.total;
+  tally.awaits_room = false;
 }
 
 // Allowance "pebs-buffer-full": until a record fits, the counter runs on and ends no period.
@@ -61,8 +60,9 @@ void NoLost::on(Witness& /*witness*/, const record::Happened& happened) {
 void NoLost::on(Witness& witness, const record::Armed& armed) {
   Tally& tally = tallies_[armed.event];
   // Allowance "long-skid". A floor makes the overflow late too, and the two add up.
-  const bool ran_a_period_late =
-      tally.overflowed_at && armed.total - *tally.overflowed_at + tally.floor >= tally.period;
+  const std::optional<std::uint64_t> ended_at =
+      armed.in_nmi && tally.recorded_at ? tally.recorded_at : tally.overflowed_at;
+  const bool ran_a_period_late = ended_at && armed.total - *ended_at + tally.floor >= tally.period;
   // Allowance "period-floor".
   const bool is_below_floor =
       armed.distance > tally.period && armed.distance <= kHighestPeriodFloor;
@@ -77,6 +77,7 @@ void NoLost::on(Witness& witness, const record::Armed& armed) {
   tally.floor =
       armed.distance <= kHighestPeriodFloor && armed.distance < tally.period ? armed.distance : 0;
   tally.overflowed_at.reset();
+  tally.recorded_at.reset();
 }
 
 void NoLost::on(Witness& witness, const record::Settled& settled) {

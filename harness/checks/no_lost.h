@@ -32,6 +32,7 @@ class NoLost {
     std::uint64_t accounted_for = 0;  // samples, losses and allowances
     std::uint64_t floor = 0;          // how far the last arming may lie past the period's end
     std::optional<std::uint64_t> overflowed_at;
+    std::optional<std::uint64_t> recorded_at;
     bool awaits_room = false;  // its last PEBS record did not fit in the buffer
   };
 

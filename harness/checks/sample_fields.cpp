@@ -48,9 +48,7 @@ void SampleFields::on(Witness& /*witness*/, const record::PeriodChanged& change)
 }
 
 void SampleFields::on(Witness& witness, const record::Entered& entered) {
-  if (entered.entry == record::Entry::nmi) {
-    nmi_pids_[witness.now.stamp.cpu] = {entered.pid, entered.previous_pid};
-  }
+  entry_pids_[witness.now.stamp.cpu] = {entered.pid, entered.previous_pid};
 }
 
 void SampleFields::check_period(Witness& witness, const record::Sampled& sample,
@@ -69,9 +67,10 @@ void SampleFields::check_period(Witness& witness, const record::Sampled& sample,
 
 void SampleFields::matched(Witness& witness, const record::Sampled& sample, const Cause& cause) {
   const unsigned cpu = cause.moment.stamp.cpu;
-  // Allowance "skid": a PMI samples the task that it interrupts.
-  const bool is_interrupted_task =
-      cause.nmi_at && (sample.pid == nmi_pids_[cpu].first || sample.pid == nmi_pids_[cpu].second);
+  // Allowance "skid": a late PMI samples the task that it interrupts, and so does a drain before
+  // it.
+  const bool is_interrupted_task = cause.awaits_pmi && (sample.pid == entry_pids_[cpu].first ||
+                                                        sample.pid == entry_pids_[cpu].second);
   if (sample.pid && sample.pid != cause.pid && sample.pid != cause.previous_pid &&
       !is_interrupted_task) {
     report_field(witness, cause, "its task's pid", *sample.pid, cause.pid);

@@ -9,7 +9,7 @@ namespace pmusim::checks {
 // A sample's task, CPU, period and read values are those of its cause.
 class SampleFields {
  public:
-  SampleFields(std::size_t events, unsigned cpus) : periods_(events), nmi_pids_(cpus) {}
+  SampleFields(std::size_t events, unsigned cpus) : periods_(events), entry_pids_(cpus) {}
 
   void matched(Witness& witness, const record::Sampled& sample, const Cause& cause);
 
@@ -26,7 +26,7 @@ class SampleFields {
   void check_period(Witness& witness, const record::Sampled& sample, const Cause& cause);
 
   std::vector<Period> periods_;
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> nmi_pids_;  // of each CPU's latest NMI
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> entry_pids_;  // of each CPU's latest
 };
 
 }  // namespace pmusim::checks

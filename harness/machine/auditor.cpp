@@ -19,8 +19,7 @@ record::Worked Auditor::describe(EventIndex event, unsigned cpu) const {
                         .stretch = rig_.now(),
                         .was_running = account.is_running};
   if (!account.is_running) {
-    const pmusim_event_status status = ledger_.status_of(event);
-    worked.is_excused = status.crowded_out != 0 || status.throttled != 0;
+    worked.is_excused = ledger_.status_of(event).crowded_out != 0 || ledger_.is_throttled(event);
   } else if (rig_.facts(event).is_sampling && rig_.platform.pmis_in_flight(cpu) == 0) {
     const model::CounterView counter = rig_.platform.counter(*account.counter);
     if (!counter.pebs_armed && !counter.assist_pending) {
@@ -98,7 +97,7 @@ void Auditor::end_entry(unsigned cpu, model::Cycle since) {
 void Auditor::end_nmi(unsigned cpu) {
   demand_.for_each_event_on(cpu, [&](EventIndex event) {
     if (!ledger_.account(event).is_running && demand_.is_maybe_on(event) &&
-        ledger_.status_of(event).throttled != 0) {
+        ledger_.is_throttled(event)) {
       Ledger::Account& account = ledger_.state.accounts[event];
       account.was_throttled = true;
       account.in_doubt += is_counter_event(event) ? 0 : 1;

@@ -102,7 +102,9 @@ model::Cycle Cpus::work(unsigned cpu, const model::Work& work, bool is_injected)
   live.work = &work;
   live.cycles_worked = &done;
   live.executing_until = 0;
-  state.cpus[cpu].ring = work.ring;
+  if (live.top == nullptr) {
+    state.cpus[cpu].ring = work.ring;
+  }
   const model::Cycle end = rig_.now() + work.cycles;
   rig_.platform.start_work(cpu, work);
   catch_up();
@@ -125,7 +127,10 @@ void Cpus::end_work(unsigned cpu) {
   Live& live = live_[cpu];
   if (live.work != nullptr) {
     *live.cycles_worked = rig_.platform.cycles_worked(cpu);
-    state.cpus[cpu].user_ip += *live.cycles_worked;
+    Cpu& own = state.cpus[cpu];
+    own.user_ip += *live.cycles_worked;
+    // nmi.c tells back-to-back NMIs by their IP, which work inside a handler must not move.
+    own.ip_lead = live.top != nullptr ? own.ip_lead + *live.cycles_worked : 0;
     books_.auditor.end_work(cpu, *live.work, *live.cycles_worked);
     live.work = nullptr;
   }
@@ -193,7 +198,8 @@ std::int64_t Cpus::enter(unsigned cpu, Entry entry, Address function, const Argu
   rig_.emit(cpu, record::Entered{entry, Placement::pid(placement.task_on(cpu)),
                                  Placement::pid(placement.previous_task_on(cpu)),
                                  live.top != nullptr ? live.top->whereabouts.site : 0});
-  if (can_reschedule) {
+  // An interrupt can bring events that were not there when the call below it began.
+  if (can_reschedule || entry == Entry::interrupt) {
     books_.auditor.begin_entry(cpu);
   }
 
@@ -226,10 +232,11 @@ void Cpus::interrupt(unsigned cpu, Entry entry, Address handler) {
   const Activation* top = live_[cpu].top;
   const Cpu& own = state.cpus[cpu];
   const bool is_user = top != nullptr ? top->is(Entry::user_code) : own.ring == model::Ring::user;
+  const std::uint64_t user_ip = own.user_ip - own.ip_lead;
   // In driver code the IP is made of time, so that it varies but is no address in the image.
   const std::uint64_t progress =
-      top != nullptr ? top->whereabouts.since + top->points : own.user_ip - kFirstUserIp;
-  const std::uint64_t ip = is_user ? own.user_ip + (top != nullptr ? top->points : 0)
+      top != nullptr ? top->whereabouts.since + top->points : user_ip - kFirstUserIp;
+  const std::uint64_t ip = is_user ? user_ip + (top != nullptr ? top->points : 0)
                                    : kKernelText + progress % kSliceCycles;
   enter(cpu, entry, handler, {ip, is_user ? 1U : 0U});
 }

@@ -24,6 +24,7 @@ class Cpus : public model::Observer {
 
   struct Cpu {
     std::uint64_t user_ip = kFirstUserIp;
+    std::uint64_t ip_lead = 0;  // of `user_ip` over the stopped user code, from work in `do`
     model::Ring ring = model::Ring::user;  // of the last work outside driver code
     model::Cycle next_tick = 0;
     bool has_interrupt = false;

@@ -86,6 +86,7 @@ void Demand::detach_stranded(std::span<const EventIndex> events) {
 
 void Demand::begin_change(std::span<const EventIndex> events) {
   before_change();
+  note_pinned_change(events, 1);
   for (const EventIndex event : events) {
     ++state.wishes[event].changes_under_way;
     ++state.wishes[event].changes_begun;
@@ -95,6 +96,7 @@ void Demand::begin_change(std::span<const EventIndex> events) {
 
 void Demand::end_change(std::span<const EventIndex> events) {
   before_change();
+  note_pinned_change(events, -1);
   for (const EventIndex event : events) {
     --state.wishes[event].changes_under_way;
     update_stopwatches(event);
@@ -137,12 +139,30 @@ bool Demand::sees(EventIndex event, unsigned cpu) const {
          (written.cpu.value_or(cpu) == cpu && std::ranges::all_of(group_of(event), fits));
 }
 
+// Allowance "pinned-resched".
+bool Demand::may_make_way(EventIndex event) const {
+  return state.pinned_changes > 0 && rig_.event(event).task;
+}
+
+void Demand::note_pinned_change(std::span<const EventIndex> events, int difference) {
+  const auto is_pinned_to_cpu = [this](EventIndex event) {
+    const Event& leader = rig_.event(rig_.event(event).leader.value_or(event));
+    return leader.attributes.attr.pinned != 0 && !leader.task;
+  };
+  if (std::ranges::any_of(events, is_pinned_to_cpu)) {
+    state.pinned_changes += difference;
+    for (std::size_t event = 0; event < state.wishes.size(); ++event) {
+      update_stopwatches(event);
+    }
+  }
+}
+
 void Demand::update_stopwatches(EventIndex event) {
   Wish& wish = state.wishes[event];
   const model::Cycle now = rig_.now();
   const bool is_on = is_switched_on(event);
   const bool in_doubt = is_in_doubt(event);
-  wish.enabled.surely.set(is_on && !in_doubt, now);
+  wish.enabled.surely.set(is_on && !in_doubt && !may_make_way(event), now);
   wish.enabled.maybe.set(is_on || in_doubt, now);
   wish.running.surely.set(is_on && !in_doubt && wish.is_placed && !wish.is_in_flux, now);
   wish.running.maybe.set((is_on && (wish.is_placed || wish.is_in_flux)) || in_doubt, now);

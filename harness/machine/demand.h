@@ -42,6 +42,7 @@ class Demand {
     bool is_in_flux = false;   // driver code that can reschedule it is running
     unsigned changes_under_way = 0;
     std::uint64_t changes_begun = 0;
+    std::uint64_t switches = 0;  // calls to enable or disable it that have ended
     EventIndex leader = 0;
     std::vector<EventIndex> group;  // of a leader: itself and its members, as they were opened
     Timing enabled;
@@ -51,6 +52,7 @@ class Demand {
   struct State {
     Placement placement;
     std::vector<Wish> wishes;
+    int pinned_changes = 0;  // under way, to pinned events of a CPU
   };
 
   explicit Demand(const Rig& rig);
@@ -100,6 +102,8 @@ class Demand {
   void end_change(std::span<const EventIndex> events);
   bool is_switched_on(EventIndex event) const;
   bool is_in_doubt(EventIndex event) const;
+  bool may_make_way(EventIndex event) const;
+  void note_pinned_change(std::span<const EventIndex> events, int difference);
   void update_stopwatches(EventIndex event);
 
   const Rig& rig_;

@@ -41,6 +41,16 @@ pmusim_event_status Ledger::status_of(EventIndex event) const {
   return rig_.driver.status_of(handle);
 }
 
+bool Ledger::is_throttled(EventIndex event) const {
+  const pmusim_event_status own = status_of(event);
+  const auto is_marked = [&](EventIndex member) {
+    const pmusim_event_status status = member == event ? own : status_of(member);
+    return status.throttled != 0 && status.cpu >= 0;
+  };
+  return own.throttled != 0 || (own.stopped != 0 && own.cpu >= 0 &&
+                                std::ranges::any_of(demand_.group_of(event), is_marked));
+}
+
 std::uint64_t Ledger::age(EventIndex event) const {
   const Account& own = account(event);
   if (own.metric) {
@@ -107,8 +117,10 @@ void Ledger::count_software_event(unsigned cpu, std::uint64_t config, model::Rin
     if (rig_.facts(event).source == record::EventFacts::Source::software && attr.config == config &&
         !is_excluded && demand_.is_maybe_on(event) && demand_.sees(event, cpu)) {
       const pmusim_event_status status = status_of(event);
-      state.accounts[event].age_at_start +=
-          status.crowded_out == 0 && status.throttled == 0 ? 1 : 0;
+      if (status.crowded_out == 0 && status.throttled == 0) {
+        ++state.accounts[event].age_at_start;
+        state.accounts[event].in_doubt += demand_.is_surely_on(event) ? 0 : 1;
+      }
     }
   });
 }

@@ -34,7 +34,7 @@ class Ledger {
     std::uint64_t age_at_start = 0;  // age: all that its counters have counted
     std::uint64_t unseen = 0;        // overwritten before any driver could have read it
     std::uint64_t seen_past_wrap = 0;
-    std::uint64_t in_doubt = 0;  // software occurrences that raced with a throttle
+    std::uint64_t in_doubt = 0;  // software occurrences when it may have been stopped
     record::Range zero;          // the total at the last reset
     std::optional<TopdownMetric> metric;
     std::uint64_t total_at_load = 0;
@@ -79,6 +79,8 @@ class Ledger {
   const Account& account(EventIndex event) const { return state.accounts[event]; }
   // All false and zero once the driver has freed the event.
   pmusim_event_status status_of(EventIndex event) const;
+  // Whether a tick will find the mark that makes it restart the event's group.
+  bool is_throttled(EventIndex event) const;
 
   State state;
   TrafficLedger traffic;

@@ -39,6 +39,8 @@ class Placement {
 
   bool is_online(unsigned cpu) const { return cpus_[cpu].is_online; }
   void set_online(unsigned cpu, bool online) { cpus_[cpu].is_online = online; }
+  bool is_leaving(unsigned cpu) const { return cpus_[cpu].is_leaving; }
+  void set_leaving(unsigned cpu, bool leaving) { cpus_[cpu].is_leaving = leaving; }
   std::optional<unsigned> lowest_online(std::optional<unsigned> except = {}) const {
     for (unsigned cpu = 0; cpu < cpus_.size(); ++cpu) {
       if (is_online(cpu) && cpu != except) {
@@ -55,6 +57,7 @@ class Placement {
     TaskIndex task;
     TaskIndex previous_task;  // differs only while a switch is under way
     bool is_online = true;
+    bool is_leaving = false;  // `offline` is under way
   };
 
   std::size_t named_tasks_;

@@ -35,6 +35,9 @@ void Scheduler::switch_here(unsigned cpu, TaskIndex next) {
   if (previous == next) {
     return;
   }
+  if (placement.is_leaving(cpu) || !placement.is_online(cpu)) {
+    throw Inconclusive{"no task can be switched to a CPU that is going offline"};
+  }
   const bool migrates = placement.last_cpu(next) != cpu;
   std::vector<EventIndex> affected;
   for (const TaskIndex task : {previous, next}) {
@@ -91,8 +94,10 @@ std::int64_t Scheduler::set_online(unsigned controller, const step::Hotplug& hot
   const model::Cycle since = rig_.now();
   std::int64_t result = 0;
   books_.demand.change(affected, [&] {
+    placement.set_leaving(hotplug.cpu, !hotplug.online);
     result =
         cpus_.call(cpu, rig_.driver.entries().set_online, {hotplug.cpu, hotplug.online ? 1U : 0U});
+    placement.set_leaving(hotplug.cpu, false);
     if (result >= 0) {
       placement.set_online(hotplug.cpu, hotplug.online);
       books_.demand.detach_stranded(affected);

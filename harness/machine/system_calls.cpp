@@ -74,6 +74,14 @@ void SystemCalls::note_created(unsigned cpu, const Arguments& words) {
   rig_.emit(cpu, record::Opened{event});
 }
 
+Address SystemCalls::write_attributes(unsigned cpu, EventIndex event, bool is_enabled) {
+  EventAttributes attributes = encoded_[event].attributes;
+  attributes.attr.size = sizeof(attributes);
+  attributes.attr.disabled = is_enabled ? 0 : 1;
+  rig_.driver.write(rig_.driver.buffer(cpu), &attributes, sizeof(attributes));
+  return rig_.driver.buffer(cpu);
+}
+
 std::int64_t SystemCalls::call_open(unsigned cpu, Opening opening, bool is_enabled) {
   const EventIndex event = opening.event;
   opening_[cpu] = opening;
@@ -85,10 +93,7 @@ std::int64_t SystemCalls::call_open(unsigned cpu, Opening opening, bool is_enabl
     return cpus_.call(cpu, rig_.driver.entries().open_plain,
                       {buffer, group_fd, is_enabled ? 1U : 0U});
   }
-  EventAttributes attributes = encoded_[event].attributes;
-  attributes.attr.size = sizeof(attributes);
-  attributes.attr.disabled = is_enabled ? 0 : 1;
-  rig_.driver.write(buffer, &attributes, sizeof(attributes));
+  write_attributes(cpu, event, is_enabled);
   return cpus_.call(cpu, rig_.driver.entries().open,
                     {buffer, written.task ? std::uint64_t{Placement::pid(*written.task)} : ~0ULL,
                      written.cpu ? std::uint64_t{*written.cpu} : ~0ULL, group_fd});
@@ -190,6 +195,11 @@ std::int64_t SystemCalls::close(unsigned cpu, EventIndex event) {
   books_.demand.change(affected, [&] {
     cpus_.call(cpu, rig_.driver.entries().close, {static_cast<std::uint64_t>(fd)});
     books_.demand.close(event);
+    // Allowance "orphaned-metric".
+    for (const EventIndex member : affected) {
+      books_.demand.state.wishes[member].is_unknown |=
+          member != event && books_.ledger.account(member).metric.has_value();
+    }
   });
   books_.auditor.note_stops(affected, cpu, since);
   books_.auditor.settle(event, cpu);
@@ -205,9 +215,19 @@ std::int64_t SystemCalls::call_ioctl(unsigned cpu, const step::Ioctl& ioctl) {
   if (ioctl.request == PERF_EVENT_IOC_PERIOD || ioctl.request == PERF_EVENT_IOC_ID) {
     rig_.driver.write(rig_.driver.buffer(cpu), &argument, sizeof(argument));
     argument = rig_.driver.buffer(cpu);
+  } else if (ioctl.request == PERF_EVENT_IOC_MODIFY_ATTRIBUTES) {
+    argument = write_attributes(cpu, ioctl.event, true);
   }
   return cpus_.call(cpu, rig_.driver.entries().ioctl,
                     {fd_of(ioctl.event), ioctl.request, argument});
+}
+
+std::uint64_t SystemCalls::switches_of(const std::vector<EventIndex>& events) const {
+  std::uint64_t switches = 0;
+  for (const EventIndex event : events) {
+    switches += books_.demand.state.wishes[event].switches;
+  }
+  return switches;
 }
 
 std::int64_t SystemCalls::switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,
@@ -216,7 +236,9 @@ std::int64_t SystemCalls::switch_on_or_off(unsigned cpu, const step::Ioctl& ioct
   const model::Cycle since = rig_.now();
   std::int64_t result = 0;
   books_.demand.change(affected, [&] {
+    const std::uint64_t switches_before = switches_of(targets);
     result = call_ioctl(cpu, ioctl);
+    const bool was_overtaken = switches_of(targets) != switches_before;
     for (const EventIndex event : targets) {
       Demand::Wish& wish = books_.demand.state.wishes[event];
       if (result >= 0) {
@@ -224,7 +246,9 @@ std::int64_t SystemCalls::switch_on_or_off(unsigned cpu, const step::Ioctl& ioct
         // A refreshed event stops itself after so many samples. Of two calls that overlap, either
         // may have been the later.
         wish.is_unknown = ioctl.request == PERF_EVENT_IOC_REFRESH ||
-                          (wish.is_unknown && wish.is_enabled) || wish.changes_under_way > 1;
+                          (wish.is_unknown && wish.is_enabled) || wish.changes_under_way > 1 ||
+                          was_overtaken;
+        ++wish.switches;
       }
     }
   });
@@ -274,14 +298,13 @@ std::int64_t SystemCalls::ioctl(unsigned cpu, const step::Ioctl& ioctl) {
 
 SystemCalls::Before SystemCalls::before_read(EventIndex event) const {
   const Demand::Wish& wish = books_.demand.state.wishes[event];
-  return {
-      event,
-      rig_.now(),
-      books_.ledger.truth(event),
-      books_.ledger.truth_at_last_record(event),
-      books_.demand.nanoseconds(wish.enabled).low,
-      books_.demand.nanoseconds(wish.running).low,
-      !books_.ledger.account(event).is_running && books_.ledger.status_of(event).throttled != 0};
+  return {event,
+          rig_.now(),
+          books_.ledger.truth(event),
+          books_.ledger.truth_at_last_record(event),
+          books_.demand.nanoseconds(wish.enabled).low,
+          books_.demand.nanoseconds(wish.running).low,
+          !books_.ledger.account(event).is_running && books_.ledger.is_throttled(event)};
 }
 
 void SystemCalls::note_value(unsigned cpu, const Before& before, std::optional<std::uint64_t> value,

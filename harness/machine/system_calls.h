@@ -69,8 +69,10 @@ class SystemCalls {
   std::vector<EventIndex> with_members(EventIndex event) const;
   std::vector<EventIndex> affected_by_opening(EventIndex event) const;
   void note_created(unsigned cpu, const Arguments& words);
+  Address write_attributes(unsigned cpu, EventIndex event, bool is_enabled);
   std::int64_t call_open(unsigned cpu, Opening opening, bool is_enabled);
   std::int64_t call_ioctl(unsigned cpu, const step::Ioctl& ioctl);
+  std::uint64_t switches_of(const std::vector<EventIndex>& events) const;
   std::int64_t switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,
                                 const std::vector<EventIndex>& targets);
   Before before_read(EventIndex event) const;

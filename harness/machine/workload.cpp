@@ -180,9 +180,13 @@ Workload::Obstacle Workload::obstacle_to(Venue venue, EventIndex event, Aim aim)
   if (aim == Aim::assist && (!counter.pebs_enabled || counter.pebs_armed)) {
     return counter.pebs_enabled ? Obstacle::none : Obstacle::pebs_off;
   }
-  // A counter that has wrapped is a whole range from wrapping again, which no instant can hold.
-  return venue.is_injected && counter.until_wrap > model::kCounterMask / 2 + 1 ? Obstacle::wrapped
-                                                                               : Obstacle::none;
+  // A counter that has wrapped is a whole range from wrapping again, which no instant can hold, and
+  // no PMI is that late.
+  const bool has_wrapped = counter.until_wrap > model::kCounterMask / 2 + 1;
+  return has_wrapped && (venue.is_injected ||
+                         (rig_.facts(event).is_sampling && rig_.platform.pmis_held(venue.cpu)))
+             ? Obstacle::wrapped
+             : Obstacle::none;
 }
 
 std::string_view Workload::note_for(EventIndex event, Aim aim, Obstacle obstacle) {

@@ -49,7 +49,8 @@ class Pmu : public sc_core::sc_module {
   bool is_busy() const { return timer_.is_set(); }
   // Whether either SMT sibling has ever had a counter that the other's work can move.
   bool is_coupled() const { return coupled_; }
-  bool has_status() const { return (intel_.state.status | amd_.state.status) != 0; }
+  // CondChgd is no request for an interrupt.
+  bool has_status() const { return ((intel_.state.status & ~bit(63)) | amd_.state.status) != 0; }
 
   void start_work(const Work& work, Cycle at);
   void halt(Cycle at);

@@ -13,6 +13,7 @@ cpuid:
   # What both core types have. The P-cores have more counters than this admits.
   0xa: [0x07300605, 0, 0x7, 0x8603]
   0xf: [0, 0, 0, 0]
+aliases: {0x02b7: 0x01b7}
 core-types:
   core:
     cpuid:

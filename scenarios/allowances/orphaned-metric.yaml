@@ -1,0 +1,11 @@
+about: A topdown metric stops for good when its slots leader is closed.
+cpu: icelake-x
+
+events:
+  slots: {event: "cpu/slots/u"}
+  metric: {event: "cpu/topdown-bad-spec/u", group: slots}
+
+steps:
+  - close: slots
+  - count: {metric: 1000}
+  - expect: {metric.truth: 0}
