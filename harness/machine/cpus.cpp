@@ -243,6 +243,7 @@ void Cpus::interrupt(unsigned cpu, Entry entry, Address handler) {
 
 void Cpus::take_nmi(unsigned cpu) {
   ++state.totals.nmis;
+  state.cpus[cpu].is_other_nmi_taken |= std::exchange(state.cpus[cpu].has_other_nmi, false);
   rig_.platform.take_nmi(cpu);
   catch_up();
   interrupt(cpu, Entry::nmi, rig_.driver.entries().nmi);

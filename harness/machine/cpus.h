@@ -29,6 +29,7 @@ class Cpus : public model::Observer {
     model::Cycle next_tick = 0;
     bool has_interrupt = false;
     bool has_other_nmi = false;
+    bool is_other_nmi_taken = false;  // and not yet claimed
     bool has_user_fault = false;
     std::optional<std::uint64_t> last_value;  // of an `rdmsr` or `rdpmc: INDEX` step
   };

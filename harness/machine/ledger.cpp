@@ -300,7 +300,9 @@ void Ledger::note_reload(EventIndex event, const model::Observation& seen) {
   // A record may hold the counter of an event that asked for no snapshots and is not given them.
   const bool is_recorded = rig_.facts(event).in_snapshot_group &&
                            std::ranges::find(snapshots_, seen.counter) != snapshots_.end();
-  (is_recorded ? own.seen_past_wrap : own.unseen) += seen.detail;
+  // A counter that stayed armed over a write has not wrapped since, whatever it holds.
+  const std::uint64_t since_load = age_at(own, seen) - own.unseen - own.total_at_load;
+  (is_recorded ? own.seen_past_wrap : own.unseen) += std::min(seen.detail, since_load);
 }
 
 void Ledger::observe(const model::Observation& seen, const Whereabouts& whereabouts) {

@@ -95,7 +95,7 @@ std::int64_t Cpus::answer(Activation& activation, pmusim_request request, const 
       rig_.platform.allow_user_rdpmc(cpu, words[0] != 0);
       return 0;
     case PMUSIM_CLAIM_OTHER_NMI:
-      return std::exchange(state.cpus[cpu].has_other_nmi, false) ? 1 : 0;
+      return std::exchange(state.cpus[cpu].is_other_nmi_taken, false) ? 1 : 0;
     case PMUSIM_EVENT_CREATED:
       on_event_created(cpu, words);
       return 0;

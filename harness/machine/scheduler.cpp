@@ -5,6 +5,22 @@
 #include "harness/machine/driver_options.h"
 
 namespace pmusim {
+namespace {
+
+struct FaultInFlight {
+  EventIndex event;
+  std::uint64_t changes_begun;
+  std::uint64_t age_before;
+  bool is_counted = false;
+};
+
+bool selects_user_fault(const Rig& rig, EventIndex event, std::uint64_t kind) {
+  const perf_event_attr& attr = rig.event(event).attributes.attr;
+  return rig.facts(event).source == record::EventFacts::Source::software && attr.config == kind &&
+         attr.exclude_user == 0;
+}
+
+}  // namespace
 
 Scheduler::Scheduler(const Rig& rig, Books& books, Cpus& cpus)
     : rig_(rig), books_(books), cpus_(cpus) {}
@@ -110,13 +126,37 @@ std::int64_t Scheduler::set_online(unsigned controller, const step::Hotplug& hot
 void Scheduler::cause_page_fault(unsigned cpu, EventIndex event) {
   const bool is_major = rig_.event(event).attributes.attr.config == PERF_COUNT_SW_PAGE_FAULTS_MAJ;
   cpus_.wait_until_free(cpu);
-  for (const std::uint64_t kind :
-       {PERF_COUNT_SW_PAGE_FAULTS,
-        is_major ? PERF_COUNT_SW_PAGE_FAULTS_MAJ : PERF_COUNT_SW_PAGE_FAULTS_MIN}) {
+  const std::array<std::uint64_t, 2> kinds = {
+      PERF_COUNT_SW_PAGE_FAULTS,
+      is_major ? PERF_COUNT_SW_PAGE_FAULTS_MAJ : PERF_COUNT_SW_PAGE_FAULTS_MIN};
+  std::vector<FaultInFlight> in_flight;
+  books_.demand.for_each_event_on(cpu, [&](EventIndex each) {
+    if (std::ranges::any_of(
+            kinds, [&](std::uint64_t kind) { return selects_user_fault(rig_, each, kind); })) {
+      in_flight.push_back(
+          {each, books_.demand.state.wishes[each].changes_begun, books_.ledger.age(each)});
+    }
+  });
+  for (const std::uint64_t kind : kinds) {
     books_.ledger.count_software_event(cpu, kind, model::Ring::user);
+  }
+  // Until the driver has come to it, a fault is in doubt, and stays so if its event is switched.
+  for (FaultInFlight& fault : in_flight) {
+    Ledger::Account& account = books_.ledger.state.accounts[fault.event];
+    fault.is_counted = account.age_at_start != fault.age_before;
+    account.age_at_start += fault.is_counted ? 0 : 1;
+    ++account.in_doubt;
   }
   cpus_.call(cpu, rig_.driver.entries().page_fault,
              {cpus_.state.cpus[cpu].user_ip, is_major ? 1U : 0U});
+  for (const FaultInFlight& fault : in_flight) {
+    Ledger::Account& account = books_.ledger.state.accounts[fault.event];
+    if (books_.demand.state.wishes[fault.event].changes_begun == fault.changes_begun &&
+        account.in_doubt > 0) {
+      account.age_at_start -= fault.is_counted ? 0 : 1;
+      --account.in_doubt;
+    }
+  }
 }
 
 }  // namespace pmusim

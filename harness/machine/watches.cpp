@@ -34,7 +34,7 @@ void Watches::apply(const Reset& reset) {
 
 void Watches::finish_resets(unsigned cpu) {
   std::erase_if(resets_, [&](const Reset& reset) {
-    if (reset.cpu == cpu) {
+    if (reset.cpu == cpu && !reset.is_applied) {
       apply(reset);
     }
     return reset.cpu == cpu;
@@ -55,10 +55,17 @@ void Watches::finish_count(const Pending& store, std::uint64_t after) {
   const auto reset = std::ranges::find_if(resets_, [&](const Reset& expected) {
     return expected.event == event && expected.cpu == store.stamp.cpu;
   });
-  const bool is_reset = after == 0 && store.before != 0 && reset != resets_.end() &&
-                        store.whereabouts.entry == record::Entry::system_call;
+  const bool is_reset =
+      after == 0 && reset != resets_.end() && store.whereabouts.entry == record::Entry::system_call;
   if (is_reset) {
     apply(*reset);
+    reset->is_applied = true;
+  }
+  // Adding 0 to a count of 0 looks like its reset, which may thus be yet to come.
+  if (after == store.before) {
+    return;
+  }
+  if (is_reset) {
     resets_.erase(reset);
   }
   ledger_.state.accounts[event].count = after;
@@ -73,7 +80,7 @@ void Watches::finish_store() {
   pending_.reset();
   std::uint64_t after = store.before;
   rig_.driver.read(store.watch.word, &after, sizeof(after));
-  if (after == store.before) {
+  if (after == store.before && store.watch.field != Field::count) {
     return;
   }
   const EventIndex event = store.watch.event;

@@ -26,6 +26,7 @@ class Watches {
     unsigned cpu;
     model::Cycle since;
     record::Range total_before;
+    bool is_applied = false;
   };
 
   using State = std::vector<Watch>;  // by address
