@@ -1,0 +1,20 @@
+# Stock Linux 7.3.8 fails `exact`: each record counts as a whole period, although the counter was
+# loaded with less. Auto-reload is chosen whatever the period, but the first load is cut to
+# max_period, and architectural PEBS reloads only 32 bits. It rests on no hardware assumption.
+about: An auto-reload event's period is longer than the hardware can load.
+cpu: skylake-x
+golden: false
+
+events:
+  A: {event: "r81d0:upp", period: 2e14}
+
+steps:
+  - assist: A
+
+fails: exact
+
+cases:
+  - cpu: pantherlake
+    needs: [arch-pebs]
+    events:
+      A: {event: "r81d0:upp", period: 5e9}

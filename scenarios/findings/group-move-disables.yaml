@@ -1,0 +1,16 @@
+# Stock Linux 7.3.8 fails `no-stuck`: the group stops although nobody disabled it. Opening a hardware
+# member moves a software group to the hardware's context, and perf_event__state_init() gives each
+# moved event the state that it was opened with. It rests on no hardware assumption.
+about: A hardware event joins a software group that an ioctl has enabled.
+cpu: skylake-x
+golden: false
+
+events:
+  faults: page-faults
+  B: {event: "branches:u", group: faults, start: closed}
+
+steps:
+  - open: B
+  - count: {B: 1000}
+
+fails: no-stuck

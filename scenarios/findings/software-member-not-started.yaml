@@ -1,0 +1,16 @@
+# Stock Linux 7.3.8 fails `exact`: the clock never starts. Installing or enabling an event reschedules
+# only the groups of its own PMU, and this one's group belongs to its leader's.
+# It rests on no hardware assumption.
+about: A clock joins a running group that another software PMU's event leads.
+cpu: skylake-x
+golden: false
+
+events:
+  faults: page-faults
+  clock: {event: task-clock, group: faults, start: closed}
+
+steps:
+  - open: clock
+  - run: {cycles: 100000}
+
+fails: exact
