@@ -128,7 +128,11 @@ PatchMap map_patches(const DriverFiles& files, const LineMap& lines) {
   }
   PatchMapper mapper(lines);
   for (const auto& [path, hunks] : find_hunks(files.unpatched, files.sources)) {
-    mapper.add_file(path, symbols::SourceFile(read_file(files.sources / path)), hunks);
+    // The sources also hold headers of pmusim's own.
+    if (std::filesystem::exists(files.unpatched / path) ||
+        std::ranges::count(files.diffed, path) != 0) {
+      mapper.add_file(path, symbols::SourceFile(read_file(files.sources / path)), hunks);
+    }
   }
   for (const std::string& path : files.diffed) {
     if (!std::filesystem::exists(files.sources / path)) {
