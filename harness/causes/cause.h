@@ -15,8 +15,7 @@ struct Cause {
   std::string function;  // that did it; empty for an omission
   // What met the event since it was last in order. Failures with other circumstances are others.
   std::set<std::string> circumstances;
-  // The kind of event. It tells causes apart only where no circumstance does, and a failure may
-  // have more of it than its cause needs.
+  // The kind of event. A failure may have more of these than its cause needs.
   std::set<std::string> traits;
 
   std::string key() const;          // fit for a file's name; equal only for equal causes

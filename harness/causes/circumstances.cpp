@@ -10,6 +10,7 @@ namespace pmusim::causes {
 namespace {
 
 using Seen = model::Observation::Kind;
+using Source = record::EventFacts::Source;
 
 // Empty if it is no dealing of the driver's with an event.
 std::string_view dealing_in(const Item& item) {
@@ -38,10 +39,11 @@ std::string_view happening_in(const Inquiry& inquiry, const Item& item) {
   if (!inquiry.is_victims(item)) {
     return {};
   }
-  return is_a<record::WasReset>(item)       ? "a reset"
-         : is_a<record::LossReported>(item) ? "a reported loss"
-         : item.is(Seen::pebs_skipped)      ? "a full PEBS buffer"
-                                            : "";
+  const bool minds_count = inquiry.is_about_count || inquiry.violation.check == Check::user_read;
+  return is_a<record::WasReset>(item) && minds_count ? "a reset"
+         : is_a<record::LossReported>(item)          ? "a reported loss"
+         : item.is(Seen::pebs_skipped)               ? "a full PEBS buffer"
+                                                     : "";
 }
 
 std::set<std::string> rarities_of(const Scenario& scenario) {
@@ -54,12 +56,16 @@ std::set<std::string> rarities_of(const Scenario& scenario) {
     }
   };
   std::ranges::for_each(scenario.hardware, add_choice);
+  for (const Event& event : scenario.events) {
+    const perf_event_attr& attr = event.attributes.attr;
+    if (attr.freq == 0 && attr.sample_period > UINT32_MAX) {
+      rarities.emplace("a period beyond 32 bits");
+    }
+  }
   for_each_step(scenario.steps, [&](const Step& step) {
     const auto* ioctl = std::get_if<step::Ioctl>(&step.action);
     if (step.is_any_of<step::Hotplug>()) {
       rarities.emplace("CPU hotplug");
-    } else if (step.is_any_of<step::OtherNmi>()) {
-      rarities.emplace("another source's NMI");
     } else if (ioctl != nullptr && ioctl->request == PERF_EVENT_IOC_REFRESH) {
       rarities.emplace("a refresh");
     } else if (const auto* set = std::get_if<step::Set>(&step.action)) {
@@ -80,38 +86,42 @@ bool has_architectural_pebs(const model::Profile& profile) {
   return (profile.core_types.front().perf_capabilities & kAllFormatBits) == kAllFormatBits;
 }
 
-std::set<std::string> traits_of(const Inquiry& inquiry, record::Event victim) {
-  using Source = record::EventFacts::Source;
-  const std::vector<record::EventFacts>& all = inquiry.setup.facts;
-  const record::EventFacts& facts = all[victim];
-  const Event& event = inquiry.setup.scenario.events[victim];
-  const bool is_precise = facts.precise_level > 0;
-  const auto precise_events =
-      std::ranges::count_if(all, [](const auto& each) { return each.precise_level > 0; });
-  const auto assigned = inquiry.last_before(inquiry.at + 1, is_a<record::Assigned>);
-  const std::pair<bool, const char*> candidates[] = {
-      {facts.source == Source::clock, "clock"},
-      {facts.source == Source::software, "software event"},
-      {facts.source == Source::counter && !is_precise, "plain counter"},
-      {facts.source == Source::clock && facts.is_sampling, "sampling"},
-      {is_precise, "PEBS"},
-      {is_precise && facts.period != 0, "fixed period"},
-      {is_precise && facts.period > UINT32_MAX, "long period"},
-      {is_precise && precise_events > 1, "beside other PEBS"},
-      {is_precise && has_architectural_pebs(inquiry.setup.profile), "architectural PEBS"},
-      {facts.in_snapshot_group, "counter snapshots"},
-      {event.leader && all[*event.leader].source != Source::counter, "software leader"},
-      {event.start == Event::Start::closed, "opened late"},
-      {assigned &&
-           inquiry.item(*assigned).as<record::Assigned>()->counter.unit != model::Unit::core,
-       "uncore"}};
-  std::set<std::string> traits;
-  for (const auto& [holds, name] : candidates) {
+void add_those_that_hold(std::set<std::string>& words,
+                         std::initializer_list<std::pair<bool, const char*>> candidates) {
+  for (const auto& [holds, word] : candidates) {
     if (holds) {
-      traits.emplace(name);
+      words.emplace(word);
     }
   }
-  return traits;
+}
+
+// Those that a small scenario has only if it needs them.
+void add_rare_traits(const Inquiry& inquiry, record::Event victim, std::set<std::string>& traits) {
+  const std::vector<record::EventFacts>& all = inquiry.setup.facts;
+  const std::optional<EventIndex> leader = inquiry.setup.scenario.events[victim].leader;
+  const auto assigned = inquiry.last_before(inquiry.at + 1, is_a<record::Assigned>);
+  add_those_that_hold(traits,
+                      {{all[victim].in_snapshot_group, "counter snapshots"},
+                       {leader && all[*leader].source != Source::counter, "software leader"},
+                       {assigned && inquiry.item(*assigned).as<record::Assigned>()->counter.unit !=
+                                        model::Unit::core,
+                        "uncore"}});
+}
+
+void add_common_traits(const Setup& setup, record::Event victim, std::set<std::string>& traits) {
+  const record::EventFacts& facts = setup.facts[victim];
+  const bool is_precise = facts.precise_level > 0;
+  const auto precise_events =
+      std::ranges::count_if(setup.facts, [](const auto& each) { return each.precise_level > 0; });
+  add_those_that_hold(
+      traits, {{facts.source == Source::clock, facts.is_sampling ? "sampling clock" : "clock"},
+               {facts.source == Source::software, "software event"},
+               {facts.source == Source::counter && !is_precise, "plain counter"},
+               {is_precise, "PEBS"},
+               {is_precise && facts.period != 0, "fixed period"},
+               {is_precise && precise_events > 1, "beside other PEBS"},
+               {is_precise && has_architectural_pebs(setup.profile), "architectural PEBS"},
+               {setup.scenario.events[victim].start == Event::Start::closed, "opened late"}});
 }
 
 }  // namespace
@@ -169,12 +179,15 @@ bool has_waiting_record(const Inquiry& inquiry, std::size_t index,
   return waiting > 0;
 }
 
-void fall_back_on_scenario(const Inquiry& inquiry, Cause& cause) {
+void complete_from_scenario(const Inquiry& inquiry, Cause& cause) {
   if (cause.circumstances.empty()) {
     cause.circumstances = rarities_of(inquiry.setup.scenario);
   }
-  if (cause.circumstances.empty() && inquiry.victim) {
-    cause.traits = traits_of(inquiry, *inquiry.victim);
+  if (inquiry.victim) {
+    add_rare_traits(inquiry, *inquiry.victim, cause.traits);
+  }
+  if (inquiry.victim && cause.circumstances.empty()) {
+    add_common_traits(inquiry.setup, *inquiry.victim, cause.traits);
   }
 }
 

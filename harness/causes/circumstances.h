@@ -18,8 +18,8 @@ std::set<std::string> races_since(const Inquiry& inquiry, std::size_t first);
 bool has_waiting_record(const Inquiry& inquiry, std::size_t index,
                         const std::function<bool(record::Event)>& of);
 
-// For a cause without circumstances: the scenario's rare steps and hardware choices become them,
-// or failing that the victim's traits are filled in.
-void fall_back_on_scenario(const Inquiry& inquiry, Cause& cause);
+// Adds the victim's traits. Where the run shows no circumstance, the scenario's rare steps and
+// hardware choices stand in.
+void complete_from_scenario(const Inquiry& inquiry, Cause& cause);
 
 }  // namespace pmusim::causes

@@ -12,11 +12,12 @@ struct Applied {
   std::size_t store;    // to the baseline
 };
 
-// Reloads make values repeat. As in the `monotonic` check, the driver gets the benefit of the
-// doubt.
+// A call applies what it has just read, or else a snapshot. Reloads make values repeat, and as in
+// the `monotonic` check the driver gets the benefit of the doubt: the oldest that is fresh.
 std::vector<Applied> values_applied(const Inquiry& inquiry) {
   std::vector<Applied> applied;
-  std::map<std::uint64_t, std::vector<std::size_t>> readings;
+  std::map<std::uint64_t, std::vector<std::size_t>> snapshots;  // by value
+  std::map<std::size_t, std::size_t> unapplied_reads;           // by call
   std::size_t newest = 0;
   for (std::size_t index = 0; index <= inquiry.at; ++index) {
     const Item& item = inquiry.item(index);
@@ -24,13 +25,19 @@ std::vector<Applied> values_applied(const Inquiry& inquiry) {
     if (!inquiry.is_victims(item)) {
       continue;
     }
-    if (const auto* reading = item.as<record::Reading>()) {
-      readings[reading->value].push_back(index);
-    } else if (store != nullptr && readings.contains(store->value)) {
-      const std::vector<std::size_t>& equal = readings[store->value];
-      const auto fresh = std::ranges::upper_bound(equal, newest);
-      applied.push_back({fresh != equal.end() ? *fresh : equal.back(), index});
-      newest = std::max(newest, applied.back().reading);
+    if (is_counter_read(item)) {
+      unapplied_reads[item.call] = index;
+    } else if (const auto* snapshot = item.as<record::Reading>()) {
+      snapshots[snapshot->value].push_back(index);
+    } else if (store != nullptr) {
+      const auto read = unapplied_reads.extract(item.call);
+      if (read && inquiry.item(read.mapped()).as<record::Reading>()->value == store->value) {
+        applied.push_back({read.mapped(), index});
+      } else if (const auto equal = snapshots.find(store->value); equal != snapshots.end()) {
+        const auto fresh = std::ranges::upper_bound(equal->second, newest);
+        applied.push_back({fresh != equal->second.end() ? *fresh : equal->second.back(), index});
+      }
+      newest = applied.empty() ? 0 : std::max(newest, applied.back().reading);
     }
   }
   return applied;
@@ -57,36 +64,47 @@ std::string_view flaw_of_snapshot(const Inquiry& inquiry, const std::vector<Appl
                                                              : "snapshots out of order";
     }
   }
-  return {};
+  // Its own records stand for reloads, so none can be passed over.
+  const auto own = inquiry.last_before(last.reading, [&](const Item& each) {
+    return is_a<record::Reading>(each) &&
+           each.as<record::Reading>()->in_record_of == inquiry.victim;
+  });
+  const bool is_passed_over = own && std::ranges::count(applied, *own, &Applied::reading) == 0;
+  return is_passed_over ? "snapshots out of order" : "";
 }
 
 // The last item at which the count is known to have been, or to have been made, right.
 std::size_t last_right(const Inquiry& inquiry, const std::vector<Applied>& applied) {
-  std::size_t right = 0;
+  const bool has_counter =
+      inquiry.setup.facts[*inquiry.victim].source == record::EventFacts::Source::counter;
+  const auto truth_at = [&](std::size_t index) {
+    return inquiry.item(index).as<record::Reading>()->truth;
+  };
+  std::set<std::size_t> right = {0};
   std::uint64_t count = 0;
   auto next = applied.begin();
-  for (std::size_t index = 0; index < inquiry.at; ++index) {
+  for (std::size_t index = 0; index <= inquiry.at; ++index) {
     const Item& item = inquiry.item(index);
+    const auto* store = item.as<record::CountStored>();
     if (!inquiry.is_victims(item)) {
       continue;
     }
     next =
         std::find_if(next, applied.end(), [&](const Applied& each) { return each.store > index; });
-    if (const auto* store = item.as<record::CountStored>()) {
-      count = store->after;
-      if (inquiry.setup.facts[store->event].source != record::EventFacts::Source::counter) {
-        right = index;
-      } else if (next != applied.begin() && !store->is_reset &&
-                 inquiry.item(next[-1].reading).as<record::Reading>()->truth == count) {
-        right = next[-1].reading;
+    count = store != nullptr ? store->after : is_a<record::Opened>(item) ? 0 : count;
+    if (is_a<record::Opened>(item) || (is_counter_read(item) && truth_at(index) == count) ||
+        (store != nullptr && !has_counter && index < inquiry.at)) {
+      right.insert(index);
+    } else if (store != nullptr && !store->is_reset && next != applied.begin()) {
+      const std::size_t reading = next[-1].reading;
+      if (truth_at(reading) == count && index < inquiry.at) {
+        right.insert(reading);
+      } else if (inquiry.item(next[-1].store).call == item.call) {
+        right.erase(reading);
       }
-    } else if (is_a<record::Opened>(item) ||
-               (is_counter_read(item) && item.as<record::Reading>()->truth == count)) {
-      count = is_a<record::Opened>(item) ? 0 : count;
-      right = index;
     }
   }
-  return right;
+  return *right.rbegin();
 }
 
 // The system call that gave or reset the count without a look at the counter.
@@ -135,6 +153,13 @@ bool was_read_past_record(const Inquiry& inquiry, std::size_t since) {
 // The count was right at `since`, and this says what it has been through.
 std::set<std::string> history_of_count(const Inquiry& inquiry, std::size_t since) {
   std::set<std::string> circumstances = circumstances_since(inquiry, since);
+  // A counter that could not write its record shows that only when it does.
+  const std::size_t record = inquiry.last_before(inquiry.at, is_a<record::PeriodEnded>).value_or(0);
+  if (inquiry.last_before(inquiry.at, [](const Item& each) {
+        return each.is(model::Observation::Kind::pebs_skipped);
+      }) > inquiry.last_before(record, is_a<record::PeriodEnded>)) {
+    circumstances.emplace("a full PEBS buffer");
+  }
   if (was_rearmed_unread(inquiry, since)) {
     circumstances.emplace("re-arming without a reading");
   }
@@ -164,7 +189,7 @@ Cause cause_of_miscount(const Inquiry& inquiry) {
   } else if (const auto call = call_without_update(inquiry, right)) {
     cause = {"leaves a count stale"};
     if (inquiry.setup.facts[*inquiry.victim].in_snapshot_group) {
-      cause.circumstances.emplace("counter snapshots");
+      cause.circumstances.emplace("no record since");
     } else if (has_waiting_record(inquiry, *call,
                                   [&](record::Event event) { return event != inquiry.victim; })) {
       cause.circumstances.emplace("another event's waiting record");

@@ -21,11 +21,14 @@ bool has_pmi_vanished(const Inquiry& inquiry, std::size_t since) {
 }
 
 Cause cause_of_no_arming(const Inquiry& inquiry) {
-  // What came before the period's end cannot be why nothing answered it.
-  const auto end = inquiry.last_before(
-      inquiry.at, [](const Item& each) { return each.is(model::Observation::Kind::overflow); });
+  // What came before the overflow cannot be why nothing answered it.
+  const std::size_t armed = inquiry.last_before(inquiry.at, is_a<record::Armed>).value_or(0);
+  const Items since_armed = inquiry.between(armed, inquiry.at);
+  const auto overflow = std::ranges::find_if(since_armed, [&](const Item& item) {
+    return inquiry.is_victims(item) && item.is(model::Observation::Kind::overflow);
+  });
   const std::size_t since =
-      std::max(end.value_or(0), inquiry.last_before(inquiry.at, is_a<record::Armed>).value_or(0));
+      armed + (overflow == since_armed.end() ? 0 : overflow - since_armed.begin());
   if (has_pmi_vanished(inquiry, since)) {
     return {"does not re-arm a counter", "", {"a PMI that met a masked LVTPC"}};
   }

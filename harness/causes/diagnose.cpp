@@ -49,7 +49,7 @@ std::optional<Cause> diagnose(const Failure& failure, Driver& driver, model::Pla
   }
   const Inquiry inquiry(setup, timeline, driver.debug_info());
   Cause cause = cause_of_violation(inquiry);
-  fall_back_on_scenario(inquiry, cause);
+  complete_from_scenario(inquiry, cause);
   return cause;
 }
 

@@ -33,8 +33,9 @@ Cause cause_of_trouble(const Inquiry& inquiry) {
   Cause cause{violation.check == Check::no_warn ? "warns" : "crashes", frame.function};
   // One function can hold several warnings, and only the statement tells them apart.
   const symbols::SourceFile* source = inquiry.debug_info.program().sources().read(frame.file);
-  cause.circumstances.insert(source != nullptr ? "`" + std::string(source->code(frame.line)) + "`"
-                                               : without_numbers(violation.message));
+  cause.circumstances.insert(source != nullptr
+                                 ? "`" + printable(trimmed(source->text(frame.line))) + "`"
+                                 : without_numbers(violation.message));
   const std::size_t since =
       inquiry.last_before(inquiry.at, is_a<record::PeriodEnded>).value_or(inquiry.at);
   if (circumstances_since(inquiry, since).contains("throttling")) {
@@ -45,6 +46,11 @@ Cause cause_of_trouble(const Inquiry& inquiry) {
 
 Cause cause_of_unknown_nmi(const Inquiry& inquiry) {
   Cause cause{"does not claim an NMI"};
+  for_each_step(inquiry.setup.scenario.steps, [&](const Step& step) {
+    if (step.is_any_of<step::OtherNmi>()) {
+      cause.circumstances.emplace("another source's NMI");
+    }
+  });
   const auto raised = inquiry.last_before(inquiry.at, [](const Item& each) {
     return each.is(model::Observation::Kind::overflow) || is_a<record::PeriodEnded>(each);
   });
