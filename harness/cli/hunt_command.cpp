@@ -34,6 +34,7 @@ HuntPlan hunt_plan_of(const Options& options) {
   if (const std::optional<std::string> shard = options.text("shard")) {
     plan.shard = parse_shard({*shard, {"--shard"}});
   }
+  plan.wants_absolute_paths = plan.shard.count > 1 || (options.json && !plan.out);
   return plan;
 }
 

@@ -23,7 +23,8 @@ boost::json::object finding_json(const hunt::Finding& finding, const HuntPlan& p
       {"diagnosis", causes::cause_json(finding.cause)},
       {"times", finding.times},
       {"steps", shrunk.steps},
-      {"scenario", reproducer_text(shrunk, plan.overrides, file)},
+      {"scenario", reproducer_text(shrunk, plan.overrides,
+                                   plan.wants_absolute_paths ? "/" / file.filename() : file)},
       {"violation",
        outcome_json(setup, {.violations = {shrunk.violation}}, {}, debug_info)["violations"].at(
            0)}};

@@ -19,6 +19,7 @@ struct HuntPlan {
   bool fails_fast = false;
   std::optional<std::filesystem::path> out;
   DriverOverrides overrides;
+  bool wants_absolute_paths = false;  // in scenarios whose final place is not known
 };
 
 }  // namespace pmusim::cli

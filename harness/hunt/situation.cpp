@@ -6,7 +6,15 @@ namespace pmusim::hunt {
 namespace {
 
 constexpr std::uint64_t kKernelSampleRate = 100'000;
-constexpr std::uint64_t kMostInAnInstant = 1U << 24;
+
+// No processor stands still inside the driver, or keeps a PMI back, for so long.
+bool takes_long(const SketchStep& step, const SketchEvent* event) {
+  constexpr std::uint64_t kMostCycles = 1U << 24;
+  if (step.verb == Verb::overflow || step.verb == Verb::assist || step.verb == Verb::fill_pebs) {
+    return !event->is_sampling() || event->period() > kMostCycles;
+  }
+  return (step.verb == Verb::count || step.verb == Verb::run) && step.amount > kMostCycles;
+}
 
 Placement first_placement(const Sketch& sketch) {
   Scenario shape;
@@ -140,16 +148,10 @@ bool Situation::allows_for(const SketchStep& step, const SketchEvent& event) con
   }
 }
 
-// No PMI is seconds late. AMD's driver waits 50 microseconds for an overflow's NMI whenever it
+//  AMD's driver waits 50 microseconds for an overflow's NMI whenever it
 // stops a counter, and no driver can be blamed for an NMI that comes after its events or its CPU
 // are gone.
 bool Situation::allows_while_held(const SketchStep& step) const {
-  const SketchEvent* event = sketch_.find(step.event);
-  const bool is_wrap = step.verb == Verb::overflow || step.verb == Verb::assist;
-  if (is_wrap ? !event->is_sampling() || event->period() > kMostInAnInstant
-              : step.amount > kMostInAnInstant) {
-    return false;
-  }
   if (palette_.profile.vendor == model::Vendor::amd) {
     return step.verb <= Verb::read || step.verb == Verb::deliver || step.verb == Verb::other_nmi;
   }
@@ -167,8 +169,8 @@ bool Situation::allows(const SketchStep& step, std::optional<unsigned> stopped) 
     return false;
   }
   const unsigned cpu = cpu_of(step, stopped);
-  if (stopped && ((is_system_call(step.verb) && cpu == *stopped) ||
-                  (step.verb == Verb::count && step.amount > kMostInAnInstant))) {
+  if ((stopped && is_system_call(step.verb) && cpu == *stopped) ||
+      ((stopped || !holding_.empty()) && takes_long(step, event))) {
     return false;
   }
   switch (step.verb) {

@@ -14,6 +14,12 @@ namespace {
 
 constexpr std::size_t kSchedulesInASweep = 24;
 
+void drop_injections(Sketch& sketch) {
+  for (SketchStep& step : sketch.steps) {
+    step.during.clear();
+  }
+}
+
 // A step that enters the driver, and more likely one that runs changed code.
 std::optional<std::size_t> pick_host(const Corpus::Entry& entry, Random& random) {
   std::vector<std::uint64_t> weights;
@@ -101,7 +107,7 @@ bool Tracker::inject_into(const Corpus::Entry& entry) {
   }
   Sketch sketch = entry.sketch;
   if (sketch.points().size() > 1 || random_.chance(70)) {
-    for_each_step(sketch.steps, [](SketchStep& step) { step.during.clear(); });
+    drop_injections(sketch);
   }
   std::vector<SketchStep> steps =
       StepInventor(sketch, palette_, random_)
@@ -158,6 +164,7 @@ bool Tracker::interleave(const Sketch& sketch) {
 
 bool Tracker::soak(Sketch sketch) {
   std::erase_if(sketch.events, [](const SketchEvent& event) { return event.is_sampling(); });
+  drop_injections(sketch);
   mend(sketch, palette_);
   const std::optional<SketchStep> step =
       StepInventor(sketch, palette_, random_).invent_soak({sketch, palette_, sketch.steps.size()});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <stdexcept>
 
 #include "harness/hunt/symptom.h"
 #include "harness/shrink/nodes.h"
@@ -14,16 +15,15 @@ constexpr std::uint64_t kEffortOfAShrinkingRun = 300;
 
 }  // namespace
 
-bool Triage::is_worth_shrinking(const History& history, std::uint64_t effort_of_search) const {
+bool Triage::can_afford(const History& history, std::uint64_t effort_of_search) const {
   // A kind that has had several causes may well have more.
   const std::uint64_t deserved = std::bit_width(history.seen) * (1 + history.findings.size());
-  return history.shrunk == 0 || (history.shrunk < deserved && effort_ < effort_of_search / 2);
+  return history.shrunk < deserved && effort_ < effort_of_search / 3;
 }
 
 bool Triage::fails_unpatched(const Failure& failure, Reach reach) const {
-  Node document = failure.document;
-  shrinking::put(document, "schedule", schedule_node("any", failure.schedule));
-  return baseline_->fails(one_line(document), wording_of(failure.violation), reach);
+  return baseline_->fails(one_line(unshrunk(failure).document), wording_of(failure.violation),
+                          reach);
 }
 
 Shrunk Triage::shrink_it(const Failure& failure, bool heeds_baseline) {
@@ -62,16 +62,29 @@ std::optional<Shrunk> Triage::shrink_to_patch(const Failure& failure) {
 }
 
 causes::Cause Triage::cause_of(const Node& document, const Schedule& schedule) const {
-  return causes::diagnose({document, {}, schedule}, stand_.driver, stand_.platform).value();
+  std::optional<causes::Cause> cause =
+      causes::diagnose({document, {}, schedule}, stand_.driver, stand_.platform);
+  if (!cause) {
+    throw std::invalid_argument("a failure did not happen again");
+  }
+  return *cause;
 }
 
-Finding* Triage::finding_named(const std::optional<std::string>& known) {
-  const auto found = std::ranges::find(haul_.findings, known, &Finding::known);
-  return known && found != haul_.findings.end() ? &*found : nullptr;
+Shrunk Triage::unshrunk(const Failure& failure) const {
+  Shrunk whole{.document = failure.document,
+               .schedule = failure.schedule,
+               .violation = failure.violation,
+               .steps = shrinking::all_steps(failure.document).size()};
+  shrinking::put(whole.document, "fails",
+                 shrinking::scalar_node(std::string(check_name(failure.violation.check))));
+  if (failure.schedule != Schedule{}) {
+    shrinking::put(whole.document, "schedule",
+                   schedule_node(stand_.driver.files().hash, failure.schedule));
+  }
+  return whole;
 }
 
-std::size_t Triage::file(Shrunk shrunk) {
-  const causes::Cause cause = cause_of(shrunk.document, shrunk.schedule);
+std::size_t Triage::file(const causes::Cause& cause, Shrunk shrunk) {
   const std::optional<std::string> known = known_.name_of(cause);
   auto finding = std::ranges::find_if(haul_.findings, [&](const Finding& old) {
     return old.known == known && (known || causes::same_cause(old.cause, cause));
@@ -97,24 +110,35 @@ bool Triage::is_set_aside(const Failure& failure) {
   return is_old;
 }
 
-void Triage::take(const Failure& failure, std::uint64_t effort_of_search) {
-  if (is_set_aside(failure)) {
-    return;
-  }
+void Triage::examine(const Failure& failure, std::uint64_t effort_of_search) {
   // These runs are not the hunt's own, and add nothing to its coverage.
   const coverage::BlockRecorder aside(stand_.driver);
   const causes::Cause rough = cause_of(failure.document, failure.schedule);
-  Finding* known = finding_named(known_.name_of(rough));
-  History& history = histories_[known != nullptr ? *known->known : rough.key()];
-  ++history.seen;
-  if (!is_worth_shrinking(history, effort_of_search)) {
-    ++(known != nullptr ? known->times : haul_.look_alikes);
-    return;
+  const std::optional<std::string> known = known_.name_of(rough);
+  History& history = histories_[known.value_or(rough.key())];
+  const bool is_first = history.seen++ == 0;
+  if ((is_first && !known) || can_afford(history, effort_of_search)) {
+    ++history.shrunk;
+    if (std::optional<Shrunk> shrunk =
+            baseline_ != nullptr ? shrink_to_patch(failure) : shrink_it(failure, false)) {
+      const causes::Cause cause = cause_of(shrunk->document, shrunk->schedule);
+      history.findings.insert(file(cause, std::move(*shrunk)));
+    }
+  } else if (known) {
+    file(rough, unshrunk(failure));
+  } else {
+    ++haul_.look_alikes;
   }
-  ++history.shrunk;
-  if (std::optional<Shrunk> shrunk =
-          baseline_ != nullptr ? shrink_to_patch(failure) : shrink_it(failure, false)) {
-    history.findings.insert(file(std::move(*shrunk)));
+}
+
+void Triage::take(const Failure& failure, std::uint64_t effort_of_search) {
+  try {
+    if (!is_set_aside(failure)) {
+      examine(failure, effort_of_search);
+    }
+  } catch (const std::invalid_argument& error) {
+    // That is a fault of pmusim's, but no reason to lose the rest of the round.
+    ++haul_.inconclusive[error.what()];
   }
 }
 

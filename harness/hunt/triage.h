@@ -12,8 +12,8 @@
 
 namespace pmusim::hunt {
 
-// Sorts failures into the haul. Shrinking is dear, so it gets the first failure of each kind, and
-// later ones only while it has had less than its share of the effort.
+// Sorts failures into the haul. Shrinking is dear, so it gets the first failure of each unknown
+// kind, and others only while it has had less than its share of the effort.
 class Triage {
  public:
   // With a patch there is a `baseline`, and all that it does not show is new, whatever is `known`.
@@ -30,13 +30,15 @@ class Triage {
   };
 
   bool is_set_aside(const Failure& failure);
+  void examine(const Failure& failure, std::uint64_t effort_of_search);
   bool fails_unpatched(const Failure& failure, Reach reach) const;
   causes::Cause cause_of(const Node& document, const Schedule& schedule) const;
-  Finding* finding_named(const std::optional<std::string>& known);
-  bool is_worth_shrinking(const History& history, std::uint64_t effort_of_search) const;
+
+  bool can_afford(const History& history, std::uint64_t effort_of_search) const;
+  Shrunk unshrunk(const Failure& failure) const;
   Shrunk shrink_it(const Failure& failure, bool heeds_baseline);
   std::optional<Shrunk> shrink_to_patch(const Failure& failure);
-  std::size_t file(Shrunk shrunk);
+  std::size_t file(const causes::Cause& cause, Shrunk shrunk);
 
   Stand stand_;
   const Baseline* baseline_;

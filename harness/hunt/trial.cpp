@@ -5,20 +5,34 @@
 
 namespace pmusim::hunt {
 
+void Trial::Meter::cut_short(std::string reason) {
+  has_cut_short = true;
+  throw Inconclusive{std::move(reason)};
+}
+
 void Trial::Meter::take(const record::Stamp& stamp, const record::Record& record) {
   using Seen = model::Observation::Kind;
   // Just under the 100 ms for which AMD's driver claims a late NMI.
   constexpr model::Cycle kLatestPmi = 1U << 28;
+  // A storm goes on until it is throttled or `no-hang` ends it.
+  constexpr std::uint64_t kStorm = 500;
+  constexpr std::uint64_t kLongestStorm = 5'000'000;
   ++used;
+  if (std::holds_alternative<record::Worked>(record) ||
+      std::holds_alternative<record::StepBegan>(record)) {
+    interrupts_in_a_row = 0;
+  }
+  const auto* entered = std::get_if<record::Entered>(&record);
+  interrupts_in_a_row += entered != nullptr && entered->entry == record::Entry::nmi ? 1 : 0;
   const auto* happened = std::get_if<record::Happened>(&record);
-  if (happened == nullptr && !std::holds_alternative<record::Entered>(record)) {
+  if (happened == nullptr && entered == nullptr) {
     return;
   }
-  if (used > limit) {
-    throw Inconclusive{"the run was too long for a hunt"};
+  if (used > limit && (interrupts_in_a_row < kStorm || used > kLongestStorm)) {
+    cut_short("the run was too long for a hunt");
   }
   if (pmi_raised && stamp.cycle > *pmi_raised + kLatestPmi) {
-    throw Inconclusive{"a PMI was held for longer than any processor would"};
+    cut_short("a PMI was held for longer than any processor would");
   }
   if (happened != nullptr && happened->what == Seen::pmi_raised) {
     pmi_raised = pmi_raised.value_or(stamp.cycle);
@@ -45,21 +59,22 @@ void Trial::branch_at(std::size_t stage, const Schedule& schedule) {
   machine_.run_until(stage);
   machine_.push_checkpoint();
   referee_at_branch_ = referee_;
-  pmi_raised_at_branch_ = meter_.pmi_raised;
+  meter_at_branch_ = meter_;
+  meter_at_branch_.used = 0;
 }
 
 Ending Trial::run(const Schedule& schedule, Scout* scout, std::optional<std::size_t> end_stage) {
   if (referee_at_branch_) {
     machine_.return_to_checkpoint();
     referee_ = *referee_at_branch_;
-    meter_.used = 0;
-    meter_.pmi_raised = pmi_raised_at_branch_;
+    meter_ = meter_at_branch_;
   }
   machine_.set_scout(scout);
   machine_.follow(schedule);
   machine_.run_until(end_stage.value_or(machine_.stage_count()));
   Ending ending{.violations = referee_.violations(), .effort = meter_.used};
-  if (!ending.violations.empty()) {
+  // Nothing could replay a failure whose run has no end.
+  if (!ending.violations.empty() && !meter_.has_cut_short) {
     const Violation& first = ending.violations.front();
     ending.kind = first.check == Check::expect ? Ending::Kind::refused : Ending::Kind::failed;
     ending.reason = first.message;

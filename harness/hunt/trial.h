@@ -54,9 +54,12 @@ class Trial {
  private:
   struct Meter final : record::Sink {
     void take(const record::Stamp& stamp, const record::Record& record) override;
+    [[noreturn]] void cut_short(std::string reason);
 
     std::uint64_t limit = 0;
     std::uint64_t used = 0;
+    std::uint64_t interrupts_in_a_row = 0;
+    bool has_cut_short = false;
     std::optional<model::Cycle> pmi_raised;  // the oldest that is on its way
   };
 
@@ -65,7 +68,7 @@ class Trial {
   Referee referee_;
   Meter meter_;
   std::optional<Referee> referee_at_branch_;
-  std::optional<model::Cycle> pmi_raised_at_branch_;
+  Meter meter_at_branch_;
 };
 
 }  // namespace pmusim::hunt
