@@ -41,6 +41,10 @@ void Auditor::begin_work(unsigned cpu) {
 
 void Auditor::end_work(unsigned cpu, const model::Work& work, model::Cycle cycles) {
   ledger_.traffic.catch_up(cpu);
+  if (work.passes_ring_filter) {
+    // Injected work opens nothing, but a run that was abandoned may have left something open.
+    openings_[cpu].clear();
+  }
   for (Opening& opening : openings_[cpu]) {
     record::Worked& worked = opening.worked;
     const std::optional<model::Selector>& asked = ledger_.account(worked.event).asked;
