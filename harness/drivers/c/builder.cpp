@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/erase.hpp>
 #include <functional>
 
 #include "harness/drivers/linux/builder/builder.h"
@@ -41,8 +42,7 @@ fs::path cached(const Hash& hash, const std::function<void(const fs::path& fresh
       linux_builder::hold_until_exit(entry);
     }
   } catch (const fs::filesystem_error& error) {
-    throw BuildError(fmt::format("{}: {} (the cache is {}; PMUSIM_CACHE chooses another)",
-                                 error.path1().string(), error.code().message(), cache.string()));
+    throw linux_builder::cache_error(error, cache);
   }
   return entry;
 }
@@ -93,9 +93,15 @@ Flags all_flags(const fs::path& kit, const Flags& own) {
   return flags;
 }
 
+// Stored schedules and shards name an image by its hash, so that must not depend on the cache's
+// place.
+std::string without_cache_path(const std::string& text, const fs::path& kit) {
+  return boost::erase_all_copy(text, kit.parent_path().string());
+}
+
 BuiltDriver build(const fs::path& kit, const Paths& sources, const Flags& flags, Hash hash) {
   for (const std::string& flag : flags) {
-    hash.add(flag);
+    hash.add(without_cache_path(flag, kit));
   }
   const fs::path entry = cached(hash, [&](const fs::path& fresh) {
     const TemporaryDirectory objects(fresh);
@@ -119,7 +125,9 @@ BuiltDriver build_file(const fs::path& source, const Flags& flags) {
   const Flags all = all_flags(kit, flags);
   // The preprocessor's output stands for the headers, wherever they lie.
   return build(kit, {fs::absolute(source)}, all,
-               Hash().add(read_file(source)).add(toolchain::preprocess(source, all)));
+               Hash()
+                   .add(read_file(source))
+                   .add(without_cache_path(toolchain::preprocess(source, all), kit)));
 }
 
 BuiltDriver build_built_in(std::string_view name, const Flags& flags) {

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "harness/drivers/linux/builder/cache.h"
 #include "harness/drivers/linux/builder/compiler.h"
 #include "harness/drivers/linux/builder/kbuild.h"
 #include "harness/drivers/linux/builder/mirror.h"
@@ -323,8 +324,7 @@ BuiltImage build(const Request& request, const Recipe& recipe, const fs::path& c
   try {
     return ImageBuild(request, recipe, cache).run();
   } catch (const fs::filesystem_error& error) {
-    throw BuildError(fmt::format("{}: {} (the cache is {}; PMUSIM_CACHE chooses another)",
-                                 error.path1().string(), error.code().message(), cache.string()));
+    throw cache_error(error, cache);
   }
 }
 

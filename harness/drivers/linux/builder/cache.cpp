@@ -214,6 +214,11 @@ void prune_cache(const fs::path& cache) {
   prune_folder(mirrors_folder(cache), kMirrorsKept);
 }
 
+BuildError cache_error(const fs::filesystem_error& error, const fs::path& cache) {
+  return BuildError{fmt::format("{}: {} (the cache is {}; PMUSIM_CACHE chooses another)",
+                                error.path1().string(), error.code().message(), cache.string())};
+}
+
 void write_file_and_folder(const fs::path& path, std::string_view contents) {
   fs::create_directories(path.parent_path());
   write_file(path, contents);

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "harness/support/error.h"
 #include "harness/support/files.h"
 
 namespace pmusim::linux_builder {
@@ -64,6 +65,10 @@ void prune_folder(const std::filesystem::path& folder, std::size_t keep);
 std::filesystem::path mirrors_folder(const std::filesystem::path& cache);
 
 void prune_cache(const std::filesystem::path& cache);
+
+// Says of a failure in the cache how to choose another place for it.
+BuildError cache_error(const std::filesystem::filesystem_error& error,
+                       const std::filesystem::path& cache);
 
 // Creates the file's folder, then writes it by rename.
 void write_file_and_folder(const std::filesystem::path& path, std::string_view contents);
