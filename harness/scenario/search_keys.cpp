@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "harness/scenario/limits.h"
+#include "harness/scenario/references.h"
 #include "harness/scenario/values.h"
 #include "harness/support/number.h"
 #include "harness/support/strings.h"
@@ -14,7 +16,11 @@ namespace {
 std::vector<Alternatives> read_alternatives(const Node& explore, std::string_view key) {
   std::vector<Alternatives> all;
   const Node* map = find_given(explore, key);
-  for (std::size_t i = 0; map != nullptr && i < map->filled_map(in_quotes(key)).keys.size(); ++i) {
+  if (map == nullptr) {
+    return all;
+  }
+  kEntryLimit.enforce(map->filled_map(in_quotes(key)).keys.size(), map->place);
+  for (std::size_t i = 0; i < map->keys.size(); ++i) {
     Alternatives& entry = all.emplace_back(Alternatives{text_of(map->keys[i], "a name")});
     for (const Node& value : one_or_list(map->items[i])) {
       entry.values.push_back(text_of(value, "a value of " + in_quotes(entry.name.text)));
@@ -35,14 +41,6 @@ bool says_all(const Node& explore, std::string_view key, const std::string& boun
   return node != nullptr && node->text == "all";
 }
 
-unsigned read_lane(const Node& node, unsigned cpu_count) {
-  const std::uint64_t cpu = number_of(node);
-  if (cpu >= cpu_count) {
-    throw InputError(node.place, fmt::format("there is no CPU {}", cpu));
-  }
-  return cpu;
-}
-
 }  // namespace
 
 Exploration read_exploration(const Node& node) {
@@ -50,10 +48,8 @@ Exploration read_exploration(const Node& node) {
       .allow_only({"hardware", "options", "preemptions", "hits", "switches", "schedules", "time"});
   Exploration explore{read_alternatives(node, "hardware"), read_alternatives(node, "options")};
   if (const Node* preemptions = find_given(node, "preemptions")) {
-    if (number_of(*preemptions) > kMostPreemptions) {
-      throw InputError(preemptions->place,
-                       fmt::format("past the limit of {} preemptions", kMostPreemptions));
-    }
+    ScenarioLimit{kMostPreemptions, "preemptions"}.enforce(number_of(*preemptions),
+                                                           preemptions->place);
     explore.bounds.preemptions = number_of(*preemptions);
   }
   explore.bounds.tries_every_hit = says_all(node, "hits", "ends");
@@ -77,11 +73,12 @@ StoredSchedule read_schedule(const Node& node, unsigned cpu_count) {
     }
   }
   if (const Node* switches = find_given(node, "switches")) {
+    const References references{.cpu_count = cpu_count};
     for (const Node& item : one_or_list(*switches)) {
       item.map("a switch").allow_only({"cpu", "point", "to"});
-      stored.schedule.handovers.push_back({read_lane(item.require("cpu"), cpu_count),
+      stored.schedule.handovers.push_back({references.cpu(item.require("cpu")),
                                            number_of(item.require("point")),
-                                           read_lane(item.require("to"), cpu_count)});
+                                           references.cpu(item.require("to"))});
     }
   }
   return stored;

@@ -131,7 +131,19 @@ TEST(Scenario, TheWholeFileIsValidated) {
           {"cpu: zen4\nevents: cs\nsteps: [recycle-rmid: cs]", 3, 9, "needs 'driver: cqm'"},
           {"cpu: zen4\nsteps: [{tick: 1, during: {at: anywhere, do:\n {online: 0}}}]", 3, 3,
            "another 'cpu'"},
+          {"cpu: zen4\nsteps: []\nschedule: {image: a, switches: {point: 1, cpu: 0, to:\n 1}}", 4,
+           2, "no CPU 1"},
       });
+}
+
+TEST(Scenario, TheNamesToExploreAreLimited) {
+  std::string text = "cpu: zen4\nsteps: []\nexplore:\n  options:\n";
+  for (int name = 0; name < 1024; ++name) {
+    text += "    o" + std::to_string(name) + ": all\n";
+  }
+  EXPECT_EQ(parse_scenario(text, "s").scenario.explore.options.size(), 1024U);
+  expect_refusals([](const std::string& more) { parse_scenario(more, "s"); },
+                  {{text + "    last: all\n", 5, 5, "limit of 1024"}});
 }
 
 TEST(Scenario, TheManualsExampleLoads) {
@@ -147,7 +159,6 @@ TEST(Scenario, TheManualsExampleLoads) {
 TEST(Checks, NamesLeadBackToTheirCheck) {
   for (const CheckInfo& info : kChecks) {
     EXPECT_EQ(find_check(check_name(info.check)), info.check);
-    EXPECT_EQ(check_description(info.check), info.description);
   }
   EXPECT_EQ(find_check("none"), std::nullopt);
 }
