@@ -55,10 +55,6 @@ constexpr std::string_view check_name(Check check) {
   return kChecks[static_cast<std::size_t>(check)].name;
 }
 
-constexpr std::string_view check_description(Check check) {
-  return kChecks[static_cast<std::size_t>(check)].description;
-}
-
 constexpr std::optional<Check> find_check(std::string_view name) {
   for (const CheckInfo& info : kChecks) {
     if (info.name == name) {

@@ -12,7 +12,6 @@
 namespace pmusim {
 
 inline constexpr unsigned kMostPreemptions = 16;
-inline constexpr std::uint64_t kMostVariants = 100'000;
 
 // What a search leaves out on purpose.
 struct SearchBounds {

@@ -40,7 +40,6 @@ std::string one_line(const Node& node);
 
 inline constexpr std::size_t kMostDocumentBytes = 4U << 20;
 inline constexpr std::size_t kMostDocumentDepth = 200;
-inline constexpr std::size_t kMostDocumentNodes = 1'000'000;  // with aliases expanded
 
 // Throws InputError on bad syntax, a repeated key, or input past a limit.
 Node parse_document(std::string_view text, const std::string& file_name);

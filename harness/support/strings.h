@@ -18,10 +18,10 @@ std::string_view trimmed(std::string_view text);
 // Keeps empty pieces, so there is always at least one.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
-// With control characters as \n, \t or \xNN.
+// With control characters, and bytes that are not UTF-8, as \n, \t or \xNN.
 std::string printable(std::string_view text);
 
-// A user's word for a message: printable, with no-break spaces made visible, in single quotes, and
+// A user's word for a message: printable, with invisible characters named, in single quotes, and
 // cut short if very long.
 std::string in_quotes(std::string_view word);
 

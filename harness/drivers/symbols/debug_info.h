@@ -35,7 +35,7 @@ class DebugInfo {
   // perf or NMI code, or failing that one outside a header.
   const SourceFrame& telling_frame(std::span<const Address> stack) const;
 
-  symbols::Program& program() const;  // for this library's own use
+  symbols::Program& program() const;
 
  private:
   struct Session;
