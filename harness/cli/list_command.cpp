@@ -15,7 +15,7 @@
 #include "harness/scenario/check_names.h"
 #include "harness/scenario/generic_events.h"
 #include "harness/support/strings.h"
-#include "model/core/msr_names.h"
+#include "model/platform/msr_names.h"
 
 namespace pmusim::cli {
 namespace {

@@ -1,7 +1,6 @@
 #include "harness/cli/options.h"
 
 #include <fmt/format.h>
-#include <sched.h>
 
 #include <algorithm>
 
@@ -101,11 +100,6 @@ po::variables_map parse_words(const std::vector<std::string>& words,
     throw InputError(error.what());
   }
   return values;
-}
-
-unsigned usable_processors() {
-  cpu_set_t usable;
-  return sched_getaffinity(0, sizeof(usable), &usable) == 0 ? CPU_COUNT(&usable) : 1;
 }
 
 bool takes_so_many(const CommandInfo& command, std::size_t operands) {

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "harness/drivers/symbols/describe_anchor.h"
-#include "model/core/msr_names.h"
+#include "model/platform/msr_names.h"
 
 namespace pmusim {
 

@@ -1,8 +1,8 @@
 #include "harness/exports/probe.h"
 
 #include "harness/records/excess.h"
-#include "model/core/msr_names.h"
 #include "model/intel/pebs_buffer.h"
+#include "model/platform/msr_names.h"
 
 namespace pmusim::exports {
 namespace {

@@ -8,7 +8,7 @@
 #include "harness/machine/facts.h"
 #include "harness/profile/profile_loader.h"
 #include "harness/scenario/limits.h"
-#include "model/core/msr_names.h"
+#include "model/platform/msr_names.h"
 
 namespace pmusim {
 namespace {

@@ -4,7 +4,7 @@
 #include <cerrno>
 
 #include "harness/machine/cpus.h"
-#include "model/core/msr_names.h"
+#include "model/platform/msr_names.h"
 
 namespace pmusim {
 namespace {

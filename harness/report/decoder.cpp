@@ -1,8 +1,8 @@
 #include "harness/report/decoder.h"
 
-#include "model/core/register_fields.h"
 #include "model/intel/record_fields.h"
 #include "model/intel/register_map.h"
+#include "model/platform/register_fields.h"
 
 namespace pmusim {
 namespace {

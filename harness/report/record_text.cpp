@@ -6,7 +6,7 @@
 #include "harness/records/event_facts.h"
 #include "harness/support/overloaded.h"
 #include "harness/support/strings.h"
-#include "model/core/msr_names.h"
+#include "model/platform/msr_names.h"
 
 namespace pmusim {
 

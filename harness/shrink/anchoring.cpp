@@ -4,7 +4,7 @@
 #include <map>
 
 #include "harness/shrink/nodes.h"
-#include "model/core/msr_names.h"
+#include "model/platform/msr_names.h"
 
 namespace pmusim::shrinking {
 namespace {

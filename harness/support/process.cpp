@@ -15,6 +15,7 @@
 #include <cstring>
 #include <utility>
 
+#include <sched.h>
 #include "harness/support/descriptor.h"
 #include "harness/support/error.h"
 #include "harness/support/strings.h"
@@ -200,6 +201,11 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
     }
   }
   return std::nullopt;
+}
+
+unsigned usable_processors() {
+  cpu_set_t usable;
+  return sched_getaffinity(0, sizeof(usable), &usable) == 0 ? CPU_COUNT(&usable) : 1;
 }
 
 std::string shell_quoted(std::string_view word) {

@@ -29,6 +29,8 @@ struct CommandResult {
 // threads. The child dies with this process.
 CommandResult run_command(const Command& command);
 
+unsigned usable_processors();
+
 std::optional<std::filesystem::path> find_program(const std::string& name);
 
 // The word as a POSIX shell needs it typed; unchanged if it needs no quotes.

@@ -3,7 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/core/msr_names.h"
+#include "model/core/msr_info.h"
+#include "model/core/profile.h"
 
 namespace pmusim::model::amd {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "model/core/choices.h"
-#include "model/core/msr_names.h"
+#include "model/core/msr_info.h"
 #include "model/core/profile.h"
 
 namespace pmusim::model::rdt {

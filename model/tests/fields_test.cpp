@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "model/core/register_fields.h"
 #include "model/intel/record_fields.h"
+#include "model/platform/register_fields.h"
 #include "model/tests/bench.h"
 
 namespace pmusim::model {

@@ -1,6 +1,6 @@
 #include <stdexcept>
 
-#include "model/core/msr_names.h"
+#include "model/platform/msr_names.h"
 #include "model/tests/bench.h"
 
 namespace pmusim::model {

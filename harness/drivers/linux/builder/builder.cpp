@@ -1,7 +1,6 @@
 #include "harness/drivers/linux/builder/builder.h"
 
 #include <fmt/format.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -20,6 +19,7 @@
 #include "harness/drivers/linux/builder/text.h"
 #include "harness/support/error.h"
 #include "harness/support/hash.h"
+#include "harness/support/process.h"
 
 namespace pmusim::linux_builder {
 namespace fs = std::filesystem;
@@ -37,11 +37,6 @@ constexpr const char* kResctrlMonitor = "fs/resctrl/monitor.c";
 
 // An empty file whose flags the services get.
 constexpr const char* kServiceStandIn = "kernel/pmusim.c";
-
-unsigned processor_count() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
 
 bool are_services_strict() {
   const char* value = std::getenv("PMUSIM_STRICT_SERVICES");
@@ -66,7 +61,7 @@ class ImageBuild {
       : recipe_(recipe),
         with_resctrl_(request.with_resctrl),
         cache_(fs::absolute(cache)),
-        jobs_(request.jobs == 0 ? processor_count() : request.jobs),
+        jobs_(request.jobs == 0 ? usable_processors() : request.jobs),
         progress_([&request](const std::string& line) {
           if (request.progress) {
             request.progress(line);

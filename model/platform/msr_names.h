@@ -5,17 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "model/core/msr_info.h"
 #include "model/core/profile.h"
 
 namespace pmusim::model {
-
-struct MsrInfo {
-  std::uint32_t address = 0;
-  std::string name;                      // short, such as GLOBAL_CTRL
-  std::vector<std::string> other_names;  // the manual's and Linux's
-  std::string about;
-  std::uint32_t home = 0;  // equal for all addresses of one register
-};
 
 // Every register that some core type of the profile has, by address.
 std::vector<MsrInfo> all_msrs(const Profile& profile);

@@ -1,12 +1,12 @@
-#include "model/core/register_fields.h"
+#include "model/platform/register_fields.h"
 
 #include "model/amd/register_fields.h"
 #include "model/amd/register_map.h"
 #include "model/apic/local_apic.h"
 #include "model/core/common_bits.h"
 #include "model/core/fields.h"
-#include "model/core/msr_names.h"
 #include "model/intel/register_fields.h"
+#include "model/platform/msr_names.h"
 #include "model/rdt/features.h"
 
 namespace pmusim::model {

@@ -1,4 +1,4 @@
-#include "model/core/msr_names.h"
+#include "model/platform/msr_names.h"
 
 #include <algorithm>
 #include <cctype>
