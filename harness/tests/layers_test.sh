@@ -30,7 +30,8 @@ expect harness/drivers/symbols/a.h '"harness/scenario/step.h"'
 expect harness/drivers/linux/services/a.c '"services.h"'
 
 expect model/intel/a.cpp '"harness/support/error.h"' \
-  "model may not depend on harness/support/error.h"
+  "model/intel may not depend on harness/support/error.h"
+expect model/core/a.cpp '"model/intel/pebs.h"' "model/core may not depend on model/intel/pebs.h"
 expect harness/checks/a.h '"harness/scenario/step.h"' \
   "harness/checks may not depend on harness/scenario/step.h"
 expect harness/drivers/image/a.cpp '<model/core/types.h>' \
