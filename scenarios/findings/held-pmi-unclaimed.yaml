@@ -1,0 +1,22 @@
+# Stock Linux 7.3.8 fails `no-unknown-nmi`. The handler serves both overflows, so the second's PMI,
+# which comes a skid after the unmasking, finds no status bit. nmi.c swallows it only back to back.
+# It rests on two hardware assumptions, neither the default: that a PMI can be late, and that one
+# which meets a masked LVTPC waits.
+about: A second counter overflows while the first's PMI is on its way.
+cpu: skylake-x
+hardware: {masked-pmi: held, pmi-skid: 500}
+golden: false
+
+events:
+  A: {event: "branches:u", period: 1000}
+  B: {event: "branch-misses:u", period: 100}
+
+steps:
+  - overflow: A
+  - overflow: B
+  - run: {cycles: 2000}
+
+fails: no-unknown-nmi
+
+cases:
+  - {hardware: {masked-pmi: dropped, pmi-skid: 500}, fails: none}
