@@ -1,5 +1,6 @@
 #include "harness/causes/diagnose.h"
 
+#include "harness/causes/choice_causes.h"
 #include "harness/causes/circumstances.h"
 #include "harness/machine/machine.h"
 #include "harness/scenario/scenario_reader.h"
@@ -48,6 +49,9 @@ std::optional<Cause> diagnose(const Failure& failure, Driver& driver, model::Pla
     return std::nullopt;
   }
   const Inquiry inquiry(setup, timeline, driver.debug_info());
+  if (std::optional<Cause> cause = cause_in_choice(inquiry)) {
+    return cause;
+  }
   Cause cause = cause_of_violation(inquiry);
   complete_from_scenario(inquiry, cause);
   return cause;

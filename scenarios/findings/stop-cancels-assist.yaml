@@ -20,3 +20,5 @@ fails: no-stuck
 
 cases:
   - {hardware: {assist-delay: 500, assist-when-stopped: completes}, fails: none}
+  # An event that is disabled there loses only that sample.
+  - {steps: [{count: {A: 101}}, {disable: A}], fails: no-lost}

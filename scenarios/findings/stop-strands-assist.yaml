@@ -1,0 +1,20 @@
+# Stock Linux 7.3.8 fails `no-lost`: A's period has run out, but gives neither a sample nor a loss.
+# x86_pmu_stop() does not wait for the assist, which then waits for a counter that stays stopped.
+# It rests on two hardware assumptions, neither the default: that an assist comes some time after
+# its trigger, and that it runs only while its counter does.
+about: An event is disabled between its PEBS trigger and the assist.
+cpu: skylake-x
+hardware: {assist-delay: 200, assist-when-stopped: waits}
+golden: false
+
+events:
+  A: {event: "r81d0:up", period: 100}
+
+steps:
+  - count: {A: 200}
+  - disable: A
+
+fails: no-lost
+
+cases:
+  - {hardware: {assist-delay: 200, assist-when-stopped: completes}, fails: none}
