@@ -1,5 +1,6 @@
 # Stock Linux 7.3.8 fails `no-unknown-nmi`. The handler serves both overflows, so the second's PMI,
-# which comes a skid after the unmasking, finds no status bit. nmi.c swallows it only back to back.
+# which comes after the unmasking, finds no status bit. nmi.c swallows it only if it comes back to
+# back with an NMI that handled several, and a drain counts as one.
 # It rests on two hardware assumptions, neither the default: that a PMI can be late, and that one
 # which meets a masked LVTPC waits.
 about: A second counter overflows while the first's PMI is on its way.
