@@ -30,6 +30,13 @@ std::int64_t Interpreter::perform(const Turn& turn, const step::Ioctl& ioctl) {
 }
 
 std::int64_t Interpreter::perform(const Turn& turn, const step::Switch& to) {
+  // No CPU can take a task that another is still switching out.
+  cpus_.strands().wait_until([&] {
+    const Placement& placement = books_.placement();
+    const unsigned last = placement.last_cpu(to.task);
+    return last == turn.cpu || placement.is_running(to.task) ||
+           placement.previous_task_on(last) != to.task;
+  });
   if (turn.scope.preempted != nullptr) {
     for (const auto& [cpu, task] : *turn.scope.preempted) {
       if (task == to.task && cpu != turn.cpu) {
@@ -88,6 +95,14 @@ std::int64_t Interpreter::perform(const Turn& turn, const step::Count& count) {
     if (rig_.facts(entry.event).source == Source::counter) {
       workload_.count({cpu, turn.venue().is_injected}, entry.event, occurrences);
       continue;
+    }
+    // A fault waits for the call that is under way, and a preempted one can end only in its task.
+    if (const auto* preempted = turn.scope.preempted;
+        preempted != nullptr && preempted->contains(cpu) && cpus_.is_in_driver(cpu)) {
+      const TaskIndex faulting = books_.placement().task_on(cpu);
+      scheduler_.switch_to(cpu, preempted->at(cpu));
+      cpus_.wait_until_free(cpu);
+      scheduler_.switch_to(cpu, faulting);
     }
     for (std::uint64_t done = 0; done < occurrences; ++done) {
       scheduler_.cause_page_fault(cpu, entry.event);

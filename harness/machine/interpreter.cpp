@@ -102,8 +102,11 @@ void Interpreter::start_strand(unsigned& unfinished, std::function<void()> body)
 }
 
 void Interpreter::inject(const Injection& injection, const Scope& scope) {
-  if (std::ranges::none_of(injection.steps,
-                           [this](const Step& step) { return enters_driver(step); })) {
+  // An interrupt on another CPU may need a lock that the stopped code holds.
+  const auto may_wait = [&](const Step& step) {
+    return enters_driver(step) || cpu_for(step, scope) != scope.stopped_cpu;
+  };
+  if (std::ranges::none_of(injection.steps, may_wait)) {
     run_list(injection.steps, scope);
     return;
   }

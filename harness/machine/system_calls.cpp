@@ -245,9 +245,9 @@ std::int64_t SystemCalls::switch_on_or_off(unsigned cpu, const step::Ioctl& ioct
         wish.is_enabled = ioctl.request != PERF_EVENT_IOC_DISABLE;
         // A refreshed event stops itself after so many samples. Of two calls that overlap, either
         // may have been the later.
-        wish.is_unknown = ioctl.request == PERF_EVENT_IOC_REFRESH ||
-                          (wish.is_unknown && wish.is_enabled) || wish.changes_under_way > 1 ||
-                          was_overtaken;
+        state[event].has_limit |= ioctl.request == PERF_EVENT_IOC_REFRESH && ioctl.argument != 0;
+        wish.is_unknown = ((state[event].has_limit || wish.is_unknown) && wish.is_enabled) ||
+                          wish.changes_under_way > 1 || was_overtaken;
         ++wish.switches;
       }
     }
@@ -257,6 +257,23 @@ std::int64_t SystemCalls::switch_on_or_off(unsigned cpu, const step::Ioctl& ioct
     if (ioctl.request == PERF_EVENT_IOC_DISABLE) {
       books_.auditor.settle(event, cpu);
     }
+  }
+  return result;
+}
+
+// Of calls that overlap, any may have been the last, so the checks get the longest period.
+std::int64_t SystemCalls::change_period(unsigned cpu, const step::Ioctl& ioctl) {
+  Descriptor& own = state[ioctl.event];
+  if (own.period_calls++ == 0) {
+    own.longest_period = 0;
+  }
+  rig_.emit(cpu, record::PeriodChanged{ioctl.event, std::nullopt});
+  const std::int64_t result = call_ioctl(cpu, ioctl);
+  // The event may have been closed and opened meanwhile.
+  own.period_calls -= own.period_calls > 0 ? 1 : 0;
+  if (result >= 0) {
+    own.longest_period = std::max(own.longest_period, ioctl.argument);
+    rig_.emit(cpu, record::PeriodChanged{ioctl.event, own.longest_period});
   }
   return result;
 }
@@ -283,14 +300,8 @@ std::int64_t SystemCalls::ioctl(unsigned cpu, const step::Ioctl& ioctl) {
       books_.watches.finish_resets(cpu);
       return result;
     }
-    case PERF_EVENT_IOC_PERIOD: {
-      rig_.emit(cpu, record::PeriodChanged{ioctl.event, std::nullopt});
-      const std::int64_t result = call_ioctl(cpu, ioctl);
-      if (result >= 0) {
-        rig_.emit(cpu, record::PeriodChanged{ioctl.event, ioctl.argument});
-      }
-      return result;
-    }
+    case PERF_EVENT_IOC_PERIOD:
+      return change_period(cpu, ioctl);
     default:
       return call_ioctl(cpu, ioctl);
   }
@@ -313,6 +324,11 @@ void SystemCalls::note_value(unsigned cpu, const Before& before, std::optional<s
   // The truth falls when a reset overlaps the read.
   record::Range truth = {after.low < before.truth.low ? 0 : before.truth.low,
                          std::max(after.high, before.truth.low)};
+  if (after.low < before.truth.low &&
+      rig_.facts(before.event).source == record::EventFacts::Source::clock) {
+    // It ran on until that reset.
+    truth.high = before.truth.high + rig_.setup.nanoseconds(rig_.now() - before.cycle) + 1;
+  }
   if (rig_.facts(before.event).is_level) {
     truth = {std::min(after.low, before.truth.low), std::max(after.high, before.truth.high)};
   }

@@ -16,6 +16,9 @@ class SystemCalls {
   struct Descriptor {
     std::int64_t fd = -1;
     std::optional<std::uint64_t> last_read;
+    bool has_limit = false;            // from REFRESH; disabling the event does not lift it
+    unsigned period_calls = 0;         // under way
+    std::uint64_t longest_period = 0;  // that one of them, or of those they overlap, has set
   };
   using State = std::vector<Descriptor>;
 
@@ -75,6 +78,7 @@ class SystemCalls {
   std::uint64_t switches_of(const std::vector<EventIndex>& events) const;
   std::int64_t switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,
                                 const std::vector<EventIndex>& targets);
+  std::int64_t change_period(unsigned cpu, const step::Ioctl& ioctl);
   Before before_read(EventIndex event) const;
   void note_value(unsigned cpu, const Before& before, std::optional<std::uint64_t> value,
                   bool is_from_page);

@@ -1,0 +1,22 @@
+# Stock Linux 7.3.8 fails `no-stuck`: A never counts again. The clock's timer marks A as throttled and
+# begins to stop it. A's NMI then counts an interrupt in the field that holds the mark, so no tick
+# restarts A. It rests on no hardware assumption.
+about: A leader overflows while a clock's timer throttles its group.
+cpu: sapphirerapids
+sysctl: {perf_event_max_sample_rate: 1000}
+golden: false
+
+events:
+  A: {event: cycles, period: 1000000}
+  clock: {event: cpu-clock, period: 100us, group: A}
+
+steps:
+  - tick: 1
+    during:
+      - at: {in: intel_clear_masks, before: entry}
+        do: [{overflow: A}]
+  - close: clock
+  - tick: 2
+  - count: {A: 100}
+
+fails: no-stuck
