@@ -50,19 +50,27 @@ void NoLost::on(Witness& /*witness*/, const record::PeriodEnded& ended) {
   tally.awaits_room = false;
 }
 
-// Allowance "pebs-buffer-full": until a record fits, the counter runs on and ends no period.
 void NoLost::on(Witness& /*witness*/, const record::Happened& happened) {
-  if (happened.what == model::Observation::Kind::pebs_skipped && happened.event) {
-    tallies_[*happened.event].awaits_room = true;
+  using Kind = model::Observation::Kind;
+  if (!happened.event) {
+    return;
+  }
+  Tally& tally = tallies_[*happened.event];
+  // Allowance "pebs-buffer-full": until a record fits, the counter runs on and ends no period.
+  if (happened.what == Kind::pebs_skipped) {
+    tally.awaits_room = true;
+  }
+  // Without auto-reload, a record leaves the counter at 0 for the handler, as an overflow does.
+  if (happened.what == Kind::pebs_reload && happened.value == 0) {
+    tally.overflowed_at = tally.recorded_at;
   }
 }
 
 void NoLost::on(Witness& witness, const record::Armed& armed) {
   Tally& tally = tallies_[armed.event];
   // Allowance "long-skid". A floor makes the overflow late too, and the two add up.
-  const std::optional<std::uint64_t> ended_at =
-      armed.in_nmi && tally.recorded_at ? tally.recorded_at : tally.overflowed_at;
-  const bool ran_a_period_late = ended_at && armed.total - *ended_at + tally.floor >= tally.period;
+  const bool ran_a_period_late =
+      tally.overflowed_at && armed.total - *tally.overflowed_at + tally.floor >= tally.period;
   // Allowance "period-floor".
   const bool is_below_floor =
       armed.distance > tally.period && armed.distance <= kHighestPeriodFloor;

@@ -128,7 +128,7 @@ void SampleMatcher::on(const Witness& witness, const record::Entered& entered,
   std::vector<record::Event>& events = awaiting_[witness.now.stamp.cpu];
   for (const record::Event event : events) {
     for (Cause& cause : queues_[event].causes) {
-      if (cause.awaits_pmi && !cause.nmi_at) {
+      if (cause.awaits_pmi && !cause.nmi_at && cause.moment.stamp.cpu == witness.now.stamp.cpu) {
         cause.nmi_at = witness.now.stamp.cycle;
       }
     }

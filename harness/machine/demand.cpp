@@ -80,7 +80,12 @@ void Demand::detach_stranded(std::span<const EventIndex> events) {
     for (unsigned cpu = 0; cpu < of_cpu_.size(); ++cpu) {
       is_served |= state.placement.is_online(cpu) && std::ranges::count(of_cpu_[cpu], event) != 0;
     }
-    state.wishes[event].is_detached |= !is_served;
+    if (Wish& wish = state.wishes[event]; !is_served && wish.is_open) {
+      // It leaves its group too.
+      wish.is_detached = true;
+      wish.leader = event;
+      wish.group = {event};
+    }
   }
 }
 

@@ -295,6 +295,8 @@ void Ledger::note_reload(EventIndex event, const model::Observation& seen) {
   if (seen.is_automatic) {
     // No record says that it happened, so all since the counter was last loaded is gone.
     own.unseen = age_at(own, seen) - own.total_at_load;
+    // Allowance "reloaded".
+    rig_.emit(seen.cpu, record::Withdrawn{event, seen.cycle, false});
     return;
   }
   // A record may hold the counter of an event that asked for no snapshots and is not given them.

@@ -213,6 +213,10 @@ std::string_view Workload::note_if_left_out(Venue venue, const Step& step) {
 }
 
 std::optional<model::CounterView> Workload::counter_for(Venue venue, EventIndex event, Aim aim) {
+  if (!venue.is_injected) {
+    // Another lane's IPI may have the counters stopped.
+    cpus_.wait_until_free(venue.cpu);
+  }
   const Obstacle obstacle = obstacle_to(venue, event, aim);
   if (obstacle == Obstacle::none) {
     return rig_.platform.counter(*books_.ledger.account(event).counter);

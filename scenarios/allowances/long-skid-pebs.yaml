@@ -8,3 +8,7 @@ events:
 steps:
   - count: {A: 330}
   - expect: {A.samples: 1}
+
+cases:
+  # The handler throttles it, so it is never armed again.
+  - {sysctl: {perf_event_max_sample_rate: 1000}}

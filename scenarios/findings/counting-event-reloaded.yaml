@@ -1,0 +1,16 @@
+# Stock Linux 7.3.8 fails `exact`: B leaps by nearly 2^47. An event that only counts may ask for auto
+# counter reload, and is armed 2^47 from its overflow, but the reload value has 32 bits.
+# It rests on no hardware assumption.
+about: Auto counter reload reloads an event that has no period.
+cpu: lunarlake
+cpus: [atom]
+needs: [auto-counter-reload]
+
+events:
+  A: {event: "cpu_atom/branches/u", period: 100}
+  B: {event: "cpu_atom/branch-misses,acr_mask=0x1/u", group: A}
+
+steps:
+  - overflow: A
+
+fails: exact

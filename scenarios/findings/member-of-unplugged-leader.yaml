@@ -1,0 +1,19 @@
+# Stock Linux 7.3.8 fails `no-crash`. Going offline detaches A from its context and its group, yet
+# perf_event_open later takes it as a leader. Closing A then skips perf_group_detach's work, and
+# leaves B pointing at the freed A. It rests on no hardware assumption.
+about: An event joins a leader whose CPU has been offline, and outlives it.
+cpu: icelake-x
+cpus: 2
+
+events:
+  A: {event: "branches:u"}
+  B: {event: "branch-misses:u", group: A, start: closed}
+
+steps:
+  - offline: 0
+  - online: 0
+  - open: B
+  - close: A
+  - close: B
+
+fails: no-crash

@@ -1,0 +1,14 @@
+# Stock Linux 7.3.8 fails `no-lost`. The handler of status bit 48 zeroes the slots counter although
+# its event samples and has no metrics, so what it counted past the overflow is lost to the period.
+# It rests on one hardware assumption, which is not the default: that slots set that bit too.
+about: A sampling slots event overflows on hardware that reports a metrics overflow with it.
+cpu: lunarlake
+hardware: {metrics-overflow: with-slots}
+
+events:
+  slots: {event: "cpu/slots/u", period: 100}
+
+steps:
+  - count: {slots: 200}
+
+fails: no-lost

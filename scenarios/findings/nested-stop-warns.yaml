@@ -1,0 +1,19 @@
+# Stock Linux 7.3.8 fails `no-warn`. x86_pmu_stop has seen the event's active bit when the handler
+# throttles the event and stops it too, so the outer call finds it stopped already.
+# It rests on one hardware assumption: that a PMI can be late.
+about: A late PMI throttles an event while that event is being stopped.
+cpu: icelake-x
+sysctl: {perf_event_max_sample_rate: 1000}
+
+events:
+  A: {event: "branches:u", period: 100}
+
+steps:
+  - pmi: hold
+  - overflow: A
+  - period: {A: 100}
+    during:
+      - at: {in: x86_pmu_stop, before: wrmsr PERFEVTSEL0}
+        do: [{pmi: deliver}]
+
+fails: no-warn

@@ -1,0 +1,19 @@
+# Stock Linux 7.3.8 fails `sample-fields`. perf_group_detach takes B off the list before it lowers
+# nr_siblings, so a sample in between announces two values and writes one.
+# It rests on no hardware assumption.
+about: A leader's sample reads its group while a member is leaving it.
+cpu: icelake-x
+golden: false
+
+events:
+  A: {event: r82d0, period: 100, sample: [read]}
+  B: {event: "branches:u", group: A}
+
+steps:
+  - count: {B: 1}
+  - close: B
+    during:
+      - at: {in: perf_group_detach, after: call list_del_init}
+        do: [{overflow: A}]
+
+fails: sample-fields

@@ -1,0 +1,17 @@
+# Stock Linux 7.3.8 fails `sample-fields`: B's sample gives its own value as 0. The mark of a snapshot
+# group is a flag of its leader, so B loses its snapshots with A, but stays a large-PEBS event whose
+# values are not read afresh. It rests on no hardware assumption.
+about: A PEBS event that samples its group's values outlives its leader.
+cpu: lunarlake
+needs: [pebs-counter-snapshots]
+golden: false
+
+events:
+  A: {event: "branches:u"}
+  B: {event: "r81d0:up", period: 100, sample: [read], group: A}
+
+steps:
+  - close: A
+  - count: {B: 350}
+
+fails: sample-fields
