@@ -4,6 +4,7 @@
 about: A plain counter's PMI comes between a PEBS counter's overflow and its record.
 cpu: icelake-x
 hardware: {armed-after-ack: disarms}
+golden: false
 
 events:
   A: {event: "r81d0:up", period: 100}

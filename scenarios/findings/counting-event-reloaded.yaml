@@ -5,6 +5,7 @@ about: Auto counter reload reloads an event that has no period.
 cpu: lunarlake
 cpus: [atom]
 needs: [auto-counter-reload]
+golden: false
 
 events:
   A: {event: "cpu_atom/branches/u", period: 100}

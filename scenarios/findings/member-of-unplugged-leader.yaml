@@ -4,6 +4,7 @@
 about: An event joins a leader whose CPU has been offline, and outlives it.
 cpu: icelake-x
 cpus: 2
+golden: false
 
 events:
   A: {event: "branches:u"}

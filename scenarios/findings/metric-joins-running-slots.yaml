@@ -4,6 +4,7 @@
 # It rests on no hardware assumption.
 about: A topdown metric is opened into the group of a slots event that is counting.
 cpu: sapphirerapids
+golden: false
 
 events:
   slots: {event: "cpu/slots/u"}

@@ -4,6 +4,7 @@
 about: A sampling slots event overflows on hardware that reports a metrics overflow with it.
 cpu: lunarlake
 hardware: {metrics-overflow: with-slots}
+golden: false
 
 events:
   slots: {event: "cpu/slots/u", period: 100}

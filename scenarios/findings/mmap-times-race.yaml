@@ -4,6 +4,7 @@
 about: Another CPU disables an event while mmap() updates its times.
 cpu: icelake-x
 cpus: 2
+golden: false
 
 events:
   A: {event: "branches:u"}

@@ -4,6 +4,7 @@
 about: A late PMI throttles an event while that event is being stopped.
 cpu: icelake-x
 sysctl: {perf_event_max_sample_rate: 1000}
+golden: false
 
 events:
   A: {event: "branches:u", period: 100}

@@ -3,6 +3,7 @@
 # It rests on no hardware assumption.
 about: RDPMC is forbidden while an event's page says that it may be used.
 cpu: icelake-x
+golden: false
 
 events:
   A: {event: "branches:u"}

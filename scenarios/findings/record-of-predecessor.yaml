@@ -3,6 +3,7 @@
 # It rests on one hardware assumption: that a PMI can be late enough for a counter to change hands.
 about: A PEBS event takes over the counter of one whose record still waits for its PMI.
 cpu: icelake-x
+golden: false
 
 events:
   A: {event: "r81d0:up", freq: 1000}

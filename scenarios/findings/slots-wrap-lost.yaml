@@ -4,6 +4,7 @@
 # It rests on one hardware assumption: that no metric overflows well before the slots do.
 about: The slots counter of a topdown group wraps.
 cpu: sapphirerapids
+golden: false
 
 events:
   slots: {event: "cpu/slots/u"}

@@ -3,6 +3,7 @@
 # that have ended are worked out with the old length. It rests on no hardware assumption.
 about: The period of a software event that samples every occurrence is raised.
 cpu: icelake-x
+golden: false
 
 events:
   A: {event: "page-faults:u", period: 1}
