@@ -34,7 +34,8 @@ class Campaign {
       run_crew(1, settled_.units + 1);
       ends_within_unit_ = true;
     }
-    CampaignResult result{ending_.value_or(Ending::exhausted), settled_, settled_, casualty_};
+    // With no ending, units are missing although no worker was seen to die.
+    CampaignResult result{ending_.value_or(Ending::lost_worker), settled_, settled_, casualty_};
     for (const auto& [number, unit] : unsettled_) {
       if (!is_ending_repeatable_ || (ends_within_unit_ && number == settled_.units)) {
         add_to(result.all, unit);
@@ -95,7 +96,9 @@ class Campaign {
   }
 
   void receive(std::string_view line) {
-    const boost::json::object message = boost::json::parse(line).as_object();
+    // A note or an error can hold the name of a file, which need not be UTF-8.
+    const boost::json::object message =
+        boost::json::parse(line, {}, {.allow_invalid_utf8 = true}).as_object();
     if (const boost::json::value* error = message.if_contains("error")) {
       throw InputError({error->at(1).as_string().c_str(), error->at(2).to_number<int>(),
                         error->at(3).to_number<int>()},
@@ -155,7 +158,7 @@ class Campaign {
   bool is_ending_repeatable_ = true;
   bool has_overshot_ = false;
   bool ends_within_unit_ = false;
-  std::string casualty_;
+  std::string casualty_ = "no answer";
 };
 
 }  // namespace

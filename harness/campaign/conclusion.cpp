@@ -42,12 +42,8 @@ std::string why_unfinished(const CampaignResult& campaign) {
 
 Conclusion conclude(const Plan& plan, const CampaignResult& campaign) {
   std::map<std::size_t, Tally> tallies = campaign.all.tallies;
-  // A variant without one whole schedule has an `anywhere` that cannot be reached.
-  const bool has_seen_all = campaign.ending == Ending::exhausted && plan.shard.count == 1;
-  for (std::size_t variant = 0; variant < plan.variants.size(); ++variant) {
-    if (has_seen_all || tallies.empty()) {
-      tallies.try_emplace(variant);
-    }
+  if (tallies.empty()) {
+    tallies.try_emplace(0);
   }
   auto shown =
       std::ranges::find_if(tallies, [](const auto& entry) { return entry.second.failing; });
@@ -58,6 +54,7 @@ Conclusion conclude(const Plan& plan, const CampaignResult& campaign) {
     if (variant == shown->first) {
       continue;
     }
+    // Also with no schedule at all, which means an `anywhere` that cannot be reached.
     const bool is_in_doubt = tally.first_inconclusive || tally.unreached == tally.schedules;
     if (has_new_violation(tally, outcome) || (is_in_doubt && outcome.reason.empty())) {
       const Outcome other = replayed(plan, variant, tally);

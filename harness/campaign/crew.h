@@ -1,7 +1,6 @@
 #pragma once
 
 #include <sys/mman.h>
-#include <sys/types.h>
 
 #include <chrono>
 #include <deque>
@@ -10,7 +9,7 @@
 #include <optional>
 #include <string>
 
-#include "harness/support/descriptor.h"
+#include "harness/support/forked_job.h"
 
 namespace pmusim {
 
@@ -38,14 +37,12 @@ class Shared {
 };
 
 // Copies of this process that do the same job, and tell it their results a line at a time.
+// Those that are left die with the object.
 class Crew {
  public:
   using Send = std::function<void(const std::string& line)>;
 
   Crew(unsigned size, const std::function<void(unsigned member, const Send& send)>& job);
-  ~Crew();  // kills those that are left
-  Crew(const Crew&) = delete;
-  Crew& operator=(const Crew&) = delete;
 
   // Delivers what arrives within that time, or less. False once all have ended.
   bool listen(std::chrono::milliseconds time, const std::function<void(std::string_view)>& deliver);
@@ -54,12 +51,11 @@ class Crew {
 
  private:
   struct Member {
-    pid_t process = 0;
-    Descriptor pipe;
+    explicit Member(const std::function<bool(const Descriptor&)>& work) : job(work) {}
+
+    ForkedJob job;
     std::string unread;
   };
-
-  void bury(Member& member);
 
   std::deque<Member> members_;
   std::optional<std::string> casualty_;

@@ -114,6 +114,11 @@ class Merger {
  private:
   void file_away(ShardResult result) {
     const object& json = result.json;
+    if (json.contains("verdict") && json.at("verdict") == "skip") {
+      problems_.push_back(fmt::format("{} was skipped: {}", result.place.file,
+                                      json.at("reason").as_string().c_str()));
+      return;
+    }
     if (json.at("format") != kSearchResultFormat) {
       throw InputError("this result needs a newer pmusim");
     }

@@ -4,6 +4,7 @@
 
 #include <boost/json.hpp>
 
+#include "harness/report/json_line.h"
 #include "harness/support/files.h"
 
 namespace pmusim {
@@ -109,7 +110,7 @@ void save_progress(const std::filesystem::path& file, const std::string& identit
                            {"seconds", progress.seconds},
                            {"tallies", std::move(tallies)},
                            {"blocks", json::value_from(progress.blocks)}};
-  write_file(file, json::serialize(saved) + '\n');
+  write_file(file, json_line(saved));
 }
 
 Progress load_progress(const std::filesystem::path& file, const std::string& identity) {

@@ -19,9 +19,14 @@ class Walker {
   void walk() {
     const bool shares_variants = plan_.variants.size() >= kManyVariants;
     for (variant_ = 0; variant_ < plan_.variants.size(); ++variant_) {
+      const std::uint64_t earlier_units = all_units_;
       const Search::Claim claimed = shares_variants ? claim() : Search::Claim::take;
-      const bool is_whole = claimed == Search::Claim::leave ||
-                            (claimed == Search::Claim::take && walk_variant(shares_variants));
+      bool is_whole = claimed == Search::Claim::leave ||
+                      (claimed == Search::Claim::take && walk_variant(shares_variants));
+      // A variant without a schedule gets an empty unit, so that one shard answers for it.
+      if (is_whole && all_units_ == earlier_units) {
+        is_whole = claim() != Search::Claim::stop;
+      }
       close_unit(is_whole);
       if (!is_whole) {
         return;

@@ -1,11 +1,10 @@
 #include "harness/cli/batch.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <deque>
 
 #include "harness/cli/batch_output.h"
+#include "harness/cli/chosen_case.h"
 #include "harness/cli/trial.h"
 #include "harness/cli/workers.h"
 #include "harness/exports/export.h"
@@ -90,19 +89,15 @@ class Batch {
 
   std::vector<Variant> variants_in(const fs::path& path) const {
     ScenarioFile file = load_scenario(path);
-    const std::optional<unsigned> chosen = options_.case_number;
-    if (chosen > file.cases.size()) {
-      throw InputError({path.string()},
-                       fmt::format("there is no case {}; it has {}", *chosen, file.cases.size()));
-    }
+    const ScenarioCase* chosen = chosen_case(file, options_);
     std::vector<Variant> variants;
-    if (!chosen) {
+    if (chosen == nullptr) {
       variants.push_back({std::move(file.scenario)});
     }
     const bool runs_cases = options_.command == "test" && !overrides_kernel(options_);
     for (unsigned number = 1; number <= file.cases.size(); ++number) {
       ScenarioCase& own = file.cases[number - 1];
-      if (runs_cases || chosen == number) {
+      if (runs_cases || chosen == &own) {
         variants.push_back({std::move(own.scenario), number, own.label});
       }
     }

@@ -8,8 +8,8 @@
 #include <cstdlib>
 
 #include "harness/cli/batch.h"
+#include "harness/cli/chosen_case.h"
 #include "harness/cli/debuggee.h"
-#include "harness/cli/one_scenario.h"
 #include "harness/drivers/image/gdb_bridge.h"
 #include "harness/support/descriptor.h"
 #include "harness/support/process.h"

@@ -1,10 +1,9 @@
 #include "harness/cli/debuggee.h"
 
 #include "harness/cli/answer.h"
-#include "harness/cli/one_scenario.h"
-#include "harness/cli/stop_plan.h"
 #include "harness/drivers/image/gdb_bridge.h"
 #include "harness/explore/runner.h"
+#include "harness/report/stop_plan.h"
 
 namespace pmusim::cli {
 namespace {
@@ -109,7 +108,8 @@ void replay_under_gdb(const Options& options, const Setup& setup, const DriverIm
   driver.image().keep_marks_armed();
   model::Platform platform(setup.scenario.cpu_count);
   Machine machine(setup, driver, platform, options.tick_every_cycle);
-  const Outcome outcome = Runner(setup, machine).run();
+  Runner runner(setup, machine);
+  const Outcome outcome = runner.run();
   const Violation* headline =
       outcome.violations.empty() ? nullptr : in_telling_order(outcome).front();
   if (headline == nullptr && !step) {
@@ -117,13 +117,13 @@ void replay_under_gdb(const Options& options, const Setup& setup, const DriverIm
     step = 1;
   }
   StopPlanner planner(setup, headline, step);
-  replay_inspected(machine, outcome.schedule, {&planner}, planner, true);
+  runner.replay_inspected(outcome.schedule, {&planner}, planner, true);
   if (planner.stops().empty()) {
     print({.output = "pmusim: the run has no driver code to stop in\n"});
   }
   driver.image().show_to_debugger();
   GdbGuide guide(planner.stops(), driver.debug_info());
-  replay_inspected(machine, outcome.schedule, {}, guide, true);
+  runner.replay_inspected(outcome.schedule, {}, guide, true);
 }
 
 }  // namespace pmusim::cli

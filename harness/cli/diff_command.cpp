@@ -2,15 +2,15 @@
 
 #include <algorithm>
 #include <boost/json/parse.hpp>
-#include <boost/json/serialize.hpp>
 #include <boost/json/value_from.hpp>
 #include <boost/json/value_to.hpp>
 
+#include "harness/cli/chosen_case.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/images.h"
-#include "harness/cli/one_scenario.h"
 #include "harness/cli/workers.h"
 #include "harness/explore/runner.h"
+#include "harness/report/json_line.h"
 #include "harness/report/parting.h"
 #include "harness/report/prose.h"
 #include "harness/support/strings.h"
@@ -49,7 +49,9 @@ struct DiffBench {
       : driver(image.files),
         platform(setup.scenario.cpu_count),
         machine(setup, driver, platform, false) {
-    require_features(setup, driver, image);
+    if (const std::optional<std::string> reason = unmet_need(setup.scenario, image, driver)) {
+      throw BuildError(*reason);
+    }
   }
 
   Driver driver;
@@ -67,19 +69,13 @@ boost::json::value search_side(const Setup& setup, const DriverImage& image) {
 boost::json::value trace_side(const Setup& setup, const DriverImage& image,
                               const Schedule& schedule) {
   DiffBench bench(setup, image);
-  const Outcome outcome = Runner(setup, bench.machine).run(schedule);
-  boost::json::array checks;
-  for (const Violation* violation : in_telling_order(outcome)) {
-    const boost::json::value name(check_name(violation->check));
-    if (std::find(checks.begin(), checks.end(), name) == checks.end()) {
-      checks.push_back(name);
-    }
-  }
+  Runner runner(setup, bench.machine);
+  const Outcome outcome = runner.run(schedule);
   TraceCollector collector(setup, bench.driver, bench.platform);
-  replay_inspected(bench.machine, schedule, {&collector}, collector, false);
+  runner.replay_inspected(schedule, {&collector}, collector, false);
   return boost::json::object{{"verdict", verdict_name(outcome.verdict)},
                              {"reason", outcome.reason},
-                             {"checks", std::move(checks)},
+                             {"checks", boost::json::value_from(failed_check_names(outcome))},
                              {"trace", packed(collector.trace())}};
 }
 
@@ -119,8 +115,7 @@ class Comparison {
       results.push_back(boost::json::parse(answer.output));
     });
     for (const DriverImage& image : images_) {
-      workers.submit(image.kernel,
-                     [&] { return Answer{.output = boost::json::serialize(work(image))}; });
+      workers.submit(image.kernel, [&] { return Answer{.output = json_line(work(image))}; });
     }
     workers.finish();
     return results;
@@ -165,7 +160,7 @@ class Comparison {
     boost::json::object object = parting.json();
     object["file"] = printable(setup_.scenario.file.string());
     object["notes"] = note_.empty() ? boost::json::array() : boost::json::array({note_.c_str()});
-    return boost::json::serialize(object) + '\n';
+    return json_line(object);
   }
 
   const Options& options_;

@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 
-#include <boost/json/serialize.hpp>
 #include <boost/json/value_from.hpp>
 
 #include "harness/cli/commands.h"
 #include "harness/cli/images.h"
+#include "harness/report/json_line.h"
 
 namespace pmusim::cli {
-
 namespace {
 
 Status build_driver(const Options& options) {
@@ -18,7 +17,7 @@ Status build_driver(const Options& options) {
                                    {"hash", image.files.hash},
                                    {"image", image.files.elf.string()},
                                    {"sources", image.files.sources.string()}};
-  print({.output = options.json ? boost::json::serialize(object) + '\n'
+  print({.output = options.json ? json_line(object)
                                 : fmt::format("{}\n{}\n", image.kernel, image.files.elf.string())});
   return Status::passed;
 }

@@ -18,11 +18,9 @@ void check_each_options(const Options& options) {
   if (options.patches.empty()) {
     throw InputError("--each needs a --patch");
   }
-  for (const char* other : {"trace", "html", "vcd", "perfetto", "perf-data"}) {
-    if (options.has(other)) {
-      throw InputError(fmt::format(
-          "--each does not go with --{}; for one patch of a series, use --patch FILE@N", other));
-    }
+  if (options.trace) {
+    throw InputError(
+        "--each does not go with --trace; for one patch of a series, use --patch FILE@N");
   }
 }
 

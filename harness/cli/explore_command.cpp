@@ -5,10 +5,12 @@
 #include "harness/campaign/conclusion.h"
 #include "harness/campaign/result_json.h"
 #include "harness/campaign/summary.h"
+#include "harness/cli/chosen_case.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/search_state.h"
 #include "harness/cli/trial.h"
 #include "harness/explore/search.h"
+#include "harness/report/json_line.h"
 #include "harness/scenario/scenario_reader.h"
 #include "harness/scenario/values.h"
 #include "harness/shrink/reproducer.h"
@@ -19,19 +21,6 @@ namespace {
 
 // A search that has failed is worth finishing only while that is quick.
 constexpr std::uint64_t kUsualPatience = 100'000;
-
-Node chosen_document(const Options& options) {
-  const std::string& file = options.operands.front();
-  const std::size_t cases = load_scenario(file).cases.size();
-  Node document = load_document(file);
-  if (options.case_number > cases) {
-    throw InputError({file},
-                     fmt::format("there is no case {}; it has {}", *options.case_number, cases));
-  }
-  return options.case_number
-             ? with_overrides(document, document.require("cases").items[*options.case_number - 1])
-             : document;
-}
 
 // The command line's bounds go over the scenario's, and are read by the same rules.
 Exploration exploration_of(const Node& document, const Options& options) {
@@ -132,7 +121,7 @@ class Explorer {
     boost::json::object json =
         outcome_json(*setup, result.outcome, provenance, plan_.driver.debug_info());
     json.insert(search.begin(), search.end());
-    print({.output = options_.json ? boost::json::serialize(json) + '\n'
+    print({.output = options_.json ? json_line(json)
                                    : fmt::format("{}\n{}{}{}", result.report, search_summary(json),
                                                  has_failed ? "\n" : "", reproducer)});
     if (has_failed && options_.has("out")) {
@@ -162,10 +151,9 @@ Status explore(const Options& options) {
   Driver driver(trial.image.files);
   if (const std::optional<Outcome> skip = skip_for_needs(trial, driver)) {
     const Provenance provenance = provenance_of(trial);
-    print({.output = options.json ? boost::json::serialize(outcome_json(setup, *skip, provenance,
-                                                                        driver.debug_info())) +
-                                        '\n'
-                                  : summary_text(setup, *skip, provenance)});
+    print({.output = options.json
+                         ? json_line(outcome_json(setup, *skip, provenance, driver.debug_info()))
+                         : summary_text(setup, *skip, provenance)});
     return status_of(skip->verdict);
   }
   const Variants variants(document, setup.scenario, driver);
@@ -184,11 +172,19 @@ CommandInfo describe_explore() {
               {{"out", "FILE", "write the shrunk failure, as a scenario for `run`"},
                {"case", "N", "explore the scenario's Nth case instead"},
                {"preemptions", "N", "preempt the lanes of `parallel` so often (default 2)"},
-               {"hits", "WHICH",
+               {"hits",
+                "WHICH",
                 "`ends`, the default, injects at an instruction's first two hits and last; `all` "
-                "at every one"},
-               {"switches", "WHICH",
-                "`conflicts`, the default, preempts where the order can matter; `all` anywhere"},
+                "at every one",
+                false,
+                0,
+                {"ends", "all"}},
+               {"switches",
+                "WHICH",
+                "`conflicts`, the default, preempts where the order can matter; `all` anywhere",
+                false,
+                0,
+                {"conflicts", "all"}},
                {"time", "TIME", "give up after this long, such as 60s or 2h"},
                {"schedules", "N", "give up after so many schedules"},
                {"first", "", "stop at the first failure"},

@@ -31,7 +31,6 @@ DriverImage build_c_image(const Text& driver, const std::vector<std::string>& fl
                     [] { return linux_builder::default_event_lists(show_progress); },
                     built.hash},
           .kernel = driver.text,
-
           .c_driver = CDriver{flags, is_file ? "" : std::string(built_in->caveat)}};
 }
 
@@ -50,6 +49,16 @@ DriverImage build_image(const std::string& kernel, const std::vector<std::string
 }
 
 }  // namespace
+
+std::optional<std::string> unmet_need(const Scenario& scenario, const DriverImage& image,
+                                      const Driver& driver) {
+  for (const Text& need : scenario.needs) {
+    if (!driver.has_feature(need.text)) {
+      return fmt::format("{} lacks {}", image.kernel, need.text);
+    }
+  }
+  return std::nullopt;
+}
 
 std::vector<std::string> patches_for(const Scenario& scenario, const Options& options) {
   std::vector<std::string> patches;

@@ -20,6 +20,10 @@ struct DriverImage {
   std::optional<CDriver> c_driver;  // if so, `kernel` is its name
 };
 
+// "KERNEL lacks FEATURE", if the driver does not have all that the scenario `needs`.
+std::optional<std::string> unmet_need(const Scenario& scenario, const DriverImage& image,
+                                      const Driver& driver);
+
 // The scenario's own, unless --no-patch; then each --patch that is not a copy of one of those.
 std::vector<std::string> patches_for(const Scenario& scenario, const Options& options);
 

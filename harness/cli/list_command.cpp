@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/json/object.hpp>
-#include <boost/json/serialize.hpp>
 
 #include "harness/cli/commands.h"
 #include "harness/cli/images.h"
@@ -11,6 +10,7 @@
 #include "harness/machine/driver_options.h"
 #include "harness/machine/vendor_events.h"
 #include "harness/profile/profile_loader.h"
+#include "harness/report/json_line.h"
 #include "harness/report/prose.h"
 #include "harness/scenario/check_names.h"
 #include "harness/scenario/generic_events.h"
@@ -137,10 +137,8 @@ std::string anchors_text(const Options& options) {
   unsigned last_step = 0;
   for (const SurveyedAnchor& anchor : survey_anchors(setup, machine, driver.debug_info())) {
     if (options.json) {
-      text +=
-          boost::json::serialize(boost::json::object{
-              {"step", anchor.step}, {"anchor", anchor.spelling}, {"function", anchor.function}}) +
-          '\n';
+      text += json_line(boost::json::object{
+          {"step", anchor.step}, {"anchor", anchor.spelling}, {"function", anchor.function}});
       continue;
     }
     if (std::exchange(last_step, anchor.step) != anchor.step) {
@@ -164,7 +162,7 @@ std::string items_text(const Items& items, bool as_json) {
     if (as_json) {
       boost::json::object object{{"name", item.name}, {"about", item.about}};
       object.insert(item.more.begin(), item.more.end());
-      text += boost::json::serialize(object) + '\n';
+      text += json_line(object);
     } else {
       text += item.about.empty() ? item.name + '\n'
                                  : fmt::format("{:{}}  {}\n", item.name, width, item.about);

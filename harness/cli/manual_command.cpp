@@ -69,6 +69,9 @@ or
 .TP
 .B PMUSIM_KERNEL_MIRROR
 A URL to download kernels from, in place of apt's mirror and kernel.org.
+.TP
+.B NO_COLOR
+If it is not empty, a terminal gets no colour.
 .SH FILES
 These lie under the prefix of the installation, such as
 .IR /usr .

@@ -5,6 +5,7 @@
 #include "harness/campaign/merge.h"
 #include "harness/campaign/summary.h"
 #include "harness/cli/commands.h"
+#include "harness/report/json_line.h"
 #include "harness/report/prose.h"
 #include "harness/support/files.h"
 #include "harness/support/strings.h"
@@ -64,7 +65,7 @@ void write_findings(const std::filesystem::path& folder,
 Status merge(const Options& options) {
   const std::vector<std::filesystem::path> files(options.operands.begin(), options.operands.end());
   const boost::json::object merged = merge_shards(files);
-  print({.output = options.json ? boost::json::serialize(merged) + '\n' : merged_text(merged)});
+  print({.output = options.json ? json_line(merged) : merged_text(merged)});
   if (options.has("out")) {
     write_findings(*options.text("out"), new_findings_in(merged));
   }

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <boost/program_options.hpp>
+#include <filesystem>
 #include <sstream>
 
-#include <filesystem>
 #include "harness/cli/commands.h"
 #include "harness/scenario/search_keys.h"
 #include "harness/support/number.h"

@@ -38,13 +38,15 @@ void prepare_folder(const fs::path& folder) {
   check_writable(folder / "export");
 }
 
-// `run --html a.yaml b.yaml` is a forgotten word, and must not cost a scenario.
+// `run --html a.yaml b.yaml` is a forgotten word, and must not cost a scenario. Only
+// --out is meant to replace one, so long as it is not the one that is searched.
 void check_is_no_input(const Options& options, const std::string& option, const fs::path& path) {
   const auto is_path = [&](const std::string& input) {
     std::error_code ignored;
     return fs::is_regular_file(path, ignored) && fs::equivalent(input, path, ignored);
   };
-  if (((path.extension() == ".yaml" || path.extension() == ".yml") && is_path(path)) ||
+  const bool is_yaml = path.extension() == ".yaml" || path.extension() == ".yml";
+  if ((is_yaml && option != "out" && is_path(path)) ||
       std::ranges::any_of(options.operands, is_path) ||
       std::ranges::any_of(options.patches, is_path)) {
     throw InputError({path.string()},
@@ -96,7 +98,7 @@ void check_outputs(const Options& options) {
       files.emplace_back(option.name);
     }
   }
-  for (const char* name : {"trace", "junit"}) {
+  for (const char* name : {"trace", "junit", "out", "state"}) {
     if (options.has(name)) {
       files.emplace_back(name);
     }

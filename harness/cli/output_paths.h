@@ -10,8 +10,8 @@
 
 namespace pmusim::cli {
 
-// Throws InputError for an output of `run` or `test` that could not be written, or that would
-// overwrite an input or another output.
+// Throws InputError for an output of `run`, `test` or `explore` that could not be written, or that
+// would overwrite an input or another output.
 void check_outputs(const Options& options);
 
 struct ExportTarget {

@@ -26,8 +26,8 @@ std::vector<OptionInfo> replay_options_and(const std::vector<OptionInfo>& own) {
 Status run_scenarios(const Options& options) {
   if (options.update && overrides_kernel(options)) {
     throw InputError(
-        "--update writes the goldens of each scenario's own kernel; leave out --kernel, --patch "
-        "and --bisect");
+        "--update writes the goldens of each scenario's own kernel; leave out --kernel, --patch, "
+        "--no-patch, --each and --bisect");
   }
   check_outputs(options);
   if (options.has("gdb") || options.has("stop") || options.has("gdb-command")) {

@@ -30,7 +30,7 @@ std::string rough_time(double seconds) {
 SearchState::SearchState(const Options& options, const std::string& identity, Shard shard,
                          double estimate)
     : is_users_(options.has("state")),
-      identity_(fmt::format("{}-{}-{}", identity, shard.index, shard.count)),
+      identity_(fmt::format("{}-{}-{}-" PMUSIM_VERSION, identity, shard.index, shard.count)),
       expected_(estimate / shard.count),
       is_terminal_(isatty(STDERR_FILENO) != 0) {
   file_ = options.text("state").value_or(linux_builder::cache_directory() / "searches" / identity_);

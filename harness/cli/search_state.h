@@ -16,7 +16,7 @@ class SearchState {
   SearchState(const Options& options, const std::string& identity, Shard shard, double estimate);
 
   const Progress& start() const { return start_; }
-  // A search that resumes by itself has the same budget as if nothing had stopped it.
+  // A search that resumes by itself ends at the same schedule as if nothing had stopped it.
   SearchBudget rest_of(SearchBudget budget) const;
 
   void watch(const Progress& settled, std::uint64_t schedules);

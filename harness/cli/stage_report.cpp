@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <boost/json/parse.hpp>
-#include <boost/json/serialize.hpp>
 #include <boost/json/value_from.hpp>
 
 #include "harness/cli/batch_output.h"
 #include "harness/cli/trial.h"
+#include "harness/report/json_line.h"
 #include "harness/report/prose.h"
 #include "harness/support/strings.h"
 
@@ -173,7 +173,7 @@ std::string StageReport::json_lines() const {
         stage_.number == 0 ? nullptr : boost::json::value(printable(stage_.subject));
     object["fixed"] = boost::json::value_from(entry.fixed);
     object["broke"] = boost::json::value_from(entry.broken);
-    lines += boost::json::serialize(object) + '\n';
+    lines += json_line(object);
   }
   return lines;
 }

@@ -163,12 +163,8 @@ Status status_of(Verdict verdict) {
 }
 
 std::optional<Outcome> skip_for_needs(const Trial& trial, const Driver& driver) {
-  for (const Text& need : trial.setup.scenario.needs) {
-    if (!driver.has_feature(need.text)) {
-      return Outcome{Verdict::skip, fmt::format("{} lacks {}", trial.image.kernel, need.text)};
-    }
-  }
-  return std::nullopt;
+  const std::optional<std::string> reason = unmet_need(trial.setup.scenario, trial.image, driver);
+  return reason ? std::optional(Outcome{Verdict::skip, *reason}) : std::nullopt;
 }
 
 Answer conduct(const Trial& trial) {

@@ -1,17 +1,10 @@
 #include "harness/cli/workers.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 
-#include <csignal>
 #include <cstring>
 #include <utility>
 #include <vector>
-
-#include "harness/support/error.h"
 
 namespace pmusim::cli {
 namespace {
@@ -45,15 +38,13 @@ Value take_value(std::string_view& message) {
   return value;
 }
 
-[[noreturn]] void work_and_exit(const std::function<Answer()>& task, const Descriptor& pipe) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  Answer answer = guarded(task);
+bool send_answer(const Descriptor& pipe, Answer answer) {
   bool is_sent = send_value(pipe, Envelope{answer.status, answer.is_skipped,
                                            answer.is_expected_failure, answer.files.size()});
   for (const std::string* text : texts_of(answer)) {
     is_sent = is_sent && send_value(pipe, text->size()) && pipe.write_all(*text);
   }
-  _exit(is_sent ? 0 : 1);
+  return is_sent;
 }
 
 Answer opened(std::string_view message) {
@@ -75,32 +66,11 @@ Answer opened(std::string_view message) {
 Workers::Workers(unsigned jobs, std::function<void(const Answer&)> deliver)
     : jobs_(jobs), deliver_(std::move(deliver)) {}
 
-Workers::~Workers() {
-  for (const Slot& slot : slots_) {
-    if (!slot.answer && slot.process > 0) {
-      kill(slot.process, SIGKILL);
-      waitpid(slot.process, nullptr, 0);
-    }
-  }
-}
-
 void Workers::submit(const std::string& label, const std::function<Answer()>& task) {
   wait_until_running(jobs_ - 1);
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) {
-    throw InputError("cannot start a worker: " + last_system_error());
-  }
-  const Descriptor writing(ends[1]);
   Slot& slot = slots_.emplace_back();
   slot.label = label;
-  slot.pipe.reset(ends[0]);
-  slot.process = fork();
-  if (slot.process < 0) {
-    throw InputError("cannot start a worker: " + last_system_error());
-  }
-  if (slot.process == 0) {
-    work_and_exit(task, writing);
-  }
+  slot.job.emplace([&](const Descriptor& pipe) { return send_answer(pipe, guarded(task)); });
 }
 
 void Workers::submit(Answer ready) {
@@ -113,21 +83,18 @@ void Workers::finish() {
 }
 
 void Workers::collect(Slot& slot) {
-  if (slot.pipe.read_some(slot.received) > 0) {
+  slot.job->receive(slot.received);
+  if (slot.job->is_running()) {
     return;
   }
-  slot.pipe.reset();
-  int status = 0;
-  waitpid(slot.process, &status, 0);
-  if (status == 0 && slot.received.size() >= sizeof(Envelope)) {
+  if (!slot.job->failure() && slot.received.size() >= sizeof(Envelope)) {
     slot.answer = opened(std::exchange(slot.received, {}));
     return;
   }
   // The driver's own crashes are caught and reported, so this says nothing about the driver.
-  slot.answer = {
-      .status = Status::inconclusive,
-      .errors = fmt::format("pmusim: {}: the simulator died ({})\n", slot.label,
-                            WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "no answer")};
+  slot.answer = {.status = Status::inconclusive,
+                 .errors = fmt::format("pmusim: {}: the simulator died ({})\n", slot.label,
+                                       slot.job->failure().value_or("no answer"))};
 }
 
 void Workers::wait_until_running(unsigned most) {
@@ -141,7 +108,7 @@ void Workers::wait_until_running(unsigned most) {
     std::vector<Slot*> running;
     for (Slot& slot : slots_) {
       if (!slot.answer) {
-        pipes.push_back({slot.pipe.number(), POLLIN});
+        pipes.push_back(slot.job->readiness());
         running.push_back(&slot);
       }
     }

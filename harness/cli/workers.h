@@ -1,13 +1,11 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <deque>
 #include <functional>
 #include <optional>
 
 #include "harness/cli/answer.h"
-#include "harness/support/descriptor.h"
+#include "harness/support/forked_job.h"
 
 namespace pmusim::cli {
 
@@ -16,9 +14,6 @@ namespace pmusim::cli {
 class Workers {
  public:
   Workers(unsigned jobs, std::function<void(const Answer&)> deliver);
-  ~Workers();
-  Workers(const Workers&) = delete;
-  Workers& operator=(const Workers&) = delete;
 
   void submit(const std::string& label, const std::function<Answer()>& task);
   void submit(Answer ready);
@@ -27,14 +22,13 @@ class Workers {
  private:
   struct Slot {
     std::string label;
-    pid_t process = 0;
-    Descriptor pipe;
+    std::optional<ForkedJob> job;
     std::string received;
     std::optional<Answer> answer;
   };
 
   void wait_until_running(unsigned most);
-  void collect(Slot& slot);
+  static void collect(Slot& slot);
 
   unsigned jobs_;
   std::function<void(const Answer&)> deliver_;

@@ -20,11 +20,26 @@ Verdict verdict_of(const Outcome& outcome) {
 
 }  // namespace
 
-void Runner::replay(const Schedule& schedule, const std::vector<record::Sink*>& sinks) {
+void Runner::rewind(const Schedule& schedule, const std::vector<record::Sink*>& sinks) {
   machine_.power_cycle();
   machine_.set_sinks(sinks);
   machine_.follow(schedule);
+}
+
+void Runner::replay(const Schedule& schedule, const std::vector<record::Sink*>& sinks) {
+  rewind(schedule, sinks);
   machine_.run_until(machine_.stage_count());
+}
+
+void Runner::replay_inspected(const Schedule& schedule, const std::vector<record::Sink*>& sinks,
+                              Inspector& inspector, bool traps_every_point) {
+  rewind(schedule, sinks);
+  machine_.set_inspector(&inspector);
+  if (traps_every_point) {
+    machine_.set_survey([](const Visit&) {});
+  }
+  machine_.run_until(machine_.stage_count());
+  machine_.set_sinks({});
 }
 
 Outcome Runner::run(const Schedule& schedule) {

@@ -23,8 +23,11 @@ class Runner {
 
   // Runs one schedule again from power-on, for sinks that are too slow to watch them all.
   void replay(const Schedule& schedule, const std::vector<record::Sink*>& sinks);
+  void replay_inspected(const Schedule& schedule, const std::vector<record::Sink*>& sinks,
+                        Inspector& inspector, bool traps_every_point);
 
  private:
+  void rewind(const Schedule& schedule, const std::vector<record::Sink*>& sinks);
   Outcome run_stored(const StoredSchedule& stored);
 
   const Setup& setup_;

@@ -58,7 +58,6 @@ void Tally::add(const Tally& later) {
   for (const Sighting& sighting : later.sightings) {
     add_sighting(sightings, sighting.check, sighting.event, sighting.schedule);
   }
-
   first_inconclusive = first_inconclusive ? first_inconclusive : later.first_inconclusive;
   for (const Remark& remark : later.remarks) {
     add_remark(remarks, remark.text, remark.times);

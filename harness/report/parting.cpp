@@ -158,7 +158,7 @@ boost::json::object Parting::side_json(const ComparedRun& run) const {
     side["from"] = frame_json(run, last_shared_frame(run));
     boost::json::array& backtrace = side["backtrace"].emplace_array();
     for (const SourceFrame& frame : stack) {
-      backtrace.emplace_back(fmt::format("{} ({})", frame.function, short_location(frame)));
+      backtrace.emplace_back(frame_text(frame));
     }
   }
   return side;

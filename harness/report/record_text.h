@@ -14,10 +14,10 @@ class RecordText {
   explicit RecordText(const Setup& setup) : setup_(setup) {}
 
   std::string of(const record::Record& record);
-  const std::string& register_name(std::uint32_t address);
 
  private:
   const std::string& name(record::Event event) const { return setup_.facts[event].name; }
+  const std::string& register_name(std::uint32_t address);
   std::string access(const record::RegisterAccess& access);
   std::string happening(const record::Happened& happened) const;
   std::string sample(const record::Sampled& sampled) const;

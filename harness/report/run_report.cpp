@@ -15,12 +15,7 @@ namespace {
 constexpr std::size_t kValueColumn = 10;
 
 std::string headline(const Outcome& outcome, const Provenance& provenance) {
-  std::vector<std::string_view> checks;
-  for (const Violation* violation : in_telling_order(outcome)) {
-    if (std::ranges::count(checks, check_name(violation->check)) == 0) {
-      checks.push_back(check_name(violation->check));
-    }
-  }
+  const std::vector<std::string> checks = failed_check_names(outcome);
   return wrapped(
       upper_case(verdict_name(outcome.verdict)) + ' ',
       provenance.label + (checks.empty() ? "" : fmt::format(": {}", fmt::join(checks, ", "))), 2);
@@ -167,6 +162,16 @@ std::vector<const Violation*> in_telling_order(const Outcome& outcome) {
                             std::pair(b->moment.step, b->check == Check::sample_fields);
                    });
   return order;
+}
+
+std::vector<std::string> failed_check_names(const Outcome& outcome) {
+  std::vector<std::string> checks;
+  for (const Violation* violation : in_telling_order(outcome)) {
+    if (std::ranges::count(checks, check_name(violation->check)) == 0) {
+      checks.emplace_back(check_name(violation->check));
+    }
+  }
+  return checks;
 }
 
 std::string summary_text(const Setup& setup, const Outcome& outcome, const Provenance& provenance) {

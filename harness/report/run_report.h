@@ -32,6 +32,9 @@ std::string moment_text(const Setup& setup, const Moment& moment);
 // samples that show it. The first is the one that the report is about.
 std::vector<const Violation*> in_telling_order(const Outcome& outcome);
 
+// Their checks in that order, each once.
+std::vector<std::string> failed_check_names(const Outcome& outcome);
+
 // The verdict, the totals and any notes.
 std::string summary_text(const Setup& setup, const Outcome& outcome, const Provenance& provenance);
 

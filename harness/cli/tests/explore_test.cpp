@@ -114,6 +114,26 @@ TEST_F(ExploreTest, AFailureIsWrittenAsAScenarioForRun) {
   EXPECT_EQ(first.at("failing_schedules"), 1);
 }
 
+TEST_F(ExploreTest, AnOutThatCannotBeIsRefusedBeforeTheSearch) {
+  const std::string file = adder();
+  for (const auto& [out, message] :
+       {std::pair("absent/out.yaml", "cannot write"), std::pair("./adder.yaml", "would overwrite"),
+        std::pair("state", "both --out and --state")}) {
+    const CommandResult result = pmusim({"explore", file, "--out", out, "--state", "state"});
+    EXPECT_THAT(result, ExitsWith(2));
+    EXPECT_THAT(result.errors, AllOf(HasSubstr(message), Not(HasSubstr("to search"))));
+  }
+  EXPECT_THAT(pmusim({"explore", file, "--out", write("old.yaml", "")}), ExitsWith(1));
+  EXPECT_THAT(read_file(path_of("old.yaml")), HasSubstr("steps:"));
+}
+
+TEST_F(ExploreTest, AScenarioMayComeThroughAPipeOrHaveAnyName) {
+  const std::string file = write("caf\xe9.yaml", sampling_scenario("  - read: A\n"));
+  EXPECT_EQ(object(0, {"explore", file}).at("file"), "caf\\xe9.yaml");
+  EXPECT_THAT(run_command(scripted(R"(cat caf*.yaml | "$@")", {"explore", "/dev/stdin"})),
+              ExitsWith(0));
+}
+
 TEST_F(ExploreTest, LanesRaceOnlyWithAPreemption) {
   const std::string file = adder();
   EXPECT_THAT(pmusim({"run", file}), ExitsWith(0));
@@ -261,6 +281,28 @@ TEST_F(ExploreTest, ALostShardIsNeverAPass) {
 
   const std::string cut = shard(3, {"explore", kNmiInsideRead, "--schedules", "5"}, "2/2");
   EXPECT_EQ(object(3, {"merge", first, cut}).at_pointer("/shards/unfinished"), json::array{2});
+}
+
+TEST_F(ExploreTest, ShardsDoNotHideAVariantThatNeverReachesItsAnywhere) {
+  // With the skid, the NMI comes after the step.
+  const Words search = {
+      "explore",
+      write("skid.yaml",
+            sampling_scenario(
+                "  - {count: {A: 1000}, during: [{at: anywhere, do: [{count: {A: 0}}]}]}\n"
+                "explore: {hardware: {pmi-skid: [0, 500]}}\n"))};
+  EXPECT_THAT(text_at(object(3, search), "/reason"), HasSubstr("with pmi-skid=500"));
+  const CommandResult merged = run_command(scripted(
+      R"(for k in 1 2; do "$@" --shard $k/2 --json >$k.json; done; "$1" merge 1.json 2.json)",
+      search));
+  EXPECT_THAT(merged, ExitsWith(3));
+  EXPECT_THAT(unwrapped(merged.output), HasSubstr("with pmi-skid=500"));
+}
+
+TEST_F(ExploreTest, ASkippedShardIsInconclusive) {
+  const std::string file = adder("needs: [pebs-counter-snapshots]\n");
+  EXPECT_THAT(text_at(object(3, {"merge", shard(125, {"explore", file}, "1/2")}), "/reason"),
+              HasSubstr("lacks pebs-counter-snapshots"));
 }
 
 TEST_F(ExploreTest, MergeRefusesWhatDoesNotBelong) {

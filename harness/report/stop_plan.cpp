@@ -1,10 +1,10 @@
-#include "harness/cli/stop_plan.h"
+#include "harness/report/stop_plan.h"
 
 #include <fmt/format.h>
 
 #include "harness/report/prose.h"
 
-namespace pmusim::cli {
+namespace pmusim {
 
 StopPlanner::StopPlanner(const Setup& setup, const Violation* headline,
                          std::optional<unsigned> step)
@@ -71,4 +71,4 @@ void StopPlanner::take(const record::Stamp& stamp, const record::Record& record)
   }
 }
 
-}  // namespace pmusim::cli
+}  // namespace pmusim

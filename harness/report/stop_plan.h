@@ -8,7 +8,7 @@
 #include "harness/explore/referee.h"
 #include "harness/report/trap_log.h"
 
-namespace pmusim::cli {
+namespace pmusim {
 
 struct Stop {
   SeenTrap at;
@@ -45,4 +45,4 @@ class StopPlanner : public record::Sink, public TrapLog {
   Stops stops_;
 };
 
-}  // namespace pmusim::cli
+}  // namespace pmusim
