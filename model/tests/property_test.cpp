@@ -245,7 +245,7 @@ TEST_P(RandomPrograms, JumpingAgreesWithTickingEveryCycle) {
     RC_ASSERT(player.play(program) == jumped);
   });
   // The programs must reach every kind of observation that they can, or they prove little.
-  const std::size_t intel_kinds = perfmon_version(player.profile) >= 6 ? 16 : 15;
+  const std::size_t intel_kinds = perfmon_version(player.profile) >= 6 ? 17 : 16;
   EXPECT_EQ(player.kinds_met.size(), player.profile.vendor == Vendor::intel ? intel_kinds : 9);
 }
 
