@@ -18,3 +18,9 @@ cases:
     needs: [arch-pebs]
     events:
       A: {event: "r81d0:upp", period: 5e9}
+  # With snapshots.
+  - cpu: pantherlake
+    events:
+      A: {event: "branches:up", period: 5e9, sample: [read]}
+    steps:
+      - fill-pebs: {with: A, room: 1}

@@ -15,3 +15,38 @@ steps:
   - count: {A: 1}
 
 fails: monotonic
+
+cases:
+  # On an Atom core.
+  - cpu: alderlake
+    cpus: [atom]
+    events:
+      B: {event: "cpu_atom/r82d0/up", period: 100}
+    steps:
+      - pmi: hold
+      - count: {B: 50000}
+      - pmi: deliver
+      - overflow: B
+  # The buffer fills while an NMI is shut out.
+  - cpu: sapphirerapids
+    events:
+      A: {event: branches, freq: 1000}
+      D: {event: "branches:up", period: 100}
+    steps:
+      - read: A
+        during:
+          - at: {in: x86_perf_event_update, before: rdpmc}
+            do: [{overflow: A}]
+      - assist: D
+  # A frequency-mode event that is read meanwhile gains 2^48.
+  - cpu: lunarlake
+    events:
+      A: {event: "branches:up", period: 100, sample: [read]}
+      C: {event: "branches:p", freq: 100}
+    steps:
+      - read: C
+        during:
+          - at: {in: x86_perf_event_update, before: rdpmc}
+            do: [{assist: C}]
+      - assist: A
+    fails: exact

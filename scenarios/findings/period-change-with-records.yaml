@@ -15,3 +15,18 @@ fails: exact
 
 cases:
   - {patch: [fixes/drain-before-new-period.cocci], fails: none}
+  # With snapshots, prev_count is set to the new period after each record.
+  - cpu: pantherlake
+    events:
+      C: {event: "branches:up", period: 200, sample: [read]}
+    steps:
+      - assist: C
+      - period: {C: 100}
+  # The same, seen in a sample.
+  - cpu: pantherlake
+    events:
+      B: {event: "r81d0:up", period: 100, sample: [read]}
+    steps:
+      - count: {B: 200}
+      - period: {B: 200}
+    fails: sample-fields

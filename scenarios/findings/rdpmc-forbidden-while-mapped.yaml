@@ -14,3 +14,13 @@ steps:
   - rdpmc: A
 
 fails: user-read
+
+cases:
+  # A page that is mapped afterwards offers it too.
+  - cpu: alderlake
+    events:
+      A: {event: "cache-misses:u"}
+    steps:
+      - set: {"sysfs.cpu_core/rdpmc": 0}
+      - mmap: A
+      - rdpmc: A

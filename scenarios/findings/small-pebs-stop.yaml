@@ -13,3 +13,51 @@ steps:
   - disable: A
 
 fails: exact
+
+cases:
+  # After a read, the reloaded counter is behind prev_count, and the count gains 2^48.
+  - cpu: icelake-x
+    events:
+      A: {event: "r81d0:up", period: 100, sample: [callchain]}
+    steps: [{count: {A: 50}}, {read: A}, {pmi: hold}, {assist: A}, {disable: A}]
+  # The period ioctl stops it too.
+  - cpu: icelake-x
+    events:
+      A: {event: "r81d0:up", period: 100, sample: [callchain]}
+    steps: [{count: {A: 50}}, {read: A}, {pmi: hold}, {assist: A}, {period: {A: 100}}]
+  # So does multiplexing.
+  - cpu: icelake-x
+    events:
+      A: {event: "branch-misses:upe", period: 100, sample: [read]}
+      C: {event: "instructions:u"}
+    steps:
+      - pmi: hold
+      - count: {A: 200}
+      - tick: 1
+      - read: A
+  # A whole buffer of records can be waiting.
+  - cpu: alderlake
+    cpus: [atom]
+    events:
+      A: {event: "cpu_atom/instructions/up", period: 100, sample: [read]}
+    steps:
+      - pmi: hold
+      - count: {A: 50000}
+      - disable: A
+  # So can a record of a task that is switched out.
+  - cpu: lunarlake
+    cpus: [atom]
+    tasks: [main, other]
+    events:
+      C: {event: "cpu_atom/branches/p", period: 100, sample: [callchain], task: other}
+    steps:
+      - pmi: hold
+      - read: C
+        during:
+          - at: {in: primary_event_id, before: entry}
+            do: [{switch: other}, {assist: C}]
+  # It is restarted with a new period.
+  - cpu: icelake-x
+    events:
+      A: {event: "r81d0:up", period: 100, sample: [callchain]}
+    steps: [{pmi: hold}, {period: {A: 200}}, {assist: A}, {close: A}]

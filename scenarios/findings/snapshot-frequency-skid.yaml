@@ -15,3 +15,14 @@ steps:
   - pmi: deliver
 
 fails: exact
+
+cases:
+  # The handler throttles it too.
+  - sysctl: {perf_event_max_sample_rate: 1000}
+    events:
+      A: {event: "r81d0:up", freq: 1000, sample: [read]}
+    steps: [{pmi: hold}, {assist: A}, {count: {A: 5}}, {pmi: deliver}]
+  # It is then disabled with its next record waiting.
+  - events:
+      A: {event: "r81d0:up", freq: 1000, sample: [read]}
+    steps: [{pmi: hold}, {assist: A}, {count: {A: 5}}, {pmi: deliver}, {pmi: hold}, {assist: A}, {disable: A}]

@@ -13,3 +13,12 @@ steps:
   - assist: A
 
 fails: exact
+
+cases:
+  # Each event in a group of its own.
+  - cpu: pantherlake
+    events:
+      A: {event: "instructions:up", period: 200, sample: [read]}
+      F: {event: "instructions:up", period: 100, sample: [read]}
+    steps:
+      - count: {A: 500}

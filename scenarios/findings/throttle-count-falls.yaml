@@ -15,3 +15,12 @@ steps:
   - assist: A
 
 fails: monotonic
+
+cases:
+  # With snapshots, the inner drain puts a later count into the sample.
+  - cpu: lunarlake
+    events:
+      A: {event: "r81d0:up", period: 100, sample: [read]}
+      B: {event: "branches:u", period: 100, group: A}
+    steps: [{assist: A}, {count: {A: 5}}, {overflow: B}]
+    fails: sample-fields
