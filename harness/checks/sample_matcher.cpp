@@ -48,6 +48,7 @@ void SampleMatcher::on(const Witness& /*witness*/, const record::Armed& armed,
   const std::uint64_t due = armed.total + armed.distance;
   // A floor can put an overflow after its period's end, which blurs that period and the next.
   queue.may_be_late = armed.distance <= kHighestPeriodFloor;
+  queue.is_at_ceiling = armed.distance >= kLongestArming - 1;
   if (queue.due.value_or(due) != due || (!queue.due && !armed.in_nmi) || queue.may_be_late) {
     queue.period_began.reset();
   }
@@ -100,9 +101,14 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
     cause.length = end - *queue.period_began;
     cause.skid = queue.skid;
   }
-  queue.period_began = queue.may_be_late ? std::nullopt : std::optional(end);
+  // Allowance "period-ceiling": a period beyond what can be loaded takes several overflows.
+  const bool is_partial = queue.period == 0 && queue.due && queue.is_at_ceiling;
+  if (is_partial) {
+    cause.length.reset();
+  }
+  queue.period_began = queue.may_be_late || is_partial ? std::nullopt : std::optional(end);
   queue.due.reset();
-  if (queue.is_closing || queue.period >= kLongestArming) {
+  if (queue.is_closing || queue.period >= kLongestArming || is_partial) {
     excuse(cause, listener);
   }
 }

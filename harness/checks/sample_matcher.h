@@ -61,6 +61,7 @@ class SampleMatcher {
     std::optional<std::uint64_t> period_began;  // at this total
     std::optional<std::uint64_t> due;           // the total at the next overflow
     bool may_be_late = false;
+    bool is_at_ceiling = false;
     bool is_being_served = false;  // re-armed by a handler, with no sample since
     bool is_closing = false;
     bool is_interrupted = false;

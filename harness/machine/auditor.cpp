@@ -106,6 +106,9 @@ void Auditor::end_nmi(unsigned cpu) {
       account.was_throttled = true;
       account.in_doubt += is_counter_event(event) ? 0 : 1;
       rig_.emit(cpu, record::Withdrawn{event, rig_.now(), true});
+    } else if (!ledger_.account(event).is_running && demand_.state.wishes[event].is_unknown &&
+               is_counter_event(event)) {
+      rig_.emit(cpu, record::Withdrawn{event, rig_.now(), false});  // a REFRESH has run out
     }
   });
 }

@@ -20,6 +20,27 @@ bool selects_user_fault(const Rig& rig, EventIndex event, std::uint64_t kind) {
          attr.exclude_user == 0;
 }
 
+// Whether a group with hardware events runs on the new CPU is up to the switch that is yet to come.
+void count_migration(const Rig& rig, Books& books, unsigned cpu) {
+  const auto has_counter = [&](EventIndex member) {
+    return rig.facts(member).source == record::EventFacts::Source::counter;
+  };
+  std::vector<std::pair<EventIndex, std::uint64_t>> ages;
+  books.demand.for_each_event_on(cpu, [&](EventIndex event) {
+    if (rig.facts(event).source == record::EventFacts::Source::software &&
+        rig.event(event).attributes.attr.config == PERF_COUNT_SW_CPU_MIGRATIONS &&
+        books.demand.is_maybe_on(event) &&
+        std::ranges::any_of(books.demand.group_of(event), has_counter)) {
+      ages.emplace_back(event, books.ledger.age(event));
+    }
+  });
+  books.ledger.count_software_event(cpu, PERF_COUNT_SW_CPU_MIGRATIONS, model::Ring::kernel);
+  for (const auto& [event, age] : ages) {
+    books.ledger.state.accounts[event].age_at_start = age + 1;
+    ++books.ledger.state.accounts[event].in_doubt;
+  }
+}
+
 }  // namespace
 
 Scheduler::Scheduler(const Rig& rig, Books& books, Cpus& cpus)
@@ -64,7 +85,7 @@ void Scheduler::switch_here(unsigned cpu, TaskIndex next) {
   books_.ledger.count_software_event(cpu, PERF_COUNT_SW_CONTEXT_SWITCHES, model::Ring::kernel);
   placement.begin_switch(cpu, next);
   if (migrates) {
-    books_.ledger.count_software_event(cpu, PERF_COUNT_SW_CPU_MIGRATIONS, model::Ring::kernel);
+    count_migration(rig_, books_, cpu);
   }
   books_.demand.change(affected, [&] {
     cpus_.enter(cpu, record::Entry::system_call, rig_.driver.entries().switch_task,
