@@ -14,3 +14,11 @@ steps:
   - count: {B: 1000}
 
 fails: no-stuck
+
+cases:
+  - events: &clock_group
+      clock: cpu-clock
+      B: {event: "branches:u", group: clock, start: closed}
+    steps: [{open: B}, {tick: 1}]
+    fails: exact
+  - {events: *clock_group, steps: [{open: B}, {tick: 1}, {read: clock}], fails: time-exact}

@@ -1,0 +1,18 @@
+# Stock Linux 7.3.8 fails `user-read`: the loop is too low by all that the handler added.
+# perf_event_update_userpage() has read the count when the handler re-arms the counter, and then
+# subtracts the new prev_count from the old count. It rests on no hardware assumption.
+about: A counter overflows while mmap() fills in its page.
+cpu: zen4
+golden: false
+
+events:
+  A: "branches"
+
+steps:
+  - mmap: A
+    during:
+      - at: {in: perf_event_update_userpage, after: call perf_event_count}
+        do: [{overflow: A}]
+  - rdpmc: A
+
+fails: user-read
