@@ -12,6 +12,8 @@ namespace {
 using Seen = model::Observation::Kind;
 using Source = record::EventFacts::Source;
 
+constexpr unsigned kArchitecturalPebs = 15;
+
 // Empty if it is no dealing of the driver's with an event.
 std::string_view dealing_in(const Item& item) {
   if (is_counter_read(item) || is_a<record::BaselineStored>(item) ||
@@ -81,11 +83,6 @@ std::set<std::string> rarities_of(const Scenario& scenario) {
   return rarities;
 }
 
-bool has_architectural_pebs(const model::Profile& profile) {
-  constexpr std::uint64_t kAllFormatBits = 0xf00;
-  return (profile.core_types.front().perf_capabilities & kAllFormatBits) == kAllFormatBits;
-}
-
 void add_those_that_hold(std::set<std::string>& words,
                          std::initializer_list<std::pair<bool, const char*>> candidates) {
   for (const auto& [holds, word] : candidates) {
@@ -114,17 +111,39 @@ void add_common_traits(const Setup& setup, record::Event victim, std::set<std::s
   const auto precise_events =
       std::ranges::count_if(setup.facts, [](const auto& each) { return each.precise_level > 0; });
   add_those_that_hold(
-      traits, {{facts.source == Source::clock, facts.is_sampling ? "sampling clock" : "clock"},
+      traits, {{facts.source == Source::clock, "clock"},
                {facts.source == Source::software, "software event"},
                {facts.source == Source::counter && !is_precise, "plain counter"},
                {is_precise, "PEBS"},
                {is_precise && facts.period != 0, "fixed period"},
                {is_precise && precise_events > 1, "beside other PEBS"},
-               {is_precise && has_architectural_pebs(setup.profile), "architectural PEBS"},
+               {is_precise && pebs_format(setup) == kArchitecturalPebs, "architectural PEBS"},
                {setup.scenario.events[victim].start == Event::Start::closed, "opened late"}});
 }
 
+// Empty unless the victim's group has a software leader, and gained a member after the set-up.
+std::string_view late_member_of(const Inquiry& inquiry, record::Event victim) {
+  const std::vector<record::EventFacts>& facts = inquiry.setup.facts;
+  const record::Event leader = inquiry.setup.scenario.events[victim].leader.value_or(victim);
+  bool is_set_up = false;
+  for (const Item& item : inquiry.between(0, inquiry.at)) {
+    const auto* step = item.as<record::StepBegan>();
+    is_set_up = is_set_up || (step != nullptr && step->number > 0);
+    if (is_set_up && is_a<record::Opened>(item) && item.event != leader &&
+        inquiry.is_in_victims_group(*item.event) && facts[leader].source != Source::counter) {
+      return facts[*item.event].source == Source::counter
+                 ? "a hardware member that joins a software leader"
+                 : "a software member that joins a software leader";
+    }
+  }
+  return {};
+}
+
 }  // namespace
+
+unsigned pebs_format(const Setup& setup) {
+  return setup.profile.core_types.front().perf_capabilities >> 8 & 0xf;
+}
 
 std::set<std::string> races_since(const Inquiry& inquiry, std::size_t first) {
   std::set<std::string> races;
@@ -148,6 +167,10 @@ std::set<std::string> races_since(const Inquiry& inquiry, std::size_t first) {
   return races;
 }
 
+bool is_bystander(const std::string& circumstance) {
+  return circumstance.ends_with(" inside a call");
+}
+
 std::set<std::string> circumstances_since(const Inquiry& inquiry, std::size_t first) {
   std::set<std::string> circumstances = races_since(inquiry, first);
   // Throttling is on record only when its call ends, which may be after the violation.
@@ -157,6 +180,9 @@ std::set<std::string> circumstances_since(const Inquiry& inquiry, std::size_t fi
         counts && !happening.empty()) {
       circumstances.emplace(happening);
     }
+  }
+  if (!std::ranges::all_of(circumstances, is_bystander)) {
+    std::erase_if(circumstances, is_bystander);
   }
   return circumstances;
 }
@@ -180,8 +206,16 @@ bool has_waiting_record(const Inquiry& inquiry, std::size_t index,
 }
 
 void complete_from_scenario(const Inquiry& inquiry, Cause& cause) {
+  if (inquiry.victim && cause.circumstances.empty() && cause.function.empty()) {
+    if (const std::string_view member = late_member_of(inquiry, *inquiry.victim); !member.empty()) {
+      cause.circumstances.emplace(member);
+      return;
+    }
+  }
   if (cause.circumstances.empty()) {
     cause.circumstances = rarities_of(inquiry.setup.scenario);
+    // The function is then where the harm shows, not where it is done.
+    cause.function = cause.circumstances.empty() ? cause.function : "";
   }
   if (inquiry.victim) {
     add_rare_traits(inquiry, *inquiry.victim, cause.traits);

@@ -8,11 +8,16 @@
 // None of these knows any particular bug. They name what can meet an event, whatever comes of it.
 namespace pmusim::causes {
 
+unsigned pebs_format(const Setup& setup);
+
 // What met the victim from that item on.
 std::set<std::string> circumstances_since(const Inquiry& inquiry, std::size_t first);
 
 // The part of that which is races: other code that dealt with the victim in the middle of a call.
 std::set<std::string> races_since(const Inquiry& inquiry, std::size_t first);
+
+// An interrupt in a call that had not come to the victim counts only if nothing else does.
+bool is_bystander(const std::string& circumstance);
 
 // Whether a PEBS record of such an event had given neither a sample nor a loss by that item.
 bool has_waiting_record(const Inquiry& inquiry, std::size_t index,

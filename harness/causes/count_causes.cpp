@@ -126,7 +126,14 @@ std::optional<std::size_t> call_without_update(const Inquiry& inquiry, std::size
   // A stopped counter needs no look, so its count was wrong before.
   const bool is_stopped = inquiry.last_before(end, is_a<record::Settled>) >
                           inquiry.last_before(end, is_a<record::Armed>);
-  return (update && *update > begin) || is_stopped ? std::nullopt : std::optional(begin);
+  if ((update && *update > begin) || is_stopped) {
+    return std::nullopt;
+  }
+  // A step may run user code before its system call.
+  while (begin < end && inquiry.call_of(inquiry.item(begin)).entry != record::Entry::system_call) {
+    ++begin;
+  }
+  return begin;
 }
 
 bool was_rearmed_unread(const Inquiry& inquiry, std::size_t since) {
@@ -150,20 +157,55 @@ bool was_read_past_record(const Inquiry& inquiry, std::size_t since) {
   return false;
 }
 
+// A counter that could not write its record ran on, which shows at the update after the next.
+bool was_buffer_full(const Inquiry& inquiry) {
+  const std::size_t update = inquiry.last_before(inquiry.at, is_a<record::CountStored>).value_or(0);
+  return inquiry.last_before(inquiry.at, [](const Item& each) {
+    return each.is(model::Observation::Kind::pebs_skipped);
+  }) > inquiry.last_before(update, is_a<record::CountStored>);
+}
+
+bool was_read_before_reload(const Inquiry& inquiry) {
+  const auto reload = inquiry.last_before(
+      inquiry.at, [](const Item& each) { return each.is(model::Observation::Kind::pebs_reload); });
+  const auto trigger = inquiry.last_before(reload.value_or(0), [](const Item& each) {
+    return each.is(model::Observation::Kind::pebs_trigger);
+  });
+  return trigger && inquiry.last_before(*reload, is_counter_read) > trigger;
+}
+
+Cause cause_of_wrong_clock(const Inquiry& inquiry, const record::CountStored& store,
+                           std::size_t since) {
+  const std::string& function = inquiry.function_at(store.site);
+  if (static_cast<std::int64_t>(store.after - store.before) > 0) {
+    const bool samples =
+        std::ranges::any_of(inquiry.setup.scenario.events, [&](const Event& event) {
+          return event.is_sampling() &&
+                 inquiry.is_in_victims_group(&event - inquiry.setup.scenario.events.data());
+        });
+    return {"counts time that has not passed",
+            function,
+            {samples ? "a group that samples" : "a group that only counts"}};
+  }
+  const std::set<std::string> races = races_since(inquiry, since);
+  return {"takes a clock back", function,
+          races.empty() ? circumstances_since(inquiry, since) : races};
+}
+
 // The count was right at `since`, and this says what it has been through.
 std::set<std::string> history_of_count(const Inquiry& inquiry, std::size_t since) {
   std::set<std::string> circumstances = circumstances_since(inquiry, since);
-  // A counter that could not write its record shows that only when it does.
-  const std::size_t record = inquiry.last_before(inquiry.at, is_a<record::PeriodEnded>).value_or(0);
-  if (inquiry.last_before(inquiry.at, [](const Item& each) {
-        return each.is(model::Observation::Kind::pebs_skipped);
-      }) > inquiry.last_before(record, is_a<record::PeriodEnded>)) {
-    circumstances.emplace("a full PEBS buffer");
+  if (was_buffer_full(inquiry)) {
+    return {"a full PEBS buffer"};
+  }
+  if (was_read_before_reload(inquiry)) {
+    return {"a reading between its trigger and its reload"};
   }
   if (was_rearmed_unread(inquiry, since)) {
     circumstances.emplace("re-arming without a reading");
   }
   if (was_read_past_record(inquiry, since)) {
+    std::erase_if(circumstances, is_bystander);
     const bool is_inside_drain = is_a<record::CountStored>(inquiry.item(inquiry.at));
     circumstances.emplace(is_inside_drain ? "an update ahead of its waiting records"
                                           : "a stop with a record waiting");
@@ -179,6 +221,9 @@ Cause cause_of_miscount(const Inquiry& inquiry) {
   const Item& shown = inquiry.item(inquiry.at);
   Cause cause{"miscounts"};
   if (const auto* store = shown.as<record::CountStored>()) {
+    if (inquiry.setup.facts[store->event].source == record::EventFacts::Source::clock) {
+      return cause_of_wrong_clock(inquiry, *store, right);
+    }
     cause.function = inquiry.function_at(store->site);
   }
   if (const std::string_view flaw = flaw_of_snapshot(inquiry, applied); !flaw.empty()) {
@@ -195,7 +240,7 @@ Cause cause_of_miscount(const Inquiry& inquiry) {
       cause.circumstances.emplace("another event's waiting record");
     }
   } else if (is_a<record::Sampled>(shown) && is_counter_read(inquiry.item(right))) {
-    cause = {"puts a later count in a sample"};
+    cause = {"puts a wrong count in a sample", "", races_since(inquiry, right)};
   } else {
     cause.circumstances = history_of_count(inquiry, right);
   }

@@ -32,7 +32,14 @@ Cause cause_of_no_arming(const Inquiry& inquiry) {
   if (has_pmi_vanished(inquiry, since)) {
     return {"does not re-arm a counter", "", {"a PMI that met a masked LVTPC"}};
   }
-  return {"does not re-arm a counter", "", circumstances_since(inquiry, since)};
+  // After either of these the handler is done with the overflow, and the rest cannot mend it.
+  const std::set<std::string> circumstances = circumstances_since(inquiry, since);
+  for (const char* decisive : {"a reported loss", "throttling"}) {
+    if (circumstances.contains(decisive)) {
+      return {"does not re-arm a counter", "", {decisive}};
+    }
+  }
+  return {"does not re-arm a counter", "", circumstances};
 }
 
 std::size_t last_start(const Inquiry& inquiry) {
@@ -53,14 +60,45 @@ std::string field_in(const std::string& message) {
 
 }  // namespace
 
+// Before format 3, a record names no counter but copies the status, which a handler may have
+// cleared.
+std::optional<Cause> cause_of_nameless_record(const Inquiry& inquiry) {
+  constexpr unsigned kFirstFormatWithNames = 3;
+  if (!inquiry.victim || pebs_format(inquiry.setup) >= kFirstFormatWithNames ||
+      inquiry.setup.facts[*inquiry.victim].precise_level == 0) {
+    return std::nullopt;
+  }
+  if (inquiry.violation.check == Check::no_phantom &&
+      has_waiting_record(inquiry, inquiry.at,
+                         [&](record::Event event) { return event != inquiry.victim; })) {
+    return Cause{"gives a record to another event", "", {"records that name no counter"}};
+  }
+  const auto written = inquiry.last_before(inquiry.at, is_a<record::PeriodEnded>);
+  const auto overflow = inquiry.last_before(written.value_or(0), [](const Item& each) {
+    return each.is(model::Observation::Kind::overflow);
+  });
+  const auto is_in_nmi = [&](const Item& item) {
+    return inquiry.call_of(item).entry == record::Entry::nmi && is_a<record::Left>(item);
+  };
+  if (!overflow || inquiry.last_before(inquiry.at + 1, is_a<record::Sampled>) > written ||
+      std::ranges::none_of(inquiry.between(*overflow, *written), is_in_nmi)) {
+    return std::nullopt;
+  }
+  return Cause{"drops a PEBS record", "", {"an NMI between its overflow and its record"}};
+}
+
 Cause cause_of_bad_counter(const Inquiry& inquiry) {
   const Item& shown = inquiry.item(inquiry.at);
   if (is_a<record::Assigned>(shown)) {
     return {"programs another event"};
   }
   if (is_a<record::Stray>(shown)) {
-    return {"leaves a counter running", "",
-            circumstances_since(inquiry, last_start_but_one(inquiry))};
+    // The counter may have lost its owner by now, so how the race met that event is unknown.
+    std::set<std::string> circumstances = circumstances_since(inquiry, last_start_but_one(inquiry));
+    if (circumstances.contains("throttling")) {
+      circumstances = {"throttling"};
+    }
+    return {"leaves a counter running", "", std::move(circumstances)};
   }
   const auto* worked = shown.as<record::Worked>();
   if (inquiry.violation.check == Check::group_coherent) {

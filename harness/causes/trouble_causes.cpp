@@ -36,32 +36,26 @@ Cause cause_of_trouble(const Inquiry& inquiry) {
   cause.circumstances.insert(source != nullptr
                                  ? "`" + printable(trimmed(source->text(frame.line))) + "`"
                                  : without_numbers(violation.message));
-  const std::size_t since =
-      inquiry.last_before(inquiry.at, is_a<record::PeriodEnded>).value_or(inquiry.at);
-  if (circumstances_since(inquiry, since).contains("throttling")) {
-    cause.circumstances.emplace("throttling");
-  }
   return cause;
 }
 
 Cause cause_of_unknown_nmi(const Inquiry& inquiry) {
-  Cause cause{"does not claim an NMI"};
-  for_each_step(inquiry.setup.scenario.steps, [&](const Step& step) {
-    if (step.is_any_of<step::OtherNmi>()) {
-      cause.circumstances.emplace("another source's NMI");
-    }
-  });
-  const auto raised = inquiry.last_before(inquiry.at, [](const Item& each) {
-    return each.is(model::Observation::Kind::overflow) || is_a<record::PeriodEnded>(each);
-  });
-  if (!raised) {
-    return cause;
+  const std::size_t nmi = inquiry.item(inquiry.at).call;
+  const auto is_earlier_nmi = [&](const Item& item) {
+    return is_a<record::Entered>(item) && item.call != nmi &&
+           inquiry.call_of(item).entry == record::Entry::nmi;
+  };
+  const auto ended = inquiry.last_before(inquiry.at, is_a<record::PeriodEnded>);
+  const auto overflow = inquiry.last_before(
+      inquiry.at, [](const Item& each) { return each.is(model::Observation::Kind::overflow); });
+  const std::optional<std::size_t> raised = ended ? ended : overflow;
+  if (raised && std::ranges::any_of(inquiry.between(*raised, inquiry.at), is_earlier_nmi)) {
+    return {"does not claim an NMI", "", {"an overflow that an earlier NMI served"}};
   }
-  const auto stop = inquiry.last_before(inquiry.at, is_a<record::Withdrawn>);
-  if (stop > raised) {
-    cause.circumstances.emplace("a stop with its PMI in flight");
+  if (raised && inquiry.last_before(inquiry.at, is_a<record::Withdrawn>) > raised) {
+    return {"does not claim an NMI", "", {"a stop with its PMI in flight"}};
   }
-  return cause;
+  return {"does not claim an NMI"};
 }
 
 }  // namespace pmusim::causes
