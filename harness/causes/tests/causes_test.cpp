@@ -141,6 +141,35 @@ TEST(KnownFindings, AreKnownByOtherRoutesAndTheirFixesAgree) {
   }
 }
 
+TEST(KnownFindings, ThatNeedAChoiceAreKnownWhateverStopsTheCounter) {
+  struct Route {
+    const char* finding;
+    const char* hardware;
+    const char* steps;
+  };
+  constexpr Route kRoutes[] = {
+      {"pebs-off-disarms", "armed-after-pebs-off: disarms",
+       "{ioctl: {A: REFRESH}}, {overflow: A}, {reset: A}, {count: {A: 1}}"},
+      {"stop-cancels-assist", "assist-when-stopped: cancelled, assist-delay: 900",
+       "{count: {A: 101}}, {read: A}, {count: {A: 1}}"},
+      {"write-leaves-pebs-armed", "armed-after-write: survives",
+       "{overflow: A}, {disable: A}, {enable: A}, {assist: A}"},
+      {"late-assist-count-falls", "assist-when-stopped: waits, assist-delay: 500",
+       "{count: {A: 300}}, {rdpmc: A}, {overflow: A}"}};
+  const KnownFindings known = studied();
+  Driver driver(linux_with());
+  for (const Route& route : kRoutes) {
+    SCOPED_TRACE(route.finding);
+    const std::string text =
+        std::string(
+            "{cpu: icelake-x, events: {A: {event: 'branches:up', period: 100}}, hardware: {") +
+        route.hardware + "}, steps: [" + route.steps + "]}";
+    const std::optional<Cause> cause = cause_of(parse_document(text, "x.yaml"), driver);
+    ASSERT_TRUE(cause);
+    EXPECT_EQ(known.name_of(*cause), route.finding) << cause->description();
+  }
+}
+
 TEST(KnownFindings, ExplainNoBugOfTheCorpus) {
   const KnownFindings known = studied();
   std::set<fs::path> diagnosed;
