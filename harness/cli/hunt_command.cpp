@@ -12,6 +12,7 @@
 #include "harness/cli/images.h"
 #include "harness/coverage/coverage.h"
 #include "harness/profile/profile_loader.h"
+#include "harness/report/json_line.h"
 #include "harness/support/descriptor.h"
 #include "harness/support/files.h"
 #include "harness/support/hash.h"
@@ -65,13 +66,10 @@ std::optional<DriverFiles> unpatched_files(Options options) {
 }
 
 std::optional<std::string> why_in_doubt(const HuntTotals& totals) {
-  const auto count = [&](std::string_view key) {
-    std::uint64_t sum = 0;
-    for (const auto& reason : totals.sum.at(key).as_object()) {
-      sum += reason.value().to_number<std::uint64_t>();
-    }
-    return sum;
-  };
+  std::uint64_t refused = 0;
+  for (const auto& reason : totals.sum.at("refused").as_object()) {
+    refused += reason.value().to_number<std::uint64_t>();
+  }
   const auto scenarios = totals.sum.at("scenarios").to_number<std::uint64_t>();
   if (!totals.losses.empty()) {
     return fmt::format("{}", fmt::join(totals.losses, "; "));
@@ -79,8 +77,8 @@ std::optional<std::string> why_in_doubt(const HuntTotals& totals) {
   if (totals.was_interrupted) {
     return "it was interrupted";
   }
-  if (scenarios > 0 && count("refused") + count("inconclusive") >= scenarios) {
-    return "hardly any scenario could be run to its end";
+  if (refused > scenarios / 2) {
+    return "the kernel refused most scenarios";
   }
   return std::nullopt;
 }
@@ -141,15 +139,15 @@ Status perform_hunt(const Options& options) {
   std::map<std::string, std::string> written;
   const HuntTotals totals = run_rounds(grounds, plan, [&](const HuntTotals& so_far) {
     for (const boost::json::value& finding : so_far.sum.at("findings").as_array()) {
-      const boost::json::value* file = finding.as_object().if_contains("file");
+      const std::string cause(finding.at("cause").as_string());
       const std::string text(finding.at("scenario").as_string());
-      if (file != nullptr && std::exchange(written[file->as_string().c_str()], text) != text) {
-        write_file(file->as_string().c_str(), text);
+      if (plan.out && is_new_finding(finding) && std::exchange(written[cause], text) != text) {
+        write_file(plan.file_for(cause), text);
       }
     }
   });
   const boost::json::object result = hunt_result(plan, cpu.text, image, totals, grounds.driver());
-  print({.output = options.json ? boost::json::serialize(result) + '\n' : hunt_text(result)});
+  print({.output = options.json ? json_line(result) : hunt_text(result)});
   return result.at("verdict") == "fail"   ? Status::failed
          : result.at("verdict") == "pass" ? Status::passed
                                           : Status::inconclusive;

@@ -13,7 +13,7 @@ boost::json::object finding_json(const hunt::Finding& finding, const HuntPlan& p
                                  const DebugInfo& debug_info) {
   const Shrunk& shrunk = finding.shrunk;
   const std::string cause = finding.known.value_or(finding.cause.key());
-  const std::filesystem::path file = plan.out.value_or(".") / (cause + ".yaml");
+  const std::filesystem::path file = plan.file_for(cause);
   const Setup setup(read_scenario(shrunk.document, shrunk.file));
   boost::json::object json{
       {"cause", cause},

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 
 #include "harness/explore/shard.h"
 #include "harness/shrink/reproducer.h"
@@ -20,6 +21,10 @@ struct HuntPlan {
   std::optional<std::filesystem::path> out;
   DriverOverrides overrides;
   bool wants_absolute_paths = false;  // in scenarios whose final place is not known
+
+  std::filesystem::path file_for(const std::string& cause) const {
+    return out.value_or(".") / (cause + ".yaml");
+  }
 };
 
 }  // namespace pmusim::cli

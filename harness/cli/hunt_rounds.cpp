@@ -12,6 +12,7 @@
 #include "harness/campaign/crew.h"
 #include "harness/campaign/summary.h"
 #include "harness/cli/hunt_json.h"
+#include "harness/report/json_line.h"
 
 namespace pmusim::cli {
 namespace {
@@ -37,6 +38,12 @@ struct HuntBoard {
   }
 };
 
+std::string sendable(const boost::json::object& turn) {
+  std::string line = json_line(turn);
+  line.pop_back();
+  return line;
+}
+
 class Hunter {
  public:
   Hunter(hunt::Grounds& grounds, const HuntPlan& plan, HuntBoard& board)
@@ -61,7 +68,7 @@ class Hunter {
   }
 
   std::string loss(std::uint64_t turn, std::string_view cause) const {
-    return boost::json::serialize(boost::json::object{
+    return sendable(boost::json::object{
         {"turn", turn}, {"loss", fmt::format("round {}: {}", round_at(turn).number, cause)}});
   }
 
@@ -82,7 +89,7 @@ class Hunter {
       if (plan_.fails_fast && haul.has_new_finding()) {
         board_.stop_from(turn + 1);
       }
-      return boost::json::serialize(
+      return sendable(
           boost::json::object{{"turn", turn},
                               {"haul", haul_json(haul, plan_, grounds_.driver().debug_info())},
                               {"blocks", boost::json::value_from(haul.blocks)}});

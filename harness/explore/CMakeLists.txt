@@ -1,6 +1,2 @@
 pmusim_library(explore PUBLIC pmusim_machine pmusim_checks)
-pmusim_tests(explore LIBRARIES pmusim_explore pmusim_c_builder pmusim_profile Boost::json fmt::fmt)
-if(TARGET explore_tests)
-  target_compile_definitions(explore_tests PRIVATE PMUSIM_PROGRAM="$<TARGET_FILE:pmusim>")
-  add_dependencies(explore_tests pmusim)
-endif()
+pmusim_tests(explore LIBRARIES pmusim_explore pmusim_c_builder pmusim_profile fmt::fmt)

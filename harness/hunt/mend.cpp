@@ -144,6 +144,10 @@ class StepMender {
     situation_.follow(step);
     mend_list(step.steps, stopped);
     for (SketchInjection& injection : std::exchange(step.during, {})) {
+      // That would unmap the page under its reader.
+      std::erase_if(injection.steps, [&](const SketchStep& inner) {
+        return step.verb == Verb::rdpmc && inner.verb == Verb::close && inner.event == step.event;
+      });
       if (injections_ < kMostInjections) {
         mend_list(injection.steps, cpu);
       }

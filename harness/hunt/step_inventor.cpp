@@ -251,12 +251,11 @@ std::vector<SketchStep> StepInventor::invent_injected(const Situation& situation
 
 std::optional<SketchStep> StepInventor::invent_soak(const Situation& situation) {
   // A driver polls such a counter about once a minute, which is right only while half of the
-  // counter's range takes longer than that.
-  constexpr std::string_view kFastestRate = "720";
+  // counter's range takes longer than that. A memory controller's has one bit less.
   SketchStep step{.verb = Verb::run, .amount = model::kCounterMask / 2 / 700};
   for (const SketchEvent& event : sketch_.events) {
     if (event.is(Source::Kind::uncore) && situation.is_enabled(event.name)) {
-      step.rates[event.name] = kFastestRate;
+      step.rates[event.name] = event.source->pmu.starts_with("amd_umc") ? "360" : "720";
     }
   }
   return step.rates.empty() ? std::nullopt : std::optional(step);
