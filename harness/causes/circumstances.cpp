@@ -68,7 +68,8 @@ std::set<std::string> rarities_of(const Scenario& scenario) {
     const auto* ioctl = std::get_if<step::Ioctl>(&step.action);
     if (step.is_any_of<step::Hotplug>()) {
       rarities.emplace("CPU hotplug");
-    } else if (ioctl != nullptr && ioctl->request == PERF_EVENT_IOC_REFRESH) {
+    } else if (ioctl != nullptr && ioctl->request == PERF_EVENT_IOC_REFRESH &&
+               ioctl->argument != 0) {
       rarities.emplace("a refresh");
     } else if (const auto* set = std::get_if<step::Set>(&step.action)) {
       for (const step::Set::Entry& entry : set->entries) {
@@ -137,6 +138,21 @@ std::string_view late_member_of(const Inquiry& inquiry, record::Event victim) {
     }
   }
   return {};
+}
+
+// Times have no updates on record, so only the call that read them and the group's past can tell.
+std::set<std::string> circumstances_of_times(const Inquiry& inquiry, record::Event victim) {
+  const std::optional<EventIndex> leader = inquiry.setup.scenario.events[victim].leader;
+  bool is_orphan = false;
+  bool overtakes = false;
+  for (const Item& item : inquiry.between(0, inquiry.at)) {
+    is_orphan = is_orphan || (is_a<record::Closing>(item) && item.event == leader);
+    overtakes = is_a<record::Entered>(item) ? inquiry.call_of(item).overtaken != 0 : overtakes;
+  }
+  std::set<std::string> circumstances;
+  add_those_that_hold(circumstances, {{is_orphan, "a closed leader"},
+                                      {overtakes, "a read inside another CPU's call"}});
+  return circumstances;
 }
 
 }  // namespace
@@ -211,6 +227,9 @@ void complete_from_scenario(const Inquiry& inquiry, Cause& cause) {
       cause.circumstances.emplace(member);
       return;
     }
+  }
+  if (inquiry.victim && inquiry.violation.check == Check::time_exact) {
+    cause.circumstances.merge(circumstances_of_times(inquiry, *inquiry.victim));
   }
   if (cause.circumstances.empty()) {
     cause.circumstances = rarities_of(inquiry.setup.scenario);

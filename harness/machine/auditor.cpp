@@ -104,7 +104,9 @@ void Auditor::end_nmi(unsigned cpu) {
         ledger_.is_throttled(event)) {
       Ledger::Account& account = ledger_.state.accounts[event];
       account.was_throttled = true;
-      account.in_doubt += is_counter_event(event) ? 0 : 1;
+      // The latest occurrence may have been on its way, if there has been one since the last reset.
+      const bool has_occurred = ledger_.total(event).low > account.zero.low;
+      account.in_doubt += !is_counter_event(event) && has_occurred ? 1 : 0;
       rig_.emit(cpu, record::Withdrawn{event, rig_.now(), true});
     } else if (!ledger_.account(event).is_running && demand_.state.wishes[event].is_unknown &&
                is_counter_event(event)) {

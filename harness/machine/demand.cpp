@@ -68,7 +68,8 @@ void Demand::close(EventIndex event) {
     Wish& orphan = state.wishes[member];
     orphan.leader = member;
     orphan.group = {member};
-    orphan.is_unknown |= orphan.is_enabled && (!wish.is_enabled || !orphan.is_placed);
+    orphan.is_unknown |=
+        orphan.is_enabled && (!wish.is_enabled || wish.is_unknown || !orphan.is_placed);
   }
   wish.group.clear();
   wish.leader = event;

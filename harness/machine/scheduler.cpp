@@ -20,7 +20,8 @@ bool selects_user_fault(const Rig& rig, EventIndex event, std::uint64_t kind) {
          attr.exclude_user == 0;
 }
 
-// Whether a group with hardware events runs on the new CPU is up to the switch that is yet to come.
+// Whether a group runs on the new CPU is up to the switch that is yet to come, if it has hardware
+// events or is throttled.
 void count_migration(const Rig& rig, Books& books, unsigned cpu) {
   const auto has_counter = [&](EventIndex member) {
     return rig.facts(member).source == record::EventFacts::Source::counter;
@@ -30,7 +31,8 @@ void count_migration(const Rig& rig, Books& books, unsigned cpu) {
     if (rig.facts(event).source == record::EventFacts::Source::software &&
         rig.event(event).attributes.attr.config == PERF_COUNT_SW_CPU_MIGRATIONS &&
         books.demand.is_maybe_on(event) &&
-        std::ranges::any_of(books.demand.group_of(event), has_counter)) {
+        (books.ledger.is_throttled(event) ||
+         std::ranges::any_of(books.demand.group_of(event), has_counter))) {
       ages.emplace_back(event, books.ledger.age(event));
     }
   });

@@ -25,3 +25,25 @@ cases:
         during:
           - at: {in: cpu_clock_event_update, before: text local64_xchg}
             do: [{overflow: A}]
+  # The sample falls into a restart, which then stores a baseline older than the sample's.
+  - events:
+      A: {event: "branches:u", period: 200, sample: [ip, read]}
+      clock: {event: cpu-clock, period: 100us, group: A}
+    steps:
+      - period: {clock: 100}
+        during:
+          - at: {in: perf_swevent_start_hrtimer, before: entry}
+            do: [{overflow: A}]
+    cpu: zen3
+    fails: exact
+  # The update is the last one, of a CPU that goes offline.
+  - events:
+      A: {event: branches, period: 100, sample: [ip, read]}
+      clock: {event: cpu-clock, group: A}
+    steps:
+      - offline: 0
+        during:
+          - at: {in: cpu_clock_event_update, before: entry}
+            do: [{overflow: A}]
+    cpu: zen2
+    cpus: 2

@@ -15,3 +15,10 @@ steps:
   - run: {cycles: 500us, rates: {A: 0.1, B: 1}}
 
 fails: group-coherent
+
+cases:
+  # The clock need not lead.
+  - events:
+      A: "branches:u"
+      clock: {event: cpu-clock, period: 100us, group: A}
+      B: {event: "instructions:u", group: A}

@@ -18,3 +18,8 @@ steps:
   - close: B
 
 fails: no-crash
+
+cases:
+  # Until then B never counts, for its leader is in no context.
+  - steps: [{offline: 0}, {online: 0}, {open: B}, {count: {B: 1}}]
+    fails: no-stuck

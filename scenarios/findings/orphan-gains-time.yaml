@@ -15,11 +15,3 @@ steps:
   - read: B
 
 fails: time-exact
-
-cases:
-  - events:
-      A: {event: "branches:u", start: disabled}
-      B: {event: cpu-clock, group: A}
-  - events:
-      A: {event: "branches:u", start: disabled}
-      B: {event: page-faults, group: A}

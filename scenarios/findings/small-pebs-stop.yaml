@@ -61,3 +61,15 @@ cases:
     events:
       A: {event: "r81d0:up", period: 100, sample: [callchain]}
     steps: [{pmi: hold}, {period: {A: 200}}, {assist: A}, {close: A}]
+  # A clock's timer stops it, by throttling its group.
+  - sysctl: {perf_event_max_sample_rate: 1000}
+    events:
+      A: {event: "r81d0:upp", period: 1000, sample: [ip, read]}
+      clock: {event: cpu-clock, period: 100us, group: A}
+    steps: [{pmi: hold}, {assist: A}, {run: {cycles: 200us}}]
+    golden: false
+  # Its CPU goes offline.
+  - cpus: 2
+    hardware: {pmi-skid: 200}
+    steps: [{assist: A}, {offline: 0}, {read: A}]
+    golden: false

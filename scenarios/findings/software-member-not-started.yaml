@@ -14,3 +14,9 @@ steps:
   - run: {cycles: 100000}
 
 fails: exact
+
+cases:
+  - events:
+      leader: cpu-clock
+      clock: {event: task-clock, group: leader, start: disabled}
+    steps: [{enable: clock}, {tick: 1}]

@@ -16,3 +16,31 @@ steps:
   - count: {A: 500}
 
 fails: no-stuck
+
+cases:
+  # A member on a general counter does start.
+  - cpu: lunarlake
+    sysctl: {perf_event_max_sample_rate: 1000}
+    events:
+      A: "instructions:u"
+      faults: {event: page-faults, period: 1000, group: A}
+      B: {event: "r81d0:u", period: 100, group: A}
+    steps: [{overflow: B}, {period: {faults: 10}}, {overflow: B}]
+    fails: group-coherent
+  # With the PMU running, an NMI can throttle the group again halfway through. B is then started
+  # under a throttled leader, and the tick starts it a second time.
+  - cpu: zen3
+    events:
+      A: {event: "branch-misses:u", freq: 100}
+      clock: {event: cpu-clock, period: 100us, group: A}
+      B: {event: "branches:u", group: A}
+    steps:
+      - overflow: A
+      - overflow: A
+      - period: {clock: 100}
+        during:
+          - at: {in: __x86_pmu_enable_event, after: wrmsr PERF_CTL0}
+            do: [{overflow: A}, {overflow: A}]
+      - run: {cycles: 1}
+    golden: false
+    fails: no-warn
