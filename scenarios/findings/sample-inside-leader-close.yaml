@@ -16,3 +16,8 @@ steps:
         do: [{overflow: C}]
 
 fails: sample-fields
+
+cases:
+  - events:
+      A: cpu-clock
+      C: {event: "branches:u", period: 100, sample: [read], group: A}
