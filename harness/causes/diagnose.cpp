@@ -2,6 +2,7 @@
 
 #include "harness/causes/choice_causes.h"
 #include "harness/causes/circumstances.h"
+#include "harness/causes/feature_causes.h"
 #include "harness/machine/machine.h"
 #include "harness/scenario/scenario_reader.h"
 
@@ -52,6 +53,9 @@ std::optional<Cause> diagnose(const Failure& failure, Driver& driver, model::Pla
     return std::nullopt;
   }
   const Inquiry inquiry(setup, timeline, driver.debug_info());
+  if (std::optional<Cause> cause = cause_in_feature(inquiry)) {
+    return cause;
+  }
   if (std::optional<Cause> cause = cause_in_choice(inquiry)) {
     return cause;
   }

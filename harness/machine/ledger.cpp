@@ -10,6 +10,13 @@ namespace {
 
 using Seen = model::Observation::Kind;
 
+bool asks_for_reload(const Event& event) {
+  return event.attributes.attr.config2 != 0 ||
+         std::ranges::any_of(event.terms, [](const EventTerm& term) {
+           return (term.name.text == "acr_mask" || term.name.text == "config2") && term.value != 0U;
+         });
+}
+
 }  // namespace
 
 Ledger::Ledger(const Rig& rig, const Demand& demand)
@@ -275,17 +282,25 @@ void Ledger::note_write(EventIndex event, const model::Observation& seen,
 
 void Ledger::note_period_end(EventIndex event, const model::Observation& seen) {
   const perf_event_attr& attr = rig_.event(event).attributes.attr;
+  const bool is_record = seen.kind == Seen::pebs_record;
   truths_.clear();
   if ((attr.sample_type & PERF_SAMPLE_READ) != 0) {
     for (const EventIndex member : demand_.group_of(event)) {
-      truths_.push_back({member, truth(member).low});
+      // Auto counter reload can take a value back before anything but a snapshot has read it.
+      const Account& own = account(member);
+      const bool may_go_back = asks_for_reload(rig_.event(member)) &&
+                               !(is_record && rig_.facts(member).in_snapshot_group);
+      const std::uint64_t at_risk =
+          may_go_back ? excess(age(member) - own.unseen, own.total_at_load) : 0;
+      truths_.push_back({member, excess(truth(member).low, at_risk)});
     }
   }
   const Placement& placement = demand_.state.placement;
-  const bool is_record = seen.kind == Seen::pebs_record;
+  // A cycle with several occurrences steps past the wrap, where the period ended.
+  const std::uint64_t past_wrap = is_record ? 0 : rig_.platform.counter(seen.counter).value;
   rig_.emit({seen.cycle, seen.cpu},
             record::PeriodEnded{event, is_record, is_record ? seen.value : 0,
-                                age_at(account(event), seen) - account(event).unseen,
+                                age_at(account(event), seen) - account(event).unseen - past_wrap,
                                 Placement::pid(placement.task_on(seen.cpu)),
                                 Placement::pid(placement.previous_task_on(seen.cpu)), truths_});
 }
@@ -294,6 +309,13 @@ void Ledger::note_reload(EventIndex event, const model::Observation& seen) {
   Account& own = state.accounts[event];
   if (seen.is_automatic) {
     // No record says that it happened, so all since the counter was last loaded is gone.
+    // But a PEBS counter that has wrapped is still armed, and a record may yet tell of its period.
+    if (rig_.facts(event).precise_level > 0 && !rig_.facts(event).in_snapshot_group) {
+      const std::uint64_t period =
+          excess(age_at(own, seen) - own.unseen - own.total_at_load, seen.detail);
+      own.in_doubt += period;
+      own.total_at_load += period;
+    }
     own.unseen = age_at(own, seen) - own.total_at_load;
     // Allowance "reloaded".
     rig_.emit(seen.cpu, record::Withdrawn{event, seen.cycle, false});
@@ -305,6 +327,7 @@ void Ledger::note_reload(EventIndex event, const model::Observation& seen) {
   // A counter that stayed armed over a write has not wrapped since, whatever it holds.
   const std::uint64_t since_load = age_at(own, seen) - own.unseen - own.total_at_load;
   (is_recorded ? own.seen_past_wrap : own.unseen) += std::min(seen.detail, since_load);
+  own.total_at_load = age_at(own, seen) - own.unseen;
 }
 
 void Ledger::observe(const model::Observation& seen, const Whereabouts& whereabouts) {

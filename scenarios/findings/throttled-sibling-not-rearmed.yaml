@@ -19,3 +19,5 @@ fails: no-stuck
 
 cases:
   - {patch: [fixes/unthrottle.cocci], fails: none}
+  # The period ioctl restarts the group as the tick does.
+  - steps: [{count: {A: 2000}}, {period: {A: 1000}}, {count: {A: 500}}]

@@ -1,0 +1,24 @@
+# Stock Linux 7.3.8 fails `exact`: A leaps to 2^48. read() leaves prev_count in the middle of the
+# period, auto counter reload takes the counter back to its start, and x86_perf_event_update() takes
+# the negative difference for a wrap. It rests on no hardware assumption.
+about: An event is read before and after auto counter reload has reloaded it.
+cpu: lunarlake
+cpus: [atom]
+needs: [auto-counter-reload]
+golden: false
+
+events:
+  A: {event: "cpu_atom/event=0xc5,acr_mask=0x2/u", period: 100}
+  B: {event: "cpu_atom/event=0xc0,acr_mask=0x2/u", period: 1000, group: A}
+
+steps:
+  - count: {A: 50}
+  - read: A
+  - count: {B: 1000}
+  - read: A
+
+fails: exact
+
+cases:
+  # A restart leaves prev_count there too.
+  - steps: [{count: {A: 50}}, {disable: A}, {enable: A}, {count: {B: 1000}}, {read: A}]
