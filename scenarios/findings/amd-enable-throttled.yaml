@@ -21,3 +21,17 @@ steps:
 
 golden: false
 fails: no-stuck
+
+cases:
+  # On Intel it takes a late PMI, between x86_pmu_start's setting the active bit and its enabling.
+  - cpu: icelake-x
+    events:
+      A: {event: "r82d0:u", period: 1000}
+      B: {event: "branches:u", period: 1000, group: A}
+    steps:
+      - pmi: hold
+      - overflow: B
+      - period: {A: 100}
+        during:
+          - at: {in: intel_pmu_enable_event, before: entry}
+            do: [{pmi: deliver}]

@@ -14,3 +14,19 @@ steps:
   - assist: A
 
 fails: monotonic
+
+cases:
+  # A late PMI drains from inside the drain of read() in the same way.
+  - cpu: sapphirerapids
+    golden: false
+    events:
+      A: {event: "r81d0:up", period: 1000, sample: [read]}
+    steps:
+      - count: {A: 900}
+      - read: A
+      - pmi: hold
+      - assist: A
+      - read: A
+        during:
+          - at: {in: setup_pebs_adaptive_sample_data, before: entry}
+            do: [{pmi: deliver}]

@@ -8,11 +8,11 @@ golden: false
 
 events:
   A: {event: "r81d0:up", period: 1000, sample: [read]}
-  B: {event: "branches:u", period: 1000, group: A}
+  B: {event: "r82d0:up", period: 1000, sample: [read], group: A}
 
 steps:
   - count: {A: 50}
-  - overflow: B
+  - assist: B
   - reset: A
 
 fails: exact
