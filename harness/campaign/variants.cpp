@@ -6,6 +6,7 @@
 #include "harness/profile/profile_loader.h"
 #include "harness/scenario/limits.h"
 #include "harness/scenario/scenario_reader.h"
+#include "harness/shrink/nodes.h"
 
 namespace pmusim {
 namespace {
@@ -51,27 +52,12 @@ Alternatives checked_option(Alternatives alternatives, Driver& driver) {
   return alternatives;
 }
 
-Node scalar_node(const Text& text) {
-  return {.kind = Node::Kind::scalar, .place = text.place, .text = text.text};
-}
-
-Node map_node(const Text& key, Node value) {
-  return {.kind = Node::Kind::map,
-          .place = key.place,
-          .keys = {scalar_node(key)},
-          .items = {std::move(value)}};
-}
-
 }  // namespace
 
 Variants::Variants(Node document, const Scenario& scenario, Driver& driver)
     : document_(std::move(document)), file_(scenario.file) {
   for (const char* key : {"explore", "schedule", "cases"}) {
-    if (const Node* value = document_.find(key)) {
-      const std::ptrdiff_t index = value - document_.items.data();
-      document_.keys.erase(document_.keys.begin() + index);
-      document_.items.erase(document_.items.begin() + index);
-    }
+    shrinking::erase_key(document_, key);
   }
   for (const Alternatives& choice : scenario.explore.hardware) {
     add_axis("hardware", checked_choice(choice));
@@ -107,10 +93,11 @@ std::string Variants::label(std::size_t variant) const {
 Node Variants::document(std::size_t variant) const {
   Node result = document_;
   for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
-    const Text& name = axes_[axis].alternatives.name;
-    result = with_overrides(std::move(result),
-                            map_node({axes_[axis].key, name.place},
-                                     map_node(name, scalar_node(value_of(variant, axis)))));
+    using shrinking::map_node;
+    const Text& value = value_of(variant, axis);
+    Node setting =
+        map_node(axes_[axis].alternatives.name.text, {Node::Kind::scalar, value.place, value.text});
+    result = with_overrides(std::move(result), map_node(axes_[axis].key, std::move(setting)));
   }
   return result;
 }

@@ -17,19 +17,15 @@ Search::Search(const Setup& setup, Machine& machine, const SearchBounds& bounds)
       bounds_(bounds_that_apply(setup, bounds)),
       finder_(machine, setup, bounds_),
       referee_(setup),
-      first_varied_stage_(machine.stage_count()) {
+      anywhere_stages_(setup.anywheres.size()),
+      first_varied_stage_(first_varied_stage(setup.scenario, bounds_.preemptions.has_value())) {
   const std::vector<Step>& steps = setup.scenario.steps;
   for (std::size_t stage = 1; stage <= steps.size(); ++stage) {
     for_each_step({&steps[stage - 1], 1}, [&](const Step& step) {
       for (const Injection& injection : step.during) {
         if (injection.at.kind == Anchor::Kind::anywhere) {
-          anywhere_stages_.resize(setup.anywheres.size());
           anywhere_stages_[setup.anywhere_index(injection)] = stage;
-          first_varied_stage_ = std::min(first_varied_stage_, stage);
         }
-      }
-      if (bounds_.preemptions && step.is_any_of<step::Parallel>()) {
-        first_varied_stage_ = std::min(first_varied_stage_, stage);
       }
     });
   }
@@ -287,6 +283,22 @@ double Search::estimate() {
   machine_.set_scout(nullptr);
   machine_.set_sinks({});
   return sum / descents;
+}
+
+std::size_t first_varied_stage(const Scenario& scenario, bool interleaves_lanes) {
+  for (std::size_t index = 0; index < scenario.steps.size(); ++index) {
+    bool varies = false;
+    for_each_step({&scenario.steps[index], 1}, [&](const Step& step) {
+      varies = varies || (interleaves_lanes && step.is_any_of<step::Parallel>());
+      for (const Injection& injection : step.during) {
+        varies = varies || injection.at.kind == Anchor::Kind::anywhere;
+      }
+    });
+    if (varies) {
+      return index + 1;
+    }
+  }
+  return scenario.steps.size() + 2;
 }
 
 SearchBounds bounds_that_apply(const Setup& setup, SearchBounds bounds) {

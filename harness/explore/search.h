@@ -85,6 +85,9 @@ class Search {
   bool is_stopped_ = false;
 };
 
+// Where schedules first differ; the number of stages if they never do.
+std::size_t first_varied_stage(const Scenario& scenario, bool interleaves_lanes);
+
 // Without `preemptions` if the scenario has no lanes to interleave.
 SearchBounds bounds_that_apply(const Setup& setup, SearchBounds bounds);
 

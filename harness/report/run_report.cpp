@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "harness/explore/ring_filter.h"
 #include "harness/report/prose.h"
 #include "harness/report/sites.h"
 #include "harness/support/strings.h"
@@ -79,18 +80,8 @@ std::string violation_text(const Setup& setup, const Violation& violation, bool 
   return text;
 }
 
-// `do` lets a user-mode event count inside the kernel, which real hardware does only by skid.
 std::string assumption_text(const Setup& setup) {
-  std::set<std::string> names;
-  for (const Injection* injection : setup.injections) {
-    for_each_step(injection->steps, [&](const Step& step) {
-      const std::optional<EventIndex> event = subject_of(step);
-      if (event && !step.is_software() &&
-          setup.scenario.events[*event].attributes.attr.exclude_kernel != 0) {
-        names.insert(setup.facts[*event].name);
-      }
-    });
-  }
+  const std::vector<std::string> names = user_events_moved_in_driver(setup);
   return names.empty() ? ""
                        : wrapped("assumes:  ",
                                  fmt::format("that {} can count inside driver code, in spite of :u",

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "harness/explore/search.h"
 #include "harness/machine/stop.h"
 #include "harness/scenario/scenario_reader.h"
 
@@ -9,23 +10,6 @@ namespace pmusim::shrinking {
 namespace {
 
 constexpr std::size_t kLongestRoute = 200'000;
-
-// The number of stages if every schedule is the same.
-std::size_t first_open_stage(const Scenario& scenario) {
-  for (std::size_t index = 0; index < scenario.steps.size(); ++index) {
-    bool is_open = false;
-    for_each_step({&scenario.steps[index], 1}, [&](const Step& step) {
-      is_open = is_open || step.is_any_of<step::Parallel>();
-      for (const Injection& injection : step.during) {
-        is_open = is_open || injection.at.kind == Anchor::Kind::anywhere;
-      }
-    });
-    if (is_open) {
-      return index + 1;
-    }
-  }
-  return scenario.steps.size() + 2;
-}
 
 class RouteScout final : public Scout {
  public:
@@ -87,7 +71,8 @@ void Candidate::rewind() {
     records_ = 0;
   }
   machine_.set_sinks({this});
-  if (const std::size_t stage = first_open_stage(setup_.scenario); stage < machine_.stage_count()) {
+  if (const std::size_t stage = first_varied_stage(setup_.scenario, true);
+      stage < machine_.stage_count()) {
     machine_.run_until(stage);
     machine_.push_checkpoint();
     start_ = {referee_, records_};

@@ -1,8 +1,8 @@
 #include "harness/shrink/needs.h"
 
 #include <algorithm>
-#include <set>
 
+#include "harness/explore/ring_filter.h"
 #include "harness/scenario/scenario_reader.h"
 #include "harness/shrink/nodes.h"
 
@@ -11,22 +11,6 @@ namespace {
 
 using model::Choice;
 using AssumptionKind = Assumption::Kind;
-
-std::vector<EventIndex> events_moved_by(const Step& step) {
-  std::vector<EventIndex> events;
-  if (const auto* count = std::get_if<step::Count>(&step.action)) {
-    for (const step::Count::Entry& entry : count->entries) {
-      events.push_back(entry.event);
-    }
-  } else if (const auto* run = std::get_if<step::Run>(&step.action)) {
-    for (const step::Run::Rate& rate : run->rates) {
-      events.push_back(rate.event);
-    }
-  } else if (step.is_any_of<step::Overflow, step::Assist, step::FillPebs>()) {
-    events.push_back(*subject_of(step));
-  }
-  return events;
-}
 
 // The clock rate is no assumption, and the other plain numbers are all about RDT.
 std::vector<std::string> other_values_of(const Choice& choice, const Setup& setup) {
@@ -90,29 +74,12 @@ void add_steps(const Scenario& scenario, std::vector<Assumption>& assumptions) {
 
 }  // namespace
 
-std::vector<std::string> user_events_moved_in_driver(const Node& document,
-                                                     const std::filesystem::path& file) {
-  const Setup setup(read_scenario(document, file));
-  std::set<std::string> names;
-  for (const Injection* injection : setup.injections) {
-    for_each_step(injection->steps, [&](const Step& step) {
-      for (const EventIndex index : events_moved_by(step)) {
-        const Event& event = setup.scenario.events[index];
-        if (event.attributes.attr.exclude_kernel != 0) {
-          names.insert(event.name);
-        }
-      }
-    });
-  }
-  return {names.begin(), names.end()};
-}
-
 std::vector<Assumption> assumptions_of(Judge& judge, const Draft& draft) {
   const Setup setup(read_scenario(draft.document, judge.bench().file));
   std::vector<Assumption> assumptions;
   add_choices(setup, judge, draft, assumptions);
   add_steps(setup.scenario, assumptions);
-  for (const std::string& event : user_events_moved_in_driver(draft.document, judge.bench().file)) {
+  for (const std::string& event : user_events_moved_in_driver(setup)) {
     if (!judge.examine(draft, edited(draft, count_in_both_rings(event)), Effort::search)) {
       assumptions.push_back({AssumptionKind::kernel_mode, event});
     }

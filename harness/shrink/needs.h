@@ -9,10 +9,6 @@
 
 namespace pmusim::shrinking {
 
-// The names of the `:u` events that a step in `do` makes count.
-std::vector<std::string> user_events_moved_in_driver(const Node& document,
-                                                     const std::filesystem::path& file);
-
 // Tries the draft under each other value of each choice that it leaves at its default.
 std::vector<Assumption> assumptions_of(Judge& judge, const Draft& draft);
 

@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "harness/shrink/needs.h"
+#include "harness/explore/ring_filter.h"
+#include "harness/scenario/scenario_reader.h"
 
 namespace pmusim::shrinking {
 
@@ -79,7 +80,7 @@ void Reducer::reduce_details() {
 // Where `:u` makes no difference, the failure does not rest on its being ignored.
 void Reducer::drop_ring_filters() {
   for (const std::string& event :
-       user_events_moved_in_driver(best_.document, judge_.bench().file)) {
+       user_events_moved_in_driver(Setup(read_scenario(best_.document, judge_.bench().file)))) {
     std::optional<Draft> draft =
         judge_.examine(best_, edited(best_, count_in_both_rings(event)), Effort::same_schedule);
     if (draft && draft->truths == best_.truths) {
