@@ -196,8 +196,7 @@ std::int64_t Cpus::enter(unsigned cpu, Entry entry, Address function, const Argu
   const model::Cycle since = rig_.now();
   const Placement& placement = books_.placement();
   rig_.emit(cpu, record::Entered{entry, Placement::pid(placement.task_on(cpu)),
-                                 Placement::pid(placement.previous_task_on(cpu)),
-                                 live.top != nullptr ? live.top->whereabouts.site : 0});
+                                 Placement::pid(placement.previous_task_on(cpu))});
   // An interrupt can bring events that were not there when the call below it began.
   if (can_reschedule || entry == Entry::interrupt) {
     books_.auditor.begin_entry(cpu);

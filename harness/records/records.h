@@ -63,7 +63,6 @@ struct Entered {
   Entry entry;
   std::uint32_t pid;
   std::uint32_t previous_pid;  // differs from `pid` only inside a context switch
-  Site interrupted = 0;        // the driver code that was running on this CPU
 };
 
 struct Left {
