@@ -31,6 +31,7 @@ steps:
   - assist: C
   - disable: B
   - expect: {A: 5}
+explore: {schedules: 20}
 cases: [{cpus: 4}]
 )";
 
