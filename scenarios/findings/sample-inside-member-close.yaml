@@ -17,3 +17,20 @@ steps:
         do: [{overflow: A}]
 
 fails: sample-fields
+
+cases:
+  # When the leader is closed, each member is off the list before it becomes its own leader.
+  - cpu: zen2
+    events:
+      A: "branch-misses:u"
+      B: {event: "branches:u", period: 100, sample: [read], group: A}
+    steps: &close_leader
+      - close: A
+        during:
+          - at: {in: perf_promote_sibling_to_leader, before: entry}
+            do: [{overflow: B}]
+  - cpu: zen2
+    events:
+      A: cpu-clock
+      B: {event: "branches:u", period: 100, sample: [read], group: A}
+    steps: *close_leader
