@@ -192,6 +192,15 @@ Cause cause_of_wrong_clock(const Inquiry& inquiry, const record::CountStored& st
           races.empty() ? circumstances_since(inquiry, since) : races};
 }
 
+// Whether the call that shows the failure goes on to stop or restart the victim.
+bool is_being_stopped(const Inquiry& inquiry) {
+  const auto is_stop = [&](const Item& item) {
+    return inquiry.is_victims(item) && is_a<record::Withdrawn>(item);
+  };
+  return inquiry.call_of(inquiry.item(inquiry.at)).entry != record::Entry::nmi &&
+         std::ranges::any_of(inquiry.timeline.items().subspan(inquiry.at), is_stop);
+}
+
 // The count was right at `since`, and this says what it has been through.
 std::set<std::string> history_of_count(const Inquiry& inquiry, std::size_t since) {
   std::set<std::string> circumstances = circumstances_since(inquiry, since);
@@ -201,14 +210,19 @@ std::set<std::string> history_of_count(const Inquiry& inquiry, std::size_t since
   if (was_read_before_reload(inquiry)) {
     return {"a reading between its trigger and its reload"};
   }
+  // Whether the handler also throttled makes no difference to the update that it spoiled.
+  if (circumstances.contains("an NMI inside an update")) {
+    circumstances.erase("throttling");
+  }
   if (was_rearmed_unread(inquiry, since)) {
     circumstances.emplace("re-arming without a reading");
   }
   if (was_read_past_record(inquiry, since)) {
     std::erase_if(circumstances, is_bystander);
-    const bool is_inside_drain = is_a<record::CountStored>(inquiry.item(inquiry.at));
-    circumstances.emplace(is_inside_drain ? "an update ahead of its waiting records"
-                                          : "a stop with a record waiting");
+    const bool is_running_on =
+        is_a<record::CountStored>(inquiry.item(inquiry.at)) && !is_being_stopped(inquiry);
+    circumstances.emplace(is_running_on ? "an update ahead of its waiting records"
+                                        : "a stop with a record waiting");
   }
   return circumstances;
 }
@@ -238,9 +252,15 @@ Cause cause_of_miscount(const Inquiry& inquiry) {
     } else if (has_waiting_record(inquiry, *call,
                                   [&](record::Event event) { return event != inquiry.victim; })) {
       cause.circumstances.emplace("another event's waiting record");
+    } else if (has_waiting_record(inquiry, *call,
+                                  [&](record::Event event) { return event == inquiry.victim; })) {
+      cause.circumstances.emplace("a waiting record of its own");
     }
   } else if (is_a<record::Sampled>(shown) && is_counter_read(inquiry.item(right))) {
-    cause = {"puts a wrong count in a sample", "", races_since(inquiry, right)};
+    cause = {"puts a wrong count in a sample"};
+    if (inquiry.call_of(shown).interrupted != 0) {
+      cause.circumstances.emplace("an NMI inside a call");
+    }
   } else {
     cause.circumstances = history_of_count(inquiry, right);
   }

@@ -36,7 +36,11 @@ Cause cause_of_no_arming(const Inquiry& inquiry) {
   const std::set<std::string> circumstances = circumstances_since(inquiry, since);
   for (const char* decisive : {"a reported loss", "throttling"}) {
     if (circumstances.contains(decisive)) {
-      return {"does not re-arm a counter", "", {decisive}};
+      Cause cause{"does not re-arm a counter", "", {decisive}};
+      if (inquiry.last_before(inquiry.at, is_a<record::Assigned>) > since) {
+        cause.circumstances.emplace("a move to another counter");
+      }
+      return cause;
     }
   }
   return {"does not re-arm a counter", "", circumstances};
@@ -68,9 +72,12 @@ std::optional<Cause> cause_of_nameless_record(const Inquiry& inquiry) {
       inquiry.setup.facts[*inquiry.victim].precise_level == 0) {
     return std::nullopt;
   }
+  const auto is_others_record = [&](const Item& item) {
+    const auto* ended = item.as<record::PeriodEnded>();
+    return ended != nullptr && ended->is_record && ended->event != inquiry.victim;
+  };
   if (inquiry.violation.check == Check::no_phantom &&
-      has_waiting_record(inquiry, inquiry.at,
-                         [&](record::Event event) { return event != inquiry.victim; })) {
+      std::ranges::any_of(inquiry.between(0, inquiry.at), is_others_record)) {
     return Cause{"gives a record to another event", "", {"records that name no counter"}};
   }
   const auto written = inquiry.last_before(inquiry.at, is_a<record::PeriodEnded>);

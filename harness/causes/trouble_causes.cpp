@@ -19,6 +19,15 @@ std::string without_numbers(std::string_view message) {
   return words.substr(0, words.rfind(':'));
 }
 
+// Throttling leaves no record if the same call undoes it, but then a low rate gives it away.
+bool may_have_throttled(const Inquiry& inquiry) {
+  const auto is_rate = [](const Setting& setting) {
+    return setting.name.text.ends_with("max_sample_rate");
+  };
+  return circumstances_since(inquiry, 0).contains("throttling") ||
+         std::ranges::any_of(inquiry.setup.scenario.sysctl, is_rate);
+}
+
 }  // namespace
 
 Cause cause_of_trouble(const Inquiry& inquiry) {
@@ -36,24 +45,44 @@ Cause cause_of_trouble(const Inquiry& inquiry) {
   cause.circumstances.insert(source != nullptr
                                  ? "`" + printable(trimmed(source->text(frame.line))) + "`"
                                  : without_numbers(violation.message));
+  // A bad pointer can have many sources, and a loss says that the drain has left its usual path.
+  const auto loss = inquiry.last_before(inquiry.at, is_a<record::LossReported>);
+  if (violation.check == Check::no_crash && loss &&
+      inquiry.item(*loss).call == inquiry.item(inquiry.at).call) {
+    cause.circumstances.emplace("a reported loss");
+  }
+  if (may_have_throttled(inquiry)) {
+    cause.traits.emplace("throttling");
+  }
   return cause;
 }
 
 Cause cause_of_unknown_nmi(const Inquiry& inquiry) {
+  // Under other rules for masking there are other PMIs, and the choice is what tells them apart.
+  const model::Choices usual;
+  if (inquiry.setup.choices.masked_pmi != usual.masked_pmi ||
+      inquiry.setup.choices.lvtpc_masks != usual.lvtpc_masks) {
+    return {"does not claim an NMI"};
+  }
+  // Each vendor has a handler of its own.
+  const char* vendor = inquiry.setup.profile.vendor == model::Vendor::intel ? "Intel" : "AMD";
   const std::size_t nmi = inquiry.item(inquiry.at).call;
   const auto is_earlier_nmi = [&](const Item& item) {
     return is_a<record::Entered>(item) && item.call != nmi &&
            inquiry.call_of(item).entry == record::Entry::nmi;
+  };
+  const auto is_stop = [](const Item& item) {
+    return is_a<record::Withdrawn>(item) || is_a<record::Settled>(item);
   };
   const auto ended = inquiry.last_before(inquiry.at, is_a<record::PeriodEnded>);
   const auto overflow = inquiry.last_before(
       inquiry.at, [](const Item& each) { return each.is(model::Observation::Kind::overflow); });
   const std::optional<std::size_t> raised = ended ? ended : overflow;
   if (raised && std::ranges::any_of(inquiry.between(*raised, inquiry.at), is_earlier_nmi)) {
-    return {"does not claim an NMI", "", {"an overflow that an earlier NMI served"}};
+    return {"does not claim an NMI", "", {"an overflow that an earlier NMI served"}, {vendor}};
   }
-  if (raised && inquiry.last_before(inquiry.at, is_a<record::Withdrawn>) > raised) {
-    return {"does not claim an NMI", "", {"a stop with its PMI in flight"}};
+  if (raised && inquiry.last_before(inquiry.at, is_stop) > raised) {
+    return {"does not claim an NMI", "", {"a stop with its PMI in flight"}, {vendor}};
   }
   return {"does not claim an NMI"};
 }
