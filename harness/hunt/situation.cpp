@@ -148,7 +148,7 @@ bool Situation::allows_for(const SketchStep& step, const SketchEvent& event) con
   }
 }
 
-//  AMD's driver waits 50 microseconds for an overflow's NMI whenever it
+// AMD's driver waits 50 microseconds for an overflow's NMI whenever it
 // stops a counter, and no driver can be blamed for an NMI that comes after its events or its CPU
 // are gone.
 bool Situation::allows_while_held(const SketchStep& step) const {
