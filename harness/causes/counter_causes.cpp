@@ -97,7 +97,9 @@ std::optional<Cause> cause_of_nameless_record(const Inquiry& inquiry) {
 Cause cause_of_bad_counter(const Inquiry& inquiry) {
   const Item& shown = inquiry.item(inquiry.at);
   if (is_a<record::Assigned>(shown)) {
-    return {"programs another event"};
+    return inquiry.last_before(inquiry.at, is_a<record::Assigned>)
+               ? Cause{"programs another event", "", {"a move from another counter"}}
+               : Cause{"programs another event"};
   }
   if (is_a<record::Stray>(shown)) {
     // The counter may have lost its owner by now, so how the race met that event is unknown.

@@ -2,7 +2,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(pmusim ${sources})
 pmusim_compile_options(pmusim)
 target_compile_definitions(pmusim PRIVATE PMUSIM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(pmusim PRIVATE pmusim_report pmusim_exports pmusim_campaign pmusim_shrink pmusim_hunt pmusim_profile pmusim_linux_builder
+target_link_libraries(pmusim PRIVATE pmusim_report pmusim_exports pmusim_campaign pmusim_shrink
+                                     pmusim_hunt pmusim_profile pmusim_linux_builder
                                      pmusim_c_builder Boost::program_options)
 set_target_properties(pmusim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -38,7 +38,7 @@ struct CoreSources {
 // All that scenarios for one processor are made of.
 struct Palette {
   // `event_lists` are the kernel tree's. Throws InputError if `cpu` names no profile.
-  Palette(Node cpu, const std::filesystem::path& event_lists);
+  Palette(Node named, const std::filesystem::path& event_lists);
 
   bool is_hybrid() const { return cores.size() > 1; }
 

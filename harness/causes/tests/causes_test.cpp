@@ -170,7 +170,7 @@ TEST(KnownFindings, ThatNeedAChoiceAreKnownWhateverStopsTheCounter) {
   }
 }
 
-TEST(KnownFindings, ExplainNoBugOfTheCorpus) {
+TEST(KnownFindings, ExplainNoOtherBugOfTheCorpus) {
   const KnownFindings known = studied();
   std::set<fs::path> diagnosed;
   for (const fs::directory_entry& file : fs::directory_iterator(library("corpus"))) {
@@ -188,7 +188,10 @@ TEST(KnownFindings, ExplainNoBugOfTheCorpus) {
       Driver driver(linux_with(patches));
       const std::optional<Cause> cause = cause_of(undone, driver, file);
       ASSERT_TRUE(cause) << file;
-      EXPECT_EQ(known.name_of(*cause), std::nullopt) << file << cause->description();
+      // In both, an NMI drains the buffer again before a drain has reset its index.
+      const bool is_also_unfixed = file.path().stem() == "pebs-drain-reentry";
+      EXPECT_EQ(known.name_of(*cause).value_or(""), is_also_unfixed ? "drain-samples-twice" : "")
+          << file << cause->description();
       diagnosed.insert(file);
     }
   }
