@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <utility>
 
 #include "harness/explore/digest.h"
 #include "harness/explore/search.h"
@@ -108,20 +109,26 @@ Outcome Runner::run() {
   if (setup_.anywheres.empty()) {
     return run(Schedule{});
   }
-  const auto started = std::chrono::steady_clock::now();
+  auto started = std::chrono::steady_clock::now();
   Tally tally;
   Search search(setup_, machine_, {.preemptions = std::nullopt, .tries_every_hit = true});
   search.visit_idle = [&](const Schedule& schedule, std::span<const Remark> remarks) {
     tally.add_idle(schedule, remarks);
     return true;
   };
-  search.run([&](const Schedule& schedule, const Referee& referee) {
-    tally.add(schedule, referee, machine_);
-    if (when_slow && std::chrono::steady_clock::now() - started > kSlow) {
-      std::exchange(when_slow, nullptr)(tally.schedules);
-    }
-    return true;
-  });
+  search.run(
+      [&](const Schedule& schedule, const Referee& referee) {
+        tally.add(schedule, referee, machine_);
+        if (when_slow && std::chrono::steady_clock::now() - started > kSlow) {
+          std::exchange(when_slow, nullptr)(tally.schedules);
+        }
+        return true;
+      },
+      [&, is_first = true]() mutable {
+        // The boot and the set-up come before the first unit, and are no part of the search.
+        started = std::exchange(is_first, false) ? std::chrono::steady_clock::now() : started;
+        return Search::Claim::take;
+      });
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started;
   Outcome outcome = conclude(tally);
   outcome.search->seconds = elapsed.count();
