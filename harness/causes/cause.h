@@ -9,7 +9,7 @@
 namespace pmusim::causes {
 
 // How a run first went wrong, in words that hold no address, line number, count or event's name.
-// See "Causes" in docs/findings.md.
+// See docs/causes.md.
 struct Cause {
   std::string fault;     // what the driver did, such as "miscounts"
   std::string function;  // that did it; empty for an omission

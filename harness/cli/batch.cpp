@@ -152,7 +152,7 @@ std::vector<BatchFile> batch_files(const Options& options) {
   std::vector<BatchFile> files;
   for (const std::string& operand : options.operands) {
     std::optional<Answer> refusal = refusal_of([&] {
-      if (options.command != "test" || !fs::is_directory(operand)) {
+      if (options.command == "run" || !fs::is_directory(operand)) {
         files.push_back({operand, fs::path(operand).filename()});
         return;
       }

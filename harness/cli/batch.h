@@ -17,7 +17,7 @@ struct BatchFile {
   std::optional<Answer> refusal;  // of a folder that gave no files
 };
 
-// What the operands name. In `test`, a folder stands for the scenarios below it.
+// What the operands name. Except in `run`, a folder stands for the scenarios below it.
 std::vector<BatchFile> batch_files(const Options& options);
 
 // Which run an answer is about.

@@ -9,6 +9,7 @@
 #include "harness/drivers/linux/builder/series.h"
 #include "harness/exports/junit.h"
 #include "harness/exports/ktap.h"
+#include "harness/support/error.h"
 #include "harness/support/files.h"
 
 namespace pmusim::cli {

@@ -1,0 +1,165 @@
+// `diagnose`: whether a scenario fails by a known finding, and if not, by what cause.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/json/value.hpp>
+
+#include "harness/causes/known_findings.h"
+#include "harness/cli/batch.h"
+#include "harness/cli/commands.h"
+#include "harness/cli/images.h"
+#include "harness/cli/trial.h"
+#include "harness/explore/runner.h"
+#include "harness/report/json_line.h"
+#include "harness/report/prose.h"
+#include "harness/scenario/scenario_reader.h"
+#include "harness/shrink/shrink.h"
+#include "harness/support/strings.h"
+
+namespace pmusim::cli {
+namespace {
+
+constexpr unsigned kMostDiagnosedCpus = 16;
+
+struct Diagnosis {
+  Outcome outcome;
+  std::optional<causes::Cause> cause;
+  std::optional<std::string> known;
+};
+
+class Diagnostician {
+ public:
+  Diagnostician(const Options& options, causes::KnownFindings known)
+      : images_(options),
+        unpatched_options_(without_patches(options)),
+        unpatched_images_(unpatched_options_),
+        known_(std::move(known)) {}
+
+  Diagnosis examine(const std::filesystem::path& file) {
+    const Node document = load_document(file);
+    const Setup setup(read_scenario(document, file));
+    Driver& driver = driver_for(setup.scenario);
+    Diagnosis diagnosis{run(setup, driver)};
+    const Outcome& outcome = diagnosis.outcome;
+    if (outcome.verdict != Verdict::fail) {
+      return diagnosis;
+    }
+    name(diagnosis, {document, file, outcome.schedule}, driver);
+    // What did not matter to the failure may be all that keeps it from being recognised.
+    if (!diagnosis.known) {
+      const std::span own(outcome.violations.data(), outcome.own_violations);
+      const Shrunk shrunk =
+          shrink({document, file, outcome.schedule, violation_to_keep(own)}, driver, platform_);
+      name(diagnosis, {shrunk.document, file, shrunk.schedule}, driver);
+    }
+    return diagnosis;
+  }
+
+ private:
+  static Options without_patches(Options options) {
+    options.patches.clear();
+    options.given["no-patch"];
+    return options;
+  }
+
+  Driver& load(const DriverImage& image) {
+    if (std::exchange(loaded_, &image) != &image || !driver_) {
+      driver_.emplace(image.files);
+    }
+    return *driver_;
+  }
+
+  // On a patched kernel a finding's scenario could fail by the patch's bug, and make that known.
+  Driver& driver_for(const Scenario& scenario) {
+    if (!scenario.uses_kernel() || scenario.cpu_count > kMostDiagnosedCpus) {
+      throw InputError({scenario.file.string()},
+                       fmt::format("diagnose takes only scenarios for Linux, with up to {} CPUs",
+                                   kMostDiagnosedCpus));
+    }
+    if (const DriverImage& unpatched = unpatched_images_.get(scenario); studied_ != &unpatched) {
+      known_.study(load(unpatched), platform_);
+      studied_ = &unpatched;
+    }
+    return load(images_.get(scenario));
+  }
+
+  Outcome run(const Setup& setup, Driver& driver) {
+    if (std::optional<std::string> need = unmet_need(setup.scenario, *loaded_, driver)) {
+      return {Verdict::skip, std::move(*need)};
+    }
+    Machine machine(setup, driver, platform_, false);
+    return Runner(setup, machine).run();
+  }
+
+  void name(Diagnosis& diagnosis, const causes::Failure& failure, Driver& driver) {
+    diagnosis.cause = causes::diagnose(failure, driver, platform_);
+    diagnosis.known = diagnosis.cause ? known_.name_of(*diagnosis.cause) : std::nullopt;
+  }
+
+  Images images_;
+  Options unpatched_options_;
+  Images unpatched_images_;
+  causes::KnownFindings known_;
+  model::Platform platform_{kMostDiagnosedCpus};
+  std::optional<Driver> driver_;
+  const DriverImage* loaded_ = nullptr;
+  const DriverImage* studied_ = nullptr;
+};
+
+std::string diagnosis_line(const std::string& file, const Diagnosis& diagnosis) {
+  const Outcome& outcome = diagnosis.outcome;
+  boost::json::object json{{"file", file},
+                           {"verdict", verdict_name(outcome.verdict)},
+                           {"known", nullptr},
+                           {"diagnosis", nullptr}};
+  if (diagnosis.known) {
+    json["known"] = *diagnosis.known;
+  }
+  if (diagnosis.cause) {
+    json["diagnosis"] = causes::cause_json(*diagnosis.cause);
+  }
+  if (!outcome.reason.empty()) {
+    json["reason"] = outcome.reason;
+  }
+  return json_line(json);
+}
+
+std::string diagnosis_text(const std::string& file, const Diagnosis& diagnosis) {
+  const std::string word = diagnosis.known   ? "KNOWN"
+                           : diagnosis.cause ? "NEW"
+                                             : upper_case(verdict_name(diagnosis.outcome.verdict));
+  const std::string detail = diagnosis.known.value_or(
+      diagnosis.cause ? diagnosis.cause->description() : diagnosis.outcome.reason);
+  return fmt::format("{:<5} {}\n{}", word, printable(file),
+                     detail.empty() ? "" : wrapped("      ", printable(detail), 6));
+}
+
+Status perform_diagnose(const Options& options) {
+  const std::vector<std::string> folders = options.texts("known");
+  Diagnostician diagnostician(options, causes::KnownFindings({folders.begin(), folders.end()}));
+  const auto answer_for = [&](const std::string& file) -> Answer {
+    const Diagnosis diagnosis = diagnostician.examine(file);
+    return {.status = diagnosis.known ? Status::passed : status_of(diagnosis.outcome.verdict),
+            .output = (options.json ? diagnosis_line : diagnosis_text)(file, diagnosis)};
+  };
+  Status worst = Status::passed;
+  for (const BatchFile& file : batch_files(options)) {
+    const Answer answer =
+        file.refusal ? *file.refusal : guarded([&] { return answer_for(file.path); });
+    print(answer);
+    worst = std::max(worst, answer.status);
+  }
+  return worst;
+}
+
+}  // namespace
+
+CommandInfo describe_diagnose() {
+  std::vector<OptionInfo> options = driver_options_and(
+      {{"known", "DIR", "count the failures of the scenarios there as known; repeatable", true}});
+  std::erase_if(options, [](const OptionInfo& option) { return option.name == "cflag"; });
+  return {"diagnose", "PATH...", "Tell failures that are known findings from new ones", options,
+          perform_diagnose};
+}
+
+}  // namespace pmusim::cli
