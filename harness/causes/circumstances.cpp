@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "harness/records/excess.h"
 
 namespace pmusim::causes {

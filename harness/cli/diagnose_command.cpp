@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <boost/json/value.hpp>
 
+#include <utility>
 #include "harness/causes/known_findings.h"
 #include "harness/cli/batch.h"
 #include "harness/cli/commands.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/json/object.hpp>
 
+#include <utility>
 #include "harness/cli/commands.h"
 #include "harness/cli/images.h"
 #include "harness/drivers/c/built_in.h"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <utility>
 #include "harness/campaign/summary.h"
 #include "harness/drivers/linux/builder/builder.h"
 

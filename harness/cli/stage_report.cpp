@@ -6,6 +6,7 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/value_from.hpp>
 
+#include <utility>
 #include "harness/cli/batch_output.h"
 #include "harness/cli/trial.h"
 #include "harness/report/json_line.h"

@@ -4,6 +4,7 @@
 
 #include <cctype>
 
+#include <utility>
 #include "harness/support/strings.h"
 
 namespace pmusim::exports {

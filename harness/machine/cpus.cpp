@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "model/core/selector.h"
 
 namespace pmusim {

@@ -157,8 +157,10 @@ void Demand::note_pinned_change(std::span<const EventIndex> events, int differen
   };
   if (std::ranges::any_of(events, is_pinned_to_cpu)) {
     state.pinned_changes += difference;
-    for (std::size_t event = 0; event < state.wishes.size(); ++event) {
-      update_stopwatches(event);
+    for (const std::vector<EventIndex>& of_one_task : of_task_) {
+      for (const EventIndex event : of_one_task) {
+        update_stopwatches(event);
+      }
     }
   }
 }

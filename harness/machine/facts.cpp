@@ -1,5 +1,7 @@
 #include "harness/machine/facts.h"
 
+#include <algorithm>
+
 #include "harness/machine/rdt_events.h"
 
 namespace pmusim {
@@ -22,6 +24,13 @@ record::EventFacts::Source source_of(const Event& event) {
              : record::EventFacts::Source::software;
 }
 
+bool asks_for_reload(const Event& event) {
+  return event.attributes.attr.config2 != 0 ||
+         std::ranges::any_of(event.terms, [](const EventTerm& term) {
+           return (term.name.text == "acr_mask" || term.name.text == "config2") && term.value != 0U;
+         });
+}
+
 }  // namespace
 
 std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
@@ -39,6 +48,7 @@ std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
          .period = attr.freq != 0 ? 0 : attr.sample_period,
          .precise_level = event.most_precise ? 3U : static_cast<unsigned>(attr.precise_ip),
          .samples_period = (attr.sample_type & PERF_SAMPLE_PERIOD) != 0,
+         .asks_for_reload = asks_for_reload(event),
          .is_rdt = rdt_event_of(event).has_value(),
          .is_level = rdt_event_of(event) == model::rdt::Event::occupancy});
     if (has_counter_snapshots(profile) && facts.back().precise_level > 0 && event.is_sampling() &&

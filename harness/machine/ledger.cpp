@@ -10,13 +10,6 @@ namespace {
 
 using Seen = model::Observation::Kind;
 
-bool asks_for_reload(const Event& event) {
-  return event.attributes.attr.config2 != 0 ||
-         std::ranges::any_of(event.terms, [](const EventTerm& term) {
-           return (term.name.text == "acr_mask" || term.name.text == "config2") && term.value != 0U;
-         });
-}
-
 }  // namespace
 
 Ledger::Ledger(const Rig& rig, const Demand& demand)
@@ -114,22 +107,6 @@ void Ledger::reset(EventIndex event, model::Cycle since, record::Range total_bef
   } else {
     own.zero = total_before;
   }
-}
-
-void Ledger::count_software_event(unsigned cpu, std::uint64_t config, model::Ring ring) {
-  demand_.for_each_event_on(cpu, [&](EventIndex event) {
-    const perf_event_attr& attr = rig_.event(event).attributes.attr;
-    const bool is_excluded =
-        (ring == model::Ring::user ? attr.exclude_user : attr.exclude_kernel) != 0;
-    if (rig_.facts(event).source == record::EventFacts::Source::software && attr.config == config &&
-        !is_excluded && demand_.is_maybe_on(event) && demand_.sees(event, cpu)) {
-      const pmusim_event_status status = status_of(event);
-      if (status.crowded_out == 0 && status.throttled == 0) {
-        ++state.accounts[event].age_at_start;
-        state.accounts[event].in_doubt += demand_.is_surely_on(event) ? 0 : 1;
-      }
-    }
-  });
 }
 
 Ledger::Owned& Ledger::entry_of(model::CounterId counter) {
@@ -288,7 +265,7 @@ void Ledger::note_period_end(EventIndex event, const model::Observation& seen) {
     for (const EventIndex member : demand_.group_of(event)) {
       // Auto counter reload can take a value back before anything but a snapshot has read it.
       const Account& own = account(member);
-      const bool may_go_back = asks_for_reload(rig_.event(member)) &&
+      const bool may_go_back = rig_.facts(member).asks_for_reload &&
                                !(is_record && rig_.facts(member).in_snapshot_group);
       const std::uint64_t at_risk =
           may_go_back ? excess(age(member) - own.unseen, own.total_at_load) : 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -66,7 +67,9 @@ class Ledger {
   void open(EventIndex event, Address handle);
   void close(EventIndex event);
   void observe(const model::Observation& seen, const Whereabouts& whereabouts);
-  void count_software_event(unsigned cpu, std::uint64_t config, model::Ring ring);
+  void count_context_switch(unsigned cpu);
+  void count_migration(unsigned cpu);
+  void count_page_fault(unsigned cpu, bool is_major, const std::function<void()>& tell_driver);
 
   // The driver has zeroed the count in a call that began at `since`, when total() was as given.
   void reset(EventIndex event, model::Cycle since, record::Range total_before);
@@ -86,6 +89,12 @@ class Ledger {
   TrafficLedger traffic;
 
  private:
+  enum class Counted : std::uint8_t { no, maybe, surely };
+
+  bool selects(EventIndex event, std::uint64_t config, model::Ring ring) const;
+  Counted would_count(EventIndex event, unsigned cpu) const;
+  void add_occurrence(EventIndex event, Counted counted);
+
   Owned& entry_of(model::CounterId counter);
   std::optional<EventIndex> claimant_of(const Owned& entry, unsigned cpu) const;
   bool claims(EventIndex event, model::CounterId counter) const;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "harness/machine/cpus.h"
 
 namespace pmusim {

@@ -5,45 +5,6 @@
 #include "harness/machine/driver_options.h"
 
 namespace pmusim {
-namespace {
-
-struct FaultInFlight {
-  EventIndex event;
-  std::uint64_t changes_begun;
-  std::uint64_t age_before;
-  bool is_counted = false;
-};
-
-bool selects_user_fault(const Rig& rig, EventIndex event, std::uint64_t kind) {
-  const perf_event_attr& attr = rig.event(event).attributes.attr;
-  return rig.facts(event).source == record::EventFacts::Source::software && attr.config == kind &&
-         attr.exclude_user == 0;
-}
-
-// Whether a group runs on the new CPU is up to the switch that is yet to come, if it has hardware
-// events or is throttled.
-void count_migration(const Rig& rig, Books& books, unsigned cpu) {
-  const auto has_counter = [&](EventIndex member) {
-    return rig.facts(member).source == record::EventFacts::Source::counter;
-  };
-  std::vector<std::pair<EventIndex, std::uint64_t>> ages;
-  books.demand.for_each_event_on(cpu, [&](EventIndex event) {
-    if (rig.facts(event).source == record::EventFacts::Source::software &&
-        rig.event(event).attributes.attr.config == PERF_COUNT_SW_CPU_MIGRATIONS &&
-        books.demand.is_maybe_on(event) &&
-        (books.ledger.is_throttled(event) ||
-         std::ranges::any_of(books.demand.group_of(event), has_counter))) {
-      ages.emplace_back(event, books.ledger.age(event));
-    }
-  });
-  books.ledger.count_software_event(cpu, PERF_COUNT_SW_CPU_MIGRATIONS, model::Ring::kernel);
-  for (const auto& [event, age] : ages) {
-    books.ledger.state.accounts[event].age_at_start = age + 1;
-    ++books.ledger.state.accounts[event].in_doubt;
-  }
-}
-
-}  // namespace
 
 Scheduler::Scheduler(const Rig& rig, Books& books, Cpus& cpus)
     : rig_(rig), books_(books), cpus_(cpus) {}
@@ -84,10 +45,10 @@ void Scheduler::switch_here(unsigned cpu, TaskIndex next) {
     affected.insert(affected.end(), events.begin(), events.end());
   }
   const model::Cycle since = rig_.now();
-  books_.ledger.count_software_event(cpu, PERF_COUNT_SW_CONTEXT_SWITCHES, model::Ring::kernel);
+  books_.ledger.count_context_switch(cpu);
   placement.begin_switch(cpu, next);
   if (migrates) {
-    count_migration(rig_, books_, cpu);
+    books_.ledger.count_migration(cpu);
   }
   books_.demand.change(affected, [&] {
     cpus_.enter(cpu, record::Entry::system_call, rig_.driver.entries().switch_task,
@@ -149,37 +110,10 @@ std::int64_t Scheduler::set_online(unsigned controller, const step::Hotplug& hot
 void Scheduler::cause_page_fault(unsigned cpu, EventIndex event) {
   const bool is_major = rig_.event(event).attributes.attr.config == PERF_COUNT_SW_PAGE_FAULTS_MAJ;
   cpus_.wait_until_free(cpu);
-  const std::array<std::uint64_t, 2> kinds = {
-      PERF_COUNT_SW_PAGE_FAULTS,
-      is_major ? PERF_COUNT_SW_PAGE_FAULTS_MAJ : PERF_COUNT_SW_PAGE_FAULTS_MIN};
-  std::vector<FaultInFlight> in_flight;
-  books_.demand.for_each_event_on(cpu, [&](EventIndex each) {
-    if (std::ranges::any_of(
-            kinds, [&](std::uint64_t kind) { return selects_user_fault(rig_, each, kind); })) {
-      in_flight.push_back(
-          {each, books_.demand.state.wishes[each].changes_begun, books_.ledger.age(each)});
-    }
+  books_.ledger.count_page_fault(cpu, is_major, [&] {
+    cpus_.call(cpu, rig_.driver.entries().page_fault,
+               {cpus_.state.cpus[cpu].user_ip, is_major ? 1U : 0U});
   });
-  for (const std::uint64_t kind : kinds) {
-    books_.ledger.count_software_event(cpu, kind, model::Ring::user);
-  }
-  // Until the driver has come to it, a fault is in doubt, and stays so if its event is switched.
-  for (FaultInFlight& fault : in_flight) {
-    Ledger::Account& account = books_.ledger.state.accounts[fault.event];
-    fault.is_counted = account.age_at_start != fault.age_before;
-    account.age_at_start += fault.is_counted ? 0 : 1;
-    ++account.in_doubt;
-  }
-  cpus_.call(cpu, rig_.driver.entries().page_fault,
-             {cpus_.state.cpus[cpu].user_ip, is_major ? 1U : 0U});
-  for (const FaultInFlight& fault : in_flight) {
-    Ledger::Account& account = books_.ledger.state.accounts[fault.event];
-    if (books_.demand.state.wishes[fault.event].changes_begun == fault.changes_begun &&
-        account.in_doubt > 0) {
-      account.age_at_start -= fault.is_counted ? 0 : 1;
-      --account.in_doubt;
-    }
-  }
 }
 
 }  // namespace pmusim

@@ -1,9 +1,8 @@
 #include "harness/machine/system_calls.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cerrno>
+#include <utility>
 
 namespace pmusim {
 
@@ -99,6 +98,19 @@ std::int64_t SystemCalls::call_open(unsigned cpu, Opening opening, bool is_enabl
                      written.cpu ? std::uint64_t{*written.cpu} : ~0ULL, group_fd});
 }
 
+std::int64_t SystemCalls::open_by(EventIndex event, bool is_enabled,
+                                  const std::function<std::int64_t()>& call) {
+  std::int64_t fd = -1;
+  books_.demand.change(affected_by_opening(event), [&] {
+    fd = call();
+    books_.demand.state.wishes[event].is_enabled = is_enabled && fd >= 0;
+  });
+  if (fd >= 0) {
+    state[event] = {fd};
+  }
+  return fd;
+}
+
 std::int64_t SystemCalls::open(unsigned cpu, EventIndex event, bool is_enabled) {
   const Event& written = rig_.event(event);
   if (is_open(event)) {
@@ -108,21 +120,19 @@ std::int64_t SystemCalls::open(unsigned cpu, EventIndex event, bool is_enabled) 
     return -EBADF;
   }
   cpus_.wait_until_free(cpu);
-  std::int64_t fd = -1;
-  books_.demand.change(affected_by_opening(event), [&] {
-    fd = call_open(cpu, {event, written.leader.value_or(event)}, is_enabled);
-    if (fd == -EINVAL && written.leader &&
-        (written.weak_group || rig_.event(*written.leader).weak_group)) {
-      rig_.emit(cpu, record::Note{rig_.facts(event).name +
-                                  " does not fit its weak group, and runs alone"});
-      fd = call_open(cpu, {event, event}, is_enabled);
+  const std::int64_t fd = open_by(event, is_enabled, [&] {
+    const std::int64_t first = call_open(cpu, {event, written.leader.value_or(event)}, is_enabled);
+    if (first != -EINVAL || !written.leader ||
+        !(written.weak_group || rig_.event(*written.leader).weak_group)) {
+      return first;
     }
-    books_.demand.state.wishes[event].is_enabled = is_enabled && fd >= 0;
+    rig_.emit(
+        cpu, record::Note{rig_.facts(event).name + " does not fit its weak group, and runs alone"});
+    return call_open(cpu, {event, event}, is_enabled);
   });
   if (fd < 0) {
     return fd;
   }
-  state[event] = {fd};
   return written.is_sampling() && !rig_.driver.is_plain() ? mmap(cpu, event) : 0;
 }
 
@@ -130,13 +140,8 @@ std::int64_t SystemCalls::open_verbatim(unsigned cpu, EventIndex event,
                                         const Arguments& arguments) {
   const Event& written = rig_.event(event);
   opening_[cpu] = {event, written.leader.value_or(event)};
-  std::int64_t fd = -1;
-  books_.demand.change(affected_by_opening(event), [&] {
-    fd = cpus_.call(cpu, rig_.driver.entries().open, arguments);
-    books_.demand.state.wishes[event].is_enabled = fd >= 0 && written.attributes.attr.disabled == 0;
-  });
-  state[event] = {std::max<std::int64_t>(fd, -1)};
-  return fd;
+  return open_by(event, written.attributes.attr.disabled == 0,
+                 [&] { return cpus_.call(cpu, rig_.driver.entries().open, arguments); });
 }
 
 std::int64_t SystemCalls::recycle_rmid(unsigned cpu, const step::RecycleRmid& recycle) {
@@ -305,112 +310,6 @@ std::int64_t SystemCalls::ioctl(unsigned cpu, const step::Ioctl& ioctl) {
     default:
       return call_ioctl(cpu, ioctl);
   }
-}
-
-SystemCalls::Before SystemCalls::before_read(EventIndex event) const {
-  const Demand::Wish& wish = books_.demand.state.wishes[event];
-  return {event,
-          rig_.now(),
-          books_.ledger.truth(event),
-          books_.ledger.truth_at_last_record(event),
-          books_.demand.nanoseconds(wish.enabled).low,
-          books_.demand.nanoseconds(wish.running).low,
-          !books_.ledger.account(event).is_running && books_.ledger.is_throttled(event)};
-}
-
-void SystemCalls::note_value(unsigned cpu, const Before& before, std::optional<std::uint64_t> value,
-                             bool is_from_page) {
-  const record::Range after = books_.ledger.truth(before.event);
-  // The truth falls when a reset overlaps the read.
-  record::Range truth = {after.low < before.truth.low ? 0 : before.truth.low,
-                         std::max(after.high, before.truth.low)};
-  if (after.low < before.truth.low &&
-      rig_.facts(before.event).source == record::EventFacts::Source::clock) {
-    // It ran on until that reset.
-    truth.high = before.truth.high + rig_.setup.nanoseconds(rig_.now() - before.cycle) + 1;
-  }
-  if (rig_.facts(before.event).is_level) {
-    truth = {std::min(after.low, before.truth.low), std::max(after.high, before.truth.high)};
-  }
-  state[before.event].last_read = value;
-  if (!books_.ledger.account(before.event).is_counted) {
-    return;
-  }
-  rig_.emit(cpu, record::ValueRead{before.event, is_from_page, value, truth,
-                                   std::min(truth.low, before.truth_at_last_record), before.cycle,
-                                   before.is_throttled});
-}
-
-void SystemCalls::note_times(unsigned cpu, const Before& before, const ReadResult& result) {
-  const Demand::Wish& wish = books_.demand.state.wishes[before.event];
-  if (result.time_enabled) {
-    rig_.emit(cpu,
-              record::TimeRead{before.event,
-                               false,
-                               *result.time_enabled,
-                               {before.enabled_ns, books_.demand.nanoseconds(wish.enabled).high}});
-  }
-  if (result.time_running) {
-    rig_.emit(cpu,
-              record::TimeRead{before.event,
-                               true,
-                               *result.time_running,
-                               {before.running_ns, books_.demand.nanoseconds(wish.running).high}});
-  }
-}
-
-std::int64_t SystemCalls::read(unsigned cpu, EventIndex event, std::uint64_t most_bytes) {
-  cpus_.wait_until_free(cpu);
-  if (!is_open(event)) {
-    return -EBADF;
-  }
-  const std::uint64_t format = encoded_[event].attributes.attr.read_format;
-  const std::vector<EventIndex> group = (format & PERF_FORMAT_GROUP) != 0
-                                            ? with_members(books_.demand.state.wishes[event].leader)
-                                            : std::vector{event};
-  std::vector<Before> befores;
-  befores.reserve(group.size());
-  for (const EventIndex member : group) {
-    befores.push_back(before_read(member));
-  }
-  const Address buffer = rig_.driver.buffer(cpu);
-  const std::int64_t size =
-      cpus_.call(cpu, rig_.driver.entries().read,
-                 {fd_of(event), buffer, std::min(most_bytes, Driver::kBufferBytes / 2)});
-  if (size <= 0 || !is_open(event)) {
-    return size;
-  }
-  std::vector<std::uint64_t> returned(size / sizeof(std::uint64_t));
-  rig_.driver.read(buffer, returned.data(), returned.size() * sizeof(std::uint64_t));
-  Words words(returned);
-  ReadResult result;
-  decode_read(words, format, event, group, result);
-  for (std::size_t member = 0; member < result.values.size(); ++member) {
-    note_value(cpu, befores[member], result.values[member].value, false);
-  }
-  note_times(cpu, befores.front(), result);
-  return size;
-}
-
-std::int64_t SystemCalls::rdpmc(unsigned cpu, const step::Call& call, const Place& place) {
-  cpus_.wait_until_free(cpu);
-  const Rings::Ring& ring = books_.rings.state[call.event];
-  if (std::ranges::count(ring.mapped_by, books_.placement().task_on(cpu)) == 0) {
-    throw InputError(
-        place, fmt::format("the task on CPU {} has not mapped {}; add an `mmap` step there", cpu,
-                           rig_.facts(call.event).name));
-  }
-  const Before before = before_read(call.event);
-  const Address buffer = rig_.driver.buffer(cpu);
-  if (cpus_.call(cpu, rig_.driver.entries().read_user_page,
-                 {ring.user_page, buffer, call.cpu_field ? *call.cpu_field : ~0ULL, cpu},
-                 record::Entry::user_code) == 0) {
-    return read(cpu, call.event);
-  }
-  const bool faulted = std::exchange(cpus_.state.cpus[cpu].has_user_fault, false);
-  note_value(cpu, before,
-             faulted ? std::nullopt : std::optional(rig_.driver.load<std::uint64_t>(buffer)), true);
-  return 0;
 }
 
 }  // namespace pmusim

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -74,6 +75,8 @@ class SystemCalls {
   void note_created(unsigned cpu, const Arguments& words);
   Address write_attributes(unsigned cpu, EventIndex event, bool is_enabled);
   std::int64_t call_open(unsigned cpu, Opening opening, bool is_enabled);
+  std::int64_t open_by(EventIndex event, bool is_enabled,
+                       const std::function<std::int64_t()>& call);
   std::int64_t call_ioctl(unsigned cpu, const step::Ioctl& ioctl);
   std::uint64_t switches_of(const std::vector<EventIndex>& events) const;
   std::int64_t switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,

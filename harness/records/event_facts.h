@@ -18,6 +18,7 @@ struct EventFacts {
   unsigned precise_level = 0;
   bool samples_period = false;
   bool in_snapshot_group = false;  // its values reach the driver in PEBS records
+  bool asks_for_reload = false;    // auto counter reload
   bool is_rdt = false;             // it is in bytes, and owns no counter
   bool is_level = false;           // it may fall, and goes on changing when its event is off
 };

@@ -15,6 +15,9 @@ std::string upper_case(std::string_view text);
 // Without white space at either end.
 std::string_view trimmed(std::string_view text);
 
+// Removes the first line from the text, and returns it without its newline.
+std::string_view take_line(std::string_view& text);
+
 // Keeps empty pieces, so there is always at least one.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

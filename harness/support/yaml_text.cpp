@@ -14,12 +14,6 @@ namespace {
 
 constexpr std::size_t kMostMarksAhead = 250'000;
 
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
-}
-
 // yaml-cpp reads some lines that a tab indents as if they were not indented, and stumbles over tabs
 // on blank lines. So the first are refused and the second become spaces.
 void settle_leading_tabs(std::string& source, const std::string& file_name) {

@@ -3,6 +3,7 @@
 #include <future>
 #include <map>
 
+#include <utility>
 #include "harness/cli/tests/kernel_test.h"
 #include "harness/support/hash.h"
 

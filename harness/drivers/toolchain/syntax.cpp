@@ -31,12 +31,6 @@ std::size_t token_length(std::string_view text) {
 
 }  // namespace
 
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
-}
-
 std::string_view take_word(std::string_view& text) {
   text = trimmed(text);
   const std::string_view word(text.begin(), std::find_if(text.begin(), text.end(), is_blank));

@@ -12,7 +12,6 @@
 namespace pmusim::toolchain {
 
 // Each of these removes its result from the front of `text`.
-std::string_view take_line(std::string_view& text);
 std::string_view take_word(std::string_view& text);
 std::string_view take_label(std::string_view& text);  // without the colon; empty if there is none
 

@@ -14,6 +14,7 @@
 #include <mutex>
 #include <vector>
 
+#include <utility>
 #include "harness/drivers/linux/builder/builder.h"
 #include "harness/support/error.h"
 
