@@ -1,5 +1,5 @@
 // Follows each of the victim's PEBS overflows to its record, or to where it was lost.
-#include "harness/causes/choice_causes.h"
+#include "harness/causes/mechanisms.h"
 
 #include <vector>
 

@@ -1,8 +1,7 @@
 #include "harness/causes/diagnose.h"
 
-#include "harness/causes/choice_causes.h"
 #include "harness/causes/circumstances.h"
-#include "harness/causes/feature_causes.h"
+#include "harness/causes/mechanisms.h"
 #include "harness/machine/machine.h"
 #include "harness/scenario/scenario_reader.h"
 
@@ -53,11 +52,12 @@ std::optional<Cause> diagnose(const Failure& failure, Driver& driver, model::Pla
     return std::nullopt;
   }
   const Inquiry inquiry(setup, timeline, driver.debug_info());
-  if (std::optional<Cause> cause = cause_in_feature(inquiry)) {
-    return cause;
-  }
-  if (std::optional<Cause> cause = cause_in_choice(inquiry)) {
-    return cause;
+  for (const auto look :
+       {cause_in_feature, cause_in_choice, cause_in_placement, cause_in_throttling,
+        cause_in_snapshot, cause_in_record, cause_in_reload, cause_in_interrupt}) {
+    if (std::optional<Cause> cause = look(inquiry)) {
+      return cause;
+    }
   }
   Cause cause = cause_of_violation(inquiry);
   complete_from_scenario(inquiry, cause);

@@ -1,6 +1,6 @@
 // Topdown metrics and auto counter reload put values into a counter that its event's baseline knows
 // nothing of. Each way in which they do is one cause, wherever the wrong count then shows.
-#include "harness/causes/feature_causes.h"
+#include "harness/causes/mechanisms.h"
 
 #include <algorithm>
 #include <utility>

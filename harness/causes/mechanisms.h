@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "harness/causes/inquiry.h"
+
+// A bug that spoils an event's state shows in whatever comes next. Each of these looks in the run
+// for the moment of the harm, so that all that follows from it is one cause.
+namespace pmusim::causes {
+
+std::optional<Cause> cause_in_feature(const Inquiry& inquiry);
+std::optional<Cause> cause_in_choice(const Inquiry& inquiry);
+std::optional<Cause> cause_in_placement(const Inquiry& inquiry);
+std::optional<Cause> cause_in_throttling(const Inquiry& inquiry);
+std::optional<Cause> cause_in_snapshot(const Inquiry& inquiry);
+std::optional<Cause> cause_in_record(const Inquiry& inquiry);
+std::optional<Cause> cause_in_reload(const Inquiry& inquiry);
+std::optional<Cause> cause_in_interrupt(const Inquiry& inquiry);
+
+}  // namespace pmusim::causes

@@ -1,0 +1,9 @@
+#include "harness/causes/mechanisms.h"
+
+namespace pmusim::causes {
+
+std::optional<Cause> cause_in_placement(const Inquiry& /*inquiry*/) {
+  return std::nullopt;
+}
+
+}  // namespace pmusim::causes
