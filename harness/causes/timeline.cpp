@@ -24,7 +24,16 @@ std::optional<record::Event> event_of(const record::Record& record) {
 }  // namespace
 
 Timeline::Timeline(const Setup& setup)
-    : checker_(setup.facts, setup.scenario.cpu_count), running_(setup.scenario.cpu_count) {}
+    : checker_(setup.facts, setup.scenario.cpu_count), running_(setup.scenario.cpu_count) {
+  for_each_step(setup.scenario.steps,
+                [this](const Step& step) { steps_[step.spelling.text.data()] = &step; });
+}
+
+const Step* Timeline::step_of(const record::Record& record) const {
+  const auto* began = std::get_if<record::StepBegan>(&record);
+  const auto found = steps_.find(began != nullptr ? began->text.data() : nullptr);
+  return found != steps_.end() ? found->second : nullptr;
+}
 
 const Violation* Timeline::violation() const {
   return checker_.violations().empty() ? nullptr : &violation_to_keep(checker_.violations());
@@ -51,7 +60,7 @@ void Timeline::take(const record::Stamp& stamp, const record::Record& record) {
   }
   const std::size_t call = running_[stamp.cpu];
   if (!std::holds_alternative<record::RegisterAccess>(record)) {
-    items_.push_back({record, records_, call, event_of(record)});
+    items_.push_back({record, records_, call, event_of(record), step_of(record)});
   }
   if (const Violation* first = violation();
       !failing_call_ && first != nullptr && first->check != Check::expect) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -16,6 +17,7 @@ struct Item {
   std::uint64_t number = 0;  // as in Moment::record
   std::size_t call = 0;      // an index into Timeline::calls(); 0 outside driver code
   std::optional<record::Event> event;
+  const Step* step = nullptr;  // that begins here, if it is one of the scenario's
 
   template <typename Record>
   const Record* as() const {
@@ -55,7 +57,10 @@ class Timeline final : public record::Sink {
  private:
   void enter(unsigned cpu, record::Entry entry);
 
+  const Step* step_of(const record::Record& record) const;
+
   Checker checker_;
+  std::map<const char*, const Step*> steps_;  // by their text, to which a record points
   std::uint64_t records_ = 0;
   std::vector<Item> items_;
   std::vector<Call> calls_{1};
