@@ -123,39 +123,6 @@ void add_common_traits(const Setup& setup, record::Event victim, std::set<std::s
                {setup.scenario.events[victim].start == Event::Start::closed, "opened late"}});
 }
 
-// Empty unless the victim's group has a software leader, and gained a member after the set-up.
-std::string_view late_member_of(const Inquiry& inquiry, record::Event victim) {
-  const std::vector<record::EventFacts>& facts = inquiry.setup.facts;
-  const record::Event leader = inquiry.setup.scenario.events[victim].leader.value_or(victim);
-  bool is_set_up = false;
-  for (const Item& item : inquiry.between(0, inquiry.at)) {
-    const auto* step = item.as<record::StepBegan>();
-    is_set_up = is_set_up || (step != nullptr && step->number > 0);
-    if (is_set_up && is_a<record::Opened>(item) && item.event != leader &&
-        inquiry.is_in_victims_group(*item.event) && facts[leader].source != Source::counter) {
-      return facts[*item.event].source == Source::counter
-                 ? "a hardware member that joins a software leader"
-                 : "a software member that joins a software leader";
-    }
-  }
-  return {};
-}
-
-// Times have no updates on record, so only the call that read them and the group's past can tell.
-std::set<std::string> circumstances_of_times(const Inquiry& inquiry, record::Event victim) {
-  const std::optional<EventIndex> leader = inquiry.setup.scenario.events[victim].leader;
-  bool is_orphan = false;
-  bool overtakes = false;
-  for (const Item& item : inquiry.between(0, inquiry.at)) {
-    is_orphan = is_orphan || (is_a<record::Closing>(item) && item.event == leader);
-    overtakes = is_a<record::Entered>(item) ? inquiry.call_of(item).overtaken != 0 : overtakes;
-  }
-  std::set<std::string> circumstances;
-  add_those_that_hold(circumstances, {{is_orphan, "a closed leader"},
-                                      {overtakes, "a read inside another CPU's call"}});
-  return circumstances;
-}
-
 }  // namespace
 
 unsigned pebs_format(const Setup& setup) {
@@ -223,15 +190,6 @@ bool has_waiting_record(const Inquiry& inquiry, std::size_t index,
 }
 
 void complete_from_scenario(const Inquiry& inquiry, Cause& cause) {
-  if (inquiry.victim && cause.circumstances.empty() && cause.function.empty()) {
-    if (const std::string_view member = late_member_of(inquiry, *inquiry.victim); !member.empty()) {
-      cause.circumstances.emplace(member);
-      return;
-    }
-  }
-  if (inquiry.victim && inquiry.violation.check == Check::time_exact) {
-    cause.circumstances.merge(circumstances_of_times(inquiry, *inquiry.victim));
-  }
   if (cause.circumstances.empty()) {
     cause.circumstances = rarities_of(inquiry.setup.scenario);
     // The function is then where the harm shows, not where it is done.

@@ -139,8 +139,11 @@ bool Situation::allows_for(const SketchStep& step, const SketchEvent& event) con
     case Verb::mmap:
       return !redirected_.contains(event.name);
     case Verb::rdpmc:
-      // The documented loop is for an event's own CPU, and knows nothing of topdown metrics.
-      return has_mapped(step) && cpu_of(step) == home_of(event) && event.is(Source::Kind::core);
+      // The documented loop is for an event's own CPU and task, and knows nothing of topdown
+      // metrics.
+      return has_mapped(step) && cpu_of(step) == home_of(event) && event.is(Source::Kind::core) &&
+             (event.binding == SketchEvent::Binding::cpu ||
+              placement_.task_on(cpu_of(step)) == event.task);
     case Verb::drain:
       return event.pages != 0;
     default:

@@ -30,18 +30,15 @@ std::int64_t Interpreter::perform(const Turn& turn, const step::Ioctl& ioctl) {
 }
 
 std::int64_t Interpreter::perform(const Turn& turn, const step::Switch& to) {
-  // No CPU can take a task that another is still switching out.
-  cpus_.strands().wait_until([&] {
-    const Placement& placement = books_.placement();
-    const unsigned last = placement.last_cpu(to.task);
-    return last == turn.cpu || placement.is_running(to.task) ||
-           placement.previous_task_on(last) != to.task;
-  });
   if (turn.scope.preempted != nullptr) {
     for (const auto& [cpu, task] : *turn.scope.preempted) {
       if (task == to.task && cpu != turn.cpu) {
         throw InputError(turn.place(),
                          "a task cannot migrate in the middle of its own system call");
+      }
+      // The task can leave only by giving way to the one whose call it has preempted.
+      if (cpu != turn.cpu && books_.placement().task_on(cpu) == to.task) {
+        scheduler_.switch_to(cpu, task);
       }
     }
     cpus_.wait_for_window(turn.cpu, true);

@@ -12,6 +12,12 @@ bool Auditor::is_counter_event(EventIndex event) const {
   return facts.source == record::EventFacts::Source::counter && !facts.is_rdt;
 }
 
+// Allowance "shared-resched": another CPU's driver code may rightly have such a counter stopped.
+bool Auditor::has_shared_counter(EventIndex event) const {
+  const std::optional<model::CounterId>& counter = ledger_.account(event).counter;
+  return counter && counter->unit != model::Unit::core;
+}
+
 record::Worked Auditor::describe(EventIndex event, unsigned cpu) const {
   const Ledger::Account& account = ledger_.account(event);
   record::Worked worked{.event = event,
@@ -29,10 +35,11 @@ record::Worked Auditor::describe(EventIndex event, unsigned cpu) const {
   return worked;
 }
 
-void Auditor::begin_work(unsigned cpu) {
+void Auditor::begin_work(unsigned cpu, bool is_quiet) {
   openings_[cpu].clear();
   demand_.for_each_event_on(cpu, [&](EventIndex event) {
-    if (is_counter_event(event) && demand_.is_surely_on(event) && demand_.sees(event, cpu)) {
+    if (is_counter_event(event) && demand_.is_surely_on(event) && demand_.sees(event, cpu) &&
+        (is_quiet || !has_shared_counter(event))) {
       openings_[cpu].push_back(
           {describe(event, cpu), ledger_.age(event), demand_.state.wishes[event].changes_begun});
     }
@@ -77,6 +84,11 @@ void Auditor::note_missed_step(EventIndex event, unsigned cpu) {
 void Auditor::begin_entry(unsigned cpu) {
   demand_.for_each_event_on(cpu, [&](EventIndex event) {
     demand_.set_scheduling(event, demand_.state.wishes[event].is_placed, true);
+    if (has_shared_counter(event)) {
+      for (std::vector<Opening>& openings : openings_) {
+        std::erase_if(openings, [&](const Opening& each) { return each.worked.event == event; });
+      }
+    }
   });
 }
 

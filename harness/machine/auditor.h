@@ -14,7 +14,7 @@ class Auditor {
  public:
   Auditor(const Rig& rig, Demand& demand, Ledger& ledger);
 
-  void begin_work(unsigned cpu);
+  void begin_work(unsigned cpu, bool is_quiet);  // quiet: no CPU is in driver code
   void end_work(unsigned cpu, const model::Work& work, model::Cycle cycles);
   // A step needed the event's counter and found it stopped.
   void note_missed_step(EventIndex event, unsigned cpu);
@@ -38,6 +38,7 @@ class Auditor {
 
   record::Worked describe(EventIndex event, unsigned cpu) const;
   bool is_counter_event(EventIndex event) const;
+  bool has_shared_counter(EventIndex event) const;
 
   const Rig& rig_;
   Demand& demand_;

@@ -14,11 +14,6 @@ using record::Entry;
 
 // Draining the fullest PEBS buffer takes a tenth of this.
 constexpr std::uint64_t kMostPointsPerEntry = 5'000'000;
-// Throttling ends a storm of real overflows long before this.
-constexpr unsigned kMostInterruptsInARow = 100'000;
-// Driver code is given to the model in slices, so that it never plans far ahead.
-constexpr model::Cycle kSliceCycles = 1U << 20;
-constexpr std::uint64_t kKernelText = 0xffffffff81000000;
 
 }  // namespace
 
@@ -98,7 +93,7 @@ model::Cycle Cpus::work(unsigned cpu, const model::Work& work, bool is_injected)
   Live& live = live_[cpu];
   model::Cycle done = 0;
   if (!is_injected) {
-    books_.auditor.begin_work(cpu);
+    books_.auditor.begin_work(cpu, is_quiet());
   }
   live.work = &work;
   live.cycles_worked = &done;
@@ -164,11 +159,15 @@ void Cpus::wait_until_free(unsigned cpu) {
 }
 
 void Cpus::wait_for_window(unsigned cpu, bool must_be_preemptible) {
+  const auto is_preemptible = [&] {
+    const Placement& placement = books_.placement();
+    return placement.previous_task_on(cpu) == placement.task_on(cpu) &&
+           rig_.driver.ask(cpu, rig_.driver.entries().preemptible) != 0;
+  };
   ++live_[cpu].window_waiters;
   strands_.wait_until([&] {
     return !is_in_driver(cpu) ||
-           (interrupts_enabled(cpu) &&
-            (!must_be_preemptible || rig_.driver.ask(cpu, rig_.driver.entries().preemptible) != 0));
+           (interrupts_enabled(cpu) && (!must_be_preemptible || is_preemptible()));
   });
   --live_[cpu].window_waiters;
 }
@@ -225,60 +224,6 @@ std::int64_t Cpus::enter(unsigned cpu, Entry entry, Address function, const Argu
   rig_.emit(cpu, record::Left{entry});
   strands_.wake();
   return static_cast<std::int64_t>(activation.context.registers().ax);
-}
-
-void Cpus::interrupt(unsigned cpu, Entry entry, Address handler) {
-  end_work(cpu);
-  const Activation* top = live_[cpu].top;
-  const Cpu& own = state.cpus[cpu];
-  const bool is_user = top != nullptr ? top->is(Entry::user_code) : own.ring == model::Ring::user;
-  const std::uint64_t user_ip = own.user_ip - own.ip_lead;
-  // In driver code the IP is made of time, so that it varies but is no address in the image.
-  const std::uint64_t progress =
-      top != nullptr ? top->whereabouts.since + top->points : user_ip - kFirstUserIp;
-  const std::uint64_t ip = is_user ? user_ip + (top != nullptr ? top->points : 0)
-                                   : kKernelText + progress % kSliceCycles;
-  enter(cpu, entry, handler, {ip, is_user ? 1U : 0U});
-}
-
-void Cpus::take_nmi(unsigned cpu) {
-  ++state.totals.nmis;
-  state.cpus[cpu].is_other_nmi_taken |= std::exchange(state.cpus[cpu].has_other_nmi, false);
-  rig_.platform.take_nmi(cpu);
-  catch_up();
-  interrupt(cpu, Entry::nmi, rig_.driver.entries().nmi);
-  rig_.platform.return_from_nmi(cpu);
-  catch_up();
-}
-
-bool Cpus::take_interrupts(unsigned cpu) {
-  for (unsigned taken = 0;; ++taken) {
-    if (taken == kMostInterruptsInARow) {
-      hang(cpu, fmt::format("{} interrupts in a row; is an overflow never cleared?", taken));
-    }
-    if (rig_.platform.nmi_ready(cpu)) {
-      take_nmi(cpu);
-    } else if (state.cpus[cpu].has_interrupt && interrupts_enabled(cpu)) {
-      state.cpus[cpu].has_interrupt = false;
-      interrupt(cpu, Entry::interrupt, rig_.driver.entries().interrupt);
-      strands_.let_waiters_run();
-    } else {
-      return taken > 0;
-    }
-  }
-}
-
-bool Cpus::take_interrupts_elsewhere() {
-  bool took_any = false;
-  for (unsigned taken = 0; !signalled_.empty(); ++taken) {
-    const unsigned cpu = signalled_.front();
-    signalled_.erase(signalled_.begin());
-    if (taken == kMostInterruptsInARow) {
-      hang(cpu, "CPUs interrupt each other without end");
-    }
-    took_any = take_interrupts(cpu) || took_any;
-  }
-  return took_any;
 }
 
 std::uint64_t Cpus::points_allowed(const Activation& activation) const {

@@ -16,8 +16,8 @@
 namespace pmusim {
 
 // The processors. They run driver code against the model, a cycle to an interrupt point, and take
-// interrupts and NMIs in between. cpus.cpp runs code, traps.cpp carries out its privileged
-// instructions, and requests.cpp answers its calls to the machine.
+// interrupts and NMIs in between. cpus.cpp runs code, interrupts.cpp breaks into it, traps.cpp
+// carries out its privileged instructions, and requests.cpp answers its calls to the machine.
 class Cpus : public model::Observer {
  public:
   static constexpr std::uint64_t kFirstUserIp = 0x400000;
@@ -89,6 +89,10 @@ class Cpus : public model::Observer {
   State state;
 
  private:
+  // Driver code is given to the model in slices, so that it never plans far ahead.
+  static constexpr model::Cycle kSliceCycles = 1U << 20;
+  static constexpr std::uint64_t kKernelText = 0xffffffff81000000;
+
   // What a CPU is in the middle of, which no checkpoint includes.
   struct Live {
     Activation* top = nullptr;

@@ -54,7 +54,14 @@ void Demand::open(EventIndex event, EventIndex leader) {
           .changes_under_way = wish.changes_under_way,
           .changes_begun = wish.changes_begun,
           .leader = leader};
-  state.wishes[wish.leader].group.push_back(event);
+  Wish& of_leader = state.wishes[leader];
+  of_leader.group.push_back(event);
+  // Allowance "keeps-core-type": no member's leaving takes this back.
+  const std::optional<unsigned> type =
+      core_types_[event] ? core_types_[event] : of_leader.core_type;
+  for (const EventIndex member : of_leader.group) {
+    state.wishes[member].core_type = type;
+  }
   update_stopwatches(event);
 }
 
@@ -84,6 +91,7 @@ void Demand::detach_stranded(std::span<const EventIndex> events) {
     if (Wish& wish = state.wishes[event]; !is_served && wish.is_open) {
       // It leaves its group too.
       wish.is_detached = true;
+      wish.switches_when_detached = wish.switches;
       wish.leader = event;
       wish.group = {event};
     }
@@ -140,9 +148,8 @@ bool Demand::sees(EventIndex event, unsigned cpu) const {
   const Event& written = rig_.event(event);
   // A task's group runs only on the type of core that its hardware events are for.
   const unsigned type = rig_.setup.core_types[cpu];
-  const auto fits = [&](EventIndex member) { return core_types_[member].value_or(type) == type; };
   return !written.task ||
-         (written.cpu.value_or(cpu) == cpu && std::ranges::all_of(group_of(event), fits));
+         (written.cpu.value_or(cpu) == cpu && state.wishes[event].core_type.value_or(type) == type);
 }
 
 // Allowance "pinned-resched".
@@ -171,7 +178,10 @@ void Demand::update_stopwatches(EventIndex event) {
   const bool is_on = is_switched_on(event);
   const bool in_doubt = is_in_doubt(event);
   wish.enabled.surely.set(is_on && !in_doubt && !may_make_way(event), now);
-  wish.enabled.maybe.set(is_on || in_doubt, now);
+  // Allowance "enabled-unplugged".
+  const bool is_enabled_in_vain =
+      wish.is_detached && wish.is_enabled && wish.switches != wish.switches_when_detached;
+  wish.enabled.maybe.set(is_on || in_doubt || is_enabled_in_vain, now);
   wish.running.surely.set(is_on && !in_doubt && wish.is_placed && !wish.is_in_flux, now);
   wish.running.maybe.set((is_on && (wish.is_placed || wish.is_in_flux)) || in_doubt, now);
 }

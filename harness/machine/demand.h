@@ -37,14 +37,16 @@ class Demand {
     bool is_open = false;
     bool is_enabled = false;
     bool is_detached = false;  // its CPU went offline, which is final
-    bool is_unknown = false;   // the driver may start or stop it with no step to say so
-    bool is_placed = true;     // not multiplexed out
-    bool is_in_flux = false;   // driver code that can reschedule it is running
+    std::uint64_t switches_when_detached = 0;
+    bool is_unknown = false;  // the driver may start or stop it with no step to say so
+    bool is_placed = true;    // not multiplexed out
+    bool is_in_flux = false;  // driver code that can reschedule it is running
     unsigned changes_under_way = 0;
     std::uint64_t changes_begun = 0;
     std::uint64_t switches = 0;  // calls to enable or disable it that have ended
     EventIndex leader = 0;
-    std::vector<EventIndex> group;  // of a leader: itself and its members, as they were opened
+    std::optional<unsigned> core_type;  // the only one on which its group can run
+    std::vector<EventIndex> group;      // of a leader: itself and its members, as they were opened
     Timing enabled;
     Timing running;
   };

@@ -60,18 +60,30 @@ void Scheduler::switch_here(unsigned cpu, TaskIndex next) {
   cpus_.take_interrupts(cpu);
 }
 
+// Other CPUs can move the task during any wait, so each is followed by a fresh look.
 void Scheduler::switch_to(unsigned cpu, TaskIndex task) {
   const Placement& placement = books_.placement();
-  const unsigned old_cpu = placement.last_cpu(task);
-  if (old_cpu != cpu && placement.is_running(task)) {
-    const bool preempts = cpus_.is_in_driver(cpu);
-    cpus_.wait_until_free(old_cpu);
-    switch_here(old_cpu, placement.own_task(old_cpu));
+  const bool preempts = cpus_.is_in_driver(cpu);
+  const auto is_elsewhere = [&] {
+    const unsigned last = placement.last_cpu(task);
+    return last != cpu &&
+           (placement.task_on(last) == task || placement.previous_task_on(last) == task);
+  };
+  do {
+    while (is_elsewhere()) {
+      const unsigned last = placement.last_cpu(task);
+      cpus_.strands().wait_until([&] { return !cpus_.is_in_driver(last) || !is_elsewhere(); });
+      if (placement.task_on(last) == task) {
+        switch_here(last, placement.own_task(last));
+      }
+    }
     // Nobody would switch back to a system call that has begun here meanwhile.
-    if (!preempts) {
+    if (preempts) {
+      cpus_.wait_for_window(cpu, true);
+    } else {
       cpus_.wait_until_free(cpu);
     }
-  }
+  } while (is_elsewhere());
   switch_here(cpu, task);
 }
 

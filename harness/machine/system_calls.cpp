@@ -37,6 +37,16 @@ void SystemCalls::encode_event(Settings& settings, EventIndex event) {
   encode(encoder, event);
 }
 
+std::int64_t SystemCalls::holding(EventIndex event, const std::function<std::int64_t()>& call) {
+  ++state[event].holders;
+  const std::int64_t result = call();
+  // If a `close` waits, the event has just been freed, and the books must learn of it at once.
+  if (--state[event].holders == 0 && state[event].is_in_transit) {
+    cpus_.strands().let_waiters_run();
+  }
+  return result;
+}
+
 std::vector<EventIndex> SystemCalls::with_members(EventIndex event) const {
   const std::vector<EventIndex>& group = books_.demand.state.wishes[event].group;
   return group.empty() ? std::vector{event} : group;
@@ -100,26 +110,28 @@ std::int64_t SystemCalls::call_open(unsigned cpu, Opening opening, bool is_enabl
 
 std::int64_t SystemCalls::open_by(EventIndex event, bool is_enabled,
                                   const std::function<std::int64_t()>& call) {
-  std::int64_t fd = -1;
-  books_.demand.change(affected_by_opening(event), [&] {
-    fd = call();
-    books_.demand.state.wishes[event].is_enabled = is_enabled && fd >= 0;
+  state[event].is_in_transit = true;
+  return holding(rig_.event(event).leader.value_or(event), [&] {
+    std::int64_t fd = -1;
+    books_.demand.change(affected_by_opening(event), [&] {
+      fd = call();
+      books_.demand.state.wishes[event].is_enabled = is_enabled && fd >= 0;
+    });
+    state[event] = {.fd = std::max<std::int64_t>(fd, -1), .holders = state[event].holders};
+    return fd;
   });
-  if (fd >= 0) {
-    state[event] = {fd};
-  }
-  return fd;
 }
 
 std::int64_t SystemCalls::open(unsigned cpu, EventIndex event, bool is_enabled) {
   const Event& written = rig_.event(event);
+  cpus_.strands().wait_until(
+      [&] { return !state[event].is_in_transit && !cpus_.is_in_driver(cpu); });
   if (is_open(event)) {
     return -EEXIST;
   }
   if (written.leader && !is_open(*written.leader)) {
     return -EBADF;
   }
-  cpus_.wait_until_free(cpu);
   const std::int64_t fd = open_by(event, is_enabled, [&] {
     const std::int64_t first = call_open(cpu, {event, written.leader.value_or(event)}, is_enabled);
     if (first != -EINVAL || !written.leader ||
@@ -169,14 +181,17 @@ std::int64_t SystemCalls::recycle_rmid(unsigned cpu, const step::RecycleRmid& re
 }
 
 std::int64_t SystemCalls::mmap(unsigned cpu, EventIndex event) {
-  const std::int64_t result = cpus_.call(cpu, rig_.driver.entries().mmap,
-                                         {fd_of(event), 1 + books_.rings.data_pages(event)});
-  if (result >= 0 && is_open(event)) {
-    const Address head = books_.rings.attach(event, books_.placement().task_on(cpu),
-                                             rig_.driver.load<pmusim_mapping>(result));
-    books_.watches.add(head, event, Watches::Field::head);
-  }
-  return result;
+  cpus_.wait_until_free(cpu);
+  return holding(event, [&] {
+    const std::int64_t result = cpus_.call(cpu, rig_.driver.entries().mmap,
+                                           {fd_of(event), 1 + books_.rings.data_pages(event)});
+    if (result >= 0 && is_open(event)) {
+      const Address head = books_.rings.attach(event, books_.placement().task_on(cpu),
+                                               rig_.driver.load<pmusim_mapping>(result));
+      books_.watches.add(head, event, Watches::Field::head);
+    }
+    return result;
+  });
 }
 
 std::int64_t SystemCalls::drain(EventIndex event) {
@@ -193,12 +208,15 @@ std::int64_t SystemCalls::close(unsigned cpu, EventIndex event) {
   if (fd < 0) {
     return -EBADF;
   }
+  state[event].is_in_transit = true;
   const std::vector<EventIndex> affected = with_members(event);
   const model::Cycle since = rig_.now();
   // The ring is unmapped before the event stops, so the last samples have nowhere to go.
   rig_.emit(cpu, record::Closing{event, books_.demand.is_maybe_on(event)});
   books_.demand.change(affected, [&] {
     cpus_.call(cpu, rig_.driver.entries().close, {static_cast<std::uint64_t>(fd)});
+    // The kernel frees the event when the last call that holds it returns.
+    cpus_.strands().wait_until([&] { return state[event].holders == 0; });
     books_.demand.close(event);
     // Allowance "orphaned-metric".
     for (const EventIndex member : affected) {
@@ -211,105 +229,8 @@ std::int64_t SystemCalls::close(unsigned cpu, EventIndex event) {
   books_.watches.forget(event);
   books_.rings.detach(event);
   books_.ledger.close(event);
+  state[event].is_in_transit = false;
   return 0;
-}
-
-std::int64_t SystemCalls::call_ioctl(unsigned cpu, const step::Ioctl& ioctl) {
-  cpus_.wait_until_free(cpu);
-  std::uint64_t argument = ioctl.argument_event ? fd_of(*ioctl.argument_event) : ioctl.argument;
-  if (ioctl.request == PERF_EVENT_IOC_PERIOD || ioctl.request == PERF_EVENT_IOC_ID) {
-    rig_.driver.write(rig_.driver.buffer(cpu), &argument, sizeof(argument));
-    argument = rig_.driver.buffer(cpu);
-  } else if (ioctl.request == PERF_EVENT_IOC_MODIFY_ATTRIBUTES) {
-    argument = write_attributes(cpu, ioctl.event, true);
-  }
-  return cpus_.call(cpu, rig_.driver.entries().ioctl,
-                    {fd_of(ioctl.event), ioctl.request, argument});
-}
-
-std::uint64_t SystemCalls::switches_of(const std::vector<EventIndex>& events) const {
-  std::uint64_t switches = 0;
-  for (const EventIndex event : events) {
-    switches += books_.demand.state.wishes[event].switches;
-  }
-  return switches;
-}
-
-std::int64_t SystemCalls::switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,
-                                           const std::vector<EventIndex>& targets) {
-  const std::vector<EventIndex> affected = with_members(targets.front());
-  const model::Cycle since = rig_.now();
-  std::int64_t result = 0;
-  books_.demand.change(affected, [&] {
-    const std::uint64_t switches_before = switches_of(targets);
-    result = call_ioctl(cpu, ioctl);
-    const bool was_overtaken = switches_of(targets) != switches_before;
-    for (const EventIndex event : targets) {
-      Demand::Wish& wish = books_.demand.state.wishes[event];
-      if (result >= 0) {
-        wish.is_enabled = ioctl.request != PERF_EVENT_IOC_DISABLE;
-        // A refreshed event stops itself after so many samples. Of two calls that overlap, either
-        // may have been the later.
-        state[event].has_limit |= ioctl.request == PERF_EVENT_IOC_REFRESH && ioctl.argument != 0;
-        wish.is_unknown = ((state[event].has_limit || wish.is_unknown) && wish.is_enabled) ||
-                          wish.changes_under_way > 1 || was_overtaken;
-        ++wish.switches;
-      }
-    }
-  });
-  books_.auditor.note_stops(affected, cpu, since);
-  for (const EventIndex event : affected) {
-    if (ioctl.request == PERF_EVENT_IOC_DISABLE) {
-      books_.auditor.settle(event, cpu);
-    }
-  }
-  return result;
-}
-
-// Of calls that overlap, any may have been the last, so the checks get the longest period.
-std::int64_t SystemCalls::change_period(unsigned cpu, const step::Ioctl& ioctl) {
-  Descriptor& own = state[ioctl.event];
-  if (own.period_calls++ == 0) {
-    own.longest_period = 0;
-  }
-  rig_.emit(cpu, record::PeriodChanged{ioctl.event, std::nullopt});
-  const std::int64_t result = call_ioctl(cpu, ioctl);
-  // The event may have been closed and opened meanwhile.
-  own.period_calls -= own.period_calls > 0 ? 1 : 0;
-  if (result >= 0) {
-    own.longest_period = std::max(own.longest_period, ioctl.argument);
-    rig_.emit(cpu, record::PeriodChanged{ioctl.event, own.longest_period});
-  }
-  return result;
-}
-
-std::int64_t SystemCalls::ioctl(unsigned cpu, const step::Ioctl& ioctl) {
-  cpus_.wait_until_free(cpu);
-  if (!is_open(ioctl.event)) {
-    return -EBADF;
-  }
-  const std::vector<EventIndex> targets =
-      (ioctl.argument & PERF_IOC_FLAG_GROUP) != 0 && ioctl.request != PERF_EVENT_IOC_REFRESH
-          ? with_members(books_.demand.state.wishes[ioctl.event].leader)
-          : std::vector{ioctl.event};
-  switch (ioctl.request) {
-    case PERF_EVENT_IOC_ENABLE:
-    case PERF_EVENT_IOC_DISABLE:
-    case PERF_EVENT_IOC_REFRESH:
-      return switch_on_or_off(cpu, ioctl, targets);
-    case PERF_EVENT_IOC_RESET: {
-      for (const EventIndex event : targets) {
-        books_.watches.expect_reset(event, cpu);
-      }
-      const std::int64_t result = call_ioctl(cpu, ioctl);
-      books_.watches.finish_resets(cpu);
-      return result;
-    }
-    case PERF_EVENT_IOC_PERIOD:
-      return change_period(cpu, ioctl);
-    default:
-      return call_ioctl(cpu, ioctl);
-  }
 }
 
 }  // namespace pmusim

@@ -20,6 +20,8 @@ class SystemCalls {
     bool has_limit = false;            // from REFRESH; disabling the event does not lift it
     unsigned period_calls = 0;         // under way
     std::uint64_t longest_period = 0;  // that one of them, or of those they overlap, has set
+    unsigned holders = 0;              // calls under way, which keep the event from being freed
+    bool is_in_transit = false;        // it is being opened or closed
   };
   using State = std::vector<Descriptor>;
 
@@ -69,6 +71,7 @@ class SystemCalls {
   };
 
   std::uint64_t fd_of(EventIndex event) const { return state[event].fd; }
+  std::int64_t holding(EventIndex event, const std::function<std::int64_t()>& call);
   void encode(EventEncoder& encoder, EventIndex event);
   std::vector<EventIndex> with_members(EventIndex event) const;
   std::vector<EventIndex> affected_by_opening(EventIndex event) const;
@@ -82,6 +85,8 @@ class SystemCalls {
   std::int64_t switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,
                                 const std::vector<EventIndex>& targets);
   std::int64_t change_period(unsigned cpu, const step::Ioctl& ioctl);
+  std::int64_t carry_out(unsigned cpu, const step::Ioctl& ioctl);
+  std::int64_t read_group(unsigned cpu, EventIndex event, std::uint64_t most_bytes);
   Before before_read(EventIndex event) const;
   void note_value(unsigned cpu, const Before& before, std::optional<std::uint64_t> value,
                   bool is_from_page);

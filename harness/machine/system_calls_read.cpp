@@ -63,9 +63,11 @@ void SystemCalls::note_times(unsigned cpu, const Before& before, const ReadResul
 
 std::int64_t SystemCalls::read(unsigned cpu, EventIndex event, std::uint64_t most_bytes) {
   cpus_.wait_until_free(cpu);
-  if (!is_open(event)) {
-    return -EBADF;
-  }
+  return is_open(event) ? holding(event, [&] { return read_group(cpu, event, most_bytes); })
+                        : -EBADF;
+}
+
+std::int64_t SystemCalls::read_group(unsigned cpu, EventIndex event, std::uint64_t most_bytes) {
   const std::uint64_t format = encoded_[event].attributes.attr.read_format;
   const std::vector<EventIndex> group = (format & PERF_FORMAT_GROUP) != 0
                                             ? with_members(books_.demand.state.wishes[event].leader)

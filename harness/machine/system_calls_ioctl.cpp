@@ -1,0 +1,108 @@
+// The ioctls, and what each changes in the books.
+#include <algorithm>
+#include <cerrno>
+
+#include "harness/machine/system_calls.h"
+
+namespace pmusim {
+
+std::int64_t SystemCalls::call_ioctl(unsigned cpu, const step::Ioctl& ioctl) {
+  cpus_.wait_until_free(cpu);
+  std::uint64_t argument = ioctl.argument_event ? fd_of(*ioctl.argument_event) : ioctl.argument;
+  if (ioctl.request == PERF_EVENT_IOC_PERIOD || ioctl.request == PERF_EVENT_IOC_ID) {
+    rig_.driver.write(rig_.driver.buffer(cpu), &argument, sizeof(argument));
+    argument = rig_.driver.buffer(cpu);
+  } else if (ioctl.request == PERF_EVENT_IOC_MODIFY_ATTRIBUTES) {
+    argument = write_attributes(cpu, ioctl.event, true);
+  }
+  return cpus_.call(cpu, rig_.driver.entries().ioctl,
+                    {fd_of(ioctl.event), ioctl.request, argument});
+}
+
+std::uint64_t SystemCalls::switches_of(const std::vector<EventIndex>& events) const {
+  std::uint64_t switches = 0;
+  for (const EventIndex event : events) {
+    switches += books_.demand.state.wishes[event].switches;
+  }
+  return switches;
+}
+
+std::int64_t SystemCalls::switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,
+                                           const std::vector<EventIndex>& targets) {
+  const std::vector<EventIndex> affected = with_members(targets.front());
+  const model::Cycle since = rig_.now();
+  std::int64_t result = 0;
+  books_.demand.change(affected, [&] {
+    const std::uint64_t switches_before = switches_of(targets);
+    result = call_ioctl(cpu, ioctl);
+    const bool was_overtaken = switches_of(targets) != switches_before;
+    for (const EventIndex event : targets) {
+      Demand::Wish& wish = books_.demand.state.wishes[event];
+      if (result >= 0) {
+        wish.is_enabled = ioctl.request != PERF_EVENT_IOC_DISABLE;
+        // A refreshed event stops itself after so many samples. Of two calls that overlap, either
+        // may have been the later.
+        state[event].has_limit |= ioctl.request == PERF_EVENT_IOC_REFRESH && ioctl.argument != 0;
+        wish.is_unknown = ((state[event].has_limit || wish.is_unknown) && wish.is_enabled) ||
+                          wish.changes_under_way > 1 || was_overtaken;
+        ++wish.switches;
+      }
+    }
+  });
+  books_.auditor.note_stops(affected, cpu, since);
+  for (const EventIndex event : affected) {
+    if (ioctl.request == PERF_EVENT_IOC_DISABLE) {
+      books_.auditor.settle(event, cpu);
+    }
+  }
+  return result;
+}
+
+// Of calls that overlap, any may have been the last, so the checks get the longest period.
+std::int64_t SystemCalls::change_period(unsigned cpu, const step::Ioctl& ioctl) {
+  Descriptor& own = state[ioctl.event];
+  if (own.period_calls++ == 0) {
+    own.longest_period = 0;
+  }
+  rig_.emit(cpu, record::PeriodChanged{ioctl.event, std::nullopt});
+  const std::int64_t result = call_ioctl(cpu, ioctl);
+  --own.period_calls;
+  if (result >= 0) {
+    own.longest_period = std::max(own.longest_period, ioctl.argument);
+    rig_.emit(cpu, record::PeriodChanged{ioctl.event, own.longest_period});
+  }
+  return result;
+}
+
+std::int64_t SystemCalls::ioctl(unsigned cpu, const step::Ioctl& ioctl) {
+  cpus_.wait_until_free(cpu);
+  return is_open(ioctl.event) ? holding(ioctl.event, [&] { return carry_out(cpu, ioctl); })
+                              : -EBADF;
+}
+
+std::int64_t SystemCalls::carry_out(unsigned cpu, const step::Ioctl& ioctl) {
+  const std::vector<EventIndex> targets =
+      (ioctl.argument & PERF_IOC_FLAG_GROUP) != 0 && ioctl.request != PERF_EVENT_IOC_REFRESH
+          ? with_members(books_.demand.state.wishes[ioctl.event].leader)
+          : std::vector{ioctl.event};
+  switch (ioctl.request) {
+    case PERF_EVENT_IOC_ENABLE:
+    case PERF_EVENT_IOC_DISABLE:
+    case PERF_EVENT_IOC_REFRESH:
+      return switch_on_or_off(cpu, ioctl, targets);
+    case PERF_EVENT_IOC_RESET: {
+      for (const EventIndex event : targets) {
+        books_.watches.expect_reset(event, cpu);
+      }
+      const std::int64_t result = call_ioctl(cpu, ioctl);
+      books_.watches.finish_resets(cpu);
+      return result;
+    }
+    case PERF_EVENT_IOC_PERIOD:
+      return change_period(cpu, ioctl);
+    default:
+      return call_ioctl(cpu, ioctl);
+  }
+}
+
+}  // namespace pmusim
