@@ -1,9 +1,296 @@
+// A PEBS assist reloads its counter, and the driver learns of that only from the record. This finds
+// the update at which the count left the truth, and says what kept the two apart.
 #include "harness/causes/mechanisms.h"
 
-namespace pmusim::causes {
+#include <algorithm>
 
-std::optional<Cause> cause_in_reload(const Inquiry& /*inquiry*/) {
-  return std::nullopt;
+#include "harness/causes/circumstances.h"
+#include "harness/causes/updates.h"
+
+namespace pmusim::causes {
+namespace {
+
+using Hardware = model::Observation::Kind;
+using Flaw = std::string_view;  // empty if the run shows none that would do it
+
+constexpr Flaw kUpdateInsideDrain = "an update inside the drain of its records";
+constexpr Flaw kCollidedRecord = "a record that collided";
+constexpr Flaw kRecordsOfOldPeriod = "records from before a new period";
+
+Items items_within(const Inquiry& inquiry, std::size_t first, std::size_t last) {
+  return first <= last ? inquiry.between(first, last) : Items{};
+}
+
+bool victim_had(const Inquiry& inquiry, const Update& update, const Inquiry::Test& test) {
+  return std::ranges::any_of(
+      items_within(inquiry, update.since, update.reading),
+      [&](const Item& each) { return inquiry.is_victims(each) && test(each); });
+}
+
+Inquiry::Test is_hardware(Hardware kind) {
+  return [kind](const Item& item) { return item.is(kind); };
+}
+
+bool is_auto_reloaded(const Inquiry& inquiry) {
+  const perf_event_attr& attr = inquiry.setup.scenario.events[*inquiry.victim].attributes.attr;
+  return attr.freq == 0 && attr.sample_period != 0 &&
+         (attr.wakeup_events == 0 || attr.watermark != 0);
+}
+
+bool has_other_pebs(const Inquiry& inquiry) {
+  return std::ranges::count_if(inquiry.setup.facts,
+                               [](const auto& each) { return each.precise_level > 0; }) > 1;
+}
+
+bool can_collide(const Inquiry& inquiry) {
+  constexpr unsigned kFirstFormatWithOwnStatus = 3;
+  return pebs_format(inquiry.setup) < kFirstFormatWithOwnStatus && has_other_pebs(inquiry);
+}
+
+bool has_architectural_pebs(const Inquiry& inquiry) {
+  constexpr unsigned kFormatOfArchitecturalPebs = 15;
+  return pebs_format(inquiry.setup) == kFormatOfArchitecturalPebs;
+}
+
+// The driver's other update, for a stop, knows nothing of reloads.
+bool allows_for_reloads(const Inquiry& inquiry, const Update& update) {
+  return inquiry.function_at(inquiry.item(update.reading).as<record::Reading>()->site) ==
+         "intel_pmu_save_and_restart_reload";
+}
+
+// Whether the slip is the periods of some of the reloads since the update before.
+bool misses_reloads(const Inquiry& inquiry, const Update& update) {
+  auto rest = static_cast<std::uint64_t>(update.slip);
+  return victim_had(inquiry, update, [&](const Item& each) {
+    if (!each.is(Hardware::pebs_reload) || each.as<record::Happened>()->value == 0) {
+      return false;
+    }
+    rest -= each.as<record::Happened>()->value;
+    return (rest & model::kCounterMask) == 0;
+  });
+}
+
+// The update before took what the counter had run past its overflow, and a reload then undid that.
+Flaw flaw_of_overwritten_reading(const Inquiry& inquiry, const Update& update) {
+  const auto* before = inquiry.item(update.since).as<record::Reading>();
+  const auto overflow = inquiry.last_before(update.since, is_hardware(Hardware::overflow));
+  if (before == nullptr || before->value == 0 || before->value > model::kCounterMask / 2 ||
+      !overflow) {
+    return {};
+  }
+  Flaw flaw = "a reading between its overflow and its trigger";
+  bool is_skipped = false;
+  for (std::size_t index = *overflow; index < update.reading; ++index) {
+    const Item& item = inquiry.item(index);
+    if (!inquiry.is_victims(item)) {
+      continue;
+    }
+    if (is_a<record::Armed>(item)) {
+      break;
+    }
+    if (item.is(Hardware::pebs_reload) && index > update.since) {
+      return is_skipped ? "a reading while its record did not fit" : flaw;
+    }
+    is_skipped = is_skipped || item.is(Hardware::pebs_skipped);
+    if (item.is(Hardware::pebs_trigger) && index < update.since) {
+      flaw = "a reading between its trigger and its reload";
+    }
+  }
+  return {};
+}
+
+// The inner drain finds the buffer empty, and the outer one adds the periods afterwards.
+Flaw flaw_of_early_update(const Inquiry& inquiry, const Update& update,
+                          std::span<const Update> later) {
+  const Item& reading = inquiry.item(update.reading);
+  const auto is_in_call = [&](const Item& each) { return each.call == reading.call; };
+  if (std::ranges::any_of(later, [&](const Update& each) {
+        return is_in_call(inquiry.item(each.reading)) && each.slip > 0;
+      })) {
+    const bool throttles = std::ranges::any_of(
+        inquiry.timeline.items().subspan(update.reading), [&](const Item& each) {
+          const auto* withdrawn = each.as<record::Withdrawn>();
+          return withdrawn != nullptr && withdrawn->is_throttled && is_in_call(each);
+        });
+    return throttles ? "an update inside a drain that throttles" : kUpdateInsideDrain;
+  }
+  const bool has_sampled = victim_had(inquiry, update, [&](const Item& each) {
+    return is_a<record::Sampled>(each) && is_in_call(each);
+  });
+  const Call& call = inquiry.call_of(reading);
+  return call.entry == record::Entry::nmi && call.interrupted != 0 && !has_sampled
+             ? kUpdateInsideDrain
+             : "";
+}
+
+Flaw flaw_of_missed_reloads(const Inquiry& inquiry, const Update& update,
+                            std::span<const Update> later) {
+  if (can_collide(inquiry) && victim_had(inquiry, update, is_a<record::LossReported>)) {
+    return kCollidedRecord;
+  }
+  if (allows_for_reloads(inquiry, update)) {
+    return flaw_of_early_update(inquiry, update, later);
+  }
+  // A stop does drain the buffer if all PEBS is large, so a lone event must have asked for a PMI.
+  const bool may_be_small = has_other_pebs(inquiry) ||
+                            std::ranges::any_of(items_within(inquiry, update.since, update.reading),
+                                                is_hardware(Hardware::pebs_threshold));
+  return may_be_small ? "a stop that did not drain its record" : "";
+}
+
+// Whether the period ioctl, as the last thing before that item, met records of the old period.
+bool changes_period_over_records(const Inquiry& inquiry, std::size_t since, std::size_t index) {
+  const auto began = inquiry.last_before(index, [](const Item& each) {
+    return is_a<record::PeriodChanged>(each) && !each.as<record::PeriodChanged>()->period;
+  });
+  if (!began || *began < since) {
+    return false;
+  }
+  const auto restart = std::ranges::find_if(inquiry.between(*began, index), [&](const Item& each) {
+    return inquiry.is_victims(each) && is_a<record::Armed>(each);
+  });
+  const std::size_t end = *began + (restart - inquiry.between(*began, index).begin());
+  return inquiry.last_before(end, is_hardware(Hardware::pebs_record)) > began ||
+         has_waiting_record(inquiry, *began,
+                            [&](record::Event event) { return event == inquiry.victim; });
+}
+
+// Why the step that holds that item did not update the victim, if it did not.
+Flaw flaw_of_passing_over(const Inquiry& inquiry, std::size_t index) {
+  const Item& item = inquiry.item(index);
+  const std::size_t call = item.call;
+  std::size_t begin = index;
+  // A read's result is on record after its call.
+  while (begin > 0 && !(is_a<record::Entered>(inquiry.item(begin)) &&
+                        (call != 0 ? inquiry.item(begin).call == call
+                                   : inquiry.call_of(inquiry.item(begin)).entry ==
+                                         record::Entry::system_call))) {
+    --begin;
+  }
+  const bool is_stopped = inquiry.last_before(begin, is_a<record::Withdrawn>) >
+                          inquiry.last_before(begin, is_a<record::Armed>);
+  const auto withdrawn = inquiry.last_before(index, is_a<record::Withdrawn>);
+  if (!is_auto_reloaded(inquiry) || inquiry.last_before(index, is_counter_read) > begin ||
+      (is_stopped && inquiry.item(*withdrawn).as<record::Withdrawn>()->is_throttled)) {
+    return {};
+  }
+  if (can_collide(inquiry) && inquiry.last_before(index, is_a<record::LossReported>) > begin) {
+    return kCollidedRecord;
+  }
+  const auto is_other = [&](record::Event event) { return event != inquiry.victim; };
+  if (has_waiting_record(inquiry, begin, is_other) ||
+      std::ranges::any_of(inquiry.between(begin, index), [&](const Item& each) {
+        return each.is(Hardware::pebs_record) && !inquiry.is_victims(each);
+      })) {
+    return "a drain of other events' records only";
+  }
+  return has_architectural_pebs(inquiry) ? "a drain of an empty architectural buffer" : "";
+}
+
+Flaw flaw_of_update(const Inquiry& inquiry, const Update& update, std::span<const Update> later) {
+  if (misses_reloads(inquiry, update)) {
+    if (const Flaw flaw = flaw_of_missed_reloads(inquiry, update, later); !flaw.empty()) {
+      return flaw;
+    }
+  }
+  if (const Flaw flaw = flaw_of_overwritten_reading(inquiry, update); !flaw.empty()) {
+    return flaw;
+  }
+  if (update.follows_reset && update.slip != 0) {
+    const std::size_t reset = inquiry.last_before(update.end, is_a<record::WasReset>).value_or(0);
+    if (const Flaw flaw = flaw_of_passing_over(inquiry, reset); !flaw.empty()) {
+      return flaw;
+    }
+  }
+  if (!allows_for_reloads(inquiry, update) || update.slip == 0) {
+    return {};
+  }
+  if (changes_period_over_records(inquiry, update.since, update.reading)) {
+    return kRecordsOfOldPeriod;
+  }
+  const Call& before = inquiry.call_of(inquiry.item(update.since));
+  const std::size_t call = inquiry.item(update.reading).call;
+  // A handler that found records has drained them a second time, which is another matter.
+  const bool has_sampled = inquiry
+                               .last_before(update.since,
+                                            [&](const Item& each) {
+                                              return is_a<record::Sampled>(each) &&
+                                                     each.call == inquiry.item(update.since).call;
+                                            })
+                               .has_value();
+  return before.entry == record::Entry::nmi && before.interrupted == call && !has_sampled
+             ? "an NMI inside the update after a drain"
+             : "";
+}
+
+// What the count still suffers from at the violation. One slip without a reason spoils all.
+Flaw flaw_of_count(const Inquiry& inquiry) {
+  const std::vector<Update> updates = updates_of_victim(inquiry);
+  std::vector<Flaw> flaws;
+  std::size_t last = 0;
+  for (auto update = updates.begin(); update != updates.end() && update->end <= inquiry.at;
+       ++update) {
+    last = update->end;
+    if (update->error == 0 || update->follows_reset) {
+      flaws.clear();
+    }
+    if (!flaws.empty() && update->slip > 0 && update->error < 0 && flaws.size() > 1 &&
+        flaws.back() == kUpdateInsideDrain) {
+      flaws.pop_back();
+    } else if ((update->slip != 0 && update->error != 0) || update->lowers_count) {
+      const Flaw flaw = flaw_of_update(inquiry, *update, {update + 1, updates.end()});
+      const bool makes_up = !flaws.empty() && update->slip > 0 && update->error < 0;
+      if (!flaw.empty() || !makes_up) {
+        flaws.push_back(flaw);
+      }
+    }
+  }
+  const bool is_wiped = inquiry.last_before(inquiry.at, is_a<record::WasReset>) > last;
+  if (flaws.empty() || is_wiped) {
+    const Item& shown = inquiry.item(inquiry.at);
+    const bool gives_count = is_a<record::ValueRead>(shown) ||
+                             (is_a<record::Sampled>(shown) && !inquiry.is_victims(shown));
+    return gives_count && inquiry.is_about_count ? flaw_of_passing_over(inquiry, inquiry.at) : "";
+  }
+  return std::ranges::any_of(flaws, &Flaw::empty) ? "" : flaws.back();
+}
+
+bool has_record_of_long_period(const Inquiry& inquiry) {
+  const std::uint64_t longest =
+      has_architectural_pebs(inquiry) ? UINT32_MAX : model::kCounterMask / 2;
+  std::uint64_t period = inquiry.setup.facts[*inquiry.victim].period;
+  return std::ranges::any_of(inquiry.between(0, inquiry.at), [&](const Item& item) {
+    if (const auto* changed = item.as<record::PeriodChanged>();
+        changed != nullptr && inquiry.is_victims(item)) {
+      period = changed->period.value_or(period);
+    }
+    return inquiry.is_victims(item) && item.is(Hardware::pebs_record) && period > longest;
+  });
+}
+
+Flaw flaw_of_reloads(const Inquiry& inquiry) {
+  if (is_auto_reloaded(inquiry) && has_record_of_long_period(inquiry)) {
+    return "a period longer than the counter is loaded with";
+  }
+  if (!inquiry.setup.facts[*inquiry.victim].in_snapshot_group) {
+    return flaw_of_count(inquiry);
+  }
+  // Snapshots, not readings, update it.
+  return is_auto_reloaded(inquiry) && changes_period_over_records(inquiry, 0, inquiry.at)
+             ? kRecordsOfOldPeriod
+             : "";
+}
+
+}  // namespace
+
+std::optional<Cause> cause_in_reload(const Inquiry& inquiry) {
+  if (!inquiry.victim || inquiry.setup.facts[*inquiry.victim].precise_level == 0 ||
+      !(inquiry.is_about_count || inquiry.violation.check == Check::user_read)) {
+    return std::nullopt;
+  }
+  const Flaw flaw = flaw_of_reloads(inquiry);
+  return flaw.empty() ? std::nullopt
+                      : std::optional(Cause{"miscounts a PEBS event", "", {std::string(flaw)}});
 }
 
 }  // namespace pmusim::causes

@@ -55,8 +55,16 @@ void Watches::finish_count(const Pending& store, std::uint64_t after) {
   const auto reset = std::ranges::find_if(resets_, [&](const Reset& expected) {
     return expected.event == event && expected.cpu == store.stamp.cpu;
   });
-  const bool is_reset =
-      after == 0 && reset != resets_.end() && store.whereabouts.entry == record::Entry::system_call;
+  bool is_reset = false;
+  if (reset != resets_.end()) {
+    // A drain can update a PEBS event several times, and to 0. Each such store follows a reading.
+    const auto& account = ledger_.account(event);
+    const bool is_update = rig_.facts(event).precise_level > 0 &&
+                           account.read_by == store.whereabouts.activation &&
+                           account.cycle_of_reading > reset->last_store;
+    reset->last_store = store.stamp.cycle;
+    is_reset = after == 0 && !is_update && store.whereabouts.entry == record::Entry::system_call;
+  }
   if (is_reset) {
     apply(*reset);
     reset->is_applied = true;

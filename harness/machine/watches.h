@@ -27,6 +27,7 @@ class Watches {
     model::Cycle since;
     record::Range total_before;
     bool is_applied = false;
+    model::Cycle last_store = since;  // to the count, on that CPU
   };
 
   using State = std::vector<Watch>;  // by address
