@@ -65,6 +65,7 @@ tests libxml2-utils xmllint
 tests python3 python3
 tests yq yq
 tests python3-jsonschema jsonschema
+hunt jq jq
 slurm slurm-wlm sbatch
 slurm munge munge
 fuzz clang clang++

@@ -83,6 +83,9 @@ const Source* EventInventor::draw_core_source(const CoreSources& core, bool is_p
   if (uses(Trait::listed_events, 50) && !core.listed.empty()) {
     return &random_.among(core.listed);
   }
+  if (is_precise && !core.memory.empty() && uses(Trait::rich_samples, 15)) {
+    return &random_.among(core.memory);
+  }
   const Source* source = &random_.among(core.common);
   for (int tries = 0; tries < 3 && is_precise && !source->can_be_precise; ++tries) {
     source = &random_.among(core.common);

@@ -8,6 +8,7 @@
 
 #include "harness/machine/vendor_events.h"
 #include "harness/profile/profile_loader.h"
+#include "harness/support/strings.h"
 
 namespace pmusim::hunt {
 namespace {
@@ -59,6 +60,12 @@ std::string terms_of(const VendorEvent& event) {
   return fmt::format("{}", fmt::join(terms, ","));
 }
 
+bool samples_memory(const VendorEvent& event) {
+  const std::string name = lower_case(event.name);
+  return name.ends_with("load_latency_gt_4") || name.ends_with("store_sample") ||
+         name.ends_with("store_latency");
+}
+
 CoreSources core_sources(const model::Profile& profile, const model::CoreType& type,
                          const std::vector<VendorEvent>& listed) {
   constexpr std::uint32_t kPerfmonLeaf = 0x23;
@@ -72,6 +79,9 @@ CoreSources core_sources(const model::Profile& profile, const model::CoreType& t
   for (const VendorEvent& event : listed) {
     if (event.pmu == sources.pmu && !event.terms.empty()) {
       sources.listed.push_back({.name = terms_of(event), .can_be_precise = has_pebs});
+      if (has_pebs && samples_memory(event)) {
+        sources.memory.push_back(sources.listed.back());
+      }
     }
   }
   return sources;

@@ -31,6 +31,7 @@ struct CoreSources {
   std::string pmu;
   std::vector<Source> common;   // few, so that events often count the same thing
   std::vector<Source> listed;   // the vendor's whole list
+  std::vector<Source> memory;   // those of it that sample the latency of loads, or stores
   std::vector<Source> topdown;  // slots, and then the metrics; or none
   bool has_auto_reload = false;
 };

@@ -29,6 +29,14 @@ TEST_F(Races, WithoutTheEarlyDrainOldSnapshotsAreApplied) {
   }
 }
 
+TEST_F(Races, NoTaskIsSwitchedToACpuThatIsGoingOffline) {
+  write("leaving.yaml",
+        "cpu: zen2\ncpus: 2\nevents: {A: {event: branches, task: main}}\nsteps:\n"
+        "  - offline: 1\n    during:\n"
+        "      - {at: {in: perf_event_exit_cpu, before: entry}, do: [{switch: main, cpu: 1}]}\n");
+  EXPECT_THAT(text_at(object(3, {"run", "leaving.yaml"}), "/reason"), HasSubstr("going offline"));
+}
+
 TEST_F(Races, TheStockReadIsRightWhereverTheNmiLands) {
   const json::value outcome = object(0, {"run", kNmiInsideRead});
   EXPECT_EQ(number_at(outcome, "/events/A/count"), 1010);
