@@ -158,6 +158,18 @@ explore: {preemptions: 1}
             number_at(object(0, {"explore", file, "--switches", "all"}), "/schedules"));
 }
 
+TEST_F(ExploreTest, ALanesOverflowWaitsForTheInterruptThatHasItsCounterStopped) {
+  const std::string file = write("ipi.yaml", R"(cpu: skylake-x
+cpus: 2
+events: {A: {event: "branches:u", period: 100}, B: {event: branch-misses, start: disabled}}
+steps:
+  - parallel: {1: [{enable: B}], 0: [{overflow: A}]}
+  - expect: {A.samples: 1}
+explore: {preemptions: 1}
+)");
+  EXPECT_EQ(object(0, {"explore", file}).at("complete"), true);
+}
+
 TEST_F(ExploreTest, EveryCombinationOfValuesIsTried) {
   const json::value result = object(
       1, {"explore", adder("explore: {hardware: {pmi-skid: [0, 9]}, options: {add: all}}\n")});
