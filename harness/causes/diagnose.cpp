@@ -45,6 +45,7 @@ std::optional<Cause> diagnose(const Failure& failure, Driver& driver, model::Pla
   const Setup setup(read_scenario(failure.document, failure.file));
   Timeline timeline(setup);
   Machine machine(setup, driver, platform, false);
+  timeline.consult(machine.ledger());
   machine.set_sinks({&timeline});
   machine.follow(failure.schedule);
   machine.run_until(machine.stage_count());

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "harness/causes/standings.h"
 #include "harness/checks/checker.h"
 #include "harness/machine/setup.h"
 
@@ -44,6 +45,8 @@ class Timeline final : public record::Sink {
  public:
   explicit Timeline(const Setup& setup);
 
+  // Without it there are no standings.
+  void consult(const Ledger& ledger) { ledger_ = &ledger; }
   // Ends the run, by throwing Inconclusive, once it has seen enough.
   void take(const record::Stamp& stamp, const record::Record& record) override;
 
@@ -51,6 +54,7 @@ class Timeline final : public record::Sink {
   const Violation* violation() const;
   const std::vector<Call>& calls() const { return calls_; }
   Items items() const { return items_; }
+  const Standings& standings() const { return standings_; }
   // The index of the last item up to that record.
   std::size_t index_of(const Moment& moment) const;
 
@@ -63,6 +67,8 @@ class Timeline final : public record::Sink {
   std::map<const char*, const Step*> steps_;  // by their text, to which a record points
   std::uint64_t records_ = 0;
   std::vector<Item> items_;
+  const Ledger* ledger_ = nullptr;
+  Standings standings_;
   std::vector<Call> calls_{1};
   std::vector<std::size_t> running_;  // for each CPU, its innermost call
   std::optional<std::size_t> failing_call_;

@@ -209,6 +209,10 @@ EventTotals Machine::totals_of(EventIndex event) const {
           books.rings.state[event].samples_written, books.rings.state[event].lost};
 }
 
+const Ledger& Machine::ledger() const {
+  return parts_->books.ledger;
+}
+
 const Rings& Machine::rings() const {
   return parts_->books.rings;
 }

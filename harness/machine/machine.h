@@ -16,6 +16,7 @@
 namespace pmusim {
 
 struct Controls;
+class Ledger;
 class Rings;
 class Inspector;
 
@@ -72,6 +73,7 @@ class Machine {
   RunTotals totals() const;
   const model::Platform& platform() const { return platform_; }
   const Rings& rings() const;
+  const Ledger& ledger() const;
   // As the event is opened with them; until the boot has ended, as the scenario has them.
   const EventAttributes& attributes_of(EventIndex event) const;
   const std::string& image_hash() const { return driver_.files().hash; }

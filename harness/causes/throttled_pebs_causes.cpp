@@ -1,0 +1,130 @@
+// Throttling, or the end of a REFRESH, stops a PEBS event from inside the handler, which may be in
+// the middle of a drain and does not expect it.
+#include "harness/causes/throttling.h"
+
+#include <algorithm>
+
+#include "harness/causes/circumstances.h"
+
+namespace pmusim::causes {
+namespace {
+
+struct PebsStop {
+  record::Event event;
+  std::size_t index;
+  std::size_t call;
+};
+
+std::vector<PebsStop> pebs_stops_in_handlers(const Inquiry& inquiry) {
+  std::vector<PebsStop> stops;
+  for (std::size_t event = 0; event < inquiry.setup.facts.size(); ++event) {
+    for (const Standings::Change& change : inquiry.timeline.standings().changes_of(event)) {
+      if (inquiry.setup.facts[event].precise_level > 0 && change.stops() &&
+          inquiry.timeline.calls()[change.call].entry == record::Entry::nmi) {
+        stops.push_back({static_cast<record::Event>(event), change.index, change.call});
+      }
+    }
+  }
+  return stops;
+}
+
+bool awaits_sample(const Inquiry& inquiry, record::Event event, std::size_t index) {
+  return has_waiting_record(inquiry, index, [&](record::Event each) { return each == event; });
+}
+
+// The counter's bit stayed in PEBS_ENABLE, so the next event's overflow arms PEBS.
+bool inherits_pebs(const Inquiry& inquiry, const PebsStop& stop) {
+  if (!inquiry.victim || inquiry.setup.facts[*inquiry.victim].precise_level > 0 ||
+      stop.index > inquiry.at) {
+    return false;
+  }
+  std::optional<model::CounterId> counter;
+  for (const Item& item : inquiry.between(0, stop.index)) {
+    if (item.event == stop.event && is_a<record::Assigned>(item)) {
+      counter = item.as<record::Assigned>()->counter;
+    }
+  }
+  return inquiry.last_before(inquiry.at + 1, [&](const Item& item) {
+    return item.is(model::Observation::Kind::overflow) && item.as<record::Happened>()->value == 1 &&
+           item.as<record::Happened>()->counter == counter;
+  }) >= stop.index;
+}
+
+// Stopping large PEBS drains again, which updates events whose records the outer drain still holds.
+bool nests_drain(const Inquiry& inquiry, const PebsStop& stop) {
+  if (!inquiry.victim || !inquiry.is_about_count || inquiry.item(inquiry.at).call != stop.call) {
+    return false;
+  }
+  for (std::size_t index = stop.index; index-- > 0 && inquiry.item(index).call == stop.call &&
+                                       !is_a<record::Sampled>(inquiry.item(index));) {
+    if (inquiry.is_victims(inquiry.item(index)) && is_counter_read(inquiry.item(index))) {
+      return index <= inquiry.at && awaits_sample(inquiry, *inquiry.victim, index);
+    }
+  }
+  return false;
+}
+
+// Where records name no counter, the drain finds an event's records by its bit in pebs_enabled.
+bool hides_records(const Inquiry& inquiry, const PebsStop& stop) {
+  constexpr unsigned kFirstFormatThatNamesCounters = 3;
+  const Check check = inquiry.violation.check;
+  if (pebs_format(inquiry.setup) >= kFirstFormatThatNamesCounters || stop.index > inquiry.at ||
+      inquiry.item(inquiry.at).call != stop.call ||
+      inquiry.victim.value_or(stop.event) != stop.event ||
+      (check != Check::no_crash && check != Check::no_phantom && check != Check::sample_fields)) {
+    return false;
+  }
+  // The event's own last sample stops it only after the search.
+  const Items before = inquiry.between(0, stop.index - 1);
+  const bool follows_loss = std::ranges::any_of(before, [&](const Item& item) {
+    return item.call == stop.call && is_a<record::LossReported>(item);
+  });
+  const bool is_by_sibling = std::ranges::any_of(
+      inquiry.between(stop.index, inquiry.at),
+      [&](const Item& item) { return is_a<record::Sampled>(item) && item.event != stop.event; });
+  return (follows_loss || is_by_sibling) && awaits_sample(inquiry, stop.event, stop.index - 1);
+}
+
+// The read that a reset makes passes over an auto-reload event that is stopped.
+bool was_reset_while_throttled(const Inquiry& inquiry) {
+  const auto reset = inquiry.last_before(inquiry.at + 1, is_a<record::WasReset>);
+  const Violation& violation = inquiry.violation;
+  if (!inquiry.victim || !reset || violation.check != Check::exact ||
+      violation.count <= violation.truth) {
+    return false;
+  }
+  const record::EventFacts& facts = inquiry.setup.facts[*inquiry.victim];
+  const Standings& standings = inquiry.timeline.standings();
+  std::size_t halted = 0;
+  for (const Standings::Change& change : standings.changes_of(*inquiry.victim)) {
+    if (change.index <= *reset && change.before.is_counting && !change.after.is_counting) {
+      halted = change.index;
+    }
+  }
+  const Standing standing = standings.at(*inquiry.victim, *reset);
+  return facts.precise_level > 0 && !facts.in_snapshot_group && standing.is_placed &&
+         standing.is_stopped && inquiry.last_before(*reset, is_counter_read) < halted;
+}
+
+}  // namespace
+
+std::optional<Cause> cause_in_throttled_pebs(const Inquiry& inquiry) {
+  for (const PebsStop& stop : pebs_stops_in_handlers(inquiry)) {
+    if (inherits_pebs(inquiry, stop)) {
+      return Cause{"leaves PEBS on for a plain event", "", {"a PEBS event that a handler stopped"}};
+    }
+    if (nests_drain(inquiry, stop)) {
+      return Cause{"drains inside a drain", "", {"a large-PEBS event that a handler stopped"}};
+    }
+    if (hides_records(inquiry, stop)) {
+      return Cause{
+          "loses sight of an event's records", "", {"throttling in the middle of a drain"}};
+    }
+  }
+  if (was_reset_while_throttled(inquiry)) {
+    return Cause{"leaves a count stale", "", {"a reset while it was throttled"}};
+  }
+  return std::nullopt;
+}
+
+}  // namespace pmusim::causes
