@@ -43,34 +43,15 @@ std::vector<Applied> values_applied(const Inquiry& inquiry) {
   return applied;
 }
 
-// What is wrong with the snapshot that was applied last, if one was and anything is.
-std::string_view flaw_of_snapshot(const Inquiry& inquiry, const std::vector<Applied>& applied) {
+// Whether the value that was applied last is a snapshot from before a reading that came first.
+bool is_snapshot_overtaken(const Inquiry& inquiry, const std::vector<Applied>& applied) {
   if (applied.empty() || is_counter_read(inquiry.item(applied.back().reading))) {
-    return {};
+    return false;
   }
-  const Applied& last = applied.back();
-  const auto armed = inquiry.last_before(last.store, is_a<record::Armed>);
-  if (armed && *armed > last.reading) {
-    return inquiry.item(*armed).as<record::Armed>()->in_nmi
-               ? "a snapshot from before the handler re-armed it"
-               : "a snapshot from before a restart";
-  }
-  for (auto earlier = applied.rbegin() + 1; earlier != applied.rend(); ++earlier) {
-    if (earlier->reading == last.reading) {
-      return "a snapshot that was applied already";
-    }
-    if (earlier->reading > last.reading) {
-      return is_counter_read(inquiry.item(earlier->reading)) ? "a snapshot older than a reading"
-                                                             : "snapshots out of order";
-    }
-  }
-  // Its own records stand for reloads, so none can be passed over.
-  const auto own = inquiry.last_before(last.reading, [&](const Item& each) {
-    return is_a<record::Reading>(each) &&
-           each.as<record::Reading>()->in_record_of == inquiry.victim;
+  return std::ranges::any_of(applied, [&](const Applied& earlier) {
+    return earlier.reading > applied.back().reading &&
+           is_counter_read(inquiry.item(earlier.reading));
   });
-  const bool is_passed_over = own && std::ranges::count(applied, *own, &Applied::reading) == 0;
-  return is_passed_over ? "snapshots out of order" : "";
 }
 
 // The last item at which the count is known to have been, or to have been made, right.
@@ -240,11 +221,8 @@ Cause cause_of_miscount(const Inquiry& inquiry) {
     }
     cause.function = inquiry.function_at(store->site);
   }
-  if (const std::string_view flaw = flaw_of_snapshot(inquiry, applied); !flaw.empty()) {
-    cause.circumstances.emplace(flaw);
-    if (!inquiry.setup.facts[*inquiry.victim].in_snapshot_group) {
-      cause.circumstances = {"a snapshot that it did not ask for"};
-    }
+  if (is_snapshot_overtaken(inquiry, applied)) {
+    cause.circumstances.emplace("a snapshot older than a reading");
   } else if (const auto call = call_without_update(inquiry, right)) {
     cause = {"leaves a count stale"};
     if (inquiry.setup.facts[*inquiry.victim].in_snapshot_group) {

@@ -1,65 +1,45 @@
 // Topdown metrics and auto counter reload put values into a counter that its event's baseline knows
 // nothing of. Each way in which they do is one cause, wherever the wrong count then shows.
-#include "harness/causes/mechanisms.h"
+#include "harness/causes/feature_causes.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "harness/machine/topdown_metric.h"
+#include "harness/causes/mechanisms.h"
 
 namespace pmusim::causes {
 namespace {
 
-bool names_metric(const EventTerm& term) {
-  return term.name.text.starts_with("topdown-");
-}
-
-bool opens_metric_beside_victim(const Inquiry& inquiry, const Item& item) {
-  return is_a<record::Opened>(item) && inquiry.is_in_victims_group(*item.event) &&
-         std::ranges::any_of(inquiry.setup.scenario.events[*item.event].terms, names_metric);
-}
-
-bool starts_slots(const Inquiry& inquiry, const Item& item) {
-  const auto* assigned = item.as<record::Assigned>();
-  return assigned != nullptr && inquiry.is_in_victims_group(assigned->event) &&
-         assigned->counter.unit == model::Unit::core &&
-         assigned->counter.index == TopdownMetric::kSlotsCounter;
-}
-
-// A handler starts no event, so what it wrote was for the counter's previous owner.
-bool is_written_for_it(const Item& start, const Item& next) {
-  const auto* armed = next.as<record::Armed>();
-  return armed != nullptr && next.event == start.event && !armed->in_nmi;
-}
-
-std::string_view flaw_of_slots(const Inquiry& inquiry) {
-  bool has_metric = false;
-  bool has_started = false;
-  for (std::size_t index = 0; index < inquiry.at; ++index) {
-    const Item& item = inquiry.item(index);
-    if (opens_metric_beside_victim(inquiry, item)) {
-      if (has_started && !has_metric) {
-        return "a first metric that joined slots which had counted";
-      }
-      has_metric = true;
-    } else if (starts_slots(inquiry, item)) {
-      if (has_metric && !is_written_for_it(item, inquiry.item(index + 1))) {
-        return "slots that started from what the counter held";
-      }
-      has_started = true;
+bool is_in_reload_group(const Inquiry& inquiry, record::Event event) {
+  const std::vector<Event>& events = inquiry.setup.scenario.events;
+  for (std::size_t other = 0; other < events.size(); ++other) {
+    if (inquiry.setup.facts[other].asks_for_reload &&
+        events[other].leader.value_or(other) == events[event].leader.value_or(event)) {
+      return true;
     }
   }
-  const auto as_topdown = inquiry.last_before(inquiry.at, [&](const Item& each) {
-    return is_counter_read(each) &&
-           inquiry.function_at(each.as<record::Reading>()->site) == "intel_update_topdown_event";
-  });
-  // Slots that sample can have no metrics.
-  const bool is_plain = inquiry.setup.facts[*inquiry.victim].is_sampling;
-  return is_plain && as_topdown ? "plain slots that were updated as topdown" : "";
+  return false;
+}
+
+// A mask numbers the members of its group, but the driver numbers only those that are on.
+bool has_mask_shifted(const Inquiry& inquiry) {
+  const auto is_gap = [&](const Item& item) {
+    const bool starts_off =
+        is_a<record::Opened>(item) &&
+        inquiry.setup.scenario.events[*item.event].start == Event::Start::disabled;
+    return (starts_off || is_a<record::Settled>(item)) && is_in_reload_group(inquiry, *item.event);
+  };
+  return inquiry.violation.check == Check::no_crash &&
+         inquiry.violation.message.ends_with("_CFG_B") &&
+         std::ranges::any_of(inquiry.between(0, inquiry.at), is_gap);
 }
 
 std::string_view flaw_of_reload(const Inquiry& inquiry) {
   const perf_event_attr& attr = inquiry.setup.scenario.events[*inquiry.victim].attributes.attr;
+  if (!is_in_reload_group(inquiry, *inquiry.victim)) {
+    return {};
+  }
+  std::uint64_t period = attr.sample_period;
   std::uint64_t baseline = 0;
   bool is_recorded = false;  // then the next reload is that of PEBS
   for (const Item& item : inquiry.between(0, inquiry.at)) {
@@ -68,14 +48,21 @@ std::string_view flaw_of_reload(const Inquiry& inquiry) {
     }
     if (const auto* store = item.as<record::BaselineStored>()) {
       baseline = store->value & model::kCounterMask;
+    } else if (const auto* change = item.as<record::PeriodChanged>()) {
+      period = change->period.value_or(period);
     } else if (item.is(model::Observation::Kind::pebs_record)) {
       is_recorded = true;
-    } else if (item.is(model::Observation::Kind::pebs_reload) &&
-               !std::exchange(is_recorded, false) &&
-               item.as<record::Happened>()->value != baseline) {
-      return attr.sample_period == 0 || attr.sample_period > UINT32_MAX
-                 ? "an automatic reload of a period beyond 32 bits"
-                 : "an automatic reload to another value than the baseline";
+    } else if (item.is(model::Observation::Kind::pebs_reload)) {
+      const std::uint64_t value = item.as<record::Happened>()->value;
+      if (std::exchange(is_recorded, false)) {
+        if (value != 0 && !has_pebs_reload_period(attr)) {
+          return "a PEBS reload to the period that was meant for automatic reloads";
+        }
+      } else if (value != baseline) {
+        return period == 0 || period > UINT32_MAX
+                   ? "an automatic reload of a period beyond 32 bits"
+                   : "an automatic reload to another value than the baseline";
+      }
     }
   }
   return {};
@@ -84,8 +71,12 @@ std::string_view flaw_of_reload(const Inquiry& inquiry) {
 }  // namespace
 
 std::optional<Cause> cause_in_feature(const Inquiry& inquiry) {
+  if (has_mask_shifted(inquiry)) {
+    return Cause{"names a counter that can cause no reload", "", {"a member that is off"}};
+  }
   const Violation& violation = inquiry.violation;
   const bool is_about_number = inquiry.is_about_count || violation.check == Check::user_read ||
+                               violation.message.find(" gives its period ") != std::string::npos ||
                                (violation.check == Check::no_lost && violation.sides.empty());
   if (!inquiry.victim || !is_about_number) {
     return std::nullopt;
@@ -95,7 +86,7 @@ std::optional<Cause> cause_in_feature(const Inquiry& inquiry) {
       return Cause{"loses track of a counter", "", {std::string(flaw)}};
     }
   }
-  return std::nullopt;
+  return cause_in_page(inquiry);
 }
 
 }  // namespace pmusim::causes

@@ -68,6 +68,7 @@ class SystemCalls {
     std::uint64_t enabled_ns;
     std::uint64_t running_ns;
     bool is_throttled;
+    std::uint64_t unseen;
   };
 
   std::uint64_t fd_of(EventIndex event) const { return state[event].fd; }

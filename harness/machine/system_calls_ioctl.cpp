@@ -43,8 +43,11 @@ std::int64_t SystemCalls::switch_on_or_off(unsigned cpu, const step::Ioctl& ioct
         // A refreshed event stops itself after so many samples. Of two calls that overlap, either
         // may have been the later.
         state[event].has_limit |= ioctl.request == PERF_EVENT_IOC_REFRESH && ioctl.argument != 0;
-        wish.is_unknown = ((state[event].has_limit || wish.is_unknown) && wish.is_enabled) ||
-                          wish.changes_under_way > 1 || was_overtaken;
+        // Allowance "orphaned-metric": no call takes it out of its error state.
+        const bool is_orphaned = books_.ledger.account(event).metric && wish.leader == event;
+        wish.is_unknown =
+            ((state[event].has_limit || wish.is_unknown || is_orphaned) && wish.is_enabled) ||
+            wish.changes_under_way > 1 || was_overtaken;
         ++wish.switches;
       }
     }

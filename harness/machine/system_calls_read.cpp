@@ -7,6 +7,8 @@
 
 #include "harness/machine/system_calls.h"
 
+#include "harness/records/excess.h"
+
 namespace pmusim {
 
 SystemCalls::Before SystemCalls::before_read(EventIndex event) const {
@@ -17,7 +19,8 @@ SystemCalls::Before SystemCalls::before_read(EventIndex event) const {
           books_.ledger.truth_at_last_record(event),
           books_.demand.nanoseconds(wish.enabled).low,
           books_.demand.nanoseconds(wish.running).low,
-          !books_.ledger.account(event).is_running && books_.ledger.is_throttled(event)};
+          !books_.ledger.account(event).is_running && books_.ledger.is_throttled(event),
+          books_.ledger.account(event).unseen};
 }
 
 void SystemCalls::note_value(unsigned cpu, const Before& before, std::optional<std::uint64_t> value,
@@ -30,6 +33,11 @@ void SystemCalls::note_value(unsigned cpu, const Before& before, std::optional<s
       rig_.facts(before.event).source == record::EventFacts::Source::clock) {
     // It ran on until that reset.
     truth.high = before.truth.high + rig_.setup.nanoseconds(rig_.now() - before.cycle) + 1;
+  }
+  if (rig_.facts(before.event).asks_for_reload) {
+    // The call may have read what a reload then overwrote.
+    truth.high = std::max(
+        truth.high, after.high + excess(books_.ledger.account(before.event).unseen, before.unseen));
   }
   if (rig_.facts(before.event).is_level) {
     truth = {std::min(after.low, before.truth.low), std::max(after.high, before.truth.high)};

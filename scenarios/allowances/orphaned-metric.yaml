@@ -9,3 +9,7 @@ steps:
   - close: slots
   - count: {metric: 1000}
   - expect: {metric.truth: 0}
+
+cases:
+  # Enabling it changes nothing.
+  - steps: [{close: slots}, {disable: metric}, {enable: metric}, {count: {metric: 1000}}]

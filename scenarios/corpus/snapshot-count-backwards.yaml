@@ -3,6 +3,7 @@
 about: A frequency-mode PEBS event counts on between its overflow and its snapshot (7da9960b59fb).
 cpu: lunarlake
 needs: [pebs-counter-snapshots]
+golden: false
 
 events:
   A: {event: "r81d0:upp", freq: 1000, sample: [ip, read]}

@@ -4,6 +4,7 @@
 about: A frequency-mode event with counter snapshots loses what it counts during the skid.
 cpu: lunarlake
 needs: [pebs-counter-snapshots]
+golden: false
 
 events:
   A: {event: "r81d0:upp", freq: 1000, sample: [ip, read]}

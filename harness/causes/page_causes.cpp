@@ -1,0 +1,67 @@
+// Ways in which the RDPMC loop fails although the event's count is right.
+#include <algorithm>
+
+#include "harness/causes/circumstances.h"
+#include "harness/causes/feature_causes.h"
+
+namespace pmusim::causes {
+namespace {
+
+bool forbids_rdpmc(const Item& item) {
+  const auto* set = item.step != nullptr ? std::get_if<step::Set>(&item.step->action) : nullptr;
+  return set != nullptr && std::ranges::any_of(set->entries, [](const step::Set::Entry& entry) {
+           return entry.space == step::Set::Space::sysfs &&
+                  entry.setting.name.text.ends_with("/rdpmc") && entry.setting.value.text == "0";
+         });
+}
+
+bool was_read_behind_record(const Inquiry& inquiry) {
+  const auto read = inquiry.last_before(inquiry.at, is_counter_read);
+  return read && inquiry.call_of(inquiry.item(*read)).entry == record::Entry::user_code &&
+         has_waiting_record(inquiry, *read,
+                            [&](record::Event event) { return event == inquiry.victim; });
+}
+
+// The page is as the last arming left it, unless that interrupted a call which then wrote it too.
+bool was_rearmed_inside_call(const Inquiry& inquiry) {
+  const auto armed = inquiry.last_before(inquiry.at, [](const Item& each) {
+    const auto* store = each.as<record::BaselineStored>();
+    return store != nullptr && store->value > model::kCounterMask;
+  });
+  const auto counted = inquiry.last_before(armed.value_or(0), is_a<record::CountStored>);
+  if (!counted) {
+    return false;
+  }
+  const Call& call = inquiry.call_of(inquiry.item(*armed));
+  const record::CountStored& store = *inquiry.item(*counted).as<record::CountStored>();
+  return call.entry == record::Entry::nmi && store.truth.holds(store.after) &&
+         inquiry.timeline.calls()[call.interrupted].entry != record::Entry::user_code;
+}
+
+}  // namespace
+
+std::optional<Cause> cause_in_page(const Inquiry& inquiry) {
+  const auto* read = inquiry.item(inquiry.at).as<record::ValueRead>();
+  if (inquiry.violation.check != Check::user_read || read == nullptr) {
+    return std::nullopt;
+  }
+  if (!read->value) {
+    if (std::ranges::any_of(inquiry.between(0, inquiry.at), forbids_rdpmc)) {
+      return Cause{"lets RDPMC fault", "", {"RDPMC turned off in sysfs"}};
+    }
+    return std::nullopt;
+  }
+  const bool is_too_low = static_cast<std::int64_t>(*read->value - read->truth.low) < 0;
+  if (!is_too_low || read->truth.holds(*read->value + model::kCounterMask + 1)) {
+    return std::nullopt;
+  }
+  if (was_read_behind_record(inquiry)) {
+    return Cause{"publishes a wrong offset", "", {"a PEBS reload that it has yet to learn of"}};
+  }
+  if (was_rearmed_inside_call(inquiry)) {
+    return Cause{"publishes a wrong offset", "", {"a handler that re-armed it inside a call"}};
+  }
+  return std::nullopt;
+}
+
+}  // namespace pmusim::causes

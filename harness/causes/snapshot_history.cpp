@@ -1,0 +1,274 @@
+#include "harness/causes/snapshot_history.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "harness/causes/feature_causes.h"
+
+namespace pmusim::causes {
+namespace {
+
+bool asks_for_snapshots(const Setup& setup, record::Event event) {
+  const record::EventFacts& facts = setup.facts[event];
+  return facts.in_snapshot_group && facts.precise_level > 0 && facts.is_sampling &&
+         (setup.scenario.events[event].attributes.attr.sample_type & PERF_SAMPLE_READ) != 0;
+}
+
+bool only_reads(const Step& step) {
+  const auto* call = std::get_if<step::Call>(&step.action);
+  const auto* ioctl = std::get_if<step::Ioctl>(&step.action);
+  return (call != nullptr &&
+          (call->kind == step::Call::Kind::read || call->kind == step::Call::Kind::rdpmc)) ||
+         (ioctl != nullptr && ioctl->request == PERF_EVENT_IOC_RESET);
+}
+
+}  // namespace
+
+SnapshotHistory::SnapshotHistory(const Inquiry& inquiry)
+    : inquiry_(inquiry),
+      victim_(inquiry.victim.value_or(0)),
+      leaders_(inquiry.setup.facts.size()),
+      is_marked_(leaders_.size()) {
+  std::iota(leaders_.begin(), leaders_.end(), 0);
+  for (std::size_t index = 0; index <= inquiry.at; ++index) {
+    const Item& item = inquiry.item(index);
+    follow_groups(item);
+    follow_buffer(item, index);
+    if (item.event == victim_) {
+      follow_victim(item, index);
+    }
+  }
+}
+
+SnapshotHarm SnapshotHistory::suspect(bool is_too_high) const {
+  if (is_too_high) {
+    return was_reset_unread_ ? SnapshotHarm::reset_unread : SnapshotHarm::unknown;
+  }
+  return has_lost_skid_ ? SnapshotHarm::skid_lost : SnapshotHarm::unknown;
+}
+
+bool SnapshotHistory::is_orphan(record::Event event) const {
+  return inquiry_.setup.facts[event].in_snapshot_group &&
+         leaders_[event] != inquiry_.setup.scenario.events[event].leader.value_or(event);
+}
+
+// A store that changes nothing is not on record.
+std::uint64_t SnapshotHistory::count_after(std::size_t index) const {
+  const std::size_t call = inquiry_.item(index).call;
+  bool awaits_baseline = is_a<record::Reading>(inquiry_.item(index));
+  for (const Item& item : inquiry_.timeline.items().subspan(index + 1)) {
+    if (item.call != call || (item.event != victim_ && !is_a<record::Left>(item))) {
+      continue;
+    }
+    if (const auto* store = item.as<record::CountStored>(); store != nullptr && !store->is_reset) {
+      return store->after;
+    }
+    if (!is_a<record::BaselineStored>(item) || !std::exchange(awaits_baseline, false)) {
+      break;
+    }
+  }
+  return count_;
+}
+
+// The mark is a flag of the leader's, which the first member that asks sets for good.
+void SnapshotHistory::follow_groups(const Item& item) {
+  if (is_a<record::Opened>(item)) {
+    const record::Event event = *item.event;
+    const bool was_member = is_member(victim_);
+    leaders_[event] = inquiry_.setup.scenario.events[event].leader.value_or(event);
+    is_marked_[event] = false;
+    if (asks_for_snapshots(inquiry_.setup, event)) {
+      is_marked_[leaders_[event]] = true;
+    }
+    if (event != victim_ && !was_member && is_member(victim_)) {
+      has_joined_late_ = last_rearming_ != 0 || last_stop_ != 0;
+      if (std::ranges::any_of(waiting_, [](const Waiting& each) {
+            return each.is_own && each.snapshot == nullptr;
+          })) {
+        blame(SnapshotHarm::missing);
+      }
+    }
+  } else if (is_a<record::Closing>(item)) {
+    for (std::size_t member = 0; member < leaders_.size(); ++member) {
+      leaders_[member] = leaders_[member] == item.event ? member : leaders_[member];
+    }
+  }
+}
+
+void SnapshotHistory::follow_buffer(const Item& item, std::size_t index) {
+  if (item.step != nullptr) {
+    is_step_a_read_ = only_reads(*item.step);
+  } else if (const auto* entered = item.as<record::Entered>()) {
+    may_stop_[item.call] =
+        entered->entry == record::Entry::system_call
+            ? !is_step_a_read_
+            : entered->entry == record::Entry::tick || entered->entry == record::Entry::interrupt;
+  } else if (item.is(model::Observation::Kind::pebs_record) && item.event) {
+    if (!std::exchange(is_assisting_, true)) {
+      waiting_.push_back({.index = index,
+                          .cpu = item.as<record::Happened>()->counter.instance,
+                          .first = *item.event});
+    }
+    waiting_.back().members += is_member(*item.event) ? 1 : 0;
+    waiting_.back().is_own = waiting_.back().is_own || item.event == victim_;
+  } else if (item.is(model::Observation::Kind::pebs_reload) &&
+             std::exchange(is_assisting_, false)) {
+    const Waiting& written = waiting_.back();
+    if (written.is_own && written.snapshot == nullptr && has_joined_late_ && is_member(victim_)) {
+      blame(SnapshotHarm::missing);
+    }
+  } else if (is_a<record::Sampled>(item) && inquiry_.setup.facts[*item.event].precise_level > 0) {
+    drains_[item.call] = index;
+  } else if (is_a<record::Left>(item)) {
+    may_stop_.erase(item.call);
+    reads_.erase(item.call);
+    if (const auto drain = drains_.extract(item.call)) {
+      std::erase_if(waiting_, [&](const Waiting& each) {
+        return each.index < drain.mapped() && each.cpu == inquiry_.call_of(item).cpu;
+      });
+    }
+  }
+}
+
+void SnapshotHistory::follow_victim(const Item& item, std::size_t index) {
+  if (const auto* reading = item.as<record::Reading>()) {
+    take_reading(*reading, index);
+  } else if (const auto* baseline = item.as<record::BaselineStored>()) {
+    take_baseline(*baseline, index);
+  } else if (const auto* store = item.as<record::CountStored>()) {
+    count_ = store->after;
+    truth_at_store_ = store->truth.low;
+  } else if (is_a<record::Opened>(item)) {
+    count_ = 0;
+    recorded_as_orphan_ = 0;
+    has_joined_late_ = false;
+    is_running_ = true;  // a metric is never armed
+    judge(0, 0, SnapshotHarm::none);
+  } else if (is_a<record::WasReset>(item)) {
+    judge(0, 0, SnapshotHarm::none);
+    was_reset_unread_ =
+        is_member(victim_) && is_running_ && inquiry_.item(last_read_).call != item.call;
+  } else if (is_a<record::Armed>(item) || is_a<record::Settled>(item)) {
+    is_running_ = is_a<record::Armed>(item);
+  }
+}
+
+void SnapshotHistory::take_reading(const record::Reading& reading, std::size_t index) {
+  const Item& item = inquiry_.item(index);
+  if (reading.in_record_of) {
+    if (is_assisting_) {
+      waiting_.back().snapshot = &reading;
+      recorded_as_orphan_ += waiting_.back().is_own && is_orphan(victim_) ? reading.value : 0;
+    }
+    return;
+  }
+  if (inquiry_.call_of(item).entry == record::Entry::user_code) {
+    return;
+  }
+  reads_[item.call] = reading.value;
+  own_record_call_ = 0;
+  last_stop_ = may_stop_[item.call] ? index : last_stop_;
+  last_read_ = index;
+  // A record that is yet to be applied may make up for what the counter lacks.
+  if (std::ranges::none_of(waiting_,
+                           [](const Waiting& each) { return each.is_own && !each.is_applied; }) ||
+      !is_member(victim_)) {
+    judge(count_after(index), reading.truth, SnapshotHarm::none);
+  }
+}
+
+void SnapshotHistory::take_baseline(const record::BaselineStored& store, std::size_t index) {
+  const auto read = reads_.extract(inquiry_.item(index).call);
+  if (store.value > model::kCounterMask) {
+    take_arming(index);
+  } else if (!read || read.mapped() != store.value) {
+    take_snapshot(store.value, index);
+  }
+}
+
+void SnapshotHistory::take_arming(std::size_t index) {
+  const std::size_t call = inquiry_.item(index).call;
+  if (std::exchange(own_record_call_, 0) != call) {
+    last_stop_ = may_stop_[call] ? index : last_stop_;
+  } else if (!has_pebs_reload_period(inquiry_.setup.scenario.events[victim_].attributes.attr)) {
+    last_rearming_ = index;
+    has_lost_skid_ = has_lost_skid_ || truth_at_store_ > count_;
+  }
+}
+
+// Reloads make values repeat, so the driver gets the benefit of the doubt.
+void SnapshotHistory::take_snapshot(std::uint64_t value, std::size_t index) {
+  const std::uint64_t count = count_after(index);
+  const auto fitness = [&](const Waiting& each) {
+    const bool fits = each.snapshot != nullptr && each.snapshot->value == value;
+    return std::tuple(fits, each.members > 0, fits && each.snapshot->truth == count,
+                      !each.is_applied);
+  };
+  const auto applied = std::ranges::max_element(waiting_, {}, fitness);
+  if (applied == waiting_.end()) {
+    return;
+  }
+  drains_[inquiry_.item(index).call] = index;
+  if (!std::get<0>(fitness(*applied))) {
+    // The counter was another's when the record was written. Only a member's record is applied.
+    if (waiting_.front().index < last_stop_) {
+      blame(std::ranges::all_of(waiting_, [](const Waiting& each) { return each.members == 0; })
+                ? SnapshotHarm::in_predecessors_record
+            : is_member(victim_) ? SnapshotHarm::before_restart
+                                 : SnapshotHarm::of_stranger);
+    }
+    return;
+  }
+  judge(count, applied->snapshot->truth, flaw_of(*applied));
+  applied->is_applied = true;
+  own_record_call_ = applied->is_own ? inquiry_.item(index).call : 0;
+}
+
+SnapshotHarm SnapshotHistory::flaw_of(const Waiting& applied) const {
+  if (!is_member(victim_)) {
+    return SnapshotHarm::of_stranger;
+  }
+  if (applied.index < last_stop_) {
+    return SnapshotHarm::before_restart;
+  }
+  // A handler or a read() should have drained first, which none of these harms is about.
+  if (applied.index < last_read_) {
+    return SnapshotHarm::none;
+  }
+  const auto any = [&](const auto& test) {
+    return std::ranges::any_of(
+        waiting_, [&](const Waiting& each) { return each.snapshot != nullptr && test(each); });
+  };
+  if (any([&](const Waiting& each) {
+        return each.is_applied && each.members > 1 &&
+               each.snapshot->value == applied.snapshot->value;
+      })) {
+    return SnapshotHarm::applied_twice;
+  }
+  // The victim's own records stand for reloads, so none can be passed over.
+  if (any([&](const Waiting& each) {
+        const bool is_misplaced =
+            each.index > applied.index ? each.is_applied : each.is_own && !each.is_applied;
+        return is_misplaced && (each.first != applied.first || each.members != applied.members);
+      })) {
+    return SnapshotHarm::out_of_order;
+  }
+  return applied.index < last_rearming_ ? SnapshotHarm::before_rearming : SnapshotHarm::none;
+}
+
+void SnapshotHistory::judge(std::uint64_t count, std::uint64_t truth, SnapshotHarm flaw) {
+  if (count == truth) {
+    harm_ = SnapshotHarm::none;
+    has_lost_skid_ = false;
+    was_reset_unread_ = false;
+  } else {
+    blame(flaw != SnapshotHarm::none ? flaw : suspect(count > truth));
+  }
+}
+
+void SnapshotHistory::blame(SnapshotHarm harm) {
+  harm_ = harm_ == SnapshotHarm::none ? harm : harm_;
+}
+
+}  // namespace pmusim::causes

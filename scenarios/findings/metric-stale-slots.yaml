@@ -1,0 +1,26 @@
+# Stock Linux 7.3.8 fails `exact`: the slots are counted twice. Each member of a topdown group has its
+# own copy of the saved slots, and only those that are on get the new value. An update through a
+# metric that was off takes its old copy from the counter, for the whole group.
+# It rests on no hardware assumption.
+about: A topdown metric is off while its group's slots are saved, and comes on again.
+cpu: icelake-x
+golden: false
+
+events:
+  slots: {event: "cpu/slots/u"}
+  metric: {event: "cpu/topdown-bad-spec/u", group: slots}
+
+steps:
+  - disable: metric
+  - run: {cycles: 1000}
+  - enable: metric
+  - disable: metric
+
+fails: exact
+
+cases:
+  # A metric's first start clears the counter, but not its leader's copy, so slots are lost.
+  - events:
+      slots: {event: "cpu/slots/u"}
+      metric: {event: "cpu/topdown-bad-spec/u", group: slots, start: disabled}
+    steps: [{run: {cycles: 1000}}, {enable: metric}, {run: {cycles: 1000}}]
