@@ -124,37 +124,6 @@ bool was_rearmed_unread(const Inquiry& inquiry, std::size_t since) {
   return armed && *armed > since && !inquiry.has_read_counter(inquiry.item(*armed).call, *armed);
 }
 
-// Whether the counter was read while a reload that the driver had yet to learn of lay behind it.
-bool was_read_past_record(const Inquiry& inquiry, std::size_t since) {
-  const auto is_victim = [&](record::Event event) { return event == inquiry.victim; };
-  constexpr int kMostReadings = 16;
-  std::optional<std::size_t> read = inquiry.at;
-  for (int left = kMostReadings;
-       left > 0 && (read = inquiry.last_before(*read, is_counter_read)) > since; --left) {
-    if (has_waiting_record(inquiry, *read, is_victim)) {
-      return true;
-    }
-  }
-  return false;
-}
-
-// A counter that could not write its record ran on, which shows at the update after the next.
-bool was_buffer_full(const Inquiry& inquiry) {
-  const std::size_t update = inquiry.last_before(inquiry.at, is_a<record::CountStored>).value_or(0);
-  return inquiry.last_before(inquiry.at, [](const Item& each) {
-    return each.is(model::Observation::Kind::pebs_skipped);
-  }) > inquiry.last_before(update, is_a<record::CountStored>);
-}
-
-bool was_read_before_reload(const Inquiry& inquiry) {
-  const auto reload = inquiry.last_before(
-      inquiry.at, [](const Item& each) { return each.is(model::Observation::Kind::pebs_reload); });
-  const auto trigger = inquiry.last_before(reload.value_or(0), [](const Item& each) {
-    return each.is(model::Observation::Kind::pebs_trigger);
-  });
-  return trigger && inquiry.last_before(*reload, is_counter_read) > trigger;
-}
-
 Cause cause_of_wrong_clock(const Inquiry& inquiry, const record::CountStored& store,
                            std::size_t since) {
   const std::string& function = inquiry.function_at(store.site);
@@ -173,37 +142,15 @@ Cause cause_of_wrong_clock(const Inquiry& inquiry, const record::CountStored& st
           races.empty() ? circumstances_since(inquiry, since) : races};
 }
 
-// Whether the call that shows the failure goes on to stop or restart the victim.
-bool is_being_stopped(const Inquiry& inquiry) {
-  const auto is_stop = [&](const Item& item) {
-    return inquiry.is_victims(item) && is_a<record::Withdrawn>(item);
-  };
-  return inquiry.call_of(inquiry.item(inquiry.at)).entry != record::Entry::nmi &&
-         std::ranges::any_of(inquiry.timeline.items().subspan(inquiry.at), is_stop);
-}
-
 // The count was right at `since`, and this says what it has been through.
 std::set<std::string> history_of_count(const Inquiry& inquiry, std::size_t since) {
   std::set<std::string> circumstances = circumstances_since(inquiry, since);
-  if (was_buffer_full(inquiry)) {
-    return {"a full PEBS buffer"};
-  }
-  if (was_read_before_reload(inquiry)) {
-    return {"a reading between its trigger and its reload"};
-  }
   // Whether the handler also throttled makes no difference to the update that it spoiled.
   if (circumstances.contains("an NMI inside an update")) {
     circumstances.erase("throttling");
   }
   if (was_rearmed_unread(inquiry, since)) {
     circumstances.emplace("re-arming without a reading");
-  }
-  if (was_read_past_record(inquiry, since)) {
-    std::erase_if(circumstances, is_bystander);
-    const bool is_running_on =
-        is_a<record::CountStored>(inquiry.item(inquiry.at)) && !is_being_stopped(inquiry);
-    circumstances.emplace(is_running_on ? "an update ahead of its waiting records"
-                                        : "a stop with a record waiting");
   }
   return circumstances;
 }

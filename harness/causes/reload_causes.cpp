@@ -14,7 +14,8 @@ using Hardware = model::Observation::Kind;
 using Flaw = std::string_view;  // empty if the run shows none that would do it
 
 constexpr Flaw kUpdateInsideDrain = "an update inside the drain of its records";
-constexpr Flaw kCollidedRecord = "a record that collided";
+constexpr Flaw kCollidedRecord = "a collision";
+constexpr Flaw kLongPeriod = "a period longer than the counter is loaded with";
 constexpr Flaw kRecordsOfOldPeriod = "records from before a new period";
 
 Items items_within(const Inquiry& inquiry, std::size_t first, std::size_t last) {
@@ -50,6 +51,15 @@ bool can_collide(const Inquiry& inquiry) {
 bool has_architectural_pebs(const Inquiry& inquiry) {
   constexpr unsigned kFormatOfArchitecturalPebs = 15;
   return pebs_format(inquiry.setup) == kFormatOfArchitecturalPebs;
+}
+
+// Whether the call of that item ends with the event, or else any, throttled.
+bool throttles(const Inquiry& inquiry, std::size_t index, std::optional<record::Event> event) {
+  return std::ranges::any_of(inquiry.timeline.items().subspan(index), [&](const Item& each) {
+    const auto* withdrawn = each.as<record::Withdrawn>();
+    return withdrawn != nullptr && withdrawn->is_throttled &&
+           each.call == inquiry.item(index).call && (!event || each.event == event);
+  });
 }
 
 // The driver's other update, for a stop, knows nothing of reloads.
@@ -107,12 +117,13 @@ Flaw flaw_of_early_update(const Inquiry& inquiry, const Update& update,
   if (std::ranges::any_of(later, [&](const Update& each) {
         return is_in_call(inquiry.item(each.reading)) && each.slip > 0;
       })) {
-    const bool throttles = std::ranges::any_of(
-        inquiry.timeline.items().subspan(update.reading), [&](const Item& each) {
-          const auto* withdrawn = each.as<record::Withdrawn>();
-          return withdrawn != nullptr && withdrawn->is_throttled && is_in_call(each);
+    const bool samples_counts =
+        std::ranges::any_of(inquiry.setup.scenario.events, [](const Event& event) {
+          return (event.attributes.attr.sample_type & PERF_SAMPLE_READ) != 0;
         });
-    return throttles ? "an update inside a drain that throttles" : kUpdateInsideDrain;
+    return !samples_counts && throttles(inquiry, update.reading, std::nullopt)
+               ? "an update inside a drain that throttles"
+               : kUpdateInsideDrain;
   }
   const bool has_sampled = victim_had(inquiry, update, [&](const Item& each) {
     return is_a<record::Sampled>(each) && is_in_call(each);
@@ -155,7 +166,34 @@ bool changes_period_over_records(const Inquiry& inquiry, std::size_t since, std:
                             [&](record::Event event) { return event == inquiry.victim; });
 }
 
-// Why the step that holds that item did not update the victim, if it did not.
+// A throttled event is on record as such at the end of every call.
+bool is_running_in(const Inquiry& inquiry, std::size_t entered) {
+  const auto ran = inquiry.last_before(entered, [](const Item& each) {
+    return is_a<record::Armed>(each) ||
+           (is_a<record::Worked>(each) && each.as<record::Worked>()->was_running);
+  });
+  const auto stopped = inquiry.last_before(entered, [](const Item& each) {
+    return is_a<record::Withdrawn>(each) && !each.as<record::Withdrawn>()->is_throttled;
+  });
+  return ran > stopped && !throttles(inquiry, entered, inquiry.victim);
+}
+
+bool has_record_of_long_period(const Inquiry& inquiry, std::size_t since, std::size_t index) {
+  const std::uint64_t longest =
+      has_architectural_pebs(inquiry) ? UINT32_MAX : model::kCounterMask / 2;
+  std::uint64_t period = inquiry.setup.facts[*inquiry.victim].period;
+  return is_auto_reloaded(inquiry) &&
+         std::ranges::any_of(inquiry.between(0, index), [&](const Item& item) {
+           if (const auto* changed = item.as<record::PeriodChanged>();
+               changed != nullptr && inquiry.is_victims(item)) {
+             period = changed->period.value_or(period);
+           }
+           return inquiry.is_victims(item) && item.is(Hardware::pebs_record) && period > longest &&
+                  &item >= &inquiry.item(since);
+         });
+}
+
+// Why the call that gave or reset the count at that item did not update the victim, if it did not.
 Flaw flaw_of_passing_over(const Inquiry& inquiry, std::size_t index) {
   const Item& item = inquiry.item(index);
   const std::size_t call = item.call;
@@ -167,11 +205,8 @@ Flaw flaw_of_passing_over(const Inquiry& inquiry, std::size_t index) {
                                          record::Entry::system_call))) {
     --begin;
   }
-  const bool is_stopped = inquiry.last_before(begin, is_a<record::Withdrawn>) >
-                          inquiry.last_before(begin, is_a<record::Armed>);
-  const auto withdrawn = inquiry.last_before(index, is_a<record::Withdrawn>);
   if (!is_auto_reloaded(inquiry) || inquiry.last_before(index, is_counter_read) > begin ||
-      (is_stopped && inquiry.item(*withdrawn).as<record::Withdrawn>()->is_throttled)) {
+      !is_running_in(inquiry, begin)) {
     return {};
   }
   if (can_collide(inquiry) && inquiry.last_before(index, is_a<record::LossReported>) > begin) {
@@ -188,6 +223,10 @@ Flaw flaw_of_passing_over(const Inquiry& inquiry, std::size_t index) {
 }
 
 Flaw flaw_of_update(const Inquiry& inquiry, const Update& update, std::span<const Update> later) {
+  if (update.slip != 0 && allows_for_reloads(inquiry, update) &&
+      has_record_of_long_period(inquiry, update.since, update.reading)) {
+    return kLongPeriod;
+  }
   if (misses_reloads(inquiry, update)) {
     if (const Flaw flaw = flaw_of_missed_reloads(inquiry, update, later); !flaw.empty()) {
       return flaw;
@@ -234,12 +273,12 @@ Flaw flaw_of_count(const Inquiry& inquiry) {
     if (update->error == 0 || update->follows_reset) {
       flaws.clear();
     }
-    if (!flaws.empty() && update->slip > 0 && update->error < 0 && flaws.size() > 1 &&
-        flaws.back() == kUpdateInsideDrain) {
+    // An outer drain adds what the inner one left out, though not what was lost for good.
+    const bool makes_up = !flaws.empty() && update->slip > 0 && update->error < 0;
+    if (makes_up && flaws.size() > 1 && flaws.back() == kUpdateInsideDrain) {
       flaws.pop_back();
     } else if ((update->slip != 0 && update->error != 0) || update->lowers_count) {
       const Flaw flaw = flaw_of_update(inquiry, *update, {update + 1, updates.end()});
-      const bool makes_up = !flaws.empty() && update->slip > 0 && update->error < 0;
       if (!flaw.empty() || !makes_up) {
         flaws.push_back(flaw);
       }
@@ -255,27 +294,14 @@ Flaw flaw_of_count(const Inquiry& inquiry) {
   return std::ranges::any_of(flaws, &Flaw::empty) ? "" : flaws.back();
 }
 
-bool has_record_of_long_period(const Inquiry& inquiry) {
-  const std::uint64_t longest =
-      has_architectural_pebs(inquiry) ? UINT32_MAX : model::kCounterMask / 2;
-  std::uint64_t period = inquiry.setup.facts[*inquiry.victim].period;
-  return std::ranges::any_of(inquiry.between(0, inquiry.at), [&](const Item& item) {
-    if (const auto* changed = item.as<record::PeriodChanged>();
-        changed != nullptr && inquiry.is_victims(item)) {
-      period = changed->period.value_or(period);
-    }
-    return inquiry.is_victims(item) && item.is(Hardware::pebs_record) && period > longest;
-  });
-}
-
 Flaw flaw_of_reloads(const Inquiry& inquiry) {
-  if (is_auto_reloaded(inquiry) && has_record_of_long_period(inquiry)) {
-    return "a period longer than the counter is loaded with";
-  }
   if (!inquiry.setup.facts[*inquiry.victim].in_snapshot_group) {
     return flaw_of_count(inquiry);
   }
   // Snapshots, not readings, update it.
+  if (has_record_of_long_period(inquiry, 0, inquiry.at)) {
+    return kLongPeriod;
+  }
   return is_auto_reloaded(inquiry) && changes_period_over_records(inquiry, 0, inquiry.at)
              ? kRecordsOfOldPeriod
              : "";
@@ -289,6 +315,9 @@ std::optional<Cause> cause_in_reload(const Inquiry& inquiry) {
     return std::nullopt;
   }
   const Flaw flaw = flaw_of_reloads(inquiry);
+  if (flaw == kCollidedRecord) {
+    return Cause{"miscounts", "", {std::string(flaw)}};  // as where the record itself is followed
+  }
   return flaw.empty() ? std::nullopt
                       : std::optional(Cause{"miscounts a PEBS event", "", {std::string(flaw)}});
 }
