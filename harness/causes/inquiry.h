@@ -57,6 +57,8 @@ Cause cause_of_bad_sample(const Inquiry& inquiry);
 
 // trouble_causes.cpp
 Cause cause_of_trouble(const Inquiry& inquiry);
+
+// unclaimed_causes.cpp
 Cause cause_of_unknown_nmi(const Inquiry& inquiry);
 
 }  // namespace pmusim::causes

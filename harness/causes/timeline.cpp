@@ -4,6 +4,7 @@
 
 #include "harness/machine/stop.h"
 #include "harness/shrink/shrink.h"
+#include "model/amd/register_map.h"
 
 namespace pmusim::causes {
 namespace {
@@ -19,6 +20,15 @@ std::optional<record::Event> event_of(const record::Record& record) {
         return std::nullopt;
       },
       record);
+}
+
+// Of the many register accesses, only those to AMD's odd counters tell what no other record does:
+// such a counter has no event while it is the upper half of a merged pair.
+bool is_kept(const record::Record& record) {
+  const auto* access = std::get_if<record::RegisterAccess>(&record);
+  return access == nullptr || (access->instruction == record::RegisterAccess::Instruction::wrmsr &&
+                               access->address >= model::amd::kCorePairs &&
+                               access->address < model::amd::kL3Pairs && access->address % 4 == 3);
 }
 
 }  // namespace
@@ -62,7 +72,7 @@ void Timeline::take(const record::Stamp& stamp, const record::Record& record) {
   if (ledger_ != nullptr && call != 0) {
     standings_.note(*ledger_, items_.size(), call);
   }
-  if (!std::holds_alternative<record::RegisterAccess>(record)) {
+  if (is_kept(record)) {
     items_.push_back({record, records_, call, event_of(record), step_of(record)});
   }
   if (const Violation* first = violation();

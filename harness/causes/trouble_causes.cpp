@@ -57,34 +57,4 @@ Cause cause_of_trouble(const Inquiry& inquiry) {
   return cause;
 }
 
-Cause cause_of_unknown_nmi(const Inquiry& inquiry) {
-  // Under other rules for masking there are other PMIs, and the choice is what tells them apart.
-  const model::Choices usual;
-  if (inquiry.setup.choices.masked_pmi != usual.masked_pmi ||
-      inquiry.setup.choices.lvtpc_masks != usual.lvtpc_masks) {
-    return {"does not claim an NMI"};
-  }
-  // Each vendor has a handler of its own.
-  const char* vendor = inquiry.setup.profile.vendor == model::Vendor::intel ? "Intel" : "AMD";
-  const std::size_t nmi = inquiry.item(inquiry.at).call;
-  const auto is_earlier_nmi = [&](const Item& item) {
-    return is_a<record::Entered>(item) && item.call != nmi &&
-           inquiry.call_of(item).entry == record::Entry::nmi;
-  };
-  const auto is_stop = [](const Item& item) {
-    return is_a<record::Withdrawn>(item) || is_a<record::Settled>(item);
-  };
-  const auto ended = inquiry.last_before(inquiry.at, is_a<record::PeriodEnded>);
-  const auto overflow = inquiry.last_before(
-      inquiry.at, [](const Item& each) { return each.is(model::Observation::Kind::overflow); });
-  const std::optional<std::size_t> raised = ended ? ended : overflow;
-  if (raised && std::ranges::any_of(inquiry.between(*raised, inquiry.at), is_earlier_nmi)) {
-    return {"does not claim an NMI", "", {"an overflow that an earlier NMI served"}, {vendor}};
-  }
-  if (raised && inquiry.last_before(inquiry.at, is_stop) > raised) {
-    return {"does not claim an NMI", "", {"a stop with its PMI in flight"}, {vendor}};
-  }
-  return {"does not claim an NMI"};
-}
-
 }  // namespace pmusim::causes

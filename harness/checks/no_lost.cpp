@@ -72,7 +72,8 @@ void NoLost::on(Witness& witness, const record::Armed& armed) {
   const bool ran_a_period_late =
       tally.overflowed_at && armed.total - *tally.overflowed_at + tally.floor >= tally.period;
   // Allowance "period-floor".
-  const bool is_stretched = tally.period == kLowestPeriodFloor && armed.total % tally.period != 0;
+  const bool is_stretched = std::ranges::count(kPeriodFloors, tally.period) != 0 &&
+                            armed.distance == tally.period && armed.total % tally.period != 0;
   const bool is_below_floor =
       (armed.distance > tally.period || is_stretched) && armed.distance <= kHighestPeriodFloor;
   if (ran_a_period_late || is_below_floor || tally.awaits_room) {

@@ -60,8 +60,9 @@ void SampleMatcher::on(const Witness& /*witness*/, const record::Armed& armed,
 
 void SampleMatcher::on(const Witness& witness, const record::PeriodChanged& change,
                        MatchListener& /*listener*/) {
-  if (change.period && witness.facts[change.event].period != 0) {
-    queues_[change.event].period = *change.period;
+  // Within the call it may be either period.
+  if (witness.facts[change.event].period != 0) {
+    queues_[change.event].period = change.period.value_or(0);
   }
 }
 

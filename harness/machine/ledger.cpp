@@ -257,7 +257,8 @@ void Ledger::note_write(EventIndex event, const model::Observation& seen,
   }
 }
 
-void Ledger::note_period_end(EventIndex event, const model::Observation& seen) {
+void Ledger::note_period_end(EventIndex event, const model::Observation& seen,
+                             const Whereabouts& where) {
   const perf_event_attr& attr = rig_.event(event).attributes.attr;
   const bool is_record = seen.kind == Seen::pebs_record;
   truths_.clear();
@@ -267,8 +268,12 @@ void Ledger::note_period_end(EventIndex event, const model::Observation& seen) {
       const Account& own = account(member);
       const bool may_go_back = rig_.facts(member).asks_for_reload &&
                                !(is_record && rig_.facts(member).in_snapshot_group);
-      const std::uint64_t at_risk =
-          may_go_back ? excess(age(member) - own.unseen, own.total_at_load) : 0;
+      // A handler that has read a running counter may yet overwrite what that has counted since.
+      const bool is_in_hand = where.entry == record::Entry::nmi && own.read_by == where.activation;
+      const std::uint64_t at_risk = may_go_back
+                                        ? excess(age(member) - own.unseen, own.total_at_load)
+                                    : is_in_hand ? excess(age(member), own.age_at_reading)
+                                                 : 0;
       truths_.push_back({member, excess(truth(member).low, at_risk)});
     }
   }
@@ -357,14 +362,14 @@ void Ledger::observe(const model::Observation& seen, const Whereabouts& whereabo
       // count.
       if (seen.value == 0 && rig_.facts(*owner).is_sampling &&
           rig_.platform.counter(seen.counter).interrupts) {
-        note_period_end(*owner, seen);
+        note_period_end(*owner, seen, whereabouts);
       }
       break;
     case Seen::pebs_trigger:
       ++state.accounts[*owner].triggers;
       break;
     case Seen::pebs_record:
-      note_period_end(*owner, seen);
+      note_period_end(*owner, seen, whereabouts);
       break;
     case Seen::pebs_reload:
       note_reload(*owner, seen);

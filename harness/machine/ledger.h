@@ -106,7 +106,7 @@ class Ledger {
   void stop(Owned& entry, std::uint64_t odometer);
   void note_reading(EventIndex event, const model::Observation& seen, const Whereabouts& where);
   void note_write(EventIndex event, const model::Observation& seen, const Whereabouts& where);
-  void note_period_end(EventIndex event, const model::Observation& seen);
+  void note_period_end(EventIndex event, const model::Observation& seen, const Whereabouts& where);
   void note_reload(EventIndex event, const model::Observation& seen);
 
   const Rig& rig_;

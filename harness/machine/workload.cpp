@@ -15,6 +15,8 @@ constexpr std::uint64_t kKernelWorkIp = 0xffffffff82000000;
 constexpr unsigned kMostAssistsToFill = 100'000;
 // Handlers whose own cycles overflow a counter keep a PMI in flight until they are throttled.
 constexpr unsigned kMostPmiWaits = 100'000;
+// Half of the time for which AMD's driver claims late NMIs.
+constexpr std::uint64_t kMostTicksInOne = 50;
 // SystemC has 64 bits of time, and driver code needs some too.
 constexpr model::Cycle kLastCycle = model::Cycle{1} << 62;
 
@@ -74,6 +76,11 @@ void Workload::fire_timers(unsigned cpu) {
 }
 
 void Workload::fire_tick(unsigned cpu) {
+  // A tick makes up for all that were left out, and that much time cannot fit in a PMI's skid.
+  const model::Cycle overdue = excess(rig_.now(), cpus_.state.cpus[cpu].next_tick);
+  if (rig_.setup.nanoseconds(overdue) > kMostTicksInOne * kTickNanoseconds) {
+    wait_for_pmis({.cpu = cpu});
+  }
   cpus_.state.cpus[cpu].next_tick = next_tick_boundary();
   cpus_.interrupt(cpu, record::Entry::tick, rig_.driver.entries().tick);
   cpus_.take_interrupts(cpu);

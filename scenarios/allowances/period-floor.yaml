@@ -9,3 +9,10 @@ events:
 steps:
   - count: {A: 10}
   - expect: {A.samples: 3}
+
+cases:
+  # Haswell's floor is 32.
+  - cpu: haswell
+    hardware: {pmi-skid: 3}
+    events: {A: {event: "instructions:u", period: 32}}
+    steps: [{count: {A: 100}}, {expect: {A.samples: 2}}]

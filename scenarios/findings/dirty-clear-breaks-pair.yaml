@@ -18,3 +18,12 @@ steps:
   - overflow: C
 
 fails: no-phantom
+
+cases:
+  # With no other NMI, C never samples again.
+  - events:
+      A: "cycles:u"
+      B: "cache-misses:u"
+      C: {event: "cpu/event=0x3,umask=0x2/", period: 100}
+    steps: [{switch: other}, {mmap: C}, {overflow: C}, {count: {C: 1}}]
+    fails: no-stuck

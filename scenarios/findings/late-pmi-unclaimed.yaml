@@ -1,6 +1,6 @@
 # Stock Linux 7.3.8 fails `no-unknown-nmi`. The overflow's status bit is gone when its NMI comes,
-# because the event was stopped or an earlier NMI served it, and Intel's handler has no window for
-# late NMIs as AMD's has. It rests on one hardware assumption: that a PMI can be very late.
+# because an earlier NMI served it, and Intel's handler has no window for late NMIs as AMD's has.
+# It rests on one hardware assumption: that a PMI can be very late.
 about: A PMI arrives after its overflow has been dealt with.
 cpu: skylake-x
 golden: false
@@ -18,5 +18,13 @@ steps:
 fails: no-unknown-nmi
 
 cases:
-  - cpu: lunarlake
-    steps: [{pmi: hold}, {overflow: A}, {close: A}, {pmi: deliver}]
+  # Scheduling B in unmasks the LVTPC, so A's next overflow sends a second PMI after the first.
+  - hardware: {pmi-skid: 5000}
+    events:
+      A: {event: "branches:u", period: 100}
+      B: {event: "branch-misses:u", start: disabled}
+    steps: [{overflow: A}, {enable: B}, {overflow: A}]
+  # AMD's driver waits 50 microseconds at a stop, and has no window open before its first NMI.
+  - cpu: zen4
+    steps: [{pmi: hold}, {overflow: A}, {period: {A: 500}}, {pmi: deliver}]
+    hardware: {status-after-write: cleared}

@@ -1,6 +1,6 @@
 # Stock Linux 7.3.8 fails `no-lost`. read() has swapped prev_count but not yet lowered period_left,
 # so the handler finds a whole period still to go, re-arms the counter and takes no sample.
-# It rests on one hardware assumption: that a PMI can be late.
+# It rests on no hardware assumption: the PMI may be late, or the event may count in the kernel.
 about: A late PMI lands just after the compare-and-swap of a read().
 cpu: skylake-x
 
@@ -17,3 +17,16 @@ steps:
   - expect: {A.samples: 0}
 
 fails: no-lost
+
+cases:
+  # The reader is another event's sample, and the counter overflows in the middle of it.
+  - cpu: zen5
+    events:
+      A: {event: task-clock, period: 100000, sample: [read]}
+      B: {event: cycles, period: 1000, group: A}
+    steps:
+      - count: {B: 800}
+      - tick: 1
+        during:
+          - at: {in: x86_perf_event_update, before: call local64_sub}
+            do: [{overflow: B}]

@@ -1,6 +1,7 @@
 # Stock Linux 7.3.8 fails `exact`. read() loads prev_count and reads the counter; the handler then
 # re-arms prev_count to the very value that read() had loaded, so read()'s compare-and-swap succeeds
-# and the period is added twice. It rests on one hardware assumption: that a PMI can be late.
+# and the period is added twice. It rests on no hardware assumption: the PMI may be late, or the
+# event may count in the kernel.
 about: A late PMI lands between the RDPMC and the compare-and-swap of a read().
 cpu: skylake-x
 
@@ -19,3 +20,10 @@ fails: exact
 
 cases:
   - {patch: [fixes/update-aba.cocci], fails: none}
+  - events: {A: {event: branches, period: 1000}}
+    steps:
+      - count: {A: 999}
+      - read: A
+        during:
+          - at: {in: x86_perf_event_update, after: rdpmc}
+            do: [{count: {A: 1}}]
