@@ -82,7 +82,7 @@ bool hides_records(const Inquiry& inquiry, const PebsStop& stop) {
   const bool is_by_sibling = std::ranges::any_of(
       inquiry.between(stop.index, inquiry.at),
       [&](const Item& item) { return is_a<record::Sampled>(item) && item.event != stop.event; });
-  return (follows_loss || is_by_sibling) && awaits_sample(inquiry, stop.event, stop.index - 1);
+  return follows_loss || (is_by_sibling && awaits_sample(inquiry, stop.event, stop.index - 1));
 }
 
 // The read that a reset makes passes over an auto-reload event that is stopped.

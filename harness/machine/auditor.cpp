@@ -111,20 +111,27 @@ void Auditor::end_entry(unsigned cpu, model::Cycle since) {
 }
 
 void Auditor::end_nmi(unsigned cpu) {
-  demand_.for_each_event_on(cpu, [&](EventIndex event) {
+  const auto note_stop = [&](EventIndex event) {
     if (!ledger_.account(event).is_running && demand_.is_maybe_on(event) &&
         ledger_.is_throttled(event)) {
-      Ledger::Account& account = ledger_.state.accounts[event];
-      account.was_throttled = true;
-      // The latest occurrence may have been on its way, if there has been one since the last reset.
-      const bool has_occurred = ledger_.total(event).low > account.zero.low;
-      account.in_doubt += !is_counter_event(event) && has_occurred ? 1 : 0;
+      ledger_.state.accounts[event].was_throttled = true;
       rig_.emit(cpu, record::Withdrawn{event, rig_.now(), true});
     } else if (!ledger_.account(event).is_running && demand_.state.wishes[event].is_unknown &&
                is_counter_event(event)) {
       rig_.emit(cpu, record::Withdrawn{event, rig_.now(), false});  // a REFRESH has run out
     }
-  });
+  };
+  demand_.for_each_event_on(cpu, note_stop);
+  // In the middle of a switch, the task that leaves may still have its events here.
+  const Placement& placement = demand_.state.placement;
+  if (const TaskIndex previous = placement.previous_task_on(cpu);
+      previous != placement.task_on(cpu)) {
+    for (const EventIndex event : demand_.events_of_task(previous)) {
+      if (ledger_.status_of(event).cpu == static_cast<int>(cpu)) {
+        note_stop(event);
+      }
+    }
+  }
 }
 
 void Auditor::note_stops(std::span<const EventIndex> events, unsigned cpu, model::Cycle since) {

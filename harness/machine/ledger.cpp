@@ -43,12 +43,12 @@ pmusim_event_status Ledger::status_of(EventIndex event) const {
 
 bool Ledger::is_throttled(EventIndex event) const {
   const pmusim_event_status own = status_of(event);
-  const auto is_marked = [&](EventIndex member) {
-    const pmusim_event_status status = member == event ? own : status_of(member);
-    return status.throttled != 0 && status.cpu >= 0;
-  };
-  return own.throttled != 0 || (own.stopped != 0 && own.cpu >= 0 &&
-                                std::ranges::any_of(demand_.group_of(event), is_marked));
+  if (own.throttled != 0 || own.stopped == 0 || own.cpu < 0) {
+    return own.throttled != 0;
+  }
+  // A tick looks at leaders alone.
+  const pmusim_event_status leader = status_of(demand_.state.wishes[event].leader);
+  return leader.throttled != 0 && leader.cpu >= 0;
 }
 
 std::uint64_t Ledger::age(EventIndex event) const {

@@ -67,8 +67,8 @@ class Ledger {
   void open(EventIndex event, Address handle);
   void close(EventIndex event);
   void observe(const model::Observation& seen, const Whereabouts& whereabouts);
-  void count_context_switch(unsigned cpu);
-  void count_migration(unsigned cpu);
+  void count_context_switch(unsigned cpu, const std::function<void()>& tell_driver);
+  void count_migration(unsigned cpu, const std::function<void()>& tell_driver);
   void count_page_fault(unsigned cpu, bool is_major, const std::function<void()>& tell_driver);
 
   // The driver has zeroed the count in a call that began at `since`, when total() was as given.
@@ -91,9 +91,21 @@ class Ledger {
  private:
   enum class Counted : std::uint8_t { no, maybe, surely };
 
+  // An occurrence that the driver has yet to come to.
+  struct InFlight {
+    EventIndex event;
+    Counted counted;
+    std::uint64_t changes_begun;  // by the end, if no other step switches the event
+    bool was_throttled;
+    std::uint64_t overflows;  // of its group
+  };
+
   bool selects(EventIndex event, std::uint64_t config, model::Ring ring) const;
   Counted would_count(EventIndex event, unsigned cpu) const;
   void add_occurrence(EventIndex event, Counted counted);
+  std::uint64_t overflows_of_group(EventIndex event) const;
+  InFlight launch(EventIndex event, Counted counted, bool is_task_switch);
+  void settle(const std::vector<InFlight>& occurrences);
 
   Owned& entry_of(model::CounterId counter);
   std::optional<EventIndex> claimant_of(const Owned& entry, unsigned cpu) const;

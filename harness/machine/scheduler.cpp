@@ -45,15 +45,20 @@ void Scheduler::switch_here(unsigned cpu, TaskIndex next) {
     affected.insert(affected.end(), events.begin(), events.end());
   }
   const model::Cycle since = rig_.now();
-  books_.ledger.count_context_switch(cpu);
-  placement.begin_switch(cpu, next);
-  if (migrates) {
-    books_.ledger.count_migration(cpu);
-  }
-  books_.demand.change(affected, [&] {
-    cpus_.enter(cpu, record::Entry::system_call, rig_.driver.entries().switch_task,
-                {Placement::pid(next)});
-    placement.end_switch(cpu);
+  const auto tell_driver = [&] {
+    books_.demand.change(affected, [&] {
+      cpus_.enter(cpu, record::Entry::system_call, rig_.driver.entries().switch_task,
+                  {Placement::pid(next)});
+      placement.end_switch(cpu);
+    });
+  };
+  books_.ledger.count_context_switch(cpu, [&] {
+    placement.begin_switch(cpu, next);
+    if (migrates) {
+      books_.ledger.count_migration(cpu, tell_driver);
+    } else {
+      tell_driver();
+    }
   });
   ++cpus_.state.cpus[cpu].user_ip;
   books_.auditor.note_stops(affected, cpu, since);

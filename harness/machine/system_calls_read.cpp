@@ -46,9 +46,12 @@ void SystemCalls::note_value(unsigned cpu, const Before& before, std::optional<s
   if (!books_.ledger.account(before.event).is_counted) {
     return;
   }
+  const bool was_throttled =
+      before.is_throttled ||
+      (!books_.ledger.account(before.event).is_running && books_.ledger.is_throttled(before.event));
   rig_.emit(cpu, record::ValueRead{before.event, is_from_page, value, truth,
                                    std::min(truth.low, before.truth_at_last_record), before.cycle,
-                                   before.is_throttled});
+                                   was_throttled});
 }
 
 void SystemCalls::note_times(unsigned cpu, const Before& before, const ReadResult& result) {

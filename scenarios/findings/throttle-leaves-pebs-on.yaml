@@ -1,0 +1,20 @@
+# Stock Linux 7.3.8 fails `no-lost`: C never samples. A's overflow throttles B, which leaves
+# pebs_enabled, but the handler writes PEBS_ENABLE only after a drain, and nothing else does while
+# pebs_enabled is empty. C then takes B's counter, where its overflow arms PEBS and raises no PMI.
+# It rests on no hardware assumption.
+about: A plain event takes the counter of a PEBS event that a plain sibling has throttled.
+cpu: skylake-x
+sysctl: {perf_event_max_sample_rate: 1000}
+
+events:
+  A: {event: "instructions:u", period: 1000}
+  B: {event: "r81d0:up", period: 1000, group: A}
+  C: {event: "r82d0:u", period: 1000, start: disabled}
+
+steps:
+  - overflow: A
+  - disable: A
+  - enable: C
+  - overflow: C
+
+fails: no-lost
