@@ -30,7 +30,7 @@ Cause cause_of_no_arming(const Inquiry& inquiry) {
   const std::size_t since =
       armed + (overflow == since_armed.end() ? 0 : overflow - since_armed.begin());
   if (has_pmi_vanished(inquiry, since)) {
-    return {"does not re-arm a counter", "", {"a PMI that met a masked LVTPC"}};
+    return {"does not re-arm a counter", "", {"an LVTPC that was left masked"}};
   }
   // After either of these the handler is done with the overflow, and the rest cannot mend it.
   const std::set<std::string> circumstances = circumstances_since(inquiry, since);

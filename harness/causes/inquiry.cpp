@@ -59,6 +59,12 @@ const std::string& Inquiry::function_at(record::Site site) const {
   return debug_info.telling_frame({&site, 1}).function;
 }
 
+bool lacks_whole_wraps(const Inquiry& inquiry) {
+  const Violation& violation = inquiry.violation;
+  return violation.check == Check::exact && violation.count && violation.truth > violation.count &&
+         ((*violation.truth - *violation.count) & model::kCounterMask) == 0;
+}
+
 bool is_counter_read(const Item& item) {
   const auto* reading = item.as<record::Reading>();
   return reading != nullptr && !reading->in_record_of;

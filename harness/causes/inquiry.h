@@ -44,7 +44,8 @@ bool is_a(const Item& item) {
   return item.as<Record>() != nullptr;
 }
 
-bool is_counter_read(const Item& item);  // by an instruction
+bool is_counter_read(const Item& item);          // by an instruction
+bool lacks_whole_wraps(const Inquiry& inquiry);  // the count is a multiple of 2^48 too low
 
 // count_causes.cpp
 Cause cause_of_miscount(const Inquiry& inquiry);

@@ -16,6 +16,7 @@ std::optional<Cause> cause_in_snapshot(const Inquiry& inquiry);
 std::optional<Cause> cause_in_record(const Inquiry& inquiry);
 std::optional<Cause> cause_in_reload(const Inquiry& inquiry);
 std::optional<Cause> cause_in_interrupt(const Inquiry& inquiry);
+std::optional<Cause> cause_in_masking(const Inquiry& inquiry);
 std::optional<Cause> cause_in_pair(const Inquiry& inquiry);
 
 }  // namespace pmusim::causes

@@ -73,11 +73,8 @@ std::string_view flaw_of_pair(const Inquiry& inquiry) {
 
 bool can_follow_silent_wrap(const Inquiry& inquiry) {
   const Violation& violation = inquiry.violation;
-  if (violation.check == Check::exact) {
-    return violation.count && violation.truth &&
-           ((*violation.truth - *violation.count) & model::kCounterMask) == 0;
-  }
-  return violation.check == Check::no_lost || violation.check == Check::no_phantom ||
+  return lacks_whole_wraps(inquiry) || violation.check == Check::no_lost ||
+         violation.check == Check::no_phantom ||
          (violation.check == Check::no_stuck && is_a<record::Worked>(inquiry.item(inquiry.at))) ||
          (violation.check == Check::sample_fields && !inquiry.is_about_count);
 }

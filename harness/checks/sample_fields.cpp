@@ -42,9 +42,10 @@ void SampleFields::on(Witness& witness, const record::Opened& opened) {
   periods_[opened.event] = {witness.facts[opened.event].period};
 }
 
-void SampleFields::on(Witness& /*witness*/, const record::PeriodChanged& change) {
+void SampleFields::on(Witness& witness, const record::PeriodChanged& change) {
   Period& period = periods_[change.event];
-  period = {period.fixed != 0 ? change.period.value_or(period.fixed) : 0, true};
+  period = {period.fixed != 0 ? change.period.value_or(period.fixed) : 0, true,
+            change.period ? std::nullopt : std::optional(witness.now.step)};
 }
 
 void SampleFields::on(Witness& witness, const record::Entered& entered) {
@@ -62,7 +63,8 @@ void SampleFields::check_period(Witness& witness, const record::Sampled& sample,
   if (sample.period && truth && sample.period != truth && !period.is_new && !started_afresh) {
     report_field(witness, cause, "its period", *sample.period, *truth);
   }
-  period.is_new = period.is_new && sample.period != truth;
+  period.is_new =
+      period.is_new && (sample.period != truth || period.changing_in == witness.now.step);
 }
 
 void SampleFields::matched(Witness& witness, const record::Sampled& sample, const Cause& cause) {

@@ -19,8 +19,9 @@ class SampleFields {
 
  private:
   struct Period {
-    std::uint64_t fixed = 0;  // 0 in frequency mode
-    bool is_new = false;      // no sample has shown it yet
+    std::uint64_t fixed = 0;              // 0 in frequency mode
+    bool is_new = false;                  // no sample has shown it yet
+    std::optional<unsigned> changing_in;  // the step of a period ioctl that has not succeeded yet
   };
 
   void check_period(Witness& witness, const record::Sampled& sample, const Cause& cause);

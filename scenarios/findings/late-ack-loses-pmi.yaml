@@ -20,3 +20,12 @@ fails: no-stuck
 cases:
   - {hardware: {masked-pmi: held}, fails: none}
   - {hardware: {masked-pmi: reraised}, fails: none}
+  # If its counter comes round again, the whole wrap is missing from its count.
+  - steps:
+      - ioctl: {B: REFRESH, arg: 3}
+      - overflow: A
+        during:
+          - at: {in: intel_pmu_handle_irq, after: wrmsr GLOBAL_CTRL, hit: 2}
+            do: [{overflow: B}]
+      - overflow: B
+    fails: no-lost

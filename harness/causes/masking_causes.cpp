@@ -1,0 +1,71 @@
+// Intel's handler starts the counters before it unmasks the LVTPC. A counter whose period ends in
+// between runs on from 0 with no NMI to come.
+#include "harness/causes/mechanisms.h"
+
+namespace pmusim::causes {
+namespace {
+
+using Masked = model::Observation::Kind;
+
+bool leaves_counter_at_zero(const Item& item) {
+  return (item.is(Masked::overflow) || item.is(Masked::pebs_reload)) &&
+         item.as<record::Happened>()->value == 0;
+}
+
+// The victim's last such end of a period that its NMI went on to leave unserved.
+std::optional<std::size_t> last_masked_period(const Inquiry& inquiry) {
+  std::optional<std::size_t> harm;
+  std::optional<std::size_t> ended;
+  bool is_dropped = false;
+  for (std::size_t index = 0; index <= inquiry.at; ++index) {
+    const Item& item = inquiry.item(index);
+    const bool is_victims = inquiry.is_victims(item);
+    if (is_victims && is_a<record::Opened>(item)) {
+      harm.reset();
+    } else if (is_victims && leaves_counter_at_zero(item) &&
+               inquiry.call_of(item).entry == record::Entry::nmi) {
+      ended = index;
+      is_dropped = false;
+    } else if (ended && item.call == inquiry.item(*ended).call) {
+      is_dropped |= item.is(Masked::pmi_dropped);
+      harm = is_dropped && is_a<record::Left>(item) ? ended : harm;
+      if (is_a<record::Left>(item) || (is_victims && is_counter_read(item))) {
+        ended.reset();
+      }
+    }
+  }
+  return harm;
+}
+
+bool can_follow_masked_period(const Inquiry& inquiry, std::size_t harm) {
+  const Violation& violation = inquiry.violation;
+  const auto is_rearmed_by = [&](std::size_t index) {
+    return inquiry.last_before(index, is_a<record::Armed>) > harm;
+  };
+  const auto* worked = inquiry.item(inquiry.at).as<record::Worked>();
+  switch (violation.check) {
+    case Check::no_stuck:
+      return worked != nullptr && worked->counted >= worked->wanted && !is_rearmed_by(inquiry.at);
+    case Check::no_lost: {
+      if (violation.sides.empty()) {
+        return true;
+      }
+      const std::size_t ended = inquiry.timeline.index_of(violation.sides.front().moment);
+      return ended > harm && !is_rearmed_by(ended);
+    }
+    default:
+      return lacks_whole_wraps(inquiry);
+  }
+}
+
+}  // namespace
+
+std::optional<Cause> cause_in_masking(const Inquiry& inquiry) {
+  const auto harm = inquiry.victim ? last_masked_period(inquiry) : std::nullopt;
+  if (!harm || !can_follow_masked_period(inquiry, *harm)) {
+    return std::nullopt;
+  }
+  return Cause{"does not re-arm a counter", "", {"a PMI just before the handler's unmasking"}};
+}
+
+}  // namespace pmusim::causes
