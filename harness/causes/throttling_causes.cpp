@@ -32,6 +32,7 @@ class Throttled {
   }
 
   std::optional<Cause> unserved_overflow() const;
+  std::optional<Cause> stale_clock_start() const;
 
  private:
   std::optional<Cause> overtaken_start() const;
@@ -238,6 +239,18 @@ std::optional<Cause> Throttled::unserved_overflow() const {
   return shows_now || (shows_later && has_worked_on) ? std::optional(cause) : std::nullopt;
 }
 
+// The time that it counts twice may show only once it has made up for the time that it stood still.
+std::optional<Cause> Throttled::stale_clock_start() const {
+  const Violation& violation = inquiry_.violation;
+  if (inquiry_.setup.scenario.events[event_].attributes.attr.config == PERF_COUNT_SW_TASK_CLOCK &&
+      violation.check == Check::exact && violation.count > violation.truth &&
+      is_unthrottled_within(0, inquiry_.at)) {
+    return Cause{
+        "counts time that has not passed", "", {"a task-clock's restart after throttling"}};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Cause> cause_in_throttling(const Inquiry& inquiry) {
@@ -252,7 +265,13 @@ std::optional<Cause> cause_in_throttling(const Inquiry& inquiry) {
       return cause;
     }
   }
-  return inquiry.victim ? Throttled(inquiry, *inquiry.victim).unserved_overflow() : std::nullopt;
+  if (!inquiry.victim) {
+    return std::nullopt;
+  }
+  const Throttled victim(inquiry, *inquiry.victim);
+  return inquiry.setup.facts[*inquiry.victim].source == record::EventFacts::Source::clock
+             ? victim.stale_clock_start()
+             : victim.unserved_overflow();
 }
 
 }  // namespace pmusim::causes

@@ -20,3 +20,17 @@ steps:
   - count: {A: 100}
 
 fails: no-stuck
+
+cases:
+  # The other way round: the NMI sets the mark, and the overflow that it interrupted erases it.
+  - events:
+      faults: {event: "page-faults:u", period: 1}
+      A: {event: branches, period: 1000, group: faults}
+    steps:
+      - count: {faults: 1}
+        during:
+          - at: {in: __perf_event_overflow, before: entry}
+            do: [{overflow: A}]
+      - tick: 2
+      - count: {faults: 5}
+    fails: exact

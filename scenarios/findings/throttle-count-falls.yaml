@@ -24,3 +24,12 @@ cases:
       B: {event: "branches:u", period: 100, group: A}
     steps: [{assist: A}, {count: {A: 5}}, {overflow: B}]
     fails: sample-fields
+  # The last sample of a REFRESH stops the event in the same way.
+  - sysctl: {}
+    steps:
+      - ioctl: {A: REFRESH, arg: 1}
+      - count: {A: 900}
+      - read: A
+      - fill-pebs: {with: A, room: 1}
+      - assist: A
+    golden: false
