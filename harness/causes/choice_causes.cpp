@@ -1,6 +1,7 @@
 // Follows each of the victim's PEBS overflows to its record, or to where it was lost.
 #include "harness/causes/mechanisms.h"
 
+#include <algorithm>
 #include <vector>
 
 namespace pmusim::causes {
@@ -15,6 +16,7 @@ struct PebsOverflow {
   bool is_recorded = false;
   // Before its record:
   bool has_met_driver = false;
+  bool has_met_nmi = false;
   bool is_overwritten = false;
   bool is_read_after_trigger = false;
 };
@@ -28,13 +30,14 @@ void advance(PebsOverflow& overflow, const Item& item) {
   overflow.is_read_after_trigger |= overflow.is_triggered && is_counter_read(item);
 }
 
-std::vector<PebsOverflow> pebs_overflows(const Inquiry& inquiry) {
+std::vector<PebsOverflow> pebs_overflows(const Inquiry& inquiry, std::size_t last) {
   std::vector<PebsOverflow> overflows;
-  for (const Item& item : inquiry.between(0, inquiry.at)) {
+  for (const Item& item : inquiry.between(0, last)) {
     if (inquiry.is_victims(item) && item.is(model::Observation::Kind::overflow)) {
       overflows.emplace_back();
     } else if (!overflows.empty() && !overflows.back().is_recorded) {
       overflows.back().has_met_driver |= item.call != 0;
+      overflows.back().has_met_nmi |= inquiry.call_of(item).entry == record::Entry::nmi;
       if (inquiry.is_victims(item)) {
         advance(overflows.back(), item);
       }
@@ -65,7 +68,8 @@ std::string_view choice_that_lost(const PebsOverflow& overflow, const Choices& c
   if (!is_pending && choices.armed_after_pebs_off == kDisarms) {
     return "armed-after-pebs-off: disarms";
   }
-  return choices.armed_after_ack == kDisarms ? "armed-after-ack: disarms" : "";
+  return overflow.has_met_nmi && choices.armed_after_ack == kDisarms ? "armed-after-ack: disarms"
+                                                                     : "";
 }
 
 std::optional<Cause> cause_of_lost_overflow(std::span<const PebsOverflow> overflows,
@@ -78,6 +82,40 @@ std::optional<Cause> cause_of_lost_overflow(std::span<const PebsOverflow> overfl
   return std::nullopt;
 }
 
+Cause record_after_write() {
+  return {"miscounts", "", {"a record that outlived a write to its counter"}};
+}
+
+// Whether the victim has a record for which another event's overflow armed the counter.
+bool has_inherited_arming(const Inquiry& inquiry) {
+  std::vector<const record::Happened*> armings;
+  for (const Item& item : inquiry.between(0, inquiry.at)) {
+    const auto* happened = item.as<record::Happened>();
+    if (item.is(model::Observation::Kind::overflow) && happened->value != 0) {
+      armings.push_back(happened);
+    } else if (item.is(model::Observation::Kind::pebs_record) && inquiry.is_victims(item)) {
+      const auto arming = std::find_if(armings.rbegin(), armings.rend(), [&](const auto* each) {
+        return each->counter == happened->counter;
+      });
+      if (arming != armings.rend() && (*arming)->event != inquiry.victim) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+// A stretch of work is judged at its end, by when a stuck counter may have come round again.
+std::size_t start_of_stretch(const Inquiry& inquiry) {
+  std::size_t index = inquiry.at;
+  const auto is_boundary = [&](const Item& item) {
+    return item.call != 0 || (inquiry.is_victims(item) && is_a<record::Worked>(item));
+  };
+  while (index > 0 && !is_boundary(inquiry.item(--index))) {
+  }
+  return index;
+}
+
 std::optional<Cause> cause_of_late_record(std::span<const PebsOverflow> overflows,
                                           const Choices& choices) {
   const bool outlives_stop = choices.assist_when_stopped == Choices::StoppedAssist::waits ||
@@ -85,7 +123,7 @@ std::optional<Cause> cause_of_late_record(std::span<const PebsOverflow> overflow
   for (const PebsOverflow& overflow : overflows) {
     if (overflow.is_recorded && overflow.is_overwritten &&
         choices.armed_after_write == Choices::Arming::survives) {
-      return Cause{"miscounts", "", {"a record that outlived a write to its counter"}};
+      return record_after_write();
     }
     if (overflow.is_recorded && overflow.is_read_after_trigger && !overflow.is_skipped &&
         outlives_stop) {
@@ -107,8 +145,13 @@ std::optional<Cause> cause_in_choice(const Inquiry& inquiry) {
   if (!inquiry.victim || inquiry.setup.facts[*inquiry.victim].precise_level == 0) {
     return std::nullopt;
   }
-  const std::vector<PebsOverflow> overflows = pebs_overflows(inquiry);
+  const std::vector<PebsOverflow> overflows = pebs_overflows(
+      inquiry, inquiry.violation.check == Check::no_stuck ? start_of_stretch(inquiry) : inquiry.at);
   if (inquiry.is_about_count) {
+    if (inquiry.setup.choices.armed_after_write == Choices::Arming::survives &&
+        has_inherited_arming(inquiry)) {
+      return record_after_write();
+    }
     return cause_of_late_record(overflows, inquiry.setup.choices);
   }
   if (inquiry.violation.check == Check::no_lost && inquiry.violation.sides.empty()) {

@@ -64,36 +64,6 @@ std::string field_in(const std::string& message) {
 
 }  // namespace
 
-// Before format 3, a record names no counter but copies the status, which a handler may have
-// cleared.
-std::optional<Cause> cause_of_nameless_record(const Inquiry& inquiry) {
-  constexpr unsigned kFirstFormatWithNames = 3;
-  if (!inquiry.victim || pebs_format(inquiry.setup) >= kFirstFormatWithNames ||
-      inquiry.setup.facts[*inquiry.victim].precise_level == 0) {
-    return std::nullopt;
-  }
-  const auto is_others_record = [&](const Item& item) {
-    const auto* ended = item.as<record::PeriodEnded>();
-    return ended != nullptr && ended->is_record && ended->event != inquiry.victim;
-  };
-  if (inquiry.violation.check == Check::no_phantom &&
-      std::ranges::any_of(inquiry.between(0, inquiry.at), is_others_record)) {
-    return Cause{"gives a record to another event", "", {"records that name no counter"}};
-  }
-  const auto written = inquiry.last_before(inquiry.at, is_a<record::PeriodEnded>);
-  const auto overflow = inquiry.last_before(written.value_or(0), [](const Item& each) {
-    return each.is(model::Observation::Kind::overflow);
-  });
-  const auto is_in_nmi = [&](const Item& item) {
-    return inquiry.call_of(item).entry == record::Entry::nmi && is_a<record::Left>(item);
-  };
-  if (!overflow || inquiry.last_before(inquiry.at + 1, is_a<record::Sampled>) > written ||
-      std::ranges::none_of(inquiry.between(*overflow, *written), is_in_nmi)) {
-    return std::nullopt;
-  }
-  return Cause{"drops a PEBS record", "", {"an NMI between its overflow and its record"}};
-}
-
 Cause cause_of_bad_counter(const Inquiry& inquiry) {
   const Item& shown = inquiry.item(inquiry.at);
   if (is_a<record::Assigned>(shown)) {

@@ -9,9 +9,6 @@ namespace pmusim::causes {
 namespace {
 
 Cause cause_of_violation(const Inquiry& inquiry) {
-  if (std::optional<Cause> cause = cause_of_nameless_record(inquiry)) {
-    return *cause;
-  }
   if (inquiry.is_about_count) {
     return cause_of_miscount(inquiry);
   }

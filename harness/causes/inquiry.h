@@ -52,7 +52,6 @@ Cause cause_of_miscount(const Inquiry& inquiry);
 Cause cause_of_bad_page(const Inquiry& inquiry);
 
 // counter_causes.cpp: of a counter that stands still or runs wild, and of samples.
-std::optional<Cause> cause_of_nameless_record(const Inquiry& inquiry);
 Cause cause_of_bad_counter(const Inquiry& inquiry);
 Cause cause_of_bad_sample(const Inquiry& inquiry);
 

@@ -24,3 +24,9 @@ cases:
       A: {event: "branches:up", period: 5e9, sample: [read]}
     steps:
       - fill-pebs: {with: A, room: 1}
+  # Of a multiple of 2^32 nothing is left to reload, and the event stops sampling.
+  - cpu: pantherlake
+    events:
+      A: {event: "r81d0:upp", period: 4294967296}
+    steps: [{assist: A}, {count: {A: 1}}]
+    fails: no-stuck
