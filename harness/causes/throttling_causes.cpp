@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "harness/causes/throttling.h"
-#include "harness/checks/periods.h"
 
 namespace pmusim::causes {
 namespace {
@@ -22,8 +21,8 @@ class Throttled {
         leader_(inquiry.setup.scenario.events[event].leader.value_or(event)) {}
 
   std::optional<Cause> disorder() const {
-    for (const auto look :
-         {&Throttled::overtaken_start, &Throttled::cached_control, &Throttled::lost_mark}) {
+    for (const auto look : {&Throttled::overtaken_start, &Throttled::cached_control,
+                            &Throttled::skipped_start, &Throttled::lost_mark}) {
       if (std::optional<Cause> cause = (this->*look)()) {
         return cause;
       }
@@ -31,12 +30,10 @@ class Throttled {
     return std::nullopt;
   }
 
-  std::optional<Cause> unserved_overflow() const;
-  std::optional<Cause> stale_clock_start() const;
-
  private:
   std::optional<Cause> overtaken_start() const;
   std::optional<Cause> cached_control() const;
+  std::optional<Cause> skipped_start() const;
   std::optional<Cause> lost_mark() const;
 
   const Call& call(std::size_t number) const { return inquiry_.timeline.calls()[number]; }
@@ -47,21 +44,17 @@ class Throttled {
   std::size_t end_of(std::size_t number, std::size_t from) const;
   bool is_in_order(std::size_t index) const;
   bool lasts(std::size_t from, std::size_t until) const;
+  bool shows_standstill(std::size_t since) const;
+  bool shows_overflow_passed_over(std::size_t stop) const;
+  std::optional<record::Event> period_call_at(std::size_t index) const;
   bool is_in_software_period_call(std::size_t index) const;
   bool is_sampled_in_call(const Change& change) const;
-  bool is_unthrottled_within(std::size_t first, std::size_t last) const;
 
   const Inquiry& inquiry_;
   const Standings& standings_;
   record::Event event_;
   record::Event leader_;
 };
-
-bool shows_no_arming(const Inquiry& inquiry) {
-  const auto* worked = inquiry.item(inquiry.at).as<record::Worked>();
-  return inquiry.violation.check == Check::no_stuck && worked != nullptr &&
-         (worked->counted >= worked->wanted || worked->is_excused);
-}
 
 // A member stands or runs when it should not, or is started although it runs.
 bool shows_wrong_motion(const Inquiry& inquiry) {
@@ -70,12 +63,6 @@ bool shows_wrong_motion(const Inquiry& inquiry) {
          (violation.check == Check::no_stuck && !shows_no_arming(inquiry)) ||
          (violation.check == Check::no_warn && !violation.backtrace.empty() &&
           inquiry.function_at(violation.backtrace.front()) == "x86_pmu_start");
-}
-
-std::uint64_t shortfall_of_count(const Violation& violation) {
-  return violation.check == Check::exact && violation.count && violation.truth > violation.count
-             ? *violation.truth - *violation.count
-             : 0;
 }
 
 std::size_t Throttled::end_of(std::size_t number, std::size_t from) const {
@@ -112,11 +99,23 @@ bool Throttled::lasts(std::size_t from, std::size_t until) const {
   return from <= inquiry_.at;
 }
 
-bool Throttled::is_in_software_period_call(std::size_t index) const {
-  const Items before = inquiry_.between(0, index);
+// Nothing shows that a software event stands still until its count is looked at.
+bool Throttled::shows_standstill(std::size_t since) const {
+  return (shows_wrong_motion(inquiry_) && lasts(since, inquiry_.at)) ||
+         (inquiry_.victim && !has_counter(*inquiry_.victim) &&
+          shortfall_of_count(inquiry_.violation) > 0);
+}
+
+std::optional<record::Event> Throttled::period_call_at(std::size_t index) const {
+  const Items before = inquiry_.timeline.items().first(index);
   const auto last = std::find_if(before.rbegin(), before.rend(), is_a<record::PeriodChanged>);
-  return last != before.rend() && !last->as<record::PeriodChanged>()->period &&
-         !has_counter(*last->event) && inquiry_.is_in_victims_group(*last->event);
+  return last != before.rend() && !last->as<record::PeriodChanged>()->period ? last->event
+                                                                             : std::nullopt;
+}
+
+bool Throttled::is_in_software_period_call(std::size_t index) const {
+  const std::optional<record::Event> event = period_call_at(index);
+  return event && !has_counter(*event) && inquiry_.is_in_victims_group(*event);
 }
 
 bool Throttled::is_sampled_in_call(const Change& change) const {
@@ -158,18 +157,33 @@ std::optional<Cause> Throttled::overtaken_start() const {
   return std::nullopt;
 }
 
+// The handler passes over an overflow of a stopped event, even if its counter runs.
+bool Throttled::shows_overflow_passed_over(std::size_t stop) const {
+  const auto armed = inquiry_.last_before(inquiry_.at, [](const Item& item) {
+    return is_a<record::Armed>(item) || item.is(model::Observation::Kind::pebs_reload);
+  });
+  const auto overflow = inquiry_.last_before(
+      inquiry_.at, [](const Item& item) { return item.is(model::Observation::Kind::overflow); });
+  return inquiry_.victim == event_ && armed < stop && armed < overflow &&
+         (shows_no_arming(inquiry_) || inquiry_.violation.check == Check::no_lost);
+}
+
 // A software event stopped or started a fixed counter, and nothing wrote that to the hardware.
 std::optional<Cause> Throttled::cached_control() const {
   for (const Change& change : standings_.changes_of(event_)) {
-    if (!shows_wrong_motion(inquiry_) || !change.after.is_on_fixed_counter || is_nmi(change.call) ||
-        !(change.stops() || change.restarts()) || !lasts(change.index, inquiry_.at)) {
+    if (!change.after.is_on_fixed_counter || is_nmi(change.call) ||
+        !(change.stops() || change.restarts())) {
       continue;
     }
     const Standing own = standings_.at(event_, end_of(change.call, change.index));
-    if (change.stops() && own.is_marked && own.is_stopped && own.is_counting) {
+    const bool shows = shows_wrong_motion(inquiry_) && lasts(change.index, inquiry_.at);
+    // An NMI can erase the mark that the timer has just set.
+    const bool is_throttling = own.is_marked || call(change.call).entry == record::Entry::timer;
+    if (change.stops() && is_throttling && own.is_stopped && own.is_counting &&
+        (shows || shows_overflow_passed_over(change.index))) {
       return Cause{"leaves a fixed counter running", "", {"throttling by a software member"}};
     }
-    if (change.restarts() && !own.is_stopped && !own.is_counting &&
+    if (change.restarts() && !own.is_stopped && !own.is_counting && shows &&
         is_in_software_period_call(change.index)) {
       return Cause{"leaves a fixed counter stopped", "", {"a software member's new period"}};
     }
@@ -177,76 +191,36 @@ std::optional<Cause> Throttled::cached_control() const {
   return std::nullopt;
 }
 
+// The period ioctl took the event for one that it had just started, but an NMI had stopped it
+// again.
+std::optional<Cause> Throttled::skipped_start() const {
+  std::size_t marker = 0;
+  for (const Change& change : standings_.changes_of(event_)) {
+    marker = change.marks() ? change.call : marker;
+    if (change.unmarks() && is_nmi(marker) && call(marker).interrupted == change.call &&
+        period_call_at(change.index) == event_ &&
+        standings_.at(event_, end_of(change.call, change.index)).is_stopped &&
+        shows_standstill(change.index)) {
+      return Cause{"unthrottles without a start", "", {"throttling inside its period ioctl"}};
+    }
+  }
+  return std::nullopt;
+}
+
 // The mark is a value of the interrupt count, so any interrupt that is counted later erases it.
 std::optional<Cause> Throttled::lost_mark() const {
-  // Nothing shows that a software event stands still until its count is looked at.
-  const bool is_short = inquiry_.victim && !has_counter(*inquiry_.victim) &&
-                        shortfall_of_count(inquiry_.violation) > 0;
   std::size_t marker = 0;
   for (const Change& change : standings_.changes_of(event_)) {
     marker = change.marks() ? change.call : marker;
     if (change.unmarks() &&
         (is_nmi(change.call) || (!has_counter(event_) && is_sampled_in_call(change))) &&
-        (is_short || (shows_wrong_motion(inquiry_) && lasts(change.index, inquiry_.at)))) {
+        shows_standstill(change.index)) {
       return Cause{
           "erases the mark of throttling",
           "",
           {is_nmi(marker) && is_nmi(change.call) ? "a handler that goes on to serve the group"
                                                  : "an NMI inside a software member's overflow"}};
     }
-  }
-  return std::nullopt;
-}
-
-bool Throttled::is_unthrottled_within(std::size_t first, std::size_t last) const {
-  bool was_throttled = false;
-  for (const Change& change : standings_.changes_of(event_)) {
-    if (change.restarts() && was_throttled && first < change.index && change.index <= last) {
-      return true;
-    }
-    was_throttled = change.after.is_marked || (was_throttled && change.after.is_stopped);
-  }
-  return false;
-}
-
-// The event was restarted from past its overflow, which leaves it a whole wrap to the next.
-std::optional<Cause> Throttled::unserved_overflow() const {
-  const Violation& violation = inquiry_.violation;
-  const bool shows_later = (violation.check == Check::no_lost && violation.sides.empty()) ||
-                           shortfall_of_count(violation) > checks::kLongestArming;
-  const Cause cause{"does not re-arm a counter", "", {"an overflow that throttling left unserved"}};
-  std::optional<std::size_t> ended;
-  bool has_worked_on = false;
-  for (std::size_t index = 0; index <= inquiry_.at; ++index) {
-    const Item& item = inquiry_.item(index);
-    if (item.event != event_) {
-      continue;
-    }
-    const bool is_reload =
-        item.is(model::Observation::Kind::pebs_reload) && item.as<record::Happened>()->value != 0;
-    // A move to another counter, or a loss, is a matter of its own.
-    if (is_a<record::Armed>(item) || is_reload || is_a<record::Assigned>(item) ||
-        is_a<record::LossReported>(item)) {
-      ended.reset();
-    } else if (ended && (is_a<record::Worked>(item) || is_a<record::PeriodEnded>(item))) {
-      has_worked_on = has_worked_on || is_unthrottled_within(*ended, index);
-    } else if (is_a<record::PeriodEnded>(item)) {
-      ended = index;
-    }
-  }
-  const bool shows_now =
-      shows_no_arming(inquiry_) && ended && is_unthrottled_within(*ended, inquiry_.at);
-  return shows_now || (shows_later && has_worked_on) ? std::optional(cause) : std::nullopt;
-}
-
-// The time that it counts twice may show only once it has made up for the time that it stood still.
-std::optional<Cause> Throttled::stale_clock_start() const {
-  const Violation& violation = inquiry_.violation;
-  if (inquiry_.setup.scenario.events[event_].attributes.attr.config == PERF_COUNT_SW_TASK_CLOCK &&
-      violation.check == Check::exact && violation.count > violation.truth &&
-      is_unthrottled_within(0, inquiry_.at)) {
-    return Cause{
-        "counts time that has not passed", "", {"a task-clock's restart after throttling"}};
   }
   return std::nullopt;
 }
@@ -265,13 +239,7 @@ std::optional<Cause> cause_in_throttling(const Inquiry& inquiry) {
       return cause;
     }
   }
-  if (!inquiry.victim) {
-    return std::nullopt;
-  }
-  const Throttled victim(inquiry, *inquiry.victim);
-  return inquiry.setup.facts[*inquiry.victim].source == record::EventFacts::Source::clock
-             ? victim.stale_clock_start()
-             : victim.unserved_overflow();
+  return cause_in_unthrottling(inquiry);
 }
 
 }  // namespace pmusim::causes

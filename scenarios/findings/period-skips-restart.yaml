@@ -1,0 +1,23 @@
+# Stock Linux 7.3.8 fails `no-stuck`: A never counts again. The period ioctl starts A, and a late PMI
+# then throttles and stops it. The ioctl sees the mark and clears it, but takes A for started, so no
+# tick restarts it. It rests on one hardware assumption: that a PMI can be late.
+about: A late PMI throttles an event that the period ioctl has just restarted.
+cpu: skylake-x
+sysctl: {perf_event_max_sample_rate: 1000}
+golden: false
+
+events:
+  A: {event: "branches:u", period: 1000}
+  B: {event: "branch-misses:u", period: 1000, group: A}
+
+steps:
+  - pmi: hold
+  - overflow: B
+  - period: {A: 2000}
+    during:
+      - at: {in: perf_event_update_userpage, before: entry, hit: 2}
+        do: [{pmi: deliver}]
+  - tick: 2
+  - count: {A: 100}
+
+fails: no-stuck
