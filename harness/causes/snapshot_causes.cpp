@@ -28,6 +28,10 @@ std::string_view words_for(SnapshotHarm harm) {
       return "re-arming from a snapshot that the counter had left behind";
     case SnapshotHarm::reset_unread:
       return "a reset as of the last snapshot";
+    case SnapshotHarm::own_record_dropped:
+      return "a stop that did not drain the snapshot in its own record";
+    case SnapshotHarm::nested_update:
+      return "a handler's reading inside the drain of its snapshots";
     default:
       return {};
   }
@@ -54,6 +58,11 @@ std::optional<Cause> cause_of_sampled_value(const Inquiry& inquiry,
   if (history.harm() == SnapshotHarm::none && history.was_stopped_since(ended)) {
     return Cause{"ignores a snapshot", "", {"a member that left its counter before the drain"}};
   }
+  if (history.harm() == SnapshotHarm::none && period->event != inquiry.victim &&
+      history.has_unapplied_record(ended) &&
+      inquiry.setup.facts[*inquiry.victim].in_snapshot_group) {
+    return Cause{"miscounts", "", {std::string(words_for(SnapshotHarm::out_of_order))}};
+  }
   return std::nullopt;
 }
 
@@ -72,6 +81,9 @@ std::optional<Cause> cause_in_snapshot(const Inquiry& inquiry) {
     }
   }
   SnapshotHarm harm = history.harm();
+  if (harm == SnapshotHarm::none && violation.check == Check::monotonic) {
+    harm = history.last_flaw();
+  }
   if (violation.count && violation.truth) {
     const bool is_too_high = *violation.count > *violation.truth;
     if (!is_too_high && *violation.truth - *violation.count <= history.recorded_as_orphan() &&

@@ -45,7 +45,13 @@ SnapshotHarm SnapshotHistory::suspect(bool is_too_high) const {
   if (is_too_high) {
     return was_reset_unread_ ? SnapshotHarm::reset_unread : SnapshotHarm::unknown;
   }
-  return has_lost_skid_ ? SnapshotHarm::skid_lost : SnapshotHarm::unknown;
+  return loss_;
+}
+
+bool SnapshotHistory::has_unapplied_record(std::size_t before) const {
+  return std::ranges::any_of(waiting_, [&](const Waiting& each) {
+    return each.is_own && each.snapshot != nullptr && !each.is_applied && each.index < before;
+  });
 }
 
 bool SnapshotHistory::is_orphan(record::Event event) const {
@@ -78,6 +84,12 @@ void SnapshotHistory::follow_groups(const Item& item) {
     const bool was_member = is_member(victim_);
     leaders_[event] = inquiry_.setup.scenario.events[event].leader.value_or(event);
     is_marked_[event] = false;
+    for (Waiting& each : waiting_) {
+      // What it left in the buffer when it was last open is another event's.
+      std::erase(each.served, event);
+      each.is_own = each.is_own && event != victim_;
+      each.snapshot = event == victim_ ? nullptr : each.snapshot;
+    }
     if (asks_for_snapshots(inquiry_.setup, event)) {
       is_marked_[leaders_[event]] = true;
     }
@@ -106,10 +118,9 @@ void SnapshotHistory::follow_buffer(const Item& item, std::size_t index) {
             : entered->entry == record::Entry::tick || entered->entry == record::Entry::interrupt;
   } else if (item.is(model::Observation::Kind::pebs_record) && item.event) {
     if (!std::exchange(is_assisting_, true)) {
-      waiting_.push_back({.index = index,
-                          .cpu = item.as<record::Happened>()->counter.instance,
-                          .first = *item.event});
+      waiting_.push_back({.index = index, .cpu = item.as<record::Happened>()->counter.instance});
     }
+    waiting_.back().served.push_back(*item.event);
     waiting_.back().members += is_member(*item.event) ? 1 : 0;
     waiting_.back().is_own = waiting_.back().is_own || item.event == victim_;
   } else if (item.is(model::Observation::Kind::pebs_reload) &&
@@ -118,6 +129,8 @@ void SnapshotHistory::follow_buffer(const Item& item, std::size_t index) {
     if (written.is_own && written.snapshot == nullptr && has_joined_late_ && is_member(victim_)) {
       blame(SnapshotHarm::missing);
     }
+  } else if (item.is(model::Observation::Kind::pebs_threshold) && !waiting_.empty()) {
+    waiting_.back().asks_for_pmi = true;
   } else if (is_a<record::Sampled>(item) && inquiry_.setup.facts[*item.event].precise_level > 0) {
     drains_[item.call] = index;
   } else if (is_a<record::Left>(item)) {
@@ -168,14 +181,38 @@ void SnapshotHistory::take_reading(const record::Reading& reading, std::size_t i
   }
   reads_[item.call] = reading.value;
   own_record_call_ = 0;
-  last_stop_ = may_stop_[item.call] ? index : last_stop_;
   last_read_ = index;
-  // A record that is yet to be applied may make up for what the counter lacks.
-  if (std::ranges::none_of(waiting_,
-                           [](const Waiting& each) { return each.is_own && !each.is_applied; }) ||
-      !is_member(victim_)) {
-    judge(count_after(index), reading.truth, SnapshotHarm::none);
+  const std::uint64_t count = count_after(index);
+  if (is_inside_drain(reading, item)) {
+    last_nested_read_ = index;
+    judge(count, reading.truth, SnapshotHarm::nested_update);
+    return;
   }
+  last_stop_ = may_stop_[item.call] ? index : last_stop_;
+  if (!is_member(victim_) || !has_unapplied_record(index)) {
+    judge(count, reading.truth, SnapshotHarm::none);
+  } else if (last_stop_ == index && count < reading.truth &&
+             std::ranges::any_of(waiting_, &Waiting::asks_for_pmi)) {
+    // No harm yet, since the record may still make up for what the counter lacks.
+    loss_ = loss_ == SnapshotHarm::unknown ? SnapshotHarm::own_record_dropped : loss_;
+  }
+}
+
+// A drain empties the buffer first, so a handler inside it takes the way for no records.
+bool SnapshotHistory::is_inside_drain(const record::Reading& reading, const Item& item) const {
+  const Call& call = inquiry_.call_of(item);
+  return is_member(victim_) && !waiting_.empty() && call.entry == record::Entry::nmi &&
+         call.interrupted != 0 && !drains_.contains(item.call) &&
+         inquiry_.function_at(reading.site) == "intel_pmu_save_and_restart_reload";
+}
+
+// Whether the record that is being applied there gives a sample of an event that has none waiting.
+bool SnapshotHistory::goes_to_successor(std::size_t index) const {
+  const Items rest = inquiry_.timeline.items().subspan(index);
+  const auto sample = std::ranges::find_if(rest, is_a<record::Sampled>);
+  return sample != rest.end() && std::ranges::none_of(waiting_, [&](const Waiting& each) {
+           return std::ranges::count(each.served, *sample->event) != 0;
+         });
 }
 
 void SnapshotHistory::take_baseline(const record::BaselineStored& store, std::size_t index) {
@@ -193,7 +230,7 @@ void SnapshotHistory::take_arming(std::size_t index) {
     last_stop_ = may_stop_[call] ? index : last_stop_;
   } else if (!has_pebs_reload_period(inquiry_.setup.scenario.events[victim_].attributes.attr)) {
     last_rearming_ = index;
-    has_lost_skid_ = has_lost_skid_ || truth_at_store_ > count_;
+    loss_ = truth_at_store_ > count_ ? SnapshotHarm::skid_lost : loss_;
   }
 }
 
@@ -211,16 +248,16 @@ void SnapshotHistory::take_snapshot(std::uint64_t value, std::size_t index) {
   }
   drains_[inquiry_.item(index).call] = index;
   if (!std::get<0>(fitness(*applied))) {
-    // The counter was another's when the record was written. Only a member's record is applied.
+    // The counter was another's when the record was written.
     if (waiting_.front().index < last_stop_) {
-      blame(std::ranges::all_of(waiting_, [](const Waiting& each) { return each.members == 0; })
-                ? SnapshotHarm::in_predecessors_record
-            : is_member(victim_) ? SnapshotHarm::before_restart
-                                 : SnapshotHarm::of_stranger);
+      blame(goes_to_successor(index) ? SnapshotHarm::in_predecessors_record
+            : is_member(victim_)     ? SnapshotHarm::before_restart
+                                     : SnapshotHarm::of_stranger);
     }
     return;
   }
-  judge(count, applied->snapshot->truth, flaw_of(*applied));
+  last_flaw_ = goes_to_successor(index) ? SnapshotHarm::in_predecessors_record : flaw_of(*applied);
+  judge(count, applied->snapshot->truth, last_flaw_);
   applied->is_applied = true;
   own_record_call_ = applied->is_own ? inquiry_.item(index).call : 0;
 }
@@ -231,6 +268,9 @@ SnapshotHarm SnapshotHistory::flaw_of(const Waiting& applied) const {
   }
   if (applied.index < last_stop_) {
     return SnapshotHarm::before_restart;
+  }
+  if (applied.index < last_nested_read_) {
+    return SnapshotHarm::nested_update;
   }
   // A handler or a read() should have drained first, which none of these harms is about.
   if (applied.index < last_read_) {
@@ -250,7 +290,7 @@ SnapshotHarm SnapshotHistory::flaw_of(const Waiting& applied) const {
   if (any([&](const Waiting& each) {
         const bool is_misplaced =
             each.index > applied.index ? each.is_applied : each.is_own && !each.is_applied;
-        return is_misplaced && (each.first != applied.first || each.members != applied.members);
+        return is_misplaced && each.served != applied.served;
       })) {
     return SnapshotHarm::out_of_order;
   }
@@ -260,7 +300,7 @@ SnapshotHarm SnapshotHistory::flaw_of(const Waiting& applied) const {
 void SnapshotHistory::judge(std::uint64_t count, std::uint64_t truth, SnapshotHarm flaw) {
   if (count == truth) {
     harm_ = SnapshotHarm::none;
-    has_lost_skid_ = false;
+    loss_ = SnapshotHarm::unknown;
     was_reset_unread_ = false;
   } else {
     blame(flaw != SnapshotHarm::none ? flaw : suspect(count > truth));

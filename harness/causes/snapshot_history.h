@@ -20,6 +20,8 @@ enum class SnapshotHarm : std::uint8_t {
   missing,
   skid_lost,
   reset_unread,
+  own_record_dropped,
+  nested_update,
 };
 
 // Replays what the driver did with the victim's counter and its snapshots, up to the violation.
@@ -29,6 +31,8 @@ class SnapshotHistory {
   explicit SnapshotHistory(const Inquiry& inquiry);
 
   SnapshotHarm harm() const { return harm_; }
+  // Of the snapshot that was applied last, even if it happened to leave the count right.
+  SnapshotHarm last_flaw() const { return last_flaw_; }
   // Of the harms that no value has shown yet, the one that would leave the count so.
   SnapshotHarm suspect(bool is_too_high) const;
   bool is_orphan(record::Event event) const;
@@ -36,13 +40,17 @@ class SnapshotHistory {
   std::uint64_t recorded_as_orphan() const { return recorded_as_orphan_; }
   bool was_stopped_since(std::size_t index) const { return last_stop_ > index; }
 
+  // Whether a record of the victim's own from before that item has yet to be applied.
+  bool has_unapplied_record(std::size_t before) const;
+
  private:
   struct Waiting {
     std::size_t index = 0;
     unsigned cpu = 0;
     unsigned members = 0;  // how many of the events that it serves are in snapshot groups
-    record::Event first = 0;
+    std::vector<record::Event> served;
     bool is_own = false;
+    bool asks_for_pmi = false;
     const record::Reading* snapshot = nullptr;  // of the victim
     bool is_applied = false;
   };
@@ -55,6 +63,8 @@ class SnapshotHistory {
   void follow_victim(const Item& item, std::size_t index);
   void take_reading(const record::Reading& reading, std::size_t index);
   void take_baseline(const record::BaselineStored& store, std::size_t index);
+  bool is_inside_drain(const record::Reading& reading, const Item& item) const;
+  bool goes_to_successor(std::size_t index) const;
   void take_arming(std::size_t index);
   void take_snapshot(std::uint64_t value, std::size_t index);
   SnapshotHarm flaw_of(const Waiting& applied) const;
@@ -79,12 +89,14 @@ class SnapshotHistory {
   bool has_joined_late_ = false;
   std::uint64_t recorded_as_orphan_ = 0;
   std::size_t last_read_ = 0;
+  std::size_t last_nested_read_ = 0;
   std::size_t last_stop_ = 0;
   std::size_t last_rearming_ = 0;    // by a drain
   std::size_t own_record_call_ = 0;  // that has just applied a record of the victim's own
 
   SnapshotHarm harm_ = SnapshotHarm::none;
-  bool has_lost_skid_ = false;
+  SnapshotHarm last_flaw_ = SnapshotHarm::none;
+  SnapshotHarm loss_ = SnapshotHarm::unknown;  // that would leave the count too low
   bool was_reset_unread_ = false;
 };
 

@@ -115,7 +115,14 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
 }
 
 void SampleMatcher::on(const Witness& witness, const record::Happened& happened,
-                       MatchListener& /*listener*/) {
+                       MatchListener& listener) {
+  // Allowance "reloaded": until the handler has re-armed it, a reload takes its overflow back.
+  if (happened.what == model::Observation::Kind::pebs_reload && happened.event) {
+    Queue& queue = queues_[*happened.event];
+    if (!queue.due && !queue.causes.empty() && !queue.causes.back().is_record) {
+      excuse(queue.causes.back(), listener);
+    }
+  }
   if (happened.what != model::Observation::Kind::pebs_threshold) {
     return;
   }

@@ -100,12 +100,17 @@ std::uint64_t Ledger::truth_at_last_record(EventIndex event) const {
 
 void Ledger::reset(EventIndex event, model::Cycle since, record::Range total_before) {
   Account& own = state.accounts[event];
+  const std::uint64_t total_cleared = own.zero.high + own.count;
   if (rig_.facts(event).source != record::EventFacts::Source::counter || own.metric) {
     own.zero = {total_before.low, total(event).high};
   } else if (own.cycle_of_reading >= since) {
     own.zero = {own.total_at_reading, own.total_at_reading};
   } else {
     own.zero = total_before;
+  }
+  // A snapshot that was taken within the call is as good as a reading, if it was applied in time.
+  if (!own.metric && own.zero.high < total_cleared && total_cleared <= own.total_at_record) {
+    own.zero = {total_cleared, total_cleared};
   }
 }
 
@@ -264,6 +269,10 @@ void Ledger::note_period_end(EventIndex event, const model::Observation& seen,
   truths_.clear();
   if ((attr.sample_type & PERF_SAMPLE_READ) != 0) {
     for (const EventIndex member : demand_.group_of(event)) {
+      // A snapshot is held to one number, which a metric's share does not give.
+      if (account(member).metric && is_record && rig_.facts(member).in_snapshot_group) {
+        continue;
+      }
       // Auto counter reload can take a value back before anything but a snapshot has read it.
       const Account& own = account(member);
       const bool may_go_back = rig_.facts(member).asks_for_reload &&
@@ -304,7 +313,11 @@ void Ledger::note_reload(EventIndex event, const model::Observation& seen) {
     return;
   }
   // A record may hold the counter of an event that asked for no snapshots and is not given them.
-  const bool is_recorded = rig_.facts(event).in_snapshot_group &&
+  // Nor is a member that had them only through its group, once the leader is closed.
+  const bool is_in_group =
+      demand_.state.wishes[event].leader == rig_.event(event).leader.value_or(event) ||
+      (rig_.event(event).attributes.attr.sample_type & PERF_SAMPLE_READ) != 0;
+  const bool is_recorded = rig_.facts(event).in_snapshot_group && is_in_group &&
                            std::ranges::find(snapshots_, seen.counter) != snapshots_.end();
   // A counter that stayed armed over a write has not wrapped since, whatever it holds.
   const std::uint64_t since_load = age_at(own, seen) - own.unseen - own.total_at_load;

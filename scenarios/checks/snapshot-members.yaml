@@ -1,0 +1,22 @@
+about: A record and its PMI come inside a reset, which then clears what the snapshot held.
+cpu: lunarlake
+needs: [pebs-counter-snapshots]
+golden: false
+
+events:
+  A: {event: "r81d0:p", freq: 1000, sample: [read]}
+
+steps:
+  - reset: A
+    during:
+      - at: {in: __intel_pmu_disable_all, before: "wrmsr GLOBAL_CTRL"}
+        do: [{assist: A}]
+  - expect: {A: 0}
+
+cases:
+  # B never asked for snapshots, so without its group no driver sees what its reload overwrites.
+  - events:
+      A: {event: "branches:u"}
+      B: {event: "r81d0:up", freq: 1000, group: A}
+      C: {event: "r82d0:up", period: 100, sample: [read], group: A}
+    steps: [{close: A}, {assist: B}]
