@@ -179,8 +179,8 @@ std::optional<Cause> Throttled::cached_control() const {
     const bool shows = shows_wrong_motion(inquiry_) && lasts(change.index, inquiry_.at);
     // An NMI can erase the mark that the timer has just set.
     const bool is_throttling = own.is_marked || call(change.call).entry == record::Entry::timer;
-    if (change.stops() && is_throttling && own.is_stopped && own.is_counting &&
-        (shows || shows_overflow_passed_over(change.index))) {
+    if (change.stops() && own.is_stopped && own.is_counting &&
+        ((own.is_marked && shows) || (is_throttling && shows_overflow_passed_over(change.index)))) {
       return Cause{"leaves a fixed counter running", "", {"throttling by a software member"}};
     }
     if (change.restarts() && !own.is_stopped && !own.is_counting && shows &&
