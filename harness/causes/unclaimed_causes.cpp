@@ -68,15 +68,22 @@ struct Interlude {
   bool has_other_nmi = false;
   bool is_served = false;
   bool is_stopped = false;
+  bool is_taken_for_pebs = false;  // the counter, by another event
 };
 
 Interlude interlude_of(const Inquiry& inquiry, const UnclaimedNmi& nmi) {
   const std::optional<record::Event> event = inquiry.item(*nmi.source).event;
+  const model::CounterId counter = inquiry.item(*nmi.source).as<record::Happened>()->counter;
   Interlude interlude;
   for (const Item& item : inquiry.between(*nmi.source, nmi.entry)) {
     const Call& call = inquiry.call_of(item);
     interlude.has_other_nmi |=
         is_a<record::Left>(item) && call.entry == record::Entry::nmi && call.cpu == nmi.cpu;
+    if (const auto* assigned = item.as<record::Assigned>();
+        assigned != nullptr && assigned->counter == counter) {
+      interlude.is_taken_for_pebs =
+          item.event != event && inquiry.setup.facts[assigned->event].precise_level > 0;
+    }
     if (item.event == event) {
       interlude.is_served |=
           is_counter_read(item) || is_a<record::Sampled>(item) || is_a<record::LossReported>(item);
@@ -128,6 +135,9 @@ const char* circumstance_of(const Inquiry& inquiry, const UnclaimedNmi& nmi) {
   const bool is_cleared = interlude.has_other_nmi && (interlude.is_served || interlude.is_stopped);
   if (is_cleared && inquiry.setup.profile.vendor == model::Vendor::intel) {
     return late_pmi_on_intel(inquiry.setup.choices);
+  }
+  if (interlude.is_taken_for_pebs) {
+    return "an overflow whose counter has gone to a PEBS event";
   }
   // AMD's driver waits for a PMI at a stop, and claims any for a while after one that it served.
   if (inquiry.setup.profile.vendor == model::Vendor::amd && (is_cleared || interlude.is_stopped) &&

@@ -8,10 +8,16 @@ namespace {
 constexpr std::uint64_t kKernelSampleRate = 100'000;
 
 // No processor stands still inside the driver, or keeps a PMI back, for so long.
-bool takes_long(const SketchStep& step, const SketchEvent* event) {
-  constexpr std::uint64_t kMostCycles = 1U << 24;
+constexpr std::uint64_t kMostCycles = 1U << 24;
+constexpr std::uint64_t kLowestQuickFrequency = 200;  // of an event that occurs in every cycle
+
+bool is_long_period(const SketchEvent& event, std::uint64_t rate) {
+  return event.is_frequency ? rate < kLowestQuickFrequency : rate == 0 || rate > kMostCycles;
+}
+
+bool takes_long(const SketchStep& step, const std::set<Letter>& with_long_periods) {
   if (step.verb == Verb::overflow || step.verb == Verb::assist || step.verb == Verb::fill_pebs) {
-    return !event->is_sampling() || event->period() > kMostCycles;
+    return with_long_periods.contains(step.event);
   }
   return (step.verb == Verb::count || step.verb == Verb::run) && step.amount > kMostCycles;
 }
@@ -173,7 +179,7 @@ bool Situation::allows(const SketchStep& step, std::optional<unsigned> stopped) 
   }
   const unsigned cpu = cpu_of(step, stopped);
   if ((stopped && is_system_call(step.verb) && cpu == *stopped) ||
-      ((stopped || !holding_.empty()) && takes_long(step, event))) {
+      ((stopped || !holding_.empty()) && takes_long(step, with_long_periods_))) {
     return false;
   }
   switch (step.verb) {
@@ -196,6 +202,9 @@ bool Situation::allows(const SketchStep& step, std::optional<unsigned> stopped) 
 void Situation::open(const SketchEvent& event, unsigned cpu) {
   open_.insert(event.name);
   enabled_.insert(event.name);
+  if (is_long_period(event, event.rate)) {
+    with_long_periods_.insert(event.name);
+  }
   if (event.is_sampling()) {
     mapped_by_[event.name] = {placement_.task_on(cpu)};
   }
@@ -223,6 +232,11 @@ void Situation::follow(const SketchStep& step) {
       break;
     case Verb::enable:
       enabled_.insert(step.event);
+      break;
+    case Verb::period:
+      if (is_long_period(*sketch_.find(step.event), step.amount)) {
+        with_long_periods_.insert(step.event);
+      }
       break;
     case Verb::redirect:
       redirected_.insert(step.event);

@@ -42,6 +42,7 @@ class Situation {
   std::set<Letter> open_;
   std::set<Letter> enabled_;
   std::set<Letter> redirected_;
+  std::set<Letter> with_long_periods_;  // now or earlier
   std::map<Letter, std::set<TaskIndex>> mapped_by_;
   std::set<unsigned> holding_;
   std::uint64_t max_sample_rate_;

@@ -235,11 +235,42 @@ std::optional<model::CounterView> Workload::counter_for(Venue venue, EventIndex 
   return std::nullopt;
 }
 
+// An injected `overflow` stands for a counter that was about to wrap. It cannot where its length
+// shows: in the rate that frequency mode works out, or in a counter that no NMI re-arms meanwhile.
+void Workload::refuse_long_instant(unsigned cpu, EventIndex event, const model::Work& work) const {
+  constexpr model::Cycle kLongestAtAFrequency = model::Cycle{1} << 32;
+  constexpr std::uint64_t kFurthestPastWrap = std::uint64_t{1} << 46;
+  bool shows = rig_.event(event).attributes.attr.freq != 0 && work.cycles > kLongestAtAFrequency;
+  for (std::size_t other = 0; work.cycles >= kFurthestPastWrap && other < rig_.setup.facts.size();
+       ++other) {
+    const Ledger::Account& account = books_.ledger.account(other);
+    if (other == event || !account.is_running || account.metric ||
+        account.counter->unit != model::Unit::core || account.counter->instance != cpu) {
+      continue;
+    }
+    const model::CounterView counter = rig_.platform.counter(*account.counter);
+    const std::uint64_t room =
+        counter.until_wrap > model::kCounterMask / 2 + 1 ? 0 : counter.until_wrap;
+    shows |= excess(model::increments(rig_.setup.profile, counter.selector, work, work.cycles,
+                                      rig_.setup.core_types[cpu]),
+                    room) >= kFurthestPastWrap;
+  }
+  if (shows) {
+    throw Inconclusive{fmt::format("`overflow: {}` would keep the driver standing for {} cycles",
+                                   rig_.facts(event).name, work.cycles)};
+  }
+}
+
 void Workload::overflow(Venue venue, EventIndex event) {
   if (const std::optional<model::CounterView> counter = counter_for(venue, event, Aim::overflow)) {
     const Ledger::Account& account = books_.ledger.account(event);
     const std::uint64_t before = account.overflows;
-    perform(venue, increments_of(event, counter->until_wrap), Clock::ignored,
+    model::Work work = increments_of(event, counter->until_wrap);
+    if (venue.is_injected) {
+      work.passes_ring_filter = true;
+      refuse_long_instant(venue.cpu, event, work);
+    }
+    perform(venue, work, Clock::ignored,
             [&account, before] { return account.overflows != before; });
   }
 }

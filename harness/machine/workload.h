@@ -41,6 +41,7 @@ class Workload {
   const model::Selector& selector_of(EventIndex event) const;
   model::Work work_for(EventIndex event) const;
   model::Work increments_of(EventIndex event, std::uint64_t increments) const;
+  void refuse_long_instant(unsigned cpu, EventIndex event, const model::Work& work) const;
   Obstacle obstacle_to(Venue venue, EventIndex event, Aim aim) const;
   std::string_view note_for(EventIndex event, Aim aim, Obstacle obstacle);
   // Notes that the step is left out, if it has to be.

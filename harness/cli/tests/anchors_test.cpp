@@ -80,6 +80,16 @@ TEST_F(Anchors, OneThatIsNeverReachedIsInconclusive) {
   EXPECT_THAT(text_at(outcome, "/reason"), HasSubstr("intel_pmu_handle_irq"));
 }
 
+TEST_F(Anchors, AnOverflowThatWouldOutrunAnotherCounterIsInconclusive) {
+  const std::string file = write("long.yaml", R"(cpu: zen2
+events: {A: {event: cycles, period: 1000}, B: branches}
+steps:
+  - read: B
+    during: [{at: {in: x86_perf_event_update, after: rdpmc}, do: [{overflow: B}]}]
+)");
+  EXPECT_THAT(text_at(object(3, {"run", file}), "/reason"), HasSubstr("keep the driver standing"));
+}
+
 // Another kernel may well have the function, so the scenario is not called broken.
 TEST_F(Anchors, AnUnknownFunctionIsInconclusiveAndTheNearestIsNamed) {
   const std::string file = counting_at("{in: x86_perf_event_updat, before: rdpmc}");
