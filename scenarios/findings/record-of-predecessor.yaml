@@ -20,3 +20,10 @@ fails: no-phantom
 
 cases:
   - {cpu: pantherlake}
+  # The record's snapshot is added to B's count first.
+  - cpu: pantherlake
+    needs: [pebs-counter-snapshots]
+    events:
+      A: {event: "r81d0:up", freq: 1000, sample: [read]}
+      B: {event: "r82d0:up", freq: 1000, sample: [read], start: disabled}
+    fails: exact

@@ -30,3 +30,19 @@ cases:
         during:
           - at: {in: setup_pebs_adaptive_sample_data, before: entry}
             do: [{pmi: deliver}]
+  # That inner drain reads the counter even of an event that snapshots update.
+  - cpu: lunarlake
+    needs: [pebs-counter-snapshots]
+    golden: false
+    events:
+      A: {event: "r81d0:up", period: 100, sample: [read]}
+    steps:
+      - count: {A: 50}
+      - read: A
+      - pmi: hold
+      - fill-pebs: {with: A, room: 1}
+      - assist: A
+      - read: A
+        during:
+          - at: {in: setup_pebs_adaptive_sample_data, before: entry}
+            do: [{pmi: deliver}]

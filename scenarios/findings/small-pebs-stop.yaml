@@ -73,3 +73,9 @@ cases:
     hardware: {pmi-skid: 200}
     steps: [{assist: A}, {offline: 0}, {read: A}]
     golden: false
+  # Its count waits in the record's snapshot.
+  - cpu: lunarlake
+    needs: [pebs-counter-snapshots]
+    events:
+      A: {event: "r81d0:up", period: 100, sample: [read, callchain]}
+    golden: false
