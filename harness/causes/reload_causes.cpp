@@ -205,8 +205,12 @@ Flaw flaw_of_passing_over(const Inquiry& inquiry, std::size_t index) {
                                          record::Entry::system_call))) {
     --begin;
   }
-  if (!is_auto_reloaded(inquiry) || inquiry.last_before(index, is_counter_read) > begin ||
-      !is_running_in(inquiry, begin)) {
+  // An NMI's update may come after the call has taken the count.
+  const auto own_update = inquiry.last_before(index, [&](const Item& each) {
+    return is_counter_read(each) &&
+           (each.call == call || inquiry.call_of(each).entry != record::Entry::nmi);
+  });
+  if (!is_auto_reloaded(inquiry) || own_update > begin || !is_running_in(inquiry, begin)) {
     return {};
   }
   if (can_collide(inquiry) && inquiry.last_before(index, is_a<record::LossReported>) > begin) {

@@ -56,6 +56,9 @@ void NoLost::on(Witness& /*witness*/, const record::Happened& happened) {
     return;
   }
   Tally& tally = tallies_[*happened.event];
+  if (happened.what == Kind::overflow || happened.what == Kind::pebs_trigger) {
+    tally.awaits_trigger = happened.what == Kind::overflow && happened.value != 0;
+  }
   // Allowance "pebs-buffer-full": until a record fits, the counter runs on and ends no period.
   if (happened.what == Kind::pebs_skipped) {
     tally.awaits_room = true;
@@ -88,6 +91,7 @@ void NoLost::on(Witness& witness, const record::Armed& armed) {
       armed.distance <= kHighestPeriodFloor && armed.distance < tally.period ? armed.distance : 0;
   tally.overflowed_at.reset();
   tally.recorded_at.reset();
+  tally.awaits_trigger = false;
 }
 
 void NoLost::on(Witness& witness, const record::Settled& settled) {
@@ -95,9 +99,11 @@ void NoLost::on(Witness& witness, const record::Settled& settled) {
   if (tally.period == 0 || tally.awaits_room) {
     return;
   }
-  // Allowance "pebs-armed": the record comes with the occurrence after the period's last.
+  // Allowance "pebs-armed": the record comes with the occurrence after the period's last, and
+  // the cycle that armed PEBS may have held more than that last one.
+  const std::uint64_t unrecorded = tally.awaits_trigger ? tally.period : 1;
   const std::uint64_t slack =
-      tally.floor + (witness.facts[settled.event].precise_level > 0 ? 1 : 0);
+      tally.floor + (witness.facts[settled.event].precise_level > 0 ? unrecorded : 0);
   const std::uint64_t due = excess(settled.toward_periods, slack) / tally.period;
   // An overflow that was never served has been reported or excused by its cause, however late.
   const bool is_still_overflowed = tally.overflowed_at.has_value();

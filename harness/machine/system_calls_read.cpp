@@ -34,10 +34,16 @@ void SystemCalls::note_value(unsigned cpu, const Before& before, std::optional<s
     // It ran on until that reset.
     truth.high = before.truth.high + rig_.setup.nanoseconds(rig_.now() - before.cycle) + 1;
   }
-  if (rig_.facts(before.event).asks_for_reload) {
+  const bool is_precise = rig_.facts(before.event).precise_level > 0;
+  const std::uint64_t overwritten =
+      excess(books_.ledger.account(before.event).unseen, before.unseen);
+  if (rig_.facts(before.event).asks_for_reload || is_precise) {
     // The call may have read what a reload then overwrote.
-    truth.high = std::max(
-        truth.high, after.high + excess(books_.ledger.account(before.event).unseen, before.unseen));
+    truth.high = std::max(truth.high, after.high + overwritten);
+  }
+  if (is_precise) {
+    // Or the reload came first, and took from what had been counted when the call began.
+    truth.low = excess(truth.low, overwritten);
   }
   if (rig_.facts(before.event).is_level) {
     truth = {std::min(after.low, before.truth.low), std::max(after.high, before.truth.high)};
