@@ -55,6 +55,9 @@ std::optional<Cause> cause_of_sampled_value(const Inquiry& inquiry,
   if (history.is_orphan(period->event)) {
     return Cause{"ignores a snapshot", "", {"a closed leader"}};
   }
+  if (history.harm() == SnapshotHarm::none && history.was_read_inside_drain_since(ended)) {
+    return Cause{"miscounts", "", {std::string(words_for(SnapshotHarm::nested_update))}};
+  }
   if (history.harm() == SnapshotHarm::none && history.was_stopped_since(ended)) {
     return Cause{"ignores a snapshot", "", {"a member that left its counter before the drain"}};
   }

@@ -109,13 +109,12 @@ void SnapshotHistory::follow_groups(const Item& item) {
 }
 
 void SnapshotHistory::follow_buffer(const Item& item, std::size_t index) {
-  if (item.step != nullptr) {
-    is_step_a_read_ = only_reads(*item.step);
+  if (is_a<record::StepBegan>(item)) {
+    is_step_a_read_ = item.step != nullptr && only_reads(*item.step);
   } else if (const auto* entered = item.as<record::Entered>()) {
-    may_stop_[item.call] =
-        entered->entry == record::Entry::system_call
-            ? !is_step_a_read_
-            : entered->entry == record::Entry::tick || entered->entry == record::Entry::interrupt;
+    may_stop_[item.call] = entered->entry == record::Entry::system_call
+                               ? !is_step_a_read_
+                               : entered->entry != record::Entry::nmi;
   } else if (item.is(model::Observation::Kind::pebs_record) && item.event) {
     if (!std::exchange(is_assisting_, true)) {
       waiting_.push_back({.index = index, .cpu = item.as<record::Happened>()->counter.instance});
@@ -191,9 +190,12 @@ void SnapshotHistory::take_reading(const record::Reading& reading, std::size_t i
   last_stop_ = may_stop_[item.call] ? index : last_stop_;
   if (!is_member(victim_) || !has_unapplied_record(index)) {
     judge(count, reading.truth, SnapshotHarm::none);
-  } else if (last_stop_ == index && count < reading.truth &&
+  } else if (last_stop_ == index && count != reading.truth &&
              std::ranges::any_of(waiting_, &Waiting::asks_for_pmi)) {
-    // No harm yet, since the record may still make up for what the counter lacks.
+    if (count > reading.truth) {
+      blame(SnapshotHarm::own_record_dropped);
+    }
+    // A low count is no harm yet, since the record may still make up for it.
     loss_ = loss_ == SnapshotHarm::unknown ? SnapshotHarm::own_record_dropped : loss_;
   }
 }
@@ -282,7 +284,7 @@ SnapshotHarm SnapshotHistory::flaw_of(const Waiting& applied) const {
   };
   if (any([&](const Waiting& each) {
         return each.is_applied && each.members > 1 &&
-               each.snapshot->value == applied.snapshot->value;
+               (each.is_own || each.snapshot->value == applied.snapshot->value);
       })) {
     return SnapshotHarm::applied_twice;
   }

@@ -40,6 +40,7 @@ class SnapshotHistory {
   std::uint64_t recorded_as_orphan() const { return recorded_as_orphan_; }
   bool was_stopped_since(std::size_t index) const { return last_stop_ > index; }
 
+  bool was_read_inside_drain_since(std::size_t index) const { return last_nested_read_ > index; }
   // Whether a record of the victim's own from before that item has yet to be applied.
   bool has_unapplied_record(std::size_t before) const;
 
