@@ -44,9 +44,13 @@ void NoLost::on(Witness& /*witness*/, const record::PeriodChanged& change) {
   tallies_[change.event].period = 0;
 }
 
-void NoLost::on(Witness& /*witness*/, const record::PeriodEnded& ended) {
+void NoLost::on(Witness& witness, const record::PeriodEnded& ended) {
   Tally& tally = tallies_[ended.event];
   (ended.is_record ? tally.recorded_at : tally.overflowed_at) = ended.total;
+  // The assist overwrites what was counted past the wrap, which only a snapshot keeps.
+  if (ended.is_record && !witness.facts[ended.event].in_snapshot_group) {
+    tally.recorded_at = std::min(ended.total, tally.wraps_at);
+  }
   tally.awaits_room = false;
 }
 
@@ -91,6 +95,7 @@ void NoLost::on(Witness& witness, const record::Armed& armed) {
       armed.distance <= kHighestPeriodFloor && armed.distance < tally.period ? armed.distance : 0;
   tally.overflowed_at.reset();
   tally.recorded_at.reset();
+  tally.wraps_at = armed.total + armed.distance;
   tally.awaits_trigger = false;
 }
 

@@ -12,3 +12,8 @@ steps:
 cases:
   # The handler throttles it, so it is never armed again.
   - {sysctl: {perf_event_max_sample_rate: 1000}}
+  # What an assist overwrites does not shorten the skid.
+  - hardware: {pmi-skid: 100}
+    steps: [{count: {A: 1000}}]
+  - hardware: {pmi-skid: 500, assist-delay: 240}
+    steps: [{count: {A: 600}}]
