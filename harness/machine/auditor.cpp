@@ -110,7 +110,7 @@ void Auditor::end_entry(unsigned cpu, model::Cycle since) {
   });
 }
 
-void Auditor::end_nmi(unsigned cpu) {
+void Auditor::note_throttling(unsigned cpu) {
   const auto note_stop = [&](EventIndex event) {
     if (!ledger_.account(event).is_running && demand_.is_maybe_on(event) &&
         ledger_.is_throttled(event)) {

@@ -19,10 +19,11 @@ class Auditor {
   // A step needed the event's counter and found it stopped.
   void note_missed_step(EventIndex event, unsigned cpu);
 
-  // Around a CPU's outermost system call or interrupt, and after each NMI.
+  // Around a CPU's outermost system call or interrupt.
   void begin_entry(unsigned cpu);
   void end_entry(unsigned cpu, model::Cycle since);
-  void end_nmi(unsigned cpu);
+  // After an NMI, or a timer inside another entry.
+  void note_throttling(unsigned cpu);
 
   // After a step that may have stopped these events.
   void note_stops(std::span<const EventIndex> events, unsigned cpu, model::Cycle since);

@@ -197,8 +197,8 @@ std::int64_t Cpus::enter(unsigned cpu, Entry entry, Address function, const Argu
   const Placement& placement = books_.placement();
   rig_.emit(cpu, record::Entered{entry, Placement::pid(placement.task_on(cpu)),
                                  Placement::pid(placement.previous_task_on(cpu))});
-  // An interrupt can bring events that were not there when the call below it began.
-  if (can_reschedule || entry == Entry::interrupt) {
+  // An interrupt or a switch can bring events that were not there when the call below it began.
+  if (entry != Entry::nmi && entry != Entry::user_code) {
     books_.auditor.begin_entry(cpu);
   }
 
@@ -218,8 +218,8 @@ std::int64_t Cpus::enter(unsigned cpu, Entry entry, Address function, const Argu
 
   if (can_reschedule) {
     books_.auditor.end_entry(cpu, since);
-  } else if (entry == Entry::nmi) {
-    books_.auditor.end_nmi(cpu);
+  } else if (entry == Entry::nmi || entry == Entry::timer) {
+    books_.auditor.note_throttling(cpu);
   }
   rig_.emit(cpu, record::Left{entry});
   strands_.wake();

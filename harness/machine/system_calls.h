@@ -64,6 +64,7 @@ class SystemCalls {
     EventIndex event;
     model::Cycle cycle;
     record::Range truth;
+    std::uint64_t zero;  // the total at the last reset
     std::uint64_t truth_at_last_record;
     std::uint64_t enabled_ns;
     std::uint64_t running_ns;

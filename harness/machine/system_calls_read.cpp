@@ -16,6 +16,7 @@ SystemCalls::Before SystemCalls::before_read(EventIndex event) const {
   return {event,
           rig_.now(),
           books_.ledger.truth(event),
+          books_.ledger.account(event).zero.low,
           books_.ledger.truth_at_last_record(event),
           books_.demand.nanoseconds(wish.enabled).low,
           books_.demand.nanoseconds(wish.running).low,
@@ -29,10 +30,9 @@ void SystemCalls::note_value(unsigned cpu, const Before& before, std::optional<s
   // The truth falls when a reset overlaps the read.
   record::Range truth = {after.low < before.truth.low ? 0 : before.truth.low,
                          std::max(after.high, before.truth.low)};
-  if (after.low < before.truth.low &&
-      rig_.facts(before.event).source == record::EventFacts::Source::clock) {
+  if (books_.ledger.account(before.event).zero.low != before.zero) {
     // It ran on until that reset.
-    truth.high = before.truth.high + rig_.setup.nanoseconds(rig_.now() - before.cycle) + 1;
+    truth.high = std::max(truth.high, excess(books_.ledger.total(before.event).high, before.zero));
   }
   const bool is_precise = rig_.facts(before.event).precise_level > 0;
   const std::uint64_t overwritten =
