@@ -105,6 +105,28 @@ bool has_inherited_arming(const Inquiry& inquiry) {
   return false;
 }
 
+// Whether the victim overflowed while its counter had the status bit of another event's armed PEBS.
+bool has_inherited_status(const Inquiry& inquiry) {
+  using Kind = model::Observation::Kind;
+  std::vector<model::CounterId> armed;
+  for (const Item& item : inquiry.between(0, inquiry.at)) {
+    const auto* happened = item.as<record::Happened>();
+    if (item.is(Kind::overflow) && happened->value != 0) {
+      armed.push_back(happened->counter);
+    } else if (item.is(Kind::pebs_record)) {
+      std::erase(armed, happened->counter);
+    } else if (is_a<record::Left>(item) && inquiry.call_of(item).entry == record::Entry::nmi) {
+      std::erase_if(armed, [&](model::CounterId counter) {
+        return counter.instance == inquiry.call_of(item).cpu;
+      });
+    } else if (item.is(Kind::overflow) && inquiry.is_victims(item) &&
+               std::ranges::count(armed, happened->counter) != 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // A stretch of work is judged at its end, by when a stuck counter may have come round again.
 std::size_t start_of_stretch(const Inquiry& inquiry) {
   std::size_t index = inquiry.at;
@@ -141,6 +163,11 @@ std::optional<Cause> cause_in_choice(const Inquiry& inquiry) {
       inquiry.violation.message.starts_with("a PEBS assist") &&
       inquiry.setup.choices.buffer_bound == Choices::BufferBound::record_start) {
     return Cause{"lets a record run past its buffer", "", {"buffer-bound: record-start"}};
+  }
+  if (inquiry.victim && inquiry.setup.choices.repeat_overflow == Choices::RepeatOverflow::silent &&
+      (inquiry.violation.check == Check::no_stuck || inquiry.violation.check == Check::no_lost) &&
+      has_inherited_status(inquiry)) {
+    return Cause{"leaves an armed counter's status bit set", "", {"repeat-overflow: silent"}};
   }
   if (!inquiry.victim || inquiry.setup.facts[*inquiry.victim].precise_level == 0) {
     return std::nullopt;
