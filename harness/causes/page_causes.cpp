@@ -38,6 +38,30 @@ bool was_rearmed_inside_call(const Inquiry& inquiry) {
          inquiry.timeline.calls()[call.interrupted].entry != record::Entry::user_code;
 }
 
+// These two write the page with interrupts on.
+bool writes_page_unguarded(const Step& step) {
+  const auto* call = std::get_if<step::Call>(&step.action);
+  const auto* ioctl = std::get_if<step::Ioctl>(&step.action);
+  return (call != nullptr && call->kind == step::Call::Kind::mmap) ||
+         (ioctl != nullptr && ioctl->request == PERF_EVENT_IOC_RESET);
+}
+
+bool was_scheduled_inside_page_update(const Inquiry& inquiry) {
+  const auto last = inquiry.last_before(inquiry.at, is_a<record::BaselineStored>);
+  const Call& call = inquiry.call_of(inquiry.item(last.value_or(0)));
+  if (!last || call.entry == record::Entry::nmi || call.interrupted == 0) {
+    return false;
+  }
+  const Step* step = nullptr;
+  for (const Item& item : inquiry.between(0, *last)) {
+    if (item.call == call.interrupted) {
+      break;
+    }
+    step = is_a<record::StepBegan>(item) ? item.step : step;
+  }
+  return step != nullptr && writes_page_unguarded(*step) && subject_of(*step) == inquiry.victim;
+}
+
 }  // namespace
 
 std::optional<Cause> cause_in_page(const Inquiry& inquiry) {
@@ -52,7 +76,13 @@ std::optional<Cause> cause_in_page(const Inquiry& inquiry) {
     return std::nullopt;
   }
   const bool is_too_low = static_cast<std::int64_t>(*read->value - read->truth.low) < 0;
-  if (!is_too_low || read->truth.holds(*read->value + model::kCounterMask + 1)) {
+  if (read->truth.holds(*read->value + model::kCounterMask + 1)) {
+    return std::nullopt;
+  }
+  if (was_scheduled_inside_page_update(inquiry)) {
+    return Cause{"publishes a wrong offset", "", {"a stop or start inside its page's update"}};
+  }
+  if (!is_too_low) {
     return std::nullopt;
   }
   if (was_read_behind_record(inquiry)) {

@@ -269,16 +269,17 @@ void Ledger::note_period_end(EventIndex event, const model::Observation& seen,
   truths_.clear();
   if ((attr.sample_type & PERF_SAMPLE_READ) != 0) {
     for (const EventIndex member : demand_.group_of(event)) {
+      const bool is_snapshot = is_record && rig_.facts(member).in_snapshot_group;
       // A snapshot is held to one number, which a metric's share does not give.
-      if (account(member).metric && is_record && rig_.facts(member).in_snapshot_group) {
+      if (account(member).metric && is_snapshot) {
         continue;
       }
       // Auto counter reload can take a value back before anything but a snapshot has read it.
       const Account& own = account(member);
-      const bool may_go_back = rig_.facts(member).asks_for_reload &&
-                               !(is_record && rig_.facts(member).in_snapshot_group);
+      const bool may_go_back = rig_.facts(member).asks_for_reload && !is_snapshot;
       // A handler that has read a running counter may yet overwrite what that has counted since.
-      const bool is_in_hand = where.entry == record::Entry::nmi && own.read_by == where.activation;
+      const bool is_in_hand =
+          !is_snapshot && where.entry == record::Entry::nmi && own.read_by == where.activation;
       const std::uint64_t at_risk = may_go_back
                                         ? excess(age(member) - own.unseen, own.total_at_load)
                                     : is_in_hand ? excess(age(member), own.age_at_reading)

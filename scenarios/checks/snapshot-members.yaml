@@ -20,3 +20,12 @@ cases:
       B: {event: "r81d0:up", freq: 1000, group: A}
       C: {event: "r82d0:up", period: 100, sample: [read], group: A}
     steps: [{close: A}, {assist: B}]
+  # A record written as a handler ends holds all that C has counted since that handler read it.
+  - events:
+      C: {event: "r82d0:u", period: 100}
+      F: {event: "r82d0:p", freq: 1, sample: [read], group: C}
+    steps:
+      - overflow: C
+        during:
+          - at: {in: perf_sample_event_took, before: entry}
+            do: [{assist: F}]

@@ -16,3 +16,15 @@ steps:
   - rdpmc: A
 
 fails: user-read
+
+cases:
+  # Another CPU's disable interrupts it too, and the page goes on naming a counter.
+  - cpus: 2
+    events:
+      A: "branches:u"
+    steps:
+      - mmap: A
+        during:
+          - at: {in: x86_pmu_event_idx, before: entry}
+            do: [{disable: A, cpu: 1}]
+      - rdpmc: A
