@@ -45,7 +45,7 @@ class Throttled {
   bool is_in_order(std::size_t index) const;
   bool lasts(std::size_t from, std::size_t until) const;
   bool shows_standstill(std::size_t since) const;
-  bool shows_overflow_passed_over(std::size_t stop) const;
+  bool shows_overflow_passed_over(const Change& stop) const;
   std::optional<record::Event> period_call_at(std::size_t index) const;
   bool is_in_software_period_call(std::size_t index) const;
   bool is_sampled_in_call(const Change& change) const;
@@ -157,15 +157,26 @@ std::optional<Cause> Throttled::overtaken_start() const {
   return std::nullopt;
 }
 
-// The handler passes over an overflow of a stopped event, even if its counter runs.
-bool Throttled::shows_overflow_passed_over(std::size_t stop) const {
-  const auto armed = inquiry_.last_before(inquiry_.at, [](const Item& item) {
-    return is_a<record::Armed>(item) || item.is(model::Observation::Kind::pebs_reload);
-  });
-  const auto overflow = inquiry_.last_before(
-      inquiry_.at, [](const Item& item) { return item.is(model::Observation::Kind::overflow); });
-  return inquiry_.victim == event_ && armed < stop && armed < overflow &&
-         (shows_no_arming(inquiry_) || inquiry_.violation.check == Check::no_lost);
+// The handler passes over an overflow or record of a stopped event, even if its counter runs.
+bool Throttled::shows_overflow_passed_over(const Change& stop) const {
+  const Violation& violation = inquiry_.violation;
+  if (inquiry_.victim != event_ ||
+      !(shows_no_arming(inquiry_) || violation.check == Check::no_lost)) {
+    return false;
+  }
+  const std::optional<std::size_t> ended =
+      violation.sides.empty()
+          ? inquiry_.last_before(
+                inquiry_.at,
+                [](const Item& item) { return item.is(model::Observation::Kind::overflow); })
+          : inquiry_.timeline.index_of(violation.sides.front().moment);
+  if (!ended || stop.index > inquiry_.at) {
+    return false;
+  }
+  const bool was_unserved =
+      *ended < stop.index && inquiry_.last_before(stop.index, is_a<record::Sampled>) < ended;
+  const Standing own = standings_.at(event_, was_unserved ? end_of(stop.call, stop.index) : *ended);
+  return (was_unserved || stop.index <= *ended) && own.is_stopped && own.is_counting;
 }
 
 // A software event stopped or started a fixed counter, and nothing wrote that to the hardware.
@@ -179,8 +190,8 @@ std::optional<Cause> Throttled::cached_control() const {
     const bool shows = shows_wrong_motion(inquiry_) && lasts(change.index, inquiry_.at);
     // An NMI can erase the mark that the timer has just set.
     const bool is_throttling = own.is_marked || call(change.call).entry == record::Entry::timer;
-    if (change.stops() && own.is_stopped && own.is_counting &&
-        ((own.is_marked && shows) || (is_throttling && shows_overflow_passed_over(change.index)))) {
+    if (change.stops() && ((own.is_marked && own.is_stopped && own.is_counting && shows) ||
+                           (is_throttling && shows_overflow_passed_over(change)))) {
       return Cause{"leaves a fixed counter running", "", {"throttling by a software member"}};
     }
     if (change.restarts() && !own.is_stopped && !own.is_counting && shows &&
