@@ -25,6 +25,12 @@ void Ledger::open(EventIndex event, Address handle) {
   if (account.asked) {
     account.metric = TopdownMetric::selected_by(rig_.setup.profile, *account.asked);
   }
+  // The counters of its former life are not its own.
+  for (std::vector<Owned>& list : state.counters) {
+    for (Owned& entry : list) {
+      entry.owner = entry.owner == event ? std::nullopt : entry.owner;
+    }
+  }
   traffic.open(event);
 }
 
