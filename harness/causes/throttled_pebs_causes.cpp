@@ -106,38 +106,45 @@ bool was_reset_while_throttled(const Inquiry& inquiry) {
          standing.is_stopped && inquiry.last_before(*reset, is_counter_read) < halted;
 }
 
-// A timer stopped the event without a drain, and the record's PMI came before the restart.
+bool was_throttled_by_timer(const Inquiry& inquiry, std::size_t after, std::size_t until) {
+  return std::ranges::any_of(inquiry.timeline.standings().changes_of(*inquiry.victim),
+                             [&](const Standings::Change& change) {
+                               return change.stops() && change.after.is_marked &&
+                                      after < change.index && change.index <= until &&
+                                      inquiry.timeline.calls()[change.call].entry ==
+                                          record::Entry::timer;
+                             });
+}
+
+// A timer stopped the event without a drain, and one before the restart passed over its record.
 bool was_drained_while_throttled(const Inquiry& inquiry) {
   const Violation& violation = inquiry.violation;
-  if (!inquiry.victim || violation.check != Check::exact || !violation.count || !violation.truth) {
+  if (!inquiry.victim || !inquiry.is_about_count || !violation.count || !violation.truth) {
     return false;
   }
-  const record::EventFacts& facts = inquiry.setup.facts[*inquiry.victim];
   const std::uint64_t shortfall = (*violation.truth - *violation.count) & model::kCounterMask;
-  if (facts.period == 0 || facts.in_snapshot_group || shortfall == 0 ||
-      shortfall > model::kCounterMask / 2) {
+  if (violation.check == Check::monotonic || inquiry.setup.facts[*inquiry.victim].period == 0 ||
+      shortfall == 0 || shortfall > model::kCounterMask / 2) {
     return false;
   }
   std::optional<std::size_t> waiting;
   for (std::size_t index = 0; index < inquiry.at; ++index) {
     const Item& item = inquiry.item(index);
-    if (inquiry.is_victims(item) && item.is(model::Observation::Kind::pebs_record)) {
+    const bool is_record =
+        inquiry.is_victims(item) && item.is(model::Observation::Kind::pebs_record);
+    const bool is_first_in_buffer = is_record && item.as<record::Happened>()->value == 1;
+    const bool is_nmi_while_stopped =
+        is_a<record::Entered>(item) && inquiry.call_of(item).entry == record::Entry::nmi &&
+        inquiry.timeline.standings().at(*inquiry.victim, index).is_stopped;
+    if (waiting && (is_first_in_buffer || is_nmi_while_stopped) &&
+        was_throttled_by_timer(inquiry, *waiting, index)) {
+      return true;
+    }
+    if (is_record) {
       waiting = index;
     } else if (inquiry.is_victims(item) &&
                (is_a<record::Sampled>(item) || is_a<record::LossReported>(item))) {
       waiting.reset();
-    } else if (waiting && is_a<record::Entered>(item) &&
-               inquiry.call_of(item).entry == record::Entry::nmi) {
-      const auto is_stop_by_timer = [&](const Standings::Change& change) {
-        return change.stops() && change.after.is_marked && *waiting < change.index &&
-               change.index <= index &&
-               inquiry.timeline.calls()[change.call].entry == record::Entry::timer;
-      };
-      const Standings& standings = inquiry.timeline.standings();
-      if (standings.at(*inquiry.victim, index).is_stopped &&
-          std::ranges::any_of(standings.changes_of(*inquiry.victim), is_stop_by_timer)) {
-        return true;
-      }
     }
   }
   return false;
@@ -159,7 +166,7 @@ std::optional<Cause> cause_in_throttled_pebs(const Inquiry& inquiry) {
     }
   }
   if (was_drained_while_throttled(inquiry)) {
-    return Cause{"miscounts a PEBS event", "", {"a record whose PMI found it throttled"}};
+    return Cause{"miscounts a PEBS event", "", {"a drain while it was throttled"}};
   }
   if (was_reset_while_throttled(inquiry)) {
     return Cause{"leaves a count stale", "", {"a reset while it was throttled"}};

@@ -38,8 +38,12 @@ record::Worked Auditor::describe(EventIndex event, unsigned cpu) const {
 void Auditor::begin_work(unsigned cpu, bool is_quiet) {
   openings_[cpu].clear();
   demand_.for_each_event_on(cpu, [&](EventIndex event) {
-    if (is_counter_event(event) && demand_.is_surely_on(event) && demand_.sees(event, cpu) &&
-        (is_quiet || !has_shared_counter(event))) {
+    // An event that the driver may stop unasked still has to be re-armed while its counter runs.
+    const Demand::Wish& wish = demand_.state.wishes[event];
+    const bool runs_unasked = wish.is_unknown && wish.is_enabled && wish.changes_under_way == 0 &&
+                              rig_.facts(event).is_sampling && ledger_.account(event).is_running;
+    if (is_counter_event(event) && (demand_.is_surely_on(event) || runs_unasked) &&
+        demand_.sees(event, cpu) && (is_quiet || !has_shared_counter(event))) {
       openings_[cpu].push_back(
           {describe(event, cpu), ledger_.age(event), demand_.state.wishes[event].changes_begun});
     }
