@@ -74,6 +74,10 @@ struct Interlude {
 Interlude interlude_of(const Inquiry& inquiry, const UnclaimedNmi& nmi) {
   const std::optional<record::Event> event = inquiry.item(*nmi.source).event;
   const model::CounterId counter = inquiry.item(*nmi.source).as<record::Happened>()->counter;
+  const bool has_pebs_event = inquiry.setup.profile.vendor == model::Vendor::intel &&
+                              std::ranges::any_of(inquiry.setup.facts, [](const auto& each) {
+                                return each.precise_level > 0;
+                              });
   Interlude interlude;
   for (const Item& item : inquiry.between(*nmi.source, nmi.entry)) {
     const Call& call = inquiry.call_of(item);
@@ -87,6 +91,10 @@ Interlude interlude_of(const Inquiry& inquiry, const UnclaimedNmi& nmi) {
     if (item.event == event) {
       interlude.is_served |=
           is_counter_read(item) || is_a<record::Sampled>(item) || is_a<record::LossReported>(item);
+      // A new owner is on record only once it starts, which the interrupted call has yet to do.
+      interlude.is_taken_for_pebs |=
+          has_pebs_event && is_a<record::Withdrawn>(item) && item.call != 0 &&
+          item.call == inquiry.call_of(inquiry.item(inquiry.at)).interrupted;
       interlude.is_stopped |= is_a<record::Withdrawn>(item) || is_a<record::Settled>(item);
     }
   }
@@ -140,8 +148,8 @@ const char* circumstance_of(const Inquiry& inquiry, const UnclaimedNmi& nmi) {
     return "an overflow whose counter has gone to a PEBS event";
   }
   // AMD's driver waits for a PMI at a stop, and claims any for a while after one that it served.
-  if (inquiry.setup.profile.vendor == model::Vendor::amd && (is_cleared || interlude.is_stopped) &&
-      has_held_pmis(inquiry)) {
+  if (inquiry.setup.profile.vendor == model::Vendor::amd &&
+      (interlude.is_served || interlude.is_stopped) && has_held_pmis(inquiry)) {
     return "a PMI that was held for longer than the driver allows";
   }
   return is_cleared             ? "an overflow that an earlier NMI served"
