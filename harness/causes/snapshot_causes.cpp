@@ -28,8 +28,8 @@ std::string_view words_for(SnapshotHarm harm) {
       return "re-arming from a snapshot that the counter had left behind";
     case SnapshotHarm::reset_unread:
       return "a reset as of the last snapshot";
-    case SnapshotHarm::own_record_dropped:
-      return "a stop that did not drain the snapshot in its own record";
+    case SnapshotHarm::record_dropped:
+      return "a stop that did not drain a record with its snapshot";
     case SnapshotHarm::nested_update:
       return "a handler's reading inside the drain of its snapshots";
     default:

@@ -45,7 +45,16 @@ SnapshotHarm SnapshotHistory::suspect(bool is_too_high) const {
   if (is_too_high) {
     return was_reset_unread_ ? SnapshotHarm::reset_unread : SnapshotHarm::unknown;
   }
-  return loss_;
+  // The record of another member, which was stopped, was to bring the victim up to date.
+  const bool has_lost_record = std::ranges::any_of(waiting_, [&](const Waiting& each) {
+    return each.members > 0 && each.snapshot != nullptr && each.asks_for_pmi && !each.is_applied &&
+           each.index > last_read_ &&
+           std::ranges::any_of(inquiry_.between(each.index, inquiry_.at), [&](const Item& item) {
+             return is_a<record::Withdrawn>(item) &&
+                    std::ranges::count(each.served, *item.event) != 0;
+           });
+  });
+  return loss_ == SnapshotHarm::unknown && has_lost_record ? SnapshotHarm::record_dropped : loss_;
 }
 
 bool SnapshotHistory::has_unapplied_record(std::size_t before) const {
@@ -158,7 +167,12 @@ void SnapshotHistory::follow_victim(const Item& item, std::size_t index) {
     is_running_ = true;  // a metric is never armed
     judge(0, 0, SnapshotHarm::none);
   } else if (is_a<record::WasReset>(item)) {
+    // A reset clears up to the snapshot, so a skid that was lost inside it stays lost.
+    const bool keeps_loss =
+        inquiry_.call_of(inquiry_.item(last_rearming_)).interrupted == item.call;
+    const SnapshotHarm loss = loss_;
     judge(0, 0, SnapshotHarm::none);
+    loss_ = keeps_loss ? loss : loss_;
     was_reset_unread_ =
         is_member(victim_) && is_running_ && inquiry_.item(last_read_).call != item.call;
   } else if (is_a<record::Armed>(item) || is_a<record::Settled>(item)) {
@@ -193,10 +207,10 @@ void SnapshotHistory::take_reading(const record::Reading& reading, std::size_t i
   } else if (last_stop_ == index && count != reading.truth &&
              std::ranges::any_of(waiting_, &Waiting::asks_for_pmi)) {
     if (count > reading.truth) {
-      blame(SnapshotHarm::own_record_dropped);
+      blame(SnapshotHarm::record_dropped);
     }
     // A low count is no harm yet, since the record may still make up for it.
-    loss_ = loss_ == SnapshotHarm::unknown ? SnapshotHarm::own_record_dropped : loss_;
+    loss_ = loss_ == SnapshotHarm::unknown ? SnapshotHarm::record_dropped : loss_;
   }
 }
 

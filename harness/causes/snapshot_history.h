@@ -20,7 +20,7 @@ enum class SnapshotHarm : std::uint8_t {
   missing,
   skid_lost,
   reset_unread,
-  own_record_dropped,
+  record_dropped,
   nested_update,
 };
 
