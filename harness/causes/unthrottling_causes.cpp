@@ -26,13 +26,18 @@ std::optional<Cause> unserved_overflow(const Inquiry& inquiry) {
   const Cause cause{"does not re-arm a counter", "", {"an overflow that throttling left unserved"}};
   std::optional<std::size_t> ended;
   bool has_worked_on = false;
+  // A stretch of work is judged by how the counter stood as it began.
+  std::size_t last = inquiry.at;
+  while (shows_no_arming(inquiry) && last > 0 && inquiry.item(last).call == 0) {
+    --last;
+  }
   for (std::size_t index = 0; index <= inquiry.at; ++index) {
     const Item& item = inquiry.item(index);
     if (!inquiry.is_victims(item)) {
       continue;
     }
-    const bool is_reload =
-        item.is(model::Observation::Kind::pebs_reload) && item.as<record::Happened>()->value != 0;
+    const bool is_reload = index <= last && item.is(model::Observation::Kind::pebs_reload) &&
+                           item.as<record::Happened>()->value != 0;
     // A move to another counter, or a loss, is a matter of its own.
     if (is_a<record::Armed>(item) || is_reload || is_a<record::Assigned>(item) ||
         is_a<record::LossReported>(item)) {
