@@ -18,5 +18,6 @@ std::optional<Cause> cause_in_reload(const Inquiry& inquiry);
 std::optional<Cause> cause_in_interrupt(const Inquiry& inquiry);
 std::optional<Cause> cause_in_masking(const Inquiry& inquiry);
 std::optional<Cause> cause_in_pair(const Inquiry& inquiry);
+std::optional<Cause> cause_in_software(const Inquiry& inquiry);
 
 }  // namespace pmusim::causes

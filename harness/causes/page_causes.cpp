@@ -89,7 +89,9 @@ std::optional<Cause> cause_in_page(const Inquiry& inquiry) {
     return Cause{"publishes a wrong offset", "", {"a PEBS reload that it has yet to learn of"}};
   }
   if (was_rearmed_inside_call(inquiry)) {
-    return Cause{"publishes a wrong offset", "", {"a handler that re-armed it inside a call"}};
+    return Cause{"publishes a wrong offset",
+                 "",
+                 {"a handler that re-armed it during the update of its page"}};
   }
   return std::nullopt;
 }

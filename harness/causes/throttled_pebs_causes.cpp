@@ -127,7 +127,7 @@ bool was_drained_while_throttled(const Inquiry& inquiry) {
       shortfall == 0 || shortfall > model::kCounterMask / 2) {
     return false;
   }
-  std::optional<std::size_t> waiting;
+  std::size_t waiting = 0;  // 0 unless a record waits
   for (std::size_t index = 0; index < inquiry.at; ++index) {
     const Item& item = inquiry.item(index);
     const bool is_record =
@@ -136,15 +136,15 @@ bool was_drained_while_throttled(const Inquiry& inquiry) {
     const bool is_nmi_while_stopped =
         is_a<record::Entered>(item) && inquiry.call_of(item).entry == record::Entry::nmi &&
         inquiry.timeline.standings().at(*inquiry.victim, index).is_stopped;
-    if (waiting && (is_first_in_buffer || is_nmi_while_stopped) &&
-        was_throttled_by_timer(inquiry, *waiting, index)) {
+    if (waiting != 0 && (is_first_in_buffer || is_nmi_while_stopped) &&
+        was_throttled_by_timer(inquiry, waiting, index)) {
       return true;
     }
     if (is_record) {
       waiting = index;
     } else if (inquiry.is_victims(item) &&
                (is_a<record::Sampled>(item) || is_a<record::LossReported>(item))) {
-      waiting.reset();
+      waiting = 0;
     }
   }
   return false;

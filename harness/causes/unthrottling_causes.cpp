@@ -24,7 +24,7 @@ std::optional<Cause> unserved_overflow(const Inquiry& inquiry) {
   const bool shows_later = (violation.check == Check::no_lost && violation.sides.empty()) ||
                            shortfall_of_count(violation) > checks::kLongestArming;
   const Cause cause{"does not re-arm a counter", "", {"an overflow that throttling left unserved"}};
-  std::optional<std::size_t> ended;
+  std::size_t ended = 0;  // 0 unless an overflow is unserved
   bool has_worked_on = false;
   // A stretch of work is judged by how the counter stood as it began.
   std::size_t last = inquiry.at;
@@ -41,15 +41,15 @@ std::optional<Cause> unserved_overflow(const Inquiry& inquiry) {
     // A move to another counter, or a loss, is a matter of its own.
     if (is_a<record::Armed>(item) || is_reload || is_a<record::Assigned>(item) ||
         is_a<record::LossReported>(item)) {
-      ended.reset();
-    } else if (ended && (is_a<record::Worked>(item) || is_a<record::PeriodEnded>(item))) {
-      has_worked_on = has_worked_on || is_unthrottled_within(inquiry, *ended, index);
+      ended = 0;
+    } else if (ended != 0 && (is_a<record::Worked>(item) || is_a<record::PeriodEnded>(item))) {
+      has_worked_on = has_worked_on || is_unthrottled_within(inquiry, ended, index);
     } else if (is_a<record::PeriodEnded>(item)) {
       ended = index;
     }
   }
   const bool shows_now =
-      shows_no_arming(inquiry) && ended && is_unthrottled_within(inquiry, *ended, inquiry.at);
+      shows_no_arming(inquiry) && ended != 0 && is_unthrottled_within(inquiry, ended, inquiry.at);
   return shows_now || (shows_later && has_worked_on) ? std::optional(cause) : std::nullopt;
 }
 

@@ -3,6 +3,7 @@
 
 #include <boost/json/value.hpp>
 
+#include "harness/causes/circumstances.h"
 #include "harness/causes/known_findings.h"
 #include "harness/drivers/linux/builder/builder.h"
 #include "harness/explore/runner.h"
@@ -65,6 +66,15 @@ TEST(KnownFindings, AreDistinctAndEachKnowsItself) {
       EXPECT_TRUE(bug_of(other.name) == bug_of(example.name) || other.cause != example.cause)
           << example.name << " and " << other.name;
     }
+  }
+}
+
+// One that is known by its symptom alone would hide every new bug with that symptom.
+TEST(KnownFindings, AreKnownByWhatMetTheEvent) {
+  const KnownFindings known = studied();
+  for (const KnownFindings::Example& example : known.examples()) {
+    EXPECT_FALSE(std::ranges::all_of(example.cause.value().circumstances, is_bystander))
+        << example.name << ": " << example.cause->description();
   }
 }
 
