@@ -15,7 +15,7 @@ struct Update {
   Stage stage = Stage::none;
   std::uint64_t value = 0;     // that it read
   std::uint64_t baseline = 0;  // that it expects to replace
-  bool is_overtaken = false;   // an NMI has re-armed the counter since the reading
+  bool is_overtaken = false;   // an NMI has stored a baseline since the reading
 };
 
 // The latest item at which each harm was done.
@@ -78,8 +78,9 @@ class UpdateFollower {
     if (update.stage == Stage::has_swapped && is_counter_read(item)) {
       harms_.stale_count = index;
     }
+    // A counter that the NMI throttles is not on record as armed until it starts again.
+    update.is_overtaken |= is_a<record::BaselineStored>(item);
     if (is_a<record::Armed>(item)) {
-      update.is_overtaken = true;
       // Nothing records the store to the period, so after the count's only the handler can tell.
       if (update.stage == Stage::has_swapped ||
           (update.stage == Stage::has_added && takes_no_sample(index))) {

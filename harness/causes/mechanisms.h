@@ -17,6 +17,7 @@ std::optional<Cause> cause_in_record(const Inquiry& inquiry);
 std::optional<Cause> cause_in_reload(const Inquiry& inquiry);
 std::optional<Cause> cause_in_interrupt(const Inquiry& inquiry);
 std::optional<Cause> cause_in_masking(const Inquiry& inquiry);
+std::optional<Cause> cause_in_tick(const Inquiry& inquiry);
 std::optional<Cause> cause_in_pair(const Inquiry& inquiry);
 std::optional<Cause> cause_in_software(const Inquiry& inquiry);
 

@@ -24,6 +24,7 @@ UnclaimedNmi trace_nmi(const Inquiry& inquiry) {
   const std::size_t call = inquiry.item(inquiry.at).call;
   UnclaimedNmi nmi{inquiry.timeline.calls()[call].cpu, 0};
   std::optional<std::size_t> latest;
+  std::size_t plain = 0;  // an overflow that has yet to raise its PMI, or 0
   bool is_latest_here = false;
   bool is_armed = false;
   for (; nmi.entry < inquiry.at && inquiry.item(nmi.entry).call != call; ++nmi.entry) {
@@ -34,9 +35,15 @@ UnclaimedNmi trace_nmi(const Inquiry& inquiry) {
       const bool arms = item.is(Happening::overflow) && item.as<record::Happened>()->value != 0;
       is_armed |= is_latest_here && arms;
       latest = is_latest_here && !arms ? nmi.entry : latest;
+    } else if (const auto* ended = item.as<record::PeriodEnded>()) {
+      plain = is_latest_here && !ended->is_record ? latest.value_or(0) : plain;
+    } else if (item.is(Happening::pebs_threshold)) {
+      plain = 0;
     } else if (item.is(Happening::pmi_raised) &&
                (item.call != 0 ? inquiry.call_of(item).cpu == nmi.cpu : is_latest_here)) {
-      nmi.source = latest;
+      // A record below the threshold raises none, even if it comes with such an overflow.
+      nmi.source = plain != 0 ? std::optional(plain) : latest;
+      plain = 0;
       nmi.is_raised_by_armed_pebs = is_armed;
     } else if (is_a<record::Entered>(item) && inquiry.call_of(item).cpu == nmi.cpu &&
                inquiry.call_of(item).entry == record::Entry::nmi) {

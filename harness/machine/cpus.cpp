@@ -15,6 +15,16 @@ using record::Entry;
 // Draining the fullest PEBS buffer takes a tenth of this.
 constexpr std::uint64_t kMostPointsPerEntry = 5'000'000;
 
+std::vector<EventIndex> crowded_out_on(const Books& books, unsigned cpu) {
+  std::vector<EventIndex> events;
+  books.demand.for_each_event_on(cpu, [&](EventIndex event) {
+    if (books.ledger.account(event).counter && books.ledger.status_of(event).crowded_out != 0) {
+      events.push_back(event);
+    }
+  });
+  return events;
+}
+
 }  // namespace
 
 // Keeps an activation on its CPU's stack, however it ends.
@@ -220,6 +230,10 @@ std::int64_t Cpus::enter(unsigned cpu, Entry entry, Address function, const Argu
     books_.auditor.end_entry(cpu, since);
   } else if (entry == Entry::nmi || entry == Entry::timer) {
     books_.auditor.note_throttling(cpu);
+  }
+  // The next rotation may bring them back before the call below returns.
+  if (!can_reschedule && entry == Entry::timer) {
+    books_.auditor.note_stops(crowded_out_on(books_, cpu), cpu, since);
   }
   rig_.emit(cpu, record::Left{entry});
   strands_.wake();

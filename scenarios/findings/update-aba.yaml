@@ -27,3 +27,12 @@ cases:
         during:
           - at: {in: x86_perf_event_update, after: rdpmc}
             do: [{count: {A: 1}}]
+  # The handler re-arms the counter even if it goes on to throttle the event.
+  - sysctl: {perf_event_max_sample_rate: 1000}
+    events: {A: {event: branch-misses, period: 100}}
+    steps:
+      - run: {cycles: 9000000, rates: {A: "1/5000"}}
+      - read: A
+        during:
+          - at: {in: x86_perf_event_update, after: rdpmc}
+            do: [{overflow: A}]
