@@ -1,5 +1,6 @@
 // What goes wrong when an event joins or leaves a group, or its CPU goes offline.
 #include <algorithm>
+#include <map>
 
 #include "harness/causes/mechanisms.h"
 
@@ -129,6 +130,26 @@ bool begins_going_offline(const Item& item) {
   return hotplug != nullptr && !hotplug->online;
 }
 
+// Whether a timer dealt with an event that has its counter on another CPU, which has been offline.
+bool has_timer_strayed(const Inquiry& inquiry) {
+  std::set<unsigned> unplugged;
+  std::map<record::Event, unsigned> homes;
+  for (const Item& item : inquiry.timeline.items()) {
+    const auto* assigned = item.as<record::Assigned>();
+    const Call& call = inquiry.call_of(item);
+    if (begins_going_offline(item)) {
+      unplugged.insert(action_begun<step::Hotplug>(item)->cpu);
+    } else if (assigned != nullptr && assigned->counter.unit == model::Unit::core) {
+      homes[assigned->event] = assigned->counter.instance;
+    } else if (is_a<record::BaselineStored>(item) && call.entry == record::Entry::timer &&
+               homes.contains(*item.event) && homes[*item.event] != call.cpu &&
+               unplugged.contains(homes[*item.event])) {
+      return true;
+    }
+  }
+  return false;
+}
+
 std::optional<Cause> cause_of_migration(const Life& victim) {
   if (!victim.is_uncore() || !victim.has_met(begins_going_offline) ||
       !shows_unwanted_running(victim.inquiry)) {
@@ -157,6 +178,7 @@ std::optional<Cause> cause_of_wrong_time(const Life& victim) {
     const auto* call = action_begun<step::Call>(item);
     const Call& around = inquiry.call_of(item);
     is_orphan |= is_a<record::Closing>(item) && item.event == victim.written().leader;
+    is_orphan |= victim.written().leader && !victim.written().task && begins_going_offline(item);
     has_mapped |= call != nullptr && call->event == victim.event &&
                   (call->kind == step::Call::Kind::mmap || call->kind == step::Call::Kind::open);
     has_overlap |= around.overtaken != 0 || around.interrupted != 0;
@@ -165,11 +187,10 @@ std::optional<Cause> cause_of_wrong_time(const Life& victim) {
                     : overtakes;
   }
   const char* circumstance =
-      is_orphan && time->nanoseconds > time->truth.high ? "a closed leader"
-      : overtakes && victim.written().task && time->nanoseconds < time->truth.low
-          ? "a read inside another CPU's call"
-      : has_mapped && has_overlap ? "a mapping and calls that overlap"
-                                  : nullptr;
+      is_orphan && time->nanoseconds > time->truth.high  ? "a leader that left it"
+      : overtakes && time->nanoseconds < time->truth.low ? "a read inside another CPU's call"
+      : has_mapped && has_overlap                        ? "a mapping and calls that overlap"
+                                                         : nullptr;
   return circumstance != nullptr ? std::optional(Cause{"keeps the wrong time", "", {circumstance}})
                                  : std::nullopt;
 }
@@ -178,8 +199,11 @@ std::optional<Cause> cause_of_wrong_time(const Life& victim) {
 
 std::optional<Cause> cause_in_placement(const Inquiry& inquiry) {
   const bool is_crash = inquiry.violation.check == Check::no_crash;
-  if ((is_crash || (inquiry.victim && shows_standstill(inquiry))) && is_group_unplugged(inquiry)) {
+  if ((is_crash || inquiry.victim) && is_group_unplugged(inquiry)) {
     return Cause{"builds a group in no context", "", {"a leader whose CPU has been offline"}};
+  }
+  if (has_timer_strayed(inquiry)) {
+    return Cause{"rotates another CPU's events", "", {"a timer that left an offline CPU"}};
   }
   if (!inquiry.victim) {
     return std::nullopt;

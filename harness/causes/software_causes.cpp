@@ -19,17 +19,31 @@ std::string_view what_overtook_clock(const Inquiry& inquiry) {
   if (last_change && !inquiry.item(*last_change).as<record::PeriodChanged>()->period) {
     return "a stop for a new period";
   }
-  const Items since = inquiry.between(*earlier, inquiry.at);
-  if (std::ranges::none_of(since, is_a<record::Sampled>)) {
-    return {};
-  }
   // Calls are numbered as they begin.
-  return since.front().call > shown.call    ? "a sample that interrupted its update"
-         : since.front().call == shown.call ? "a sample from a drain in the call that stops it"
-                                            : "";
+  const std::size_t other_call = inquiry.item(*earlier).call;
+  if (other_call > shown.call) {
+    return "a sample that interrupted its update";
+  }
+  return other_call == shown.call &&
+                 std::ranges::any_of(inquiry.between(*earlier, inquiry.at), is_a<record::Sampled>)
+             ? "a sample from a drain in the call that stops it"
+             : "";
 }
 
-bool is_member_being_closed(const Inquiry& inquiry) {
+// The scenario's step that made the call, which is the last to begin before it.
+const Step* step_behind(const Inquiry& inquiry, std::size_t call) {
+  const Step* step = nullptr;
+  for (const Item& item : inquiry.timeline.items()) {
+    if (item.call == call) {
+      break;
+    }
+    step = is_a<record::StepBegan>(item) ? item.step : step;
+  }
+  return step;
+}
+
+bool is_member_leaving(const Inquiry& inquiry) {
+  const Step* step = step_behind(inquiry, inquiry.call_of(inquiry.item(inquiry.at)).interrupted);
   std::set<record::Event> closing;
   for (const Item& item : inquiry.between(0, inquiry.at)) {
     if (is_a<record::Closing>(item) && inquiry.is_in_victims_group(*item.event)) {
@@ -38,7 +52,25 @@ bool is_member_being_closed(const Inquiry& inquiry) {
       closing.erase(*item.event);
     }
   }
-  return !closing.empty();
+  return !closing.empty() || (step != nullptr && step->is_any_of<step::Hotplug>());
+}
+
+// Whether an interrupt, which can reschedule events, came while a page fault was being counted.
+bool was_fault_interrupted(const Inquiry& inquiry) {
+  const auto interrupts_fault = [&](const Item& item) {
+    const Call& call = inquiry.call_of(item);
+    if (!is_a<record::Entered>(item) || call.entry == record::Entry::nmi ||
+        !record::is_interrupt(call.entry) || call.interrupted == 0) {
+      return false;
+    }
+    const Step* step = step_behind(inquiry, call.interrupted);
+    return step != nullptr && step->is_any_of<step::Count>();
+  };
+  const auto is_software = [](const record::EventFacts& facts) {
+    return facts.source == record::EventFacts::Source::software;
+  };
+  return std::ranges::count_if(inquiry.setup.facts, is_software) > 1 &&
+         std::ranges::any_of(inquiry.between(0, inquiry.at), interrupts_fault);
 }
 
 }  // namespace
@@ -58,9 +90,11 @@ std::optional<Cause> cause_in_software(const Inquiry& inquiry) {
       inquiry.last_before(inquiry.at, is_a<record::PeriodChanged>)) {
     return Cause{"gives a sample without a cause", "", {"a software event's new period"}};
   }
+  if (source == record::EventFacts::Source::software && was_fault_interrupted(inquiry)) {
+    return Cause{"miscounts", "", {"an interrupt inside the walk over software events"}};
+  }
   if (inquiry.violation.check == Check::sample_fields && inquiry.is_about_count &&
-      inquiry.call_of(inquiry.item(inquiry.at)).interrupted != 0 &&
-      is_member_being_closed(inquiry)) {
+      inquiry.call_of(inquiry.item(inquiry.at)).interrupted != 0 && is_member_leaving(inquiry)) {
     return Cause{"puts a wrong count in a sample", "", {"a member that is leaving the group"}};
   }
   return std::nullopt;

@@ -98,7 +98,11 @@ std::int64_t SystemCalls::carry_out(unsigned cpu, const step::Ioctl& ioctl) {
         books_.watches.expect_reset(event, cpu);
       }
       const std::int64_t result = call_ioctl(cpu, ioctl);
-      books_.watches.finish_resets(cpu);
+      // A close can part the group before the call has gone through it.
+      const bool is_whole =
+          std::ranges::all_of(targets, [&](EventIndex event) { return is_open(event); });
+      books_.watches.finish_resets(
+          cpu, [&](EventIndex event) { return is_whole || event == ioctl.event; });
       return result;
     }
     case PERF_EVENT_IOC_PERIOD:

@@ -32,9 +32,9 @@ void Watches::apply(const Reset& reset) {
   rig_.emit(reset.cpu, record::WasReset{reset.event});
 }
 
-void Watches::finish_resets(unsigned cpu) {
+void Watches::finish_resets(unsigned cpu, const std::function<bool(EventIndex)>& is_due) {
   std::erase_if(resets_, [&](const Reset& reset) {
-    if (reset.cpu == cpu && !reset.is_applied) {
+    if (reset.cpu == cpu && !reset.is_applied && is_due(reset.event)) {
       apply(reset);
     }
     return reset.cpu == cpu;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -38,7 +39,8 @@ class Watches {
   void forget(EventIndex event);
 
   void expect_reset(EventIndex event, unsigned cpu);
-  void finish_resets(unsigned cpu);
+  // The call has returned. Events for which it stored nothing are reset all the same, if `is_due`.
+  void finish_resets(unsigned cpu, const std::function<bool(EventIndex)>& is_due);
 
   // A trap comes before the store, so its result is looked at when the code next stops.
   void before_store(Address word, unsigned cpu, const Whereabouts& whereabouts);

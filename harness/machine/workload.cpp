@@ -71,6 +71,8 @@ void Workload::fire_timers(unsigned cpu) {
     if (cpus_.interrupts_enabled(due)) {
       cpus_.interrupt(due, record::Entry::timer, rig_.driver.entries().timer);
       cpus_.take_interrupts(due);
+      // Time has passed for this CPU too, and may have brought its NMI.
+      cpus_.take_interrupts(cpu);
     }
   }
 }
