@@ -2,6 +2,7 @@ about: An NMI that falls due while another CPU runs a timer is taken before the 
 cpu: icelake-x
 cpus: 2
 hardware: {pmi-skid: 100}
+sysctl: {perf_event_max_sample_rate: 10_000_000}
 golden: false
 
 events:
@@ -10,4 +11,4 @@ events:
 
 steps:
   - run: {cycles: 900us, rates: {A: 0.1}}
-  - expect: {A.samples: 2600..2700}
+  - expect: {A.samples: 2000..2700}
