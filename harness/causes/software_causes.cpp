@@ -19,6 +19,10 @@ std::string_view what_overtook_clock(const Inquiry& inquiry) {
   if (last_change && !inquiry.item(*last_change).as<record::PeriodChanged>()->period) {
     return "a stop for a new period";
   }
+  if (inquiry.call_of(shown).entry == record::Entry::nmi &&
+      inquiry.call_of(shown).interrupted != 0) {
+    return "a sample in the middle of an update of its context's time";
+  }
   // Calls are numbered as they begin.
   const std::size_t other_call = inquiry.item(*earlier).call;
   if (other_call > shown.call) {
