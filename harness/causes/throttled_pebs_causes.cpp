@@ -32,10 +32,24 @@ bool awaits_sample(const Inquiry& inquiry, record::Event event, std::size_t inde
   return has_waiting_record(inquiry, index, [&](record::Event each) { return each == event; });
 }
 
+// An unclaimed NMI has no victim, but it may be the PMI that follows some event's record.
+std::optional<record::Event> suspect_of(const Inquiry& inquiry) {
+  if (inquiry.violation.check != Check::no_unknown_nmi) {
+    return inquiry.victim;
+  }
+  const unsigned cpu = inquiry.call_of(inquiry.item(inquiry.at)).cpu;
+  const auto last = inquiry.last_before(inquiry.at, [&](const Item& item) {
+    return (item.is(model::Observation::Kind::overflow) ||
+            item.is(model::Observation::Kind::pebs_record)) &&
+           item.as<record::Happened>()->counter.instance == cpu;
+  });
+  return last ? inquiry.item(*last).event : std::nullopt;
+}
+
 // The counter's bit stayed in PEBS_ENABLE, so the next event's overflow arms PEBS.
 bool inherits_pebs(const Inquiry& inquiry, const PebsStop& stop) {
-  if (!inquiry.victim || inquiry.setup.facts[*inquiry.victim].precise_level > 0 ||
-      stop.index > inquiry.at) {
+  const std::optional<record::Event> heir = suspect_of(inquiry);
+  if (!heir || inquiry.setup.facts[*heir].precise_level > 0 || stop.index > inquiry.at) {
     return false;
   }
   std::optional<model::CounterId> counter;
@@ -45,7 +59,8 @@ bool inherits_pebs(const Inquiry& inquiry, const PebsStop& stop) {
     }
   }
   return inquiry.last_before(inquiry.at + 1, [&](const Item& item) {
-    return item.is(model::Observation::Kind::overflow) && item.as<record::Happened>()->value == 1 &&
+    return item.event == heir && item.is(model::Observation::Kind::overflow) &&
+           item.as<record::Happened>()->value == 1 &&
            item.as<record::Happened>()->counter == counter;
   }) >= stop.index;
 }
@@ -58,7 +73,11 @@ bool nests_drain(const Inquiry& inquiry, const PebsStop& stop) {
   for (std::size_t index = stop.index; index-- > 0 && inquiry.item(index).call == stop.call &&
                                        !is_a<record::Sampled>(inquiry.item(index));) {
     if (inquiry.is_victims(inquiry.item(index)) && is_counter_read(inquiry.item(index))) {
-      return index <= inquiry.at && awaits_sample(inquiry, *inquiry.victim, index);
+      // Any event's record can hold a snapshot of it.
+      const bool has_snapshots = inquiry.setup.facts[*inquiry.victim].in_snapshot_group;
+      return index <= inquiry.at && has_waiting_record(inquiry, index, [&](record::Event each) {
+               return has_snapshots || each == inquiry.victim;
+             });
     }
   }
   return false;
@@ -123,8 +142,8 @@ bool was_drained_while_throttled(const Inquiry& inquiry) {
     return false;
   }
   const std::uint64_t shortfall = (*violation.truth - *violation.count) & model::kCounterMask;
-  if (violation.check == Check::monotonic || inquiry.setup.facts[*inquiry.victim].period == 0 ||
-      shortfall == 0 || shortfall > model::kCounterMask / 2) {
+  if (inquiry.setup.facts[*inquiry.victim].period == 0 || shortfall == 0 ||
+      shortfall > model::kCounterMask / 2) {
     return false;
   }
   std::size_t waiting = 0;  // 0 unless a record waits

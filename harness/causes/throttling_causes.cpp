@@ -46,6 +46,7 @@ class Throttled {
   bool lasts(std::size_t from, std::size_t until) const;
   bool shows_standstill(std::size_t since) const;
   bool shows_overflow_passed_over(const Change& stop) const;
+  bool shows_pebs_left_off(const Change& restart) const;
   std::optional<record::Event> period_call_at(std::size_t index) const;
   bool is_in_software_period_call(std::size_t index) const;
   bool is_sampled_in_call(const Change& change) const;
@@ -179,9 +180,33 @@ bool Throttled::shows_overflow_passed_over(const Change& stop) const {
   return (was_unserved || stop.index <= *ended) && own.is_stopped && own.is_counting;
 }
 
-// A software event stopped or started a fixed counter, and nothing wrote that to the hardware.
+// The first overflow since the restart did not arm PEBS, and nothing has re-armed the counter.
+bool Throttled::shows_pebs_left_off(const Change& restart) const {
+  if (inquiry_.victim != event_ || inquiry_.setup.facts[event_].precise_level == 0 ||
+      restart.index > inquiry_.at ||
+      !(shows_no_arming(inquiry_) || inquiry_.violation.check == Check::no_lost)) {
+    return false;
+  }
+  const Items since = inquiry_.between(restart.index, inquiry_.at);
+  const auto overflow = std::ranges::find_if(since, [&](const Item& item) {
+    return item.event == event_ && item.is(model::Observation::Kind::overflow);
+  });
+  return overflow != since.end() && overflow->as<record::Happened>()->value == 0 &&
+         (!shows_no_arming(inquiry_) || std::none_of(overflow, since.end(), [&](const Item& item) {
+           return item.event == event_ && is_a<record::Armed>(item);
+         }));
+}
+
+// A software event stopped or started a fixed counter or PEBS, and nothing wrote that to the
+// hardware.
 std::optional<Cause> Throttled::cached_control() const {
+  const Cause unwritten_start{
+      "restarts a member without enabling its PMU", "", {"a software member's new period"}};
   for (const Change& change : standings_.changes_of(event_)) {
+    if (change.restarts() && is_in_software_period_call(change.index) &&
+        shows_pebs_left_off(change)) {
+      return unwritten_start;
+    }
     if (!change.after.is_on_fixed_counter || is_nmi(change.call) ||
         !(change.stops() || change.restarts())) {
       continue;
@@ -196,7 +221,7 @@ std::optional<Cause> Throttled::cached_control() const {
     }
     if (change.restarts() && !own.is_stopped && !own.is_counting && shows &&
         is_in_software_period_call(change.index)) {
-      return Cause{"leaves a fixed counter stopped", "", {"a software member's new period"}};
+      return unwritten_start;
     }
   }
   return std::nullopt;

@@ -18,6 +18,17 @@ bool is_unthrottled_within(const Inquiry& inquiry, std::size_t first, std::size_
   return false;
 }
 
+// Besides a period's end, that is the overflow of an event that only counts, and one that arms PEBS
+// if a stop disarms it again.
+bool awaits_service(const Inquiry& inquiry, const Item& item) {
+  if (!item.is(model::Observation::Kind::overflow)) {
+    return is_a<record::PeriodEnded>(item);
+  }
+  return item.as<record::Happened>()->value != 0
+             ? inquiry.setup.choices.armed_after_select == model::Choices::Arming::disarms
+             : !inquiry.setup.facts[*inquiry.victim].is_sampling;
+}
+
 // The event was restarted from past its overflow, which leaves it a whole wrap to the next.
 std::optional<Cause> unserved_overflow(const Inquiry& inquiry) {
   const Violation& violation = inquiry.violation;
@@ -42,9 +53,9 @@ std::optional<Cause> unserved_overflow(const Inquiry& inquiry) {
     if (is_a<record::Armed>(item) || is_reload || is_a<record::Assigned>(item) ||
         is_a<record::LossReported>(item)) {
       ended = 0;
-    } else if (ended != 0 && (is_a<record::Worked>(item) || is_a<record::PeriodEnded>(item))) {
+    } else if (ended != 0 && (is_a<record::Worked>(item) || awaits_service(inquiry, item))) {
       has_worked_on = has_worked_on || is_unthrottled_within(inquiry, ended, index);
-    } else if (is_a<record::PeriodEnded>(item)) {
+    } else if (awaits_service(inquiry, item)) {
       ended = index;
     }
   }

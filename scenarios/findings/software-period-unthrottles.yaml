@@ -27,6 +27,13 @@ cases:
       B: {event: "r81d0:u", period: 100, group: A}
     steps: [{overflow: B}, {period: {faults: 10}}, {overflow: B}]
     fails: group-coherent
+  # Nor is PEBS_ENABLE written, so a PEBS member counts on through its overflow and never samples.
+  - sysctl: {perf_event_max_sample_rate: 1000}
+    events:
+      A: {event: "branch-misses:up", period: 100}
+      clock: {event: cpu-clock, period: 10us, group: A}
+    steps: [{run: {cycles: 50000}}, {period: {clock: 1000000}}, {count: {A: 200}}]
+    golden: false
   # With the PMU running, an NMI can throttle the group again halfway through. B is then started
   # under a throttled leader, and the tick starts it a second time.
   - cpu: zen3

@@ -24,6 +24,15 @@ cases:
       B: {event: "branches:u", period: 100, group: A}
     steps: [{assist: A}, {count: {A: 5}}, {overflow: B}]
     fails: sample-fields
+  # It also reads a member that has no record, and an older snapshot is then measured from there.
+  - cpu: lunarlake
+    needs: [pebs-counter-snapshots]
+    events:
+      A: {event: "r81d0:up", period: 50000, sample: [read]}
+      B: {event: "branches:up", period: 100, sample: [read]}
+      C: {event: "r81d0:up", period: 100}
+    steps: [{assist: B}, {overflow: A}]
+    golden: false
   # The last sample of a REFRESH stops the event in the same way.
   - sysctl: {}
     steps:

@@ -18,3 +18,8 @@ steps:
   - overflow: C
 
 fails: no-lost
+
+cases:
+  # One more occurrence gives a record and a PMI, for which the handler finds no status.
+  - steps: [{overflow: A}, {disable: A}, {enable: C}, {count: {C: 1001}}]
+    fails: no-unknown-nmi

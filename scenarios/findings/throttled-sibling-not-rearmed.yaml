@@ -21,3 +21,19 @@ cases:
   - {patch: [fixes/unthrottle.cocci], fails: none}
   # The period ioctl restarts the group as the tick does.
   - steps: [{count: {A: 2000}}, {period: {A: 1000}}, {count: {A: 500}}]
+  # A member that only counts goes round once more before it is next read, and loses that wrap.
+  - hardware: {pmi-skid: 50}
+    sysctl: {perf_event_max_sample_rate: 1000}
+    events:
+      A: "r82d0:u"
+      clock: {event: cpu-clock, period: 100us, group: A}
+    steps: [{overflow: A}, {tick: 1}, {overflow: A}]
+    golden: false
+    fails: exact
+  # A PEBS member that is only armed is stuck too, if stopping its counter disarms it.
+  - hardware: {armed-after-select: disarms}
+    sysctl: {perf_event_max_sample_rate: 1000}
+    events:
+      A: {event: "branches:u", period: 1000}
+      B: {event: "branches:up", period: 1000, group: A}
+    steps: [{count: {A: 1000}}, {tick: 1}, {count: {A: 500}}]
