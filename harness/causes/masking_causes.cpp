@@ -2,6 +2,8 @@
 // between runs on from 0 with no NMI to come.
 #include "harness/causes/mechanisms.h"
 
+#include <algorithm>
+
 namespace pmusim::causes {
 namespace {
 
@@ -37,6 +39,24 @@ std::optional<std::size_t> last_masked_period(const Inquiry& inquiry) {
   return harm;
 }
 
+// A reloaded counter asks again with each record, unless the dropped PMI was for the last that fit.
+std::optional<std::size_t> last_masked_full_buffer(const Inquiry& inquiry) {
+  const auto skipped = inquiry.last_before(
+      inquiry.at, [](const Item& item) { return item.is(Masked::pebs_skipped); });
+  if (skipped <= inquiry.last_before(inquiry.at, is_a<record::Opened>)) {
+    return std::nullopt;
+  }
+  for (std::size_t index = skipped.value_or(0); index > 0; --index) {
+    const Item& item = inquiry.item(index);
+    if (inquiry.item(index - 1).is(Masked::pebs_threshold)) {
+      const bool is_masked =
+          item.is(Masked::pmi_dropped) && inquiry.call_of(item).entry == record::Entry::nmi;
+      return is_masked ? std::optional(index) : std::nullopt;
+    }
+  }
+  return std::nullopt;
+}
+
 bool can_follow_masked_period(const Inquiry& inquiry, std::size_t harm) {
   const Violation& violation = inquiry.violation;
   const auto is_rearmed_by = [&](std::size_t index) {
@@ -61,7 +81,9 @@ bool can_follow_masked_period(const Inquiry& inquiry, std::size_t harm) {
 }  // namespace
 
 std::optional<Cause> cause_in_masking(const Inquiry& inquiry) {
-  const auto harm = inquiry.victim ? last_masked_period(inquiry) : std::nullopt;
+  const auto harm = inquiry.victim
+                        ? std::max(last_masked_period(inquiry), last_masked_full_buffer(inquiry))
+                        : std::nullopt;
   if (!harm || !can_follow_masked_period(inquiry, *harm)) {
     return std::nullopt;
   }

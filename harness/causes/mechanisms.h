@@ -8,6 +8,7 @@
 // for the moment of the harm, so that all that follows from it is one cause.
 namespace pmusim::causes {
 
+std::optional<Cause> cause_in_sibling(const Inquiry& inquiry);
 std::optional<Cause> cause_in_feature(const Inquiry& inquiry);
 std::optional<Cause> cause_in_choice(const Inquiry& inquiry);
 std::optional<Cause> cause_in_placement(const Inquiry& inquiry);

@@ -26,6 +26,14 @@ bool lacks_own_status(const Inquiry& inquiry, const BufferedRecord& record) {
           inquiry.setup.choices.record_status == model::Choices::RecordStatus::empty);
 }
 
+// Such an event has two bits in PEBS_ENABLE, so the driver never takes it for the only one.
+bool samples_load_latency(const Inquiry& inquiry) {
+  constexpr std::uint32_t kLoadLatency = 0x01cd;
+  const auto assigned = inquiry.last_before(inquiry.at, is_a<record::Assigned>);
+  return assigned &&
+         inquiry.item(*assigned).as<record::Assigned>()->programmed.signal.code == kLoadLatency;
+}
+
 bool is_victims_counter(const Inquiry& inquiry, model::CounterId counter, const PebsDrain& drain) {
   const auto assigned = inquiry.last_before(drain.began, is_a<record::Assigned>);
   if (assigned && inquiry.item(*assigned).as<record::Assigned>()->counter == counter) {
@@ -113,9 +121,14 @@ std::optional<Cause> cause_of_shortfall(const Inquiry& inquiry, const BufferedRe
     return stranded_record();
   }
   const auto is_precise = [](const record::EventFacts& facts) { return facts.precise_level > 0; };
-  if (lacks_own_status(inquiry, record) && !is_left_behind(inquiry, record, drain) &&
-      std::ranges::count_if(inquiry.setup.facts, is_precise) > 1) {
+  if (!lacks_own_status(inquiry, record) || is_left_behind(inquiry, record, drain)) {
+    return std::nullopt;
+  }
+  if (std::ranges::count_if(inquiry.setup.facts, is_precise) > 1) {
     return record_without_status(inquiry);
+  }
+  if (samples_load_latency(inquiry)) {
+    return Cause{"cannot tell whose a PEBS record is", "", {"a lone load-latency event"}};
   }
   return std::nullopt;
 }

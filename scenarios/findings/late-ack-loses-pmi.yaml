@@ -29,3 +29,15 @@ cases:
             do: [{overflow: B}]
       - overflow: B
     fails: no-lost
+  # An auto-reload event that fills its buffer there writes no more records to ask with.
+  - events:
+      A: {event: "branches:u", period: 1000}
+      B: {event: "r81d0:up", period: 100}
+    steps:
+      - overflow: A
+        during:
+          - at: {in: intel_pmu_handle_irq, after: wrmsr GLOBAL_CTRL, hit: 2}
+            do: [{count: {B: 50000}}]
+      - overflow: B
+    fails: exact
+    golden: false
