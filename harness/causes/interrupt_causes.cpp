@@ -16,6 +16,8 @@ struct Update {
   std::uint64_t value = 0;     // that it read
   std::uint64_t baseline = 0;  // that it expects to replace
   bool is_overtaken = false;   // an NMI has stored a baseline since the reading
+
+  std::uint64_t difference() const { return (value - baseline) & model::kCounterMask; }
 };
 
 // The latest item at which each harm was done.
@@ -54,7 +56,8 @@ class UpdateFollower {
       update = {Stage::has_read, item.as<record::Reading>()->value, baseline_};
     } else if (const auto* store = item.as<record::BaselineStored>()) {
       const bool is_swap = update.stage == Stage::has_read && store->value == update.value;
-      if (is_swap && update.is_overtaken && baseline_ == update.baseline) {
+      if (is_swap && update.difference() != 0 && update.is_overtaken &&
+          baseline_ == update.baseline) {
         harms_.stale_swap = index;
       }
       const bool has_difference = ((store->value - baseline_) & model::kCounterMask) != 0;
@@ -62,8 +65,9 @@ class UpdateFollower {
       baseline_ = store->value;
     } else if (is_a<record::CountStored>(item)) {
       update.stage = update.stage == Stage::has_swapped ? Stage::has_added : Stage::none;
-    } else if (is_a<record::Armed>(item)) {
+    } else if (const auto* armed = item.as<record::Armed>()) {
       update.stage = Stage::none;
+      due_ = armed->total + armed->distance;
     }
   }
 
@@ -80,13 +84,20 @@ class UpdateFollower {
     }
     // A counter that the NMI throttles is not on record as armed until it starts again.
     update.is_overtaken |= is_a<record::BaselineStored>(item);
-    if (is_a<record::Armed>(item)) {
+    if (const auto* armed = item.as<record::Armed>()) {
       // Nothing records the store to the period, so after the count's only the handler can tell.
       if (update.stage == Stage::has_swapped ||
-          (update.stage == Stage::has_added && takes_no_sample(index))) {
+          (update.stage == Stage::has_added &&
+           (takes_no_sample(index) || is_late_by(*armed, update.difference())))) {
         harms_.stale_period = index;
       }
     }
+  }
+
+  // After a long skid the handler does take a sample, but puts off the next.
+  bool is_late_by(const record::Armed& armed, std::uint64_t difference) const {
+    const std::uint64_t period = inquiry_.setup.facts[*inquiry_.victim].period;
+    return period != 0 && armed.total + armed.distance == due_ + period + difference;
   }
 
   bool takes_no_sample(std::size_t armed) const {
@@ -109,6 +120,7 @@ class UpdateFollower {
   const Inquiry& inquiry_;
   std::map<std::size_t, Update> updates_;  // by call
   std::uint64_t baseline_ = 0;
+  std::uint64_t due_ = 0;  // the total at which the counter was last armed to overflow
   Harms harms_;
 };
 

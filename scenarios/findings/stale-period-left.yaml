@@ -30,3 +30,13 @@ cases:
         during:
           - at: {in: x86_perf_event_update, before: call local64_sub}
             do: [{overflow: B}]
+  # After a long skid the handler takes its sample, but arms the next one late.
+  - events: {A: {event: branches, period: 1000}}
+    steps:
+      - count: {A: 100}
+      - pmi: hold
+      - read: A
+        during:
+          - at: {in: x86_perf_event_update, before: call local64_sub}
+            do: [{count: {A: 1200}}, {pmi: deliver}]
+      - count: {A: 750}
