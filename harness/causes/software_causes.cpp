@@ -34,6 +34,30 @@ std::string_view what_overtook_clock(const Inquiry& inquiry) {
              : "";
 }
 
+// The period ioctl also restarts a task-clock from an old time, which a sample may have gone past.
+bool is_ahead_after_period_change(const Inquiry& inquiry) {
+  const Violation& violation = inquiry.violation;
+  if (violation.check != Check::exact || violation.count <= violation.truth ||
+      inquiry.setup.scenario.events[*inquiry.victim].attributes.attr.config !=
+          PERF_COUNT_SW_TASK_CLOCK) {
+    return false;
+  }
+  bool is_changing = false;
+  for (const Item& item : inquiry.between(0, inquiry.at)) {
+    if (!inquiry.is_victims(item)) {
+      continue;
+    }
+    if (const auto* change = item.as<record::PeriodChanged>()) {
+      is_changing = !change->period;
+    } else if (is_changing && is_a<record::CountStored>(item) &&
+               inquiry.call_of(item).entry == record::Entry::nmi &&
+               inquiry.call_of(item).interrupted != 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // The scenario's step that made the call, which is the last to begin before it.
 const Step* step_behind(const Inquiry& inquiry, std::size_t call) {
   const Step* step = nullptr;
@@ -87,6 +111,10 @@ std::optional<Cause> cause_in_software(const Inquiry& inquiry) {
   if (source == record::EventFacts::Source::clock) {
     if (const std::string_view what = what_overtook_clock(inquiry); !what.empty()) {
       return Cause{"takes a clock back", "", {std::string(what)}};
+    }
+    if (is_ahead_after_period_change(inquiry)) {
+      return Cause{
+          "counts time that has not passed", "", {"a sample inside a restart for a new period"}};
     }
   }
   if (source == record::EventFacts::Source::software &&

@@ -12,3 +12,15 @@ steps:
   - period: {clock: 200000}
 
 fails: monotonic
+
+cases:
+  # It restarts the clock from that time too, so what a sample has just added is counted again.
+  - events:
+      A: {event: "branch-misses:p", period: 100, sample: [read]}
+      clock: {event: task-clock, period: 100us, group: A}
+    steps:
+      - period: {clock: 200000}
+        during:
+          - at: {in: task_clock_event_start, before: entry}
+            do: [{assist: A}]
+    fails: exact
