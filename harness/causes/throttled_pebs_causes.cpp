@@ -83,6 +83,30 @@ bool nests_drain(const Inquiry& inquiry, const PebsStop& stop) {
   return false;
 }
 
+// A drain makes this reading after an event's last sample, or if it finds the buffer empty.
+bool is_reading_of_drain(const Inquiry& inquiry, const Item& item) {
+  return inquiry.is_victims(item) && is_counter_read(item) &&
+         inquiry.function_at(item.as<record::Reading>()->site) ==
+             "intel_pmu_save_and_restart_reload";
+}
+
+// The handler found the buffer empty, and the drain below it then passed over the stopped event.
+bool interrupts_drain(const Inquiry& inquiry, const PebsStop& stop) {
+  const std::size_t below = inquiry.timeline.calls()[stop.call].interrupted;
+  if (below == 0 || inquiry.victim != stop.event || stop.index > inquiry.at ||
+      (inquiry.violation.check != Check::no_lost && shortfall_of_count(inquiry.violation) == 0)) {
+    return false;
+  }
+  const auto reading = inquiry.last_before(
+      stop.index, [&](const Item& item) { return is_reading_of_drain(inquiry, item); });
+  const auto last_of_call = std::ranges::find_if(
+      inquiry.between(stop.index, inquiry.at),
+      [&](const Item& item) { return item.call == below && is_a<record::Left>(item); });
+  const std::size_t end = last_of_call - inquiry.timeline.items().begin();
+  return reading && inquiry.item(*reading).call == stop.call &&
+         awaits_sample(inquiry, stop.event, std::min(end, inquiry.at));
+}
+
 // Where records name no counter, the drain finds an event's records by its bit in pebs_enabled.
 bool hides_records(const Inquiry& inquiry, const PebsStop& stop) {
   constexpr unsigned kFirstFormatThatNamesCounters = 3;
@@ -155,7 +179,8 @@ bool was_drained_while_throttled(const Inquiry& inquiry) {
     const bool is_nmi_while_stopped =
         is_a<record::Entered>(item) && inquiry.call_of(item).entry == record::Entry::nmi &&
         inquiry.timeline.standings().at(*inquiry.victim, index).is_stopped;
-    if (waiting != 0 && (is_first_in_buffer || is_nmi_while_stopped) &&
+    if (waiting != 0 &&
+        (is_first_in_buffer || is_nmi_while_stopped || is_reading_of_drain(inquiry, item)) &&
         was_throttled_by_timer(inquiry, waiting, index)) {
       return true;
     }
@@ -178,6 +203,9 @@ std::optional<Cause> cause_in_throttled_pebs(const Inquiry& inquiry) {
     }
     if (nests_drain(inquiry, stop)) {
       return Cause{"drains inside a drain", "", {"a large-PEBS event that a handler stopped"}};
+    }
+    if (interrupts_drain(inquiry, stop)) {
+      return Cause{"drops PEBS records", "", {"an NMI that stops their event inside a drain"}};
     }
     if (hides_records(inquiry, stop)) {
       return Cause{

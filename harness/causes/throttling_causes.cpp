@@ -50,6 +50,7 @@ class Throttled {
   std::optional<record::Event> period_call_at(std::size_t index) const;
   bool is_in_software_period_call(std::size_t index) const;
   bool is_sampled_in_call(const Change& change) const;
+  bool has_stale_control(const Change& mark) const;
 
   const Inquiry& inquiry_;
   const Standings& standings_;
@@ -127,6 +128,25 @@ bool Throttled::is_sampled_in_call(const Change& change) const {
       });
 }
 
+// A call that was starting no member can have set one going only by the fixed counters' control.
+bool Throttled::has_stale_control(const Change& mark) const {
+  bool has_fixed_counter = false;
+  for (std::size_t member = 0; member < inquiry_.setup.facts.size(); ++member) {
+    if (inquiry_.setup.scenario.events[member].leader.value_or(member) != leader_) {
+      continue;
+    }
+    has_fixed_counter |= standings_.at(member, mark.index).is_on_fixed_counter;
+    if (std::ranges::any_of(standings_.changes_of(member), [&](const Change& change) {
+          const bool is_about_then =
+              change.call == call(mark.call).interrupted || change.call == mark.call;
+          return is_about_then && change.before.is_stopped && !change.after.is_stopped;
+        })) {
+      return false;
+    }
+  }
+  return has_fixed_counter;
+}
+
 // An NMI throttled the group, and the call below it went on to start a member.
 std::optional<Cause> Throttled::overtaken_start() const {
   // The ledger cannot see what a stray counter does, so that can show in anything about its event.
@@ -143,12 +163,17 @@ std::optional<Cause> Throttled::overtaken_start() const {
     }
     const std::size_t end = end_of(below, change.index);
     const Standing own = standings_.at(event_, end);
+    // Until then the disorder may be yet to come, whatever other CPUs' calls find.
+    const std::size_t since = std::max(change.index, std::min(end, inquiry_.at));
     if (may_be_stray && own.is_beside_stray && !change.before.is_beside_stray &&
-        lasts(change.index, until)) {
-      return Cause{"enables a stopped event's counter", "", {"throttling inside its enabling"}};
+        lasts(since, until)) {
+      return has_stale_control(change)
+                 ? Cause{"writes a stale FIXED_CTR_CTRL", "", {"throttling just before the write"}}
+                 : Cause{
+                       "enables a stopped event's counter", "", {"throttling inside its enabling"}};
     }
     if (shows_wrong_motion(inquiry_) && own.is_placed && !own.is_stopped &&
-        standings_.at(leader_, end).is_marked && lasts(change.index, inquiry_.at)) {
+        standings_.at(leader_, end).is_marked && lasts(since, inquiry_.at)) {
       return Cause{"starts part of a throttled group",
                    "",
                    {is_in_software_period_call(change.index) ? "a software member's new period"
@@ -184,7 +209,8 @@ bool Throttled::shows_overflow_passed_over(const Change& stop) const {
 bool Throttled::shows_pebs_left_off(const Change& restart) const {
   if (inquiry_.victim != event_ || inquiry_.setup.facts[event_].precise_level == 0 ||
       restart.index > inquiry_.at ||
-      !(shows_no_arming(inquiry_) || inquiry_.violation.check == Check::no_lost)) {
+      !(shows_no_arming(inquiry_) || inquiry_.violation.check == Check::no_lost ||
+        lacks_whole_wraps(inquiry_))) {
     return false;
   }
   const Items since = inquiry_.between(restart.index, inquiry_.at);

@@ -20,6 +20,23 @@ constexpr std::uint64_t kMostTicksInOne = 50;
 // SystemC has 64 bits of time, and driver code needs some too.
 constexpr model::Cycle kLastCycle = model::Cycle{1} << 62;
 
+// AMD's handler measures its window for late NMIs in jiffies. Those that were left out cannot all
+// pass while some CPU has its interrupts off.
+void refuse_leap_of_jiffies(const Rig& rig, const Cpus& cpus, unsigned ticking) {
+  model::Cycle due = 0;
+  bool is_one_held_up = false;
+  for (unsigned cpu = 0; cpu < cpus.state.cpus.size(); ++cpu) {
+    due = std::max(due, cpus.state.cpus[cpu].next_tick);
+    is_one_held_up |= cpu != ticking && !cpus.interrupts_enabled(cpu);
+  }
+  const std::uint64_t left_out = rig.setup.nanoseconds(excess(rig.now(), due)) / kTickNanoseconds;
+  if (rig.setup.profile.vendor == model::Vendor::amd && is_one_held_up &&
+      left_out > kMostTicksInOne) {
+    throw Inconclusive{fmt::format(
+        "a tick would make up for {} others while another CPU has its interrupts off", left_out)};
+  }
+}
+
 }  // namespace
 
 Workload::Workload(const Rig& rig, Books& books, Cpus& cpus)
@@ -83,6 +100,7 @@ void Workload::fire_tick(unsigned cpu) {
   if (rig_.setup.nanoseconds(overdue) > kMostTicksInOne * kTickNanoseconds) {
     wait_for_pmis({.cpu = cpu});
   }
+  refuse_leap_of_jiffies(rig_, cpus_, cpu);
   cpus_.state.cpus[cpu].next_tick = next_tick_boundary();
   cpus_.interrupt(cpu, record::Entry::tick, rig_.driver.entries().tick);
   cpus_.take_interrupts(cpu);

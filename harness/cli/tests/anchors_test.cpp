@@ -90,6 +90,17 @@ steps:
   EXPECT_THAT(text_at(object(3, {"run", file}), "/reason"), HasSubstr("keep the driver standing"));
 }
 
+TEST_F(Anchors, ATickThatWouldCloseAmdsNmiWindowAtOnceIsInconclusive) {
+  const std::string file = write("leap.yaml", R"(cpu: zen3
+cpus: 2
+events: {A: "branches:u"}
+steps:
+  - overflow: A
+    during: [{at: {in: x86_perf_event_update, after: rdpmc}, do: [{tick: 1, cpu: 1}]}]
+)");
+  EXPECT_THAT(text_at(object(3, {"run", file}), "/reason"), HasSubstr("would make up for"));
+}
+
 // Another kernel may well have the function, so the scenario is not called broken.
 TEST_F(Anchors, AnUnknownFunctionIsInconclusiveAndTheNearestIsNamed) {
   const std::string file = counting_at("{in: x86_perf_event_updat, before: rdpmc}");
