@@ -11,10 +11,11 @@ namespace {
 struct PairArming {
   std::size_t call = 0;
   std::uint64_t distance = 0;
+  std::uint64_t total = 0;    // the event's, when it was armed
   std::uint64_t counted = 0;  // outside driver code
   bool has_worked_in_call = false;
   bool has_wrapped = false;
-  bool has_overflowed = false;
+  unsigned overflows = 0;  // before it was seen to have wrapped
   std::string_view flaw;
 };
 
@@ -41,8 +42,14 @@ void note_progress(const Item& item, PairArming& arming) {
   } else if (is_counter_read(item)) {
     arming.has_wrapped |=
         (item.as<record::Reading>()->value & model::kCounterMask) < checks::kLongestArming;
+  } else if (const auto* ended = item.as<record::PeriodEnded>();
+             ended != nullptr && arming.overflows == 1 &&
+             ended->total > arming.total + model::kCounterMask) {
+    // Its first overflow is a whole wrap late.
+    arming.has_wrapped = true;
+    arming.overflows = 0;
   }
-  arming.has_overflowed |= item.is(model::Observation::Kind::overflow) && !arming.has_wrapped;
+  arming.overflows += item.is(model::Observation::Kind::overflow) && !arming.has_wrapped ? 1 : 0;
 }
 
 // Empty unless the even half has wrapped in silence.
@@ -60,11 +67,11 @@ std::string_view flaw_of_pair(const Inquiry& inquiry) {
     } else if (const auto* assigned = item.as<record::Assigned>()) {
       counter = assigned->counter;
     } else if (const auto* armed = item.as<record::Armed>()) {
-      arming = {.call = item.call, .distance = armed->distance};
+      arming = {.call = item.call, .distance = armed->distance, .total = armed->total};
     } else {
       note_progress(item, arming);
     }
-    if (arming.has_wrapped && !arming.has_overflowed && !arming.flaw.empty()) {
+    if (arming.has_wrapped && arming.overflows == 0 && !arming.flaw.empty()) {
       flaw = arming.flaw;
     }
   }
