@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "harness/causes/mechanisms.h"
+#include "harness/causes/pebs_drains.h"
 
 namespace pmusim::causes {
 namespace {
@@ -39,6 +40,7 @@ std::string_view flaw_of_reload(const Inquiry& inquiry) {
   if (!is_in_reload_group(inquiry, *inquiry.victim)) {
     return {};
   }
+  const bool has_snapshots = inquiry.setup.facts[*inquiry.victim].in_snapshot_group;
   std::uint64_t period = attr.sample_period;
   std::uint64_t baseline = 0;
   bool is_recorded = false;  // then the next reload is that of PEBS
@@ -48,6 +50,9 @@ std::string_view flaw_of_reload(const Inquiry& inquiry) {
     }
     if (const auto* store = item.as<record::BaselineStored>()) {
       baseline = store->value & model::kCounterMask;
+    } else if (const auto* reading = item.as<record::Reading>()) {
+      // A snapshot becomes the baseline, though only when its record is drained.
+      baseline = reading->in_record_of && has_snapshots ? reading->value : baseline;
     } else if (const auto* change = item.as<record::PeriodChanged>()) {
       period = change->period.value_or(period);
     } else if (item.is(model::Observation::Kind::pebs_record)) {
@@ -55,7 +60,8 @@ std::string_view flaw_of_reload(const Inquiry& inquiry) {
     } else if (item.is(model::Observation::Kind::pebs_reload)) {
       const std::uint64_t value = item.as<record::Happened>()->value;
       if (std::exchange(is_recorded, false)) {
-        if (value != 0 && !has_pebs_reload_period(attr)) {
+        baseline = has_snapshots ? value : baseline;
+        if (value != 0 && !is_auto_reloaded(inquiry)) {
           return "a PEBS reload to the period that was meant for automatic reloads";
         }
       } else if (value != baseline) {

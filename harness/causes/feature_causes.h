@@ -14,9 +14,4 @@ std::string_view flaw_of_slots(const Inquiry& inquiry);
 // page_causes.cpp
 std::optional<Cause> cause_in_page(const Inquiry& inquiry);
 
-// Whether Linux has PEBS reload the counter with its period, rather than leave that to the handler.
-inline bool has_pebs_reload_period(const perf_event_attr& attr) {
-  return attr.freq == 0 && (attr.wakeup_events == 0 || attr.watermark != 0);
-}
-
 }  // namespace pmusim::causes

@@ -62,6 +62,25 @@ bool was_scheduled_inside_page_update(const Inquiry& inquiry) {
   return step != nullptr && writes_page_unguarded(*step) && subject_of(*step) == inquiry.victim;
 }
 
+// SET_OUTPUT gives an event the other's ring, and with it the page.
+bool shares_page(const Inquiry& inquiry) {
+  return std::ranges::any_of(inquiry.between(0, inquiry.at), [&](const Item& item) {
+    const auto* ioctl =
+        item.step != nullptr ? std::get_if<step::Ioctl>(&item.step->action) : nullptr;
+    return ioctl != nullptr && ioctl->argument_event &&
+           (ioctl->event == inquiry.victim || ioctl->argument_event == inquiry.victim);
+  });
+}
+
+// Else the page's index named another counter, or one that may not be read.
+bool has_loop_read_own_counter(const Inquiry& inquiry) {
+  const auto last = inquiry.last_before(inquiry.at, is_counter_read);
+  return last && inquiry.call_of(inquiry.item(*last)).entry == record::Entry::user_code &&
+         std::ranges::none_of(inquiry.between(*last, inquiry.at - 1), [&](const Item& item) {
+           return inquiry.is_victims(item) && is_a<record::ValueRead>(item);
+         });
+}
+
 }  // namespace
 
 std::optional<Cause> cause_in_page(const Inquiry& inquiry) {
@@ -69,10 +88,13 @@ std::optional<Cause> cause_in_page(const Inquiry& inquiry) {
   if (inquiry.violation.check != Check::user_read || read == nullptr) {
     return std::nullopt;
   }
+  if (!read->value && std::ranges::any_of(inquiry.between(0, inquiry.at), forbids_rdpmc)) {
+    return Cause{"lets RDPMC fault", "", {"RDPMC turned off in sysfs"}};
+  }
+  if (shares_page(inquiry) && !has_loop_read_own_counter(inquiry)) {
+    return Cause{"publishes another event's counter", "", {"a page shared by SET_OUTPUT"}};
+  }
   if (!read->value) {
-    if (std::ranges::any_of(inquiry.between(0, inquiry.at), forbids_rdpmc)) {
-      return Cause{"lets RDPMC fault", "", {"RDPMC turned off in sysfs"}};
-    }
     return std::nullopt;
   }
   const bool is_too_low = static_cast<std::int64_t>(*read->value - read->truth.low) < 0;

@@ -151,6 +151,12 @@ std::vector<PebsDrain> pebs_drains(const Inquiry& inquiry) {
   return drains;
 }
 
+bool is_auto_reloaded(const Inquiry& inquiry) {
+  const perf_event_attr& attr = inquiry.setup.scenario.events[*inquiry.victim].attributes.attr;
+  return attr.freq == 0 && attr.sample_period != 0 &&
+         (attr.wakeup_events == 0 || attr.watermark != 0);
+}
+
 bool records_copy_status(const Inquiry& inquiry) {
   constexpr unsigned kFirstFormatWithNames = 3;
   return pebs_format(inquiry.setup) < kFirstFormatWithNames;

@@ -31,6 +31,9 @@ struct PebsDrain {
 // In order for each CPU.
 std::vector<PebsDrain> pebs_drains(const Inquiry& inquiry);
 
+// Whether Linux has PEBS reload the victim with its period, rather than leave that to the handler.
+bool is_auto_reloaded(const Inquiry& inquiry);
+
 // Before format 3 a record names no counter, but copies the status.
 bool records_copy_status(const Inquiry& inquiry);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/causes/circumstances.h"
+#include "harness/causes/pebs_drains.h"
 #include "harness/causes/updates.h"
 
 namespace pmusim::causes {
@@ -30,12 +31,6 @@ bool victim_had(const Inquiry& inquiry, const Update& update, const Inquiry::Tes
 
 Inquiry::Test is_hardware(Hardware kind) {
   return [kind](const Item& item) { return item.is(kind); };
-}
-
-bool is_auto_reloaded(const Inquiry& inquiry) {
-  const perf_event_attr& attr = inquiry.setup.scenario.events[*inquiry.victim].attributes.attr;
-  return attr.freq == 0 && attr.sample_period != 0 &&
-         (attr.wakeup_events == 0 || attr.watermark != 0);
 }
 
 bool has_other_pebs(const Inquiry& inquiry) {

@@ -62,7 +62,7 @@ std::optional<Cause> cause_of_sampled_value(const Inquiry& inquiry,
     return Cause{"ignores a snapshot", "", {"a member that left its counter before the drain"}};
   }
   if (history.harm() == SnapshotHarm::none && period->event != inquiry.victim &&
-      history.has_unapplied_record(ended) &&
+      history.buffer().has_unapplied_record(ended) &&
       inquiry.setup.facts[*inquiry.victim].in_snapshot_group) {
     return Cause{"miscounts", "", {std::string(words_for(SnapshotHarm::out_of_order))}};
   }

@@ -1,19 +1,13 @@
 #include "harness/causes/snapshot_history.h"
 
 #include <algorithm>
-#include <numeric>
+#include <tuple>
 #include <utility>
 
-#include "harness/causes/feature_causes.h"
+#include "harness/causes/pebs_drains.h"
 
 namespace pmusim::causes {
 namespace {
-
-bool asks_for_snapshots(const Setup& setup, record::Event event) {
-  const record::EventFacts& facts = setup.facts[event];
-  return facts.in_snapshot_group && facts.precise_level > 0 && facts.is_sampling &&
-         (setup.scenario.events[event].attributes.attr.sample_type & PERF_SAMPLE_READ) != 0;
-}
 
 bool only_reads(const Step& step) {
   const auto* call = std::get_if<step::Call>(&step.action);
@@ -28,13 +22,12 @@ bool only_reads(const Step& step) {
 SnapshotHistory::SnapshotHistory(const Inquiry& inquiry)
     : inquiry_(inquiry),
       victim_(inquiry.victim.value_or(0)),
-      leaders_(inquiry.setup.facts.size()),
-      is_marked_(leaders_.size()) {
-  std::iota(leaders_.begin(), leaders_.end(), 0);
+      groups_(inquiry.setup),
+      buffer_(inquiry) {
   for (std::size_t index = 0; index <= inquiry.at; ++index) {
     const Item& item = inquiry.item(index);
-    follow_groups(item);
-    follow_buffer(item, index);
+    follow_calls(item);
+    follow_records(item, index);
     if (item.event == victim_) {
       follow_victim(item, index);
     }
@@ -46,26 +39,17 @@ SnapshotHarm SnapshotHistory::suspect(bool is_too_high) const {
     return was_reset_unread_ ? SnapshotHarm::reset_unread : SnapshotHarm::unknown;
   }
   // The record of another member, which was stopped, was to bring the victim up to date.
-  const bool has_lost_record = std::ranges::any_of(waiting_, [&](const Waiting& each) {
-    return each.members > 0 && each.snapshot != nullptr && each.asks_for_pmi && !each.is_applied &&
-           each.index > last_read_ &&
-           std::ranges::any_of(inquiry_.between(each.index, inquiry_.at), [&](const Item& item) {
-             return is_a<record::Withdrawn>(item) &&
-                    std::ranges::count(each.served, *item.event) != 0;
-           });
-  });
+  const bool has_lost_record =
+      std::ranges::any_of(buffer_.records(), [&](const WaitingRecord& each) {
+        return each.members > 0 && each.snapshot != nullptr && each.asks_for_pmi &&
+               !each.is_applied && each.index > last_read_ &&
+               std::ranges::any_of(inquiry_.between(each.index, inquiry_.at),
+                                   [&](const Item& item) {
+                                     return is_a<record::Withdrawn>(item) &&
+                                            std::ranges::count(each.served, *item.event) != 0;
+                                   });
+      });
   return loss_ == SnapshotHarm::unknown && has_lost_record ? SnapshotHarm::record_dropped : loss_;
-}
-
-bool SnapshotHistory::has_unapplied_record(std::size_t before) const {
-  return std::ranges::any_of(waiting_, [&](const Waiting& each) {
-    return each.is_own && each.snapshot != nullptr && !each.is_applied && each.index < before;
-  });
-}
-
-bool SnapshotHistory::is_orphan(record::Event event) const {
-  return inquiry_.setup.facts[event].in_snapshot_group &&
-         leaders_[event] != inquiry_.setup.scenario.events[event].leader.value_or(event);
 }
 
 // A store that changes nothing is not on record.
@@ -86,69 +70,33 @@ std::uint64_t SnapshotHistory::count_after(std::size_t index) const {
   return count_;
 }
 
-// The mark is a flag of the leader's, which the first member that asks sets for good.
-void SnapshotHistory::follow_groups(const Item& item) {
-  if (is_a<record::Opened>(item)) {
-    const record::Event event = *item.event;
-    const bool was_member = is_member(victim_);
-    leaders_[event] = inquiry_.setup.scenario.events[event].leader.value_or(event);
-    is_marked_[event] = false;
-    for (Waiting& each : waiting_) {
-      // What it left in the buffer when it was last open is another event's.
-      std::erase(each.served, event);
-      each.is_own = each.is_own && event != victim_;
-      each.snapshot = event == victim_ ? nullptr : each.snapshot;
-    }
-    if (asks_for_snapshots(inquiry_.setup, event)) {
-      is_marked_[leaders_[event]] = true;
-    }
-    if (event != victim_ && !was_member && is_member(victim_)) {
-      has_joined_late_ = last_rearming_ != 0 || last_stop_ != 0;
-      if (std::ranges::any_of(waiting_, [](const Waiting& each) {
-            return each.is_own && each.snapshot == nullptr;
-          })) {
-        blame(SnapshotHarm::missing);
-      }
-    }
-  } else if (is_a<record::Closing>(item)) {
-    for (std::size_t member = 0; member < leaders_.size(); ++member) {
-      leaders_[member] = leaders_[member] == item.event ? member : leaders_[member];
-    }
-  }
-}
-
-void SnapshotHistory::follow_buffer(const Item& item, std::size_t index) {
+void SnapshotHistory::follow_calls(const Item& item) {
   if (is_a<record::StepBegan>(item)) {
     is_step_a_read_ = item.step != nullptr && only_reads(*item.step);
   } else if (const auto* entered = item.as<record::Entered>()) {
     may_stop_[item.call] = entered->entry == record::Entry::system_call
                                ? !is_step_a_read_
                                : entered->entry != record::Entry::nmi;
-  } else if (item.is(model::Observation::Kind::pebs_record) && item.event) {
-    if (!std::exchange(is_assisting_, true)) {
-      waiting_.push_back({.index = index, .cpu = item.as<record::Happened>()->counter.instance});
-    }
-    waiting_.back().served.push_back(*item.event);
-    waiting_.back().members += is_member(*item.event) ? 1 : 0;
-    waiting_.back().is_own = waiting_.back().is_own || item.event == victim_;
-  } else if (item.is(model::Observation::Kind::pebs_reload) &&
-             std::exchange(is_assisting_, false)) {
-    const Waiting& written = waiting_.back();
-    if (written.is_own && written.snapshot == nullptr && has_joined_late_ && is_member(victim_)) {
-      blame(SnapshotHarm::missing);
-    }
-  } else if (item.is(model::Observation::Kind::pebs_threshold) && !waiting_.empty()) {
-    waiting_.back().asks_for_pmi = true;
-  } else if (is_a<record::Sampled>(item) && inquiry_.setup.facts[*item.event].precise_level > 0) {
-    drains_[item.call] = index;
   } else if (is_a<record::Left>(item)) {
     may_stop_.erase(item.call);
     reads_.erase(item.call);
-    if (const auto drain = drains_.extract(item.call)) {
-      std::erase_if(waiting_, [&](const Waiting& each) {
-        return each.index < drain.mapped() && each.cpu == inquiry_.call_of(item).cpu;
-      });
+  }
+}
+
+void SnapshotHistory::follow_records(const Item& item, std::size_t index) {
+  const bool was_member = is_member();
+  const bool ends_bare_record = item.is(model::Observation::Kind::pebs_reload) &&
+                                buffer_.unfinished() != nullptr &&
+                                buffer_.unfinished()->lacks_own_snapshot();
+  groups_.follow(item);
+  buffer_.follow(index, groups_);
+  if (item.event != victim_ && !was_member && is_member()) {
+    has_joined_late_ = last_rearming_ != 0 || last_stop_ != 0;
+    if (std::ranges::any_of(buffer_.records(), &WaitingRecord::lacks_own_snapshot)) {
+      blame(SnapshotHarm::missing);
     }
+  } else if (ends_bare_record && has_joined_late_ && is_member()) {
+    blame(SnapshotHarm::missing);
   }
 }
 
@@ -160,8 +108,10 @@ void SnapshotHistory::follow_victim(const Item& item, std::size_t index) {
   } else if (const auto* store = item.as<record::CountStored>()) {
     count_ = store->after;
     truth_at_store_ = store->truth.low;
+    doubt_ = store->is_reset ? store->truth.high - store->truth.low : doubt_;
   } else if (is_a<record::Opened>(item)) {
     count_ = 0;
+    doubt_ = 0;
     recorded_as_orphan_ = 0;
     has_joined_late_ = false;
     is_running_ = true;  // a metric is never armed
@@ -171,10 +121,10 @@ void SnapshotHistory::follow_victim(const Item& item, std::size_t index) {
     const bool keeps_loss =
         inquiry_.call_of(inquiry_.item(last_rearming_)).interrupted == item.call;
     const SnapshotHarm loss = loss_;
+    doubt_ = 0;
     judge(0, 0, SnapshotHarm::none);
     loss_ = keeps_loss ? loss : loss_;
-    was_reset_unread_ =
-        is_member(victim_) && is_running_ && inquiry_.item(last_read_).call != item.call;
+    was_reset_unread_ = is_member() && is_running_ && inquiry_.item(last_read_).call != item.call;
   } else if (is_a<record::Armed>(item) || is_a<record::Settled>(item)) {
     is_running_ = is_a<record::Armed>(item);
   }
@@ -183,9 +133,9 @@ void SnapshotHistory::follow_victim(const Item& item, std::size_t index) {
 void SnapshotHistory::take_reading(const record::Reading& reading, std::size_t index) {
   const Item& item = inquiry_.item(index);
   if (reading.in_record_of) {
-    if (is_assisting_) {
-      waiting_.back().snapshot = &reading;
-      recorded_as_orphan_ += waiting_.back().is_own && is_orphan(victim_) ? reading.value : 0;
+    if (const WaitingRecord* written = buffer_.unfinished();
+        written != nullptr && written->is_own && is_orphan(victim_)) {
+      recorded_as_orphan_ += reading.value;
     }
     return;
   }
@@ -202,10 +152,10 @@ void SnapshotHistory::take_reading(const record::Reading& reading, std::size_t i
     return;
   }
   last_stop_ = may_stop_[item.call] ? index : last_stop_;
-  if (!is_member(victim_) || !has_unapplied_record(index)) {
+  if (!is_member() || !buffer_.has_unapplied_record(index)) {
     judge(count, reading.truth, SnapshotHarm::none);
-  } else if (last_stop_ == index && count != reading.truth &&
-             std::ranges::any_of(waiting_, &Waiting::asks_for_pmi)) {
+  } else if (last_stop_ == index && !is_right(count, reading.truth) &&
+             std::ranges::any_of(buffer_.records(), &WaitingRecord::asks_for_pmi)) {
     if (count > reading.truth) {
       blame(SnapshotHarm::record_dropped);
     }
@@ -217,18 +167,9 @@ void SnapshotHistory::take_reading(const record::Reading& reading, std::size_t i
 // A drain empties the buffer first, so a handler inside it takes the way for no records.
 bool SnapshotHistory::is_inside_drain(const record::Reading& reading, const Item& item) const {
   const Call& call = inquiry_.call_of(item);
-  return is_member(victim_) && !waiting_.empty() && call.entry == record::Entry::nmi &&
-         call.interrupted != 0 && !drains_.contains(item.call) &&
+  return is_member() && !buffer_.records().empty() && call.entry == record::Entry::nmi &&
+         call.interrupted != 0 && !buffer_.is_drained_by(item.call) &&
          inquiry_.function_at(reading.site) == "intel_pmu_save_and_restart_reload";
-}
-
-// Whether the record that is being applied there gives a sample of an event that has none waiting.
-bool SnapshotHistory::goes_to_successor(std::size_t index) const {
-  const Items rest = inquiry_.timeline.items().subspan(index);
-  const auto sample = std::ranges::find_if(rest, is_a<record::Sampled>);
-  return sample != rest.end() && std::ranges::none_of(waiting_, [&](const Waiting& each) {
-           return std::ranges::count(each.served, *sample->event) != 0;
-         });
 }
 
 void SnapshotHistory::take_baseline(const record::BaselineStored& store, std::size_t index) {
@@ -244,7 +185,7 @@ void SnapshotHistory::take_arming(std::size_t index) {
   const std::size_t call = inquiry_.item(index).call;
   if (std::exchange(own_record_call_, 0) != call) {
     last_stop_ = may_stop_[call] ? index : last_stop_;
-  } else if (!has_pebs_reload_period(inquiry_.setup.scenario.events[victim_].attributes.attr)) {
+  } else if (!is_auto_reloaded(inquiry_)) {
     last_rearming_ = index;
     loss_ = truth_at_store_ > count_ ? SnapshotHarm::skid_lost : loss_;
   }
@@ -253,33 +194,35 @@ void SnapshotHistory::take_arming(std::size_t index) {
 // Reloads make values repeat, so the driver gets the benefit of the doubt.
 void SnapshotHistory::take_snapshot(std::uint64_t value, std::size_t index) {
   const std::uint64_t count = count_after(index);
-  const auto fitness = [&](const Waiting& each) {
+  const auto fitness = [&](const WaitingRecord& each) {
     const bool fits = each.snapshot != nullptr && each.snapshot->value == value;
-    return std::tuple(fits, each.members > 0, fits && each.snapshot->truth == count,
+    return std::tuple(fits, each.members > 0, fits && is_right(count, each.snapshot->truth),
                       !each.is_applied);
   };
-  const auto applied = std::ranges::max_element(waiting_, {}, fitness);
-  if (applied == waiting_.end()) {
+  const std::span<WaitingRecord> waiting = buffer_.records();
+  const auto applied = std::ranges::max_element(waiting, {}, fitness);
+  if (applied == waiting.end()) {
     return;
   }
-  drains_[inquiry_.item(index).call] = index;
+  buffer_.note_drain(index);
   if (!std::get<0>(fitness(*applied))) {
     // The counter was another's when the record was written.
-    if (waiting_.front().index < last_stop_) {
-      blame(goes_to_successor(index) ? SnapshotHarm::in_predecessors_record
-            : is_member(victim_)     ? SnapshotHarm::before_restart
-                                     : SnapshotHarm::of_stranger);
+    if (waiting.front().index < last_stop_) {
+      blame(buffer_.goes_to_successor(index) ? SnapshotHarm::in_predecessors_record
+            : is_member()                    ? SnapshotHarm::before_restart
+                                             : SnapshotHarm::of_stranger);
     }
     return;
   }
-  last_flaw_ = goes_to_successor(index) ? SnapshotHarm::in_predecessors_record : flaw_of(*applied);
+  last_flaw_ =
+      buffer_.goes_to_successor(index) ? SnapshotHarm::in_predecessors_record : flaw_of(*applied);
   judge(count, applied->snapshot->truth, last_flaw_);
   applied->is_applied = true;
   own_record_call_ = applied->is_own ? inquiry_.item(index).call : 0;
 }
 
-SnapshotHarm SnapshotHistory::flaw_of(const Waiting& applied) const {
-  if (!is_member(victim_)) {
+SnapshotHarm SnapshotHistory::flaw_of(const WaitingRecord& applied) const {
+  if (!is_member()) {
     return SnapshotHarm::of_stranger;
   }
   if (applied.index < last_stop_) {
@@ -293,17 +236,18 @@ SnapshotHarm SnapshotHistory::flaw_of(const Waiting& applied) const {
     return SnapshotHarm::none;
   }
   const auto any = [&](const auto& test) {
-    return std::ranges::any_of(
-        waiting_, [&](const Waiting& each) { return each.snapshot != nullptr && test(each); });
+    return std::ranges::any_of(buffer_.records(), [&](const WaitingRecord& each) {
+      return each.snapshot != nullptr && test(each);
+    });
   };
-  if (any([&](const Waiting& each) {
+  if (any([&](const WaitingRecord& each) {
         return each.is_applied && each.members > 1 &&
                (each.is_own || each.snapshot->value == applied.snapshot->value);
       })) {
     return SnapshotHarm::applied_twice;
   }
   // The victim's own records stand for reloads, so none can be passed over.
-  if (any([&](const Waiting& each) {
+  if (any([&](const WaitingRecord& each) {
         const bool is_misplaced =
             each.index > applied.index ? each.is_applied : each.is_own && !each.is_applied;
         return is_misplaced && each.served != applied.served;
@@ -313,8 +257,13 @@ SnapshotHarm SnapshotHistory::flaw_of(const Waiting& applied) const {
   return applied.index < last_rearming_ ? SnapshotHarm::before_rearming : SnapshotHarm::none;
 }
 
+// A reading has the upper end of the truth.
+bool SnapshotHistory::is_right(std::uint64_t count, std::uint64_t truth) const {
+  return count <= truth && truth - count <= doubt_;
+}
+
 void SnapshotHistory::judge(std::uint64_t count, std::uint64_t truth, SnapshotHarm flaw) {
-  if (count == truth) {
+  if (is_right(count, truth)) {
     harm_ = SnapshotHarm::none;
     loss_ = SnapshotHarm::unknown;
     was_reset_unread_ = false;

@@ -80,6 +80,19 @@ class SlotsHistory {
     }
   }
 
+  bool is_handlers_topdown_read(const Item& item) const {
+    return is_counter_read(item) && inquiry_.call_of(item).entry == record::Entry::nmi &&
+           inquiry_.function_at(item.as<record::Reading>()->site) == "intel_update_topdown_event";
+  }
+
+  // Throttling turns all members off without an update, so a read then saves for one of them alone.
+  bool has_stale_copy(const record::Reading& reading, std::size_t index) {
+    const bool is_throttled = inquiry_.timeline.standings().at(slots_, index).is_marked;
+    has_counted_ = has_counted_ || reading.value != 0;
+    was_read_throttled_ = was_read_throttled_ || (is_throttled && reading.value != 0);
+    return (has_latecomer_ && has_counted_) || (was_read_throttled_ && !is_throttled);
+  }
+
   std::string_view take_from_slots(const Item& item, std::size_t index) {
     if (starts_slots(item)) {
       has_started_ = true;
@@ -88,16 +101,16 @@ class SlotsHistory {
                  : "";
     }
     if (!has_metric_) {
-      return {};
+      return is_handlers_topdown_read(item) ? "plain slots that were updated as topdown" : "";
     }
     if (item.is(model::Observation::Kind::overflow)) {
       return "slots that wrapped";
     }
     if (is_counter_read(item)) {
       reading_call_ = item.call;
-      has_counted_ = has_counted_ || item.as<record::Reading>()->value != 0;
-      return has_latecomer_ && has_counted_ ? "a metric that was off while the slots were saved"
-                                            : "";
+      return has_stale_copy(*item.as<record::Reading>(), index)
+                 ? "a metric that was off while the slots were saved"
+                 : "";
     }
     const auto* store = item.as<record::CountStored>();
     const bool is_from_snapshot = store != nullptr && !store->is_reset && has_snapshot_ &&
@@ -113,26 +126,15 @@ class SlotsHistory {
   bool has_latecomer_ = false;  // a metric that came on after its leader
   bool has_started_ = false;
   bool has_counted_ = false;
+  bool was_read_throttled_ = false;
   bool has_snapshot_ = false;
   std::size_t reading_call_ = 0;  // that has read the counter, and stored no count since
 };
-
-bool was_updated_as_topdown(const Inquiry& inquiry) {
-  const auto is_topdown_read = [&](const Item& each) {
-    return is_counter_read(each) &&
-           inquiry.function_at(each.as<record::Reading>()->site) == "intel_update_topdown_event";
-  };
-  return inquiry.last_before(inquiry.at, is_topdown_read).has_value();
-}
 
 }  // namespace
 
 std::string_view flaw_of_slots(const Inquiry& inquiry) {
   const Event& victim = inquiry.setup.scenario.events[*inquiry.victim];
-  // Slots that sample can have no metrics.
-  if (victim.is_sampling()) {
-    return was_updated_as_topdown(inquiry) ? "plain slots that were updated as topdown" : "";
-  }
   const record::Event slots =
       is_metric(victim) ? victim.leader.value_or(*inquiry.victim) : *inquiry.victim;
   std::size_t first = inquiry.at;

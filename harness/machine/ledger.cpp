@@ -106,7 +106,6 @@ std::uint64_t Ledger::truth_at_last_record(EventIndex event) const {
 
 void Ledger::reset(EventIndex event, model::Cycle since, record::Range total_before) {
   Account& own = state.accounts[event];
-  const std::uint64_t total_cleared = own.zero.high + own.count;
   if (rig_.facts(event).source != record::EventFacts::Source::counter || own.metric) {
     own.zero = {total_before.low, total(event).high};
   } else if (own.cycle_of_reading >= since) {
@@ -114,9 +113,10 @@ void Ledger::reset(EventIndex event, model::Cycle since, record::Range total_bef
   } else {
     own.zero = total_before;
   }
-  // A snapshot that was taken within the call is as good as a reading, if it was applied in time.
-  if (!own.metric && own.zero.high < total_cleared && total_cleared <= own.total_at_record) {
-    own.zero = {total_cleared, total_cleared};
+  // A snapshot that was taken within the call may have been applied before the zeroing, or after.
+  // An earlier one is no higher than the zero, unless auto counter reload has taken the total back.
+  if (!own.metric) {
+    own.zero.high = std::max(own.zero.high, std::min(own.total_at_record, total(event).high));
   }
 }
 
@@ -276,12 +276,12 @@ void Ledger::note_period_end(EventIndex event, const model::Observation& seen,
   if ((attr.sample_type & PERF_SAMPLE_READ) != 0) {
     for (const EventIndex member : demand_.group_of(event)) {
       const bool is_snapshot = is_record && rig_.facts(member).in_snapshot_group;
-      // A snapshot is held to one number, which a metric's share does not give.
-      if (account(member).metric && is_snapshot) {
+      const Account& own = account(member);
+      // A snapshot is held to one number, which neither a metric nor an uncertain reset gives.
+      if (is_snapshot && (own.metric || own.zero.low != own.zero.high)) {
         continue;
       }
       // Auto counter reload can take a value back before anything but a snapshot has read it.
-      const Account& own = account(member);
       const bool may_go_back = rig_.facts(member).asks_for_reload && !is_snapshot;
       // A handler that has read a running counter may yet overwrite what that has counted since.
       const bool is_in_hand =

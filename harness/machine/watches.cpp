@@ -1,6 +1,7 @@
 #include "harness/machine/watches.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace pmusim {
 
@@ -50,21 +51,22 @@ void Watches::before_store(Address word, unsigned cpu, const Whereabouts& wherea
   }
 }
 
+Watches::Reset* Watches::reset_under_way(const Pending& store) {
+  const auto reset = std::ranges::find_if(resets_, [&](const Reset& expected) {
+    return expected.event == store.watch.event && expected.cpu == store.stamp.cpu;
+  });
+  return reset != resets_.end() && store.whereabouts.entry == record::Entry::system_call ? &*reset
+                                                                                         : nullptr;
+}
+
 void Watches::finish_count(const Pending& store, std::uint64_t after) {
   const EventIndex event = store.watch.event;
-  const auto reset = std::ranges::find_if(resets_, [&](const Reset& expected) {
-    return expected.event == event && expected.cpu == store.stamp.cpu;
-  });
-  bool is_reset = false;
-  if (reset != resets_.end()) {
-    // A drain can update a PEBS event several times, and to 0. Each such store follows a reading.
-    const auto& account = ledger_.account(event);
-    const bool is_update = rig_.facts(event).precise_level > 0 &&
-                           account.read_by == store.whereabouts.activation &&
-                           account.cycle_of_reading > reset->last_store;
-    reset->last_store = store.stamp.cycle;
-    is_reset = after == 0 && !is_update && store.whereabouts.entry == record::Entry::system_call;
-  }
+  Reset* reset = reset_under_way(store);
+  // A drain can update an event several times, and to 0, from its counter or from a snapshot.
+  const bool is_drained =
+      rig_.facts(event).precise_level > 0 || rig_.facts(event).in_snapshot_group;
+  const bool is_update = reset != nullptr && std::exchange(reset->is_updating, false) && is_drained;
+  const bool is_reset = reset != nullptr && after == 0 && !is_update;
   if (is_reset) {
     apply(*reset);
     reset->is_applied = true;
@@ -74,7 +76,9 @@ void Watches::finish_count(const Pending& store, std::uint64_t after) {
     return;
   }
   if (is_reset) {
-    resets_.erase(reset);
+    std::erase_if(resets_, [&](const Reset& each) {
+      return each.event == event && each.cpu == store.stamp.cpu;
+    });
   }
   ledger_.state.accounts[event].count = after;
   rig_.emit(
@@ -88,6 +92,11 @@ void Watches::finish_store() {
   pending_.reset();
   std::uint64_t after = store.before;
   rig_.driver.read(store.watch.word, &after, sizeof(after));
+  if (Reset* reset = reset_under_way(store);
+      reset != nullptr && store.watch.field == Field::baseline) {
+    // A value that re-arms the counter is sign-extended.
+    reset->is_updating = after <= model::kCounterMask;
+  }
   if (after == store.before && store.watch.field != Field::count) {
     return;
   }

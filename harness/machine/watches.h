@@ -28,7 +28,7 @@ class Watches {
     model::Cycle since;
     record::Range total_before;
     bool is_applied = false;
-    model::Cycle last_store = since;  // to the count, on that CPU
+    bool is_updating = false;  // the call's last store made a counter's value the baseline
   };
 
   using State = std::vector<Watch>;  // by address
@@ -63,6 +63,7 @@ class Watches {
   };
 
   void finish_store();
+  Reset* reset_under_way(const Pending& store);
   void finish_count(const Pending& store, std::uint64_t after);
   void apply(const Reset& reset);
 

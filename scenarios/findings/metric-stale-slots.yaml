@@ -24,3 +24,10 @@ cases:
       slots: {event: "cpu/slots/u"}
       metric: {event: "cpu/topdown-bad-spec/u", group: slots, start: disabled}
     steps: [{run: {cycles: 1000}}, {enable: metric}, {run: {cycles: 1000}}]
+  # Throttling turns the whole group off, so a read of the metric leaves its leader's copy behind.
+  - sysctl: {perf_event_max_sample_rate: 1000}
+    events:
+      slots: {event: "cpu/slots/u"}
+      metric: {event: "cpu/topdown-bad-spec/u", group: slots}
+      sampler: {event: "branches:u", period: 100, group: slots}
+    steps: [{count: {metric: 1000}}, {count: {sampler: 1000}}, {read: metric}, {tick: 1}]

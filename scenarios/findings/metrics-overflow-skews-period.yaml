@@ -13,3 +13,12 @@ steps:
   - count: {slots: 200}
 
 fails: no-lost
+
+cases:
+  # The PMI comes once a counting event has the counter, and all that it holds is taken for slots.
+  - cpu: sapphirerapids
+    events:
+      sampler: {event: "cpu/slots/u", period: 100}
+      slots: {event: "cpu/slots/u", start: disabled}
+    steps: [{pmi: hold}, {overflow: sampler}, {disable: sampler}, {enable: slots}, {pmi: deliver}]
+    fails: exact

@@ -22,3 +22,9 @@ fails: exact
 cases:
   # A restart leaves prev_count there too.
   - steps: [{count: {A: 50}}, {disable: A}, {enable: A}, {count: {B: 1000}}, {read: A}]
+  # So does a snapshot, in the record of the event that causes the reload.
+  - needs: [auto-counter-reload, pebs-counter-snapshots]
+    events:
+      A: {event: "cpu_atom/event=0xc5,acr_mask=0x2/u", period: 100}
+      B: {event: "cpu_atom/event=0xc0/up", period: 1000, sample: [read], group: A}
+    steps: [{count: {A: 50}}, {assist: B}, {read: B}]
