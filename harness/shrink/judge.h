@@ -65,6 +65,7 @@ class Judge {
   Workbench& bench_;
   std::optional<Symptom> symptom_;
   Draft original_;
+  bool reads_page_elsewhere_ = false;  // the original does
 };
 
 }  // namespace pmusim::shrinking

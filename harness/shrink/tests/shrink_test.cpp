@@ -298,6 +298,21 @@ steps: [{assist: A}]
   EXPECT_THAT(needs_of(result), Contains("record-status is empty"));
 }
 
+TEST_F(Shrinking, DoesNotSlideIntoReadingAPageOnTheWrongCpu) {
+  load_linux();
+  const Shrunk result = shrunk(R"(
+cpu: zen4
+cpus: 2
+events: {A: {event: "ref-cycles:u", cpu: 1}}
+steps:
+  - mmap: A
+    cpu: 1
+    during: [{at: {in: x86_pmu_event_idx, before: entry}, do: [{disable: A, cpu: 0}]}]
+  - {rdpmc: A, cpu: 1}
+)");
+  EXPECT_THAT(part(result, "steps"), HasSubstr("disable: A"));
+}
+
 TEST_F(Shrinking, NamesAUserEventOnlyIfItHasToCountInTheKernel) {
   load_linux();
   const auto with_event = [this](const std::string& event) {
