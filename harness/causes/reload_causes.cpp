@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/causes/auto_reload.h"
 #include "harness/causes/circumstances.h"
 #include "harness/causes/pebs_drains.h"
 #include "harness/causes/updates.h"
@@ -31,21 +32,6 @@ bool victim_had(const Inquiry& inquiry, const Update& update, const Inquiry::Tes
 
 Inquiry::Test is_hardware(Hardware kind) {
   return [kind](const Item& item) { return item.is(kind); };
-}
-
-bool has_other_pebs(const Inquiry& inquiry) {
-  return std::ranges::count_if(inquiry.setup.facts,
-                               [](const auto& each) { return each.precise_level > 0; }) > 1;
-}
-
-bool can_collide(const Inquiry& inquiry) {
-  constexpr unsigned kFirstFormatWithOwnStatus = 3;
-  return pebs_format(inquiry.setup) < kFirstFormatWithOwnStatus && has_other_pebs(inquiry);
-}
-
-bool has_architectural_pebs(const Inquiry& inquiry) {
-  constexpr unsigned kFormatOfArchitecturalPebs = 15;
-  return pebs_format(inquiry.setup) == kFormatOfArchitecturalPebs;
 }
 
 // Whether the call of that item ends with the event, or else any, throttled.
@@ -144,23 +130,6 @@ Flaw flaw_of_missed_reloads(const Inquiry& inquiry, const Update& update,
   return may_be_small ? "a stop that did not drain its record" : "";
 }
 
-// Whether the period ioctl, as the last thing before that item, met records of the old period.
-bool changes_period_over_records(const Inquiry& inquiry, std::size_t since, std::size_t index) {
-  const auto began = inquiry.last_before(index, [](const Item& each) {
-    return is_a<record::PeriodChanged>(each) && !each.as<record::PeriodChanged>()->period;
-  });
-  if (!began || *began < since) {
-    return false;
-  }
-  const auto restart = std::ranges::find_if(inquiry.between(*began, index), [&](const Item& each) {
-    return inquiry.is_victims(each) && is_a<record::Armed>(each);
-  });
-  const std::size_t end = *began + (restart - inquiry.between(*began, index).begin());
-  return inquiry.last_before(end, is_hardware(Hardware::pebs_record)) > began ||
-         has_waiting_record(inquiry, *began,
-                            [&](record::Event event) { return event == inquiry.victim; });
-}
-
 // A throttled event is on record as such at the end of every call.
 bool is_running_in(const Inquiry& inquiry, std::size_t entered) {
   const auto ran = inquiry.last_before(entered, [](const Item& each) {
@@ -171,21 +140,6 @@ bool is_running_in(const Inquiry& inquiry, std::size_t entered) {
     return is_a<record::Withdrawn>(each) && !each.as<record::Withdrawn>()->is_throttled;
   });
   return ran > stopped && !throttles(inquiry, entered, inquiry.victim);
-}
-
-bool has_record_of_long_period(const Inquiry& inquiry, std::size_t since, std::size_t index) {
-  const std::uint64_t longest =
-      has_architectural_pebs(inquiry) ? UINT32_MAX : model::kCounterMask / 2;
-  std::uint64_t period = inquiry.setup.facts[*inquiry.victim].period;
-  return is_auto_reloaded(inquiry) &&
-         std::ranges::any_of(inquiry.between(0, index), [&](const Item& item) {
-           if (const auto* changed = item.as<record::PeriodChanged>();
-               changed != nullptr && inquiry.is_victims(item)) {
-             period = changed->period.value_or(period);
-           }
-           return inquiry.is_victims(item) && item.is(Hardware::pebs_record) && period > longest &&
-                  &item >= &inquiry.item(since);
-         });
 }
 
 // Why the call that gave or reset the count at that item did not update the victim, if it did not.

@@ -30,3 +30,8 @@ cases:
       - count: {B: 200}
       - period: {B: 200}
     fails: sample-fields
+  # A small-PEBS record outlasts the stop, as in small-pebs-stop, and its PMI counts it.
+  - events:
+      A: {event: "r81d0:upp", period: 1000, sample: [callchain]}
+    steps: [{pmi: hold}, {assist: A}, {period: {A: 2000}}, {pmi: deliver}]
+    golden: false
