@@ -338,8 +338,7 @@ void Ledger::observe(const model::Observation& seen, const Whereabouts& whereabo
     start(seen);
     // A move to another counter is a restart, although the write came before the owner.
     if (const std::optional<EventIndex> owner = entry_of(seen.counter).owner;
-        owner && owner != former.owner && former.written_in &&
-        former.written_in != record::Entry::nmi && whereabouts.activation != 0 &&
+        owner && owner != former.owner && former.written_in && whereabouts.activation != 0 &&
         account(*owner).overflows > 0) {
       rig_.emit(seen.cpu, record::Withdrawn{*owner, whereabouts.since, false});
     }

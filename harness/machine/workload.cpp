@@ -21,19 +21,22 @@ constexpr std::uint64_t kMostTicksInOne = 50;
 constexpr model::Cycle kLastCycle = model::Cycle{1} << 62;
 
 // AMD's handler measures its window for late NMIs in jiffies. Those that were left out cannot all
-// pass while some CPU has its interrupts off.
+// pass while some CPU has its interrupts off, or within the skid of its PMI.
 void refuse_leap_of_jiffies(const Rig& rig, const Cpus& cpus, unsigned ticking) {
   model::Cycle due = 0;
   bool is_one_held_up = false;
   for (unsigned cpu = 0; cpu < cpus.state.cpus.size(); ++cpu) {
     due = std::max(due, cpus.state.cpus[cpu].next_tick);
-    is_one_held_up |= cpu != ticking && !cpus.interrupts_enabled(cpu);
+    const bool awaits_pmi = rig.platform.pmis_in_flight(cpu) > 0 && !rig.platform.pmis_held(cpu);
+    is_one_held_up |= cpu != ticking && (!cpus.interrupts_enabled(cpu) || awaits_pmi);
   }
   const std::uint64_t left_out = rig.setup.nanoseconds(excess(rig.now(), due)) / kTickNanoseconds;
   if (rig.setup.profile.vendor == model::Vendor::amd && is_one_held_up &&
       left_out > kMostTicksInOne) {
-    throw Inconclusive{fmt::format(
-        "a tick would make up for {} others while another CPU has its interrupts off", left_out)};
+    throw Inconclusive{
+        fmt::format("a tick would make up for {} others while another CPU awaits a PMI or has its "
+                    "interrupts off",
+                    left_out)};
   }
 }
 

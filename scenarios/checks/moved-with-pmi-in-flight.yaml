@@ -13,3 +13,21 @@ steps:
   - switch: other
   - overflow: B
   - enable: A
+
+cases:
+  # The NMI lands before the new counter starts, and writes it once more for a stale status bit.
+  - cpu: skylake-x
+    hardware: {pmi-skid: 0}
+    events:
+      leader: {event: "r81d0:u"}
+      plain: {event: "r82d0:u"}
+      leaving: {event: "r81d0:u", period: 100, group: leader}
+      moving: {event: "branch-misses:u", period: 100}
+      waiting: {event: "branches:u"}
+    steps:
+      - pmi: hold
+      - count: {leader: 100, moving: 100}
+      - tick: 1
+        during:
+          - at: {in: x86_perf_event_set_period, before: "wrmsr A_PMC2"}
+            do: [{pmi: deliver}]

@@ -101,6 +101,16 @@ steps:
   EXPECT_THAT(text_at(object(3, {"run", file}), "/reason"), HasSubstr("would make up for"));
 }
 
+TEST_F(Anchors, ATickThatWouldCloseThatWindowWithinASkidIsInconclusive) {
+  const std::string file = write("skid.yaml", R"(cpu: zen4
+cpus: 2
+hardware: {pmi-skid: 100}
+events: {A: "branches:u"}
+steps: [{overflow: A}, {nmi: other}, {count: {A: 1}}, {run: {cycles: 1}, cpu: 1}]
+)");
+  EXPECT_THAT(text_at(object(3, {"run", file}), "/reason"), HasSubstr("would make up for"));
+}
+
 // Another kernel may well have the function, so the scenario is not called broken.
 TEST_F(Anchors, AnUnknownFunctionIsInconclusiveAndTheNearestIsNamed) {
   const std::string file = counting_at("{in: x86_perf_event_updat, before: rdpmc}");
