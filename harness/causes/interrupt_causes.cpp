@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <utility>
 
 namespace pmusim::causes {
 namespace {
@@ -16,6 +18,8 @@ struct Update {
   std::uint64_t value = 0;     // that it read
   std::uint64_t baseline = 0;  // that it expects to replace
   bool is_overtaken = false;   // an NMI has stored a baseline since the reading
+  // It may expect one of these instead, if it loaded the baseline before an earlier NMI.
+  std::set<std::uint64_t> older_baselines;
 
   std::uint64_t difference() const { return (value - baseline) & model::kCounterMask; }
 };
@@ -53,15 +57,21 @@ class UpdateFollower {
     const Item& item = inquiry_.item(index);
     Update& update = updates_[item.call];
     if (is_counter_read(item)) {
-      update = {Stage::has_read, item.as<record::Reading>()->value, baseline_};
+      update = {Stage::has_read, item.as<record::Reading>()->value, baseline_, false,
+                std::exchange(replaced_[item.call], {})};
     } else if (const auto* store = item.as<record::BaselineStored>()) {
       const bool is_swap = update.stage == Stage::has_read && store->value == update.value;
-      if (is_swap && update.difference() != 0 && update.is_overtaken &&
-          baseline_ == update.baseline) {
+      const bool has_difference = ((store->value - baseline_) & model::kCounterMask) != 0;
+      const bool is_restored =
+          baseline_ == update.baseline || update.older_baselines.contains(baseline_);
+      if (is_swap && has_difference && update.is_overtaken && is_restored) {
         harms_.stale_swap = index;
       }
-      const bool has_difference = ((store->value - baseline_) & model::kCounterMask) != 0;
       update.stage = is_swap && has_difference ? Stage::has_swapped : Stage::none;
+      if (const Call& call = inquiry_.call_of(item);
+          call.entry == record::Entry::nmi && call.interrupted != 0) {
+        replaced_[call.interrupted].insert(baseline_);
+      }
       baseline_ = store->value;
     } else if (is_a<record::CountStored>(item)) {
       update.stage = update.stage == Stage::has_swapped ? Stage::has_added : Stage::none;
@@ -118,7 +128,8 @@ class UpdateFollower {
   }
 
   const Inquiry& inquiry_;
-  std::map<std::size_t, Update> updates_;  // by call
+  std::map<std::size_t, Update> updates_;                    // by call
+  std::map<std::size_t, std::set<std::uint64_t>> replaced_;  // by NMIs, inside each call
   std::uint64_t baseline_ = 0;
   std::uint64_t due_ = 0;  // the total at which the counter was last armed to overflow
   Harms harms_;
