@@ -4,8 +4,8 @@
 
 #include <boost/json.hpp>
 #include <map>
-
 #include <utility>
+
 #include "harness/campaign/summary.h"
 #include "harness/coverage/coverage.h"
 #include "harness/explore/shard.h"

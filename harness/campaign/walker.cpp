@@ -3,6 +3,7 @@
 #include <boost/json.hpp>
 
 #include <utility>
+
 #include "harness/campaign/progress.h"
 #include "harness/coverage/blocks.h"
 

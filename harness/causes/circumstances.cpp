@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
 #include <utility>
+
 #include "harness/records/excess.h"
 
 namespace pmusim::causes {
@@ -12,8 +12,6 @@ namespace {
 
 using Seen = model::Observation::Kind;
 using Source = record::EventFacts::Source;
-
-constexpr unsigned kArchitecturalPebs = 15;
 
 // Empty if it is no dealing of the driver's with an event.
 std::string_view dealing_in(const Item& item) {
@@ -107,7 +105,9 @@ void add_rare_traits(const Inquiry& inquiry, record::Event victim, std::set<std:
                         "uncore"}});
 }
 
-void add_common_traits(const Setup& setup, record::Event victim, std::set<std::string>& traits) {
+void add_common_traits(const Inquiry& inquiry, record::Event victim,
+                       std::set<std::string>& traits) {
+  const Setup& setup = inquiry.setup;
   const record::EventFacts& facts = setup.facts[victim];
   const bool is_precise = facts.precise_level > 0;
   const auto precise_events =
@@ -119,15 +119,11 @@ void add_common_traits(const Setup& setup, record::Event victim, std::set<std::s
                {is_precise, "PEBS"},
                {is_precise && facts.period != 0, "fixed period"},
                {is_precise && precise_events > 1, "beside other PEBS"},
-               {is_precise && pebs_format(setup) == kArchitecturalPebs, "architectural PEBS"},
+               {is_precise && has_architectural_pebs(inquiry), "architectural PEBS"},
                {setup.scenario.events[victim].start == Event::Start::closed, "opened late"}});
 }
 
 }  // namespace
-
-unsigned pebs_format(const Setup& setup) {
-  return setup.profile.core_types.front().perf_capabilities >> 8 & 0xf;
-}
 
 std::set<std::string> races_since(const Inquiry& inquiry, std::size_t first) {
   std::set<std::string> races;
@@ -199,7 +195,7 @@ void complete_from_scenario(const Inquiry& inquiry, Cause& cause) {
     add_rare_traits(inquiry, *inquiry.victim, cause.traits);
   }
   if (inquiry.victim && cause.circumstances.empty()) {
-    add_common_traits(inquiry.setup, *inquiry.victim, cause.traits);
+    add_common_traits(inquiry, *inquiry.victim, cause.traits);
   }
 }
 

@@ -8,8 +8,6 @@
 // None of these knows any particular bug. They name what can meet an event, whatever comes of it.
 namespace pmusim::causes {
 
-unsigned pebs_format(const Setup& setup);
-
 // What met the victim from that item on.
 std::set<std::string> circumstances_since(const Inquiry& inquiry, std::size_t first);
 

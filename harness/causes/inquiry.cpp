@@ -16,6 +16,10 @@ std::optional<record::Event> misreported_event(const Setup& setup, const Violati
   return std::nullopt;
 }
 
+unsigned pebs_format(const Setup& setup) {
+  return setup.profile.core_types.front().perf_capabilities >> 8 & 0xf;
+}
+
 }  // namespace
 
 Inquiry::Inquiry(const Setup& scenario_setup, const Timeline& failed_run, const DebugInfo& symbols)
@@ -55,6 +59,17 @@ bool Inquiry::has_read_counter(std::size_t call, std::size_t before) const {
       .has_value();
 }
 
+const Step* Inquiry::step_behind(std::size_t call) const {
+  const Step* step = nullptr;
+  for (const Item& item : timeline.items()) {
+    if (item.call == call) {
+      break;
+    }
+    step = is_a<record::StepBegan>(item) ? item.step : step;
+  }
+  return step;
+}
+
 const std::string& Inquiry::function_at(record::Site site) const {
   return debug_info.telling_frame({&site, 1}).function;
 }
@@ -63,6 +78,28 @@ bool lacks_whole_wraps(const Inquiry& inquiry) {
   const Violation& violation = inquiry.violation;
   return violation.check == Check::exact && violation.count && violation.truth > violation.count &&
          ((*violation.truth - *violation.count) & model::kCounterMask) == 0;
+}
+
+bool shows_no_arming(const Inquiry& inquiry) {
+  const auto* worked = inquiry.item(inquiry.at).as<record::Worked>();
+  return inquiry.violation.check == Check::no_stuck && worked != nullptr &&
+         (worked->counted >= worked->wanted || worked->is_excused);
+}
+
+std::uint64_t shortfall_of_count(const Violation& violation) {
+  return violation.check == Check::exact && violation.count && violation.truth > violation.count
+             ? *violation.truth - *violation.count
+             : 0;
+}
+
+bool records_copy_status(const Inquiry& inquiry) {
+  constexpr unsigned kFirstFormatWithNames = 3;
+  return pebs_format(inquiry.setup) < kFirstFormatWithNames;
+}
+
+bool has_architectural_pebs(const Inquiry& inquiry) {
+  constexpr unsigned kArchitecturalFormat = 15;
+  return pebs_format(inquiry.setup) == kArchitecturalFormat;
 }
 
 bool is_counter_read(const Item& item) {

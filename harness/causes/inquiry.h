@@ -28,6 +28,8 @@ struct Inquiry {
   std::optional<std::size_t> last_before(std::size_t index, const Test& test) const;
   // Whether the call read the victim's counter by an instruction, before that index.
   bool has_read_counter(std::size_t call, std::size_t before) const;
+  // The scenario's step that made the call, which is the last to begin before it. May be null.
+  const Step* step_behind(std::size_t call) const;
   const std::string& function_at(record::Site site) const;
 
   const Setup& setup;
@@ -46,6 +48,13 @@ bool is_a(const Item& item) {
 
 bool is_counter_read(const Item& item);          // by an instruction
 bool lacks_whole_wraps(const Inquiry& inquiry);  // the count is a multiple of 2^48 too low
+bool shows_no_arming(const Inquiry& inquiry);    // a counter counts, but from past its overflow
+// 0 unless the violation is a count below its truth.
+std::uint64_t shortfall_of_count(const Violation& violation);
+
+// Before format 3 a PEBS record names no counter, but copies the status.
+bool records_copy_status(const Inquiry& inquiry);
+bool has_architectural_pebs(const Inquiry& inquiry);
 
 // count_causes.cpp
 Cause cause_of_miscount(const Inquiry& inquiry);

@@ -24,7 +24,9 @@ UnclaimedNmi trace_nmi(const Inquiry& inquiry) {
   const std::size_t call = inquiry.item(inquiry.at).call;
   UnclaimedNmi nmi{inquiry.timeline.calls()[call].cpu, 0};
   std::optional<std::size_t> latest;
-  std::size_t plain = 0;  // an overflow that has yet to raise its PMI, or 0
+  std::size_t asker = 0;  // what has asked for a PMI that is yet to be raised, or 0
+  const bool holds_masked_pmis =
+      inquiry.setup.choices.masked_pmi == model::Choices::MaskedPmi::held;
   bool is_latest_here = false;
   bool is_armed = false;
   for (; nmi.entry < inquiry.at && inquiry.item(nmi.entry).call != call; ++nmi.entry) {
@@ -36,14 +38,16 @@ UnclaimedNmi trace_nmi(const Inquiry& inquiry) {
       is_armed |= is_latest_here && arms;
       latest = is_latest_here && !arms ? nmi.entry : latest;
     } else if (const auto* ended = item.as<record::PeriodEnded>()) {
-      plain = is_latest_here && !ended->is_record ? latest.value_or(0) : plain;
+      asker = is_latest_here && !ended->is_record ? latest.value_or(0) : asker;
     } else if (item.is(Happening::pebs_threshold)) {
-      plain = 0;
+      asker = 0;
+    } else if (item.is(Happening::pmi_dropped) && holds_masked_pmis && is_latest_here) {
+      asker = asker != 0 ? asker : latest.value_or(0);
     } else if (item.is(Happening::pmi_raised) &&
                (item.call != 0 ? inquiry.call_of(item).cpu == nmi.cpu : is_latest_here)) {
-      // A record below the threshold raises none, even if it comes with such an overflow.
-      nmi.source = plain != 0 ? std::optional(plain) : latest;
-      plain = 0;
+      // A record that is skipped or below the threshold asks for none.
+      nmi.source = asker != 0 ? std::optional(asker) : latest;
+      asker = 0;
       nmi.is_raised_by_armed_pebs = is_armed;
     } else if (is_a<record::Entered>(item) && inquiry.call_of(item).cpu == nmi.cpu &&
                inquiry.call_of(item).entry == record::Entry::nmi) {

@@ -69,7 +69,7 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodChanged& chan
 void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
                        MatchListener& listener) {
   Queue& queue = queues_[ended.event];
-  const unsigned cpu = witness.now.stamp.cpu;
+  NextNmi& nmi = next_nmis_[witness.now.stamp.cpu];
   if (ended.is_record) {
     if (!just_recorded_.empty() &&
         (queues_[just_recorded_.front()].causes.empty() ||
@@ -85,7 +85,11 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
     if (!queue.is_being_served) {
       std::erase_if(queue.causes, [](const Cause& cause) { return cause.is_excused; });
     }
-    add_once(awaiting_[cpu], ended.event);
+  }
+  // A record that raises no PMI of its own still waits for an earlier record's.
+  const bool awaits_pmi = !ended.is_record || (nmi.is_raised && nmi.will_drain);
+  if (awaits_pmi) {
+    add_once(nmi.events, ended.event);
   }
   Cause& cause =
       queue.causes.emplace_back(Cause{.event = ended.event,
@@ -95,7 +99,7 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
                                       .pid = ended.pid,
                                       .previous_pid = ended.previous_pid,
                                       .truths = {ended.truths.begin(), ended.truths.end()},
-                                      .awaits_pmi = !ended.is_record});
+                                      .awaits_pmi = awaits_pmi});
   // A cycle with many occurrences can step past the wrap, so the period ends where it was due.
   const std::uint64_t end = queue.due.value_or(ended.total);
   if (queue.period_began && !ended.is_record) {
@@ -123,13 +127,18 @@ void SampleMatcher::on(const Witness& witness, const record::Happened& happened,
       excuse(queue.causes.back(), listener);
     }
   }
+  if (happened.what == model::Observation::Kind::pmi_raised) {
+    next_nmis_[witness.now.stamp.cpu].is_raised = true;
+  }
   if (happened.what != model::Observation::Kind::pebs_threshold) {
     return;
   }
+  NextNmi& nmi = next_nmis_[witness.now.stamp.cpu];
+  nmi.will_drain = true;
   for (const record::Event event : just_recorded_) {
     if (!queues_[event].causes.empty()) {
       queues_[event].causes.back().awaits_pmi = true;
-      add_once(awaiting_[witness.now.stamp.cpu], event);
+      add_once(nmi.events, event);
     }
   }
 }
@@ -139,8 +148,8 @@ void SampleMatcher::on(const Witness& witness, const record::Entered& entered,
   if (entered.entry != record::Entry::nmi) {
     return;
   }
-  std::vector<record::Event>& events = awaiting_[witness.now.stamp.cpu];
-  for (const record::Event event : events) {
+  NextNmi& nmi = next_nmis_[witness.now.stamp.cpu];
+  for (const record::Event event : nmi.events) {
     for (Cause& cause : queues_[event].causes) {
       if (cause.awaits_pmi && !cause.nmi_at && cause.moment.stamp.cpu == witness.now.stamp.cpu) {
         cause.nmi_at = witness.now.stamp.cycle;
@@ -151,7 +160,9 @@ void SampleMatcher::on(const Witness& witness, const record::Entered& entered,
       interrupted_.push_back(event);
     }
   }
-  events.clear();
+  nmi.events.clear();
+  nmi.is_raised = false;
+  nmi.will_drain = false;
 }
 
 // Allowances "pmi-in-flight" and "throttled".

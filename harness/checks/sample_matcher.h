@@ -36,7 +36,7 @@ class MatchListener {
 // Pairs each sample of a hardware event with its cause.
 class SampleMatcher {
  public:
-  SampleMatcher(std::size_t events, unsigned cpus) : queues_(events), awaiting_(cpus) {}
+  SampleMatcher(std::size_t events, unsigned cpus) : queues_(events), next_nmis_(cpus) {}
 
   void on(const Witness& witness, const record::Opened& opened, MatchListener& listener);
   void on(const Witness& witness, const record::Closing& closing, MatchListener& listener);
@@ -67,12 +67,19 @@ class SampleMatcher {
     bool is_interrupted = false;
   };
 
+  // What has happened on a CPU since its last NMI.
+  struct NextNmi {
+    std::vector<record::Event> events;  // with a PMI to come
+    bool is_raised = false;
+    bool will_drain = false;  // the PEBS threshold has been reached
+  };
+
   static void take_back_loss(Queue& queue, std::optional<std::uint64_t> ip);
   void abandon(record::Event event, bool only_interrupted, MatchListener& listener);
 
   std::vector<Queue> queues_;
-  std::vector<std::vector<record::Event>> awaiting_;  // for each CPU: events with a PMI to come
-  std::vector<record::Event> interrupted_;            // whose NMI has come in this step
+  std::vector<NextNmi> next_nmis_;          // for each CPU
+  std::vector<record::Event> interrupted_;  // whose NMI has come in this step
   std::vector<record::Event> just_recorded_;
 };
 

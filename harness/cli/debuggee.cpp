@@ -1,6 +1,7 @@
 #include "harness/cli/debuggee.h"
 
 #include <utility>
+
 #include "harness/cli/answer.h"
 #include "harness/drivers/image/gdb_bridge.h"
 #include "harness/explore/runner.h"

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <boost/json/value.hpp>
-
 #include <utility>
+
 #include "harness/causes/known_findings.h"
 #include "harness/cli/batch.h"
 #include "harness/cli/commands.h"

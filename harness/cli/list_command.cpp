@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <boost/json/object.hpp>
-
 #include <utility>
+
 #include "harness/cli/commands.h"
 #include "harness/cli/images.h"
 #include "harness/drivers/c/built_in.h"

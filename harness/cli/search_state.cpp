@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <utility>
+
 #include "harness/campaign/summary.h"
 #include "harness/drivers/linux/builder/builder.h"
 

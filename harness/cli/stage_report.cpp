@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <boost/json/parse.hpp>
 #include <boost/json/value_from.hpp>
-
 #include <utility>
+
 #include "harness/cli/batch_output.h"
 #include "harness/cli/trial.h"
 #include "harness/report/json_line.h"

@@ -4,8 +4,8 @@
 
 #include <boost/json/serialize.hpp>
 #include <unordered_map>
-
 #include <utility>
+
 #include "harness/report/sites.h"
 #include "harness/support/strings.h"
 

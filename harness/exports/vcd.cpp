@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <cctype>
-
 #include <utility>
+
 #include "harness/support/strings.h"
 
 namespace pmusim::exports {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <utility>
+
 #include "harness/machine/rdt_events.h"
 #include "harness/machine/select_formats.h"
 #include "harness/scenario/generic_events.h"

@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
 #include <utility>
+
 #include "harness/machine/cpus.h"
 
 namespace pmusim {

@@ -15,3 +15,10 @@ steps:
   - overflow: A
 
 fails: exact
+
+cases:
+  # Nor does a long period fit, and of 2^32 nothing is left: the counter runs on from 0.
+  - events:
+      A: {event: "cpu_atom/branches,acr_mask=0x1/u", period: 4294967296}
+    steps: [{count: {A: 5e9}}, {count: {A: 1}}]
+    fails: no-stuck

@@ -41,3 +41,12 @@ cases:
       - overflow: B
     fails: exact
     golden: false
+  # The status bit stays set. If that silences the next overflow, re-arming does not help.
+  - hardware: {repeat-overflow: silent}
+    steps:
+      - overflow: A
+        during:
+          - at: {in: intel_pmu_handle_irq, after: wrmsr GLOBAL_CTRL, hit: 2}
+            do: [{overflow: B}]
+      - period: {B: 1000}
+      - count: {B: 1010}

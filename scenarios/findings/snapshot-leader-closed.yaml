@@ -15,3 +15,11 @@ steps:
   - count: {B: 350}
 
 fails: sample-fields
+
+cases:
+  # A record that waits for its PMI meanwhile loses what it holds beyond the overflow.
+  - events:
+      A: {event: "r82d0:up", freq: 100, sample: [read]}
+      B: {event: "r81d0:up", freq: 1000, group: A}
+    steps: [{pmi: hold}, {assist: B}, {close: A}, {pmi: deliver}]
+    fails: exact

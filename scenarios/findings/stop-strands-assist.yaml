@@ -17,4 +17,6 @@ steps:
 fails: no-lost
 
 cases:
+  # An assist that does not wait comes after the last drain.
+  - {hardware: {assist-delay: 2000, assist-when-stopped: late}}
   - {hardware: {assist-delay: 200, assist-when-stopped: completes}, fails: none}

@@ -2,8 +2,8 @@
 #include <csignal>
 #include <future>
 #include <map>
-
 #include <utility>
+
 #include "harness/cli/tests/kernel_test.h"
 #include "harness/support/hash.h"
 

@@ -12,9 +12,9 @@
 #include <cstdlib>
 #include <map>
 #include <mutex>
+#include <utility>
 #include <vector>
 
-#include <utility>
 #include "harness/drivers/linux/builder/builder.h"
 #include "harness/support/error.h"
 

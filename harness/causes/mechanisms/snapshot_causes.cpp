@@ -1,0 +1,114 @@
+// A PEBS record can hold the values of other counters, which the driver applies whenever it drains.
+// Each way in which they then no longer fit is one cause, wherever the wrong count shows.
+#include <algorithm>
+
+#include "harness/causes/mechanisms/mechanisms.h"
+#include "harness/causes/mechanisms/snapshot_history.h"
+
+namespace pmusim::causes {
+namespace {
+
+std::string_view words_for(SnapshotHarm harm) {
+  switch (harm) {
+    case SnapshotHarm::of_stranger:
+      return "a snapshot that it did not ask for";
+    case SnapshotHarm::in_predecessors_record:
+      return "a snapshot in a record that went to the next event on its counter";
+    case SnapshotHarm::before_restart:
+      return "a snapshot from before a restart";
+    case SnapshotHarm::before_rearming:
+      return "a snapshot from before the drain re-armed it";
+    case SnapshotHarm::applied_twice:
+      return "a snapshot that two events share";
+    case SnapshotHarm::out_of_order:
+      return "snapshots out of order";
+    case SnapshotHarm::missing:
+      return "a record without snapshots in a group that has come to use them";
+    case SnapshotHarm::skid_lost:
+      return "re-arming from a snapshot that the counter had left behind";
+    case SnapshotHarm::reset_unread:
+      return "a reset as of the last snapshot";
+    case SnapshotHarm::record_dropped:
+      return "a stop that did not drain a record with its snapshot";
+    case SnapshotHarm::nested_update:
+      return "a handler's reading inside the drain of its snapshots";
+    case SnapshotHarm::nested_overflow:
+      return "the handler of its overflow inside the drain of its snapshots";
+    default:
+      return {};
+  }
+}
+
+// What is left of the period follows the count, so a wrong count also moves the samples.
+bool may_follow_from_count(const Inquiry& inquiry) {
+  const Violation& violation = inquiry.violation;
+  return inquiry.is_about_count || (violation.check == Check::user_read && violation.count) ||
+         (violation.check == Check::no_lost && violation.sides.empty());
+}
+
+std::optional<Cause> cause_of_sampled_value(const Inquiry& inquiry,
+                                            const SnapshotHistory& history) {
+  const std::size_t ended = inquiry.timeline.index_of(inquiry.violation.sides.front().moment);
+  const auto* period = inquiry.item(ended).as<record::PeriodEnded>();
+  if (period == nullptr || !period->is_record ||
+      !inquiry.setup.facts[period->event].in_snapshot_group) {
+    return std::nullopt;
+  }
+  if (history.is_orphan(period->event)) {
+    return Cause{"ignores a snapshot", "", {"a closed leader"}};
+  }
+  if (const SnapshotHarm nested = history.nested_harm_since(ended);
+      history.harm() == SnapshotHarm::none && nested != SnapshotHarm::none) {
+    return Cause{"miscounts", "", {std::string(words_for(nested))}};
+  }
+  if (history.harm() == SnapshotHarm::none && history.was_stopped_since(ended)) {
+    return Cause{"ignores a snapshot", "", {"a member that left its counter before the drain"}};
+  }
+  if (history.harm() == SnapshotHarm::none && period->event != inquiry.victim &&
+      history.buffer().has_unapplied_record(ended) &&
+      inquiry.setup.facts[*inquiry.victim].in_snapshot_group) {
+    return Cause{"miscounts", "", {std::string(words_for(SnapshotHarm::out_of_order))}};
+  }
+  if (history.harm() == SnapshotHarm::none && period->event == inquiry.victim &&
+      history.suspect(false) == SnapshotHarm::record_dropped) {
+    return Cause{"miscounts", "", {std::string(words_for(SnapshotHarm::record_dropped))}};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Cause> cause_in_snapshot(const Inquiry& inquiry) {
+  const Violation& violation = inquiry.violation;
+  if (!inquiry.victim || !may_follow_from_count(inquiry) ||
+      std::ranges::none_of(inquiry.setup.facts, &record::EventFacts::in_snapshot_group)) {
+    return std::nullopt;
+  }
+  const SnapshotHistory history(inquiry);
+  if (violation.check == Check::sample_fields) {
+    if (std::optional<Cause> cause = cause_of_sampled_value(inquiry, history)) {
+      return cause;
+    }
+  }
+  SnapshotHarm harm = history.harm();
+  if (harm == SnapshotHarm::none && violation.check == Check::monotonic) {
+    harm = history.last_flaw();
+  }
+  if (violation.count && violation.truth) {
+    const bool is_too_high = *violation.count > *violation.truth;
+    if (!is_too_high && *violation.truth - *violation.count <= history.recorded_as_orphan() &&
+        history.recorded_as_orphan() > 0) {
+      return Cause{"ignores a snapshot", "", {"a closed leader"}};
+    }
+    harm = harm == SnapshotHarm::none ? history.suspect(is_too_high) : harm;
+  } else if (harm == SnapshotHarm::none && violation.check == Check::no_lost) {
+    harm = history.suspect(false);
+  }
+  const std::string_view words = words_for(harm);
+  if (words.empty()) {
+    return std::nullopt;
+  }
+  return Cause{"miscounts", "", {std::string(words)}};
+}
+
+}  // namespace pmusim::causes
