@@ -20,6 +20,7 @@ struct Inquiry {
   bool is_victims(const Item& item) const {
     return item.event && (!victim || item.event == victim);
   }
+  bool has_pebs_victim() const { return victim && setup.facts[*victim].precise_level > 0; }
   bool is_in_victims_group(record::Event event) const;
   const Item& item(std::size_t index) const { return timeline.items()[index]; }
   const Call& call_of(const Item& item) const { return timeline.calls()[item.call]; }

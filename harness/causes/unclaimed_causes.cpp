@@ -123,8 +123,9 @@ bool has_held_pmis(const Inquiry& inquiry) {
 // A handler that found something to do should have said so, however late it came.
 bool has_found_work(const Inquiry& inquiry, const UnclaimedNmi& nmi) {
   return std::ranges::any_of(inquiry.between(nmi.entry, inquiry.at), [&](const Item& item) {
+    const auto* armed = item.as<record::Armed>();
     return item.call == inquiry.item(inquiry.at).call &&
-           (is_a<record::Armed>(item) || is_a<record::Sampled>(item));
+           ((armed != nullptr && armed->in_nmi) || is_a<record::Sampled>(item));
   });
 }
 

@@ -16,3 +16,12 @@ steps:
   - run: {cycles: 500000, rates: {C: 0.001, D: 0.001}}
 
 fails: no-crash
+
+cases:
+  # With the throttled event's bit gone, a collided record passes for the other's, and is sampled.
+  - sysctl: {perf_event_max_sample_rate: 2000}
+    events:
+      A: {event: "instructions:up", period: 200}
+      B: {event: "instructions:upp", period: 100}
+    steps: [{count: {A: 40000}}]
+    fails: no-phantom

@@ -42,8 +42,7 @@ bool is_sampled_while_armed(const Inquiry& inquiry) {
 std::optional<Cause> cause_in_armed_counter(const Inquiry& inquiry) {
   // The sample may be taken for that of a waiting record, whose own is then one too many.
   const Check check = inquiry.violation.check;
-  if (!inquiry.victim || inquiry.setup.facts[*inquiry.victim].precise_level == 0 ||
-      (check != Check::no_phantom && check != Check::sample_fields) ||
+  if (!inquiry.has_pebs_victim() || (check != Check::no_phantom && check != Check::sample_fields) ||
       !is_sampled_while_armed(inquiry)) {
     return std::nullopt;
   }

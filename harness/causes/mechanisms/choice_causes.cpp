@@ -178,7 +178,7 @@ std::optional<Cause> cause_in_choice(const Inquiry& inquiry) {
       has_inherited_status(inquiry)) {
     return Cause{"leaves an armed counter's status bit set", "", {"repeat-overflow: silent"}};
   }
-  if (!inquiry.victim || inquiry.setup.facts[*inquiry.victim].precise_level == 0) {
+  if (!inquiry.has_pebs_victim()) {
     return std::nullopt;
   }
   const std::vector<PebsOverflow> overflows = pebs_overflows(

@@ -77,8 +77,7 @@ std::optional<Cause> cause_of_unanswered(const Inquiry& inquiry, const PebsDrain
 std::optional<Cause> cause_in_late_assist(const Inquiry& inquiry) {
   const model::Choices& choices = inquiry.setup.choices;
   if (choices.assist_when_stopped != model::Choices::StoppedAssist::late ||
-      choices.assist_delay == 0 || !inquiry.victim ||
-      inquiry.setup.facts[*inquiry.victim].precise_level == 0) {
+      choices.assist_delay == 0 || !inquiry.has_pebs_victim()) {
     return std::nullopt;
   }
   if (inquiry.violation.check == Check::no_lost && inquiry.violation.sides.empty() &&

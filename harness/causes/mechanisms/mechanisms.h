@@ -17,6 +17,7 @@ std::optional<Cause> cause_in_snapshot(const Inquiry& inquiry);
 std::optional<Cause> cause_in_record_size(const Inquiry& inquiry);
 std::optional<Cause> cause_in_armed_counter(const Inquiry& inquiry);
 std::optional<Cause> cause_in_late_assist(const Inquiry& inquiry);
+std::optional<Cause> cause_in_unarmed_counter(const Inquiry& inquiry);
 std::optional<Cause> cause_in_record(const Inquiry& inquiry);
 std::optional<Cause> cause_in_reload(const Inquiry& inquiry);
 std::optional<Cause> cause_in_interrupt(const Inquiry& inquiry);

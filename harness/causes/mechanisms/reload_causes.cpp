@@ -263,7 +263,7 @@ Flaw flaw_of_reloads(const Inquiry& inquiry) {
 }  // namespace
 
 std::optional<Cause> cause_in_reload(const Inquiry& inquiry) {
-  if (!inquiry.victim || inquiry.setup.facts[*inquiry.victim].precise_level == 0 ||
+  if (!inquiry.has_pebs_victim() ||
       !(inquiry.is_about_count || inquiry.violation.check == Check::user_read)) {
     return std::nullopt;
   }

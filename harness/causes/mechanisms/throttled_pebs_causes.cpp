@@ -112,7 +112,7 @@ bool hides_records(const Inquiry& inquiry, const PebsStop& stop) {
   const Check check = inquiry.violation.check;
   if (!records_copy_status(inquiry) || stop.index > inquiry.at ||
       inquiry.item(inquiry.at).call != stop.call ||
-      inquiry.victim.value_or(stop.event) != stop.event ||
+      (inquiry.victim && !inquiry.has_pebs_victim()) ||
       (check != Check::no_crash && check != Check::no_phantom && check != Check::sample_fields)) {
     return false;
   }
@@ -121,6 +121,10 @@ bool hides_records(const Inquiry& inquiry, const PebsStop& stop) {
   const bool follows_loss = std::ranges::any_of(before, [&](const Item& item) {
     return item.call == stop.call && is_a<record::LossReported>(item);
   });
+  // A record that has been counted as a collision now seems to be the other event's alone.
+  if (inquiry.victim && inquiry.victim != stop.event) {
+    return follows_loss;
+  }
   const bool is_by_sibling = std::ranges::any_of(
       inquiry.between(stop.index, inquiry.at),
       [&](const Item& item) { return is_a<record::Sampled>(item) && item.event != stop.event; });
