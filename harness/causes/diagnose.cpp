@@ -51,10 +51,11 @@ std::optional<Cause> diagnose(const Failure& failure, Driver& driver, model::Pla
   }
   const Inquiry inquiry(setup, timeline, driver.debug_info());
   for (const auto look :
-       {cause_in_sibling, cause_in_feature, cause_in_choice, cause_in_placement,
-        cause_in_throttling, cause_in_snapshot, cause_in_record_size, cause_in_armed_counter,
-        cause_in_late_assist, cause_in_unarmed_counter, cause_in_record, cause_in_reload,
-        cause_in_interrupt, cause_in_masking, cause_in_tick, cause_in_pair, cause_in_software}) {
+       {cause_in_sibling, cause_in_metrics_mask, cause_in_feature, cause_in_choice,
+        cause_in_placement, cause_in_throttling, cause_in_snapshot, cause_in_buffer_setup,
+        cause_in_armed_counter, cause_in_late_assist, cause_in_unarmed_counter, cause_in_record,
+        cause_in_reload, cause_in_interrupt, cause_in_masking, cause_in_tick, cause_in_pair,
+        cause_in_software}) {
     if (std::optional<Cause> cause = look(inquiry)) {
       return cause;
     }

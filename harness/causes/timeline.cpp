@@ -5,6 +5,7 @@
 #include "harness/machine/stop.h"
 #include "harness/shrink/shrink.h"
 #include "model/amd/register_map.h"
+#include "model/intel/register_map.h"
 
 namespace pmusim::causes {
 namespace {
@@ -22,13 +23,18 @@ std::optional<record::Event> event_of(const record::Record& record) {
       record);
 }
 
-// Of the many register accesses, only those to AMD's odd counters tell what no other record does:
-// such a counter has no event while it is the upper half of a merged pair.
+// Of the many register accesses, only these writes tell what no other record does: how PEBS records
+// are laid out and where they go, and what the upper half of one of AMD's merged pairs holds.
 bool is_kept(const record::Record& record) {
+  using model::intel::Register;
   const auto* access = std::get_if<record::RegisterAccess>(&record);
-  return access == nullptr || (access->instruction == record::RegisterAccess::Instruction::wrmsr &&
-                               access->address >= model::amd::kCorePairs &&
-                               access->address < model::amd::kL3Pairs && access->address % 4 == 3);
+  if (access == nullptr || access->instruction != record::RegisterAccess::Instruction::wrmsr) {
+    return access == nullptr;
+  }
+  const std::uint32_t address = access->address;
+  return Register{address} == Register::pebs_data_cfg ||
+         Register{address} == Register::pebs_index ||
+         (address >= model::amd::kCorePairs && address < model::amd::kL3Pairs && address % 4 == 3);
 }
 
 }  // namespace

@@ -226,6 +226,15 @@ void Ledger::start(const model::Observation& seen) {
   }
 }
 
+// A record may hold the counter of an event that asked for no snapshots and is not given them.
+// Nor is a member that had them only through its group, once the leader is closed.
+bool Ledger::uses_snapshots(EventIndex event) const {
+  const Event& written = rig_.event(event);
+  return rig_.facts(event).in_snapshot_group &&
+         (demand_.state.wishes[event].leader == written.leader.value_or(event) ||
+          (written.attributes.attr.sample_type & PERF_SAMPLE_READ) != 0);
+}
+
 void Ledger::note_reading(EventIndex event, const model::Observation& seen,
                           const Whereabouts& where) {
   Account& own = state.accounts[event];
@@ -234,7 +243,7 @@ void Ledger::note_reading(EventIndex event, const model::Observation& seen,
   const bool is_snapshot = seen.kind == Seen::pebs_snapshot;
   if (is_snapshot) {
     snapshots_.push_back(seen.counter);
-    if (recorded_for_ && rig_.facts(*recorded_for_).in_snapshot_group) {
+    if (recorded_for_ && uses_snapshots(*recorded_for_)) {
       own.total_at_record = total_now;
     }
   } else if (where.entry != record::Entry::user_code) {
@@ -319,13 +328,8 @@ void Ledger::note_reload(EventIndex event, const model::Observation& seen) {
     rig_.emit(seen.cpu, record::Withdrawn{event, seen.cycle, false});
     return;
   }
-  // A record may hold the counter of an event that asked for no snapshots and is not given them.
-  // Nor is a member that had them only through its group, once the leader is closed.
-  const bool is_in_group =
-      demand_.state.wishes[event].leader == rig_.event(event).leader.value_or(event) ||
-      (rig_.event(event).attributes.attr.sample_type & PERF_SAMPLE_READ) != 0;
-  const bool is_recorded = rig_.facts(event).in_snapshot_group && is_in_group &&
-                           std::ranges::find(snapshots_, seen.counter) != snapshots_.end();
+  const bool is_recorded =
+      uses_snapshots(event) && std::ranges::find(snapshots_, seen.counter) != snapshots_.end();
   // A counter that stayed armed over a write has not wrapped since, whatever it holds.
   const std::uint64_t since_load = age_at(own, seen) - own.unseen - own.total_at_load;
   (is_recorded ? own.seen_past_wrap : own.unseen) += std::min(seen.detail, since_load);

@@ -119,6 +119,7 @@ class Ledger {
   void note_reading(EventIndex event, const model::Observation& seen, const Whereabouts& where);
   void note_write(EventIndex event, const model::Observation& seen, const Whereabouts& where);
   void note_period_end(EventIndex event, const model::Observation& seen, const Whereabouts& where);
+  bool uses_snapshots(EventIndex event) const;
   void note_reload(EventIndex event, const model::Observation& seen);
 
   const Rig& rig_;

@@ -84,6 +84,8 @@ class SystemCalls {
                        const std::function<std::int64_t()>& call);
   std::int64_t call_ioctl(unsigned cpu, const step::Ioctl& ioctl);
   std::uint64_t switches_of(const std::vector<EventIndex>& events) const;
+  bool has_surely_reached(const step::Ioctl& ioctl, const std::vector<EventIndex>& targets,
+                          EventIndex event) const;
   std::int64_t switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,
                                 const std::vector<EventIndex>& targets);
   std::int64_t change_period(unsigned cpu, const step::Ioctl& ioctl);

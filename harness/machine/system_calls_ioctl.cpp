@@ -27,6 +27,14 @@ std::uint64_t SystemCalls::switches_of(const std::vector<EventIndex>& events) co
   return switches;
 }
 
+// A close can part a group before the call has gone through it.
+bool SystemCalls::has_surely_reached(const step::Ioctl& ioctl,
+                                     const std::vector<EventIndex>& targets,
+                                     EventIndex event) const {
+  return event == ioctl.event ||
+         std::ranges::all_of(targets, [&](EventIndex each) { return is_open(each); });
+}
+
 std::int64_t SystemCalls::switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,
                                            const std::vector<EventIndex>& targets) {
   const std::vector<EventIndex> affected = with_members(targets.front());
@@ -47,7 +55,8 @@ std::int64_t SystemCalls::switch_on_or_off(unsigned cpu, const step::Ioctl& ioct
         const bool is_orphaned = books_.ledger.account(event).metric && wish.leader == event;
         wish.is_unknown =
             ((state[event].has_limit || wish.is_unknown || is_orphaned) && wish.is_enabled) ||
-            wish.changes_under_way > 1 || was_overtaken;
+            wish.changes_under_way > 1 || was_overtaken ||
+            !has_surely_reached(ioctl, targets, event);
         ++wish.switches;
       }
     }
@@ -98,11 +107,8 @@ std::int64_t SystemCalls::carry_out(unsigned cpu, const step::Ioctl& ioctl) {
         books_.watches.expect_reset(event, cpu);
       }
       const std::int64_t result = call_ioctl(cpu, ioctl);
-      // A close can part the group before the call has gone through it.
-      const bool is_whole =
-          std::ranges::all_of(targets, [&](EventIndex event) { return is_open(event); });
       books_.watches.finish_resets(
-          cpu, [&](EventIndex event) { return is_whole || event == ioctl.event; });
+          cpu, [&](EventIndex event) { return has_surely_reached(ioctl, targets, event); });
       return result;
     }
     case PERF_EVENT_IOC_PERIOD:

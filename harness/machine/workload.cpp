@@ -190,6 +190,8 @@ void Workload::tick(Venue venue) {
                venue.is_injected);
     cpus_.take_interrupts(cpu);
     cpus_.take_interrupts_elsewhere();
+    // Another lane's IPI may stand still here, and does not go on while this one lets time pass.
+    cpus_.wait_for_window(cpu, false);
     fire_timers(cpu);
   }
   cpus_.state.timers.leave(cpu);

@@ -46,23 +46,38 @@ std::optional<record::Event> suspect_of(const Inquiry& inquiry) {
   return last ? inquiry.item(*last).event : std::nullopt;
 }
 
-// The counter's bit stayed in PEBS_ENABLE, so the next event's overflow arms PEBS.
-bool inherits_pebs(const Inquiry& inquiry, const PebsStop& stop) {
+// The event whose bit stayed in PEBS_ENABLE after the stop, so that a plain one's overflow armed
+// PEBS.
+std::optional<record::Event> who_left_pebs_on(const Inquiry& inquiry, const PebsStop& stop) {
   const std::optional<record::Event> heir = suspect_of(inquiry);
   if (!heir || inquiry.setup.facts[*heir].precise_level > 0 || stop.index > inquiry.at) {
-    return false;
+    return std::nullopt;
   }
-  std::optional<model::CounterId> counter;
+  const auto arming = inquiry.last_before(inquiry.at + 1, [&](const Item& item) {
+    return item.event == heir && item.is(model::Observation::Kind::overflow) &&
+           item.as<record::Happened>()->value == 1;
+  });
+  if (arming < stop.index) {
+    return std::nullopt;
+  }
+  std::optional<record::Event> owner;
   for (const Item& item : inquiry.between(0, stop.index)) {
-    if (item.event == stop.event && is_a<record::Assigned>(item)) {
-      counter = item.as<record::Assigned>()->counter;
+    if (const auto* assigned = item.as<record::Assigned>();
+        assigned != nullptr && inquiry.setup.facts[assigned->event].precise_level > 0 &&
+        assigned->counter == inquiry.item(*arming).as<record::Happened>()->counter) {
+      owner = item.event;
     }
   }
-  return inquiry.last_before(inquiry.at + 1, [&](const Item& item) {
-    return item.event == heir && item.is(model::Observation::Kind::overflow) &&
-           item.as<record::Happened>()->value == 1 &&
-           item.as<record::Happened>()->counter == counter;
-  }) >= stop.index;
+  return owner;
+}
+
+// Whether the call below the handler went on to stop that event.
+bool is_stopped_below(const Inquiry& inquiry, const PebsStop& stop, record::Event event) {
+  const std::size_t below = inquiry.timeline.calls()[stop.call].interrupted;
+  return below != 0 &&
+         std::ranges::any_of(inquiry.between(stop.index, inquiry.at), [&](const Item& item) {
+           return item.call == below && item.event == event && is_counter_read(item);
+         });
 }
 
 // Stopping large PEBS drains again, which updates events whose records the outer drain still holds.
@@ -201,8 +216,12 @@ bool was_drained_while_throttled(const Inquiry& inquiry) {
 
 std::optional<Cause> cause_in_throttled_pebs(const Inquiry& inquiry) {
   for (const PebsStop& stop : pebs_stops_in_handlers(inquiry)) {
-    if (inherits_pebs(inquiry, stop)) {
+    const std::optional<record::Event> leaver = who_left_pebs_on(inquiry, stop);
+    if (leaver == stop.event) {
       return Cause{"leaves PEBS on for a plain event", "", {"a PEBS event that a handler stopped"}};
+    }
+    if (leaver && is_stopped_below(inquiry, stop, *leaver)) {
+      return Cause{"leaves PEBS on for a plain event", "", {"throttling inside another's stop"}};
     }
     if (nests_drain(inquiry, stop)) {
       return Cause{"drains inside a drain", "", {"a large-PEBS event that a handler stopped"}};

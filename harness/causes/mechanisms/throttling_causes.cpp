@@ -152,9 +152,12 @@ std::optional<Cause> Throttled::overtaken_start() const {
   // The ledger cannot see what a stray counter does, so that can show in anything about its event.
   const bool may_be_stray = inquiry_.victim || shows_wrong_motion(inquiry_) ||
                             inquiry_.violation.check == Check::no_unknown_nmi;
+  // What it ran up meanwhile outlasts the disorder, until the next update or arming.
   const std::size_t until =
       inquiry_.is_about_count
           ? inquiry_.last_before(inquiry_.at, is_a<record::CountStored>).value_or(0)
+      : shows_no_arming(inquiry_)
+          ? inquiry_.last_before(inquiry_.at, is_a<record::Armed>).value_or(0)
           : inquiry_.at;
   for (const Change& change : standings_.changes_of(leader_)) {
     const std::size_t below = call(change.call).interrupted;

@@ -1,7 +1,7 @@
-// A CPU that returns online takes its PEBS records for basic ones until it next writes
-// PEBS_DATA_CFG, and its drains pass over all that are longer.
+// Records that are lost because the driver sets up their buffer anew.
 #include "harness/causes/mechanisms/mechanisms.h"
 
+#include "harness/causes/circumstances.h"
 #include "model/intel/register_map.h"
 
 namespace pmusim::causes {
@@ -12,6 +12,8 @@ struct RecordLayout {
   bool is_forgotten = false;
 };
 
+// A CPU that returns online takes its PEBS records for basic ones until it next writes
+// PEBS_DATA_CFG, and its drains pass over all that are longer.
 bool has_record_of_forgotten_size(const Inquiry& inquiry) {
   constexpr auto kDataCfg = static_cast<std::uint32_t>(model::intel::Register::pebs_data_cfg);
   std::vector<RecordLayout> cpus(inquiry.setup.scenario.cpu_count);
@@ -33,17 +35,43 @@ bool has_record_of_forgotten_size(const Inquiry& inquiry) {
   return has_record;
 }
 
+bool has_record_under_new_threshold(const Inquiry& inquiry) {
+  const auto is_victim = [&](record::Event event) { return event == inquiry.victim; };
+  bool is_waiting = false;
+  for (std::size_t index = 0; index <= inquiry.at; ++index) {
+    const Item& item = inquiry.item(index);
+    const auto* write = item.as<record::RegisterAccess>();
+    if (inquiry.is_victims(item) && item.is(model::Observation::Kind::pebs_record)) {
+      is_waiting = true;
+    } else if (write != nullptr && is_waiting &&
+               model::intel::Register{write->address} == model::intel::Register::pebs_index) {
+      if (inquiry.function_at(write->site) == "intel_pmu_enable_event_ext" &&
+          has_waiting_record(inquiry, index, is_victim)) {
+        return true;
+      }
+      is_waiting = false;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
-std::optional<Cause> cause_in_record_size(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_buffer_setup(const Inquiry& inquiry) {
   const Check check = inquiry.violation.check;
   const bool may_lack_record = inquiry.is_about_count || check == Check::no_lost ||
                                check == Check::no_stuck || check == Check::user_read ||
                                check == Check::sample_fields;
-  if (!inquiry.victim || !may_lack_record || !has_record_of_forgotten_size(inquiry)) {
+  if (!inquiry.victim || !may_lack_record) {
     return std::nullopt;
   }
-  return Cause{"expects PEBS records of another size", "", {"a CPU that has been offline"}};
+  if (has_record_of_forgotten_size(inquiry)) {
+    return Cause{"expects PEBS records of another size", "", {"a CPU that has been offline"}};
+  }
+  if (has_record_under_new_threshold(inquiry)) {
+    return Cause{"discards a PEBS record", "", {"a threshold that is raised"}};
+  }
+  return std::nullopt;
 }
 
 }  // namespace pmusim::causes

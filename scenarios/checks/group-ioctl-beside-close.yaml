@@ -1,4 +1,4 @@
-about: A reset of a group need not reach the events that a close is parting from it.
+about: A reset or a disable of a group need not reach the events that a close is parting from it.
 cpu: icelake-x
 cpus: 2
 golden: false
@@ -21,3 +21,9 @@ cases:
         during:
           - at: {in: _free_event, before: entry}
             do: [{ioctl: {B: RESET, arg: group}, cpu: 0}]
+  - steps:
+      - close: A
+        cpu: 0
+        during:
+          - at: {in: x86_pmu_disable_event, before: entry}
+            do: [{ioctl: {B: DISABLE, arg: group}, cpu: 1}]

@@ -1,0 +1,5 @@
+// Makes a mask of the bit's number.
+@@
+@@
+- ~GLOBAL_STATUS_PERF_METRICS_OVF_BIT
++ ~BIT_ULL(GLOBAL_STATUS_PERF_METRICS_OVF_BIT)

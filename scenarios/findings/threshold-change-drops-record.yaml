@@ -1,0 +1,22 @@
+# Stock Linux 7.3.8 fails `no-lost`: C's record gives neither a sample nor a loss, and its count lacks
+# a period. When the last small-PEBS event has gone, intel_pmu_enable_event_ext() raises the
+# threshold and sets the write index to 0. It drains first only when it lowers the threshold.
+# It rests on one hardware assumption: that a PMI can be late.
+about: Architectural PEBS goes from small to large while a record waits for its PMI.
+cpu: pantherlake
+needs: [arch-pebs]
+tasks: [main, other]
+golden: false
+
+events:
+  A: {event: "branch-misses:up", freq: 1000, task: main}
+  B: {event: "branch-misses:up", period: 100, task: other}
+  C: {event: "branches:up", period: 100}
+
+steps:
+  - pmi: hold
+  - assist: C
+  - switch: other
+  - pmi: deliver
+
+fails: no-lost
