@@ -45,14 +45,18 @@ class Candidate final : private record::Sink {
   const Machine& machine() const { return machine_; }
   std::uint64_t records() const { return records_; }  // of the last run
   bool was_cut_short() const { return records_ > most_records_; }
+  // RDPMC on a CPU that does not have the event fails on any driver.
+  bool has_read_page_elsewhere() const { return has_read_page_elsewhere_; }
 
  private:
   struct Start {
     Referee referee;
     std::uint64_t records;
+    bool has_read_page_elsewhere;
   };
 
   void take(const record::Stamp& stamp, const record::Record& record) override;
+  void follow_page_reads(unsigned cpu, const record::Record& record);
   void rewind();
   void finish(const Schedule& schedule);
 
@@ -62,8 +66,10 @@ class Candidate final : private record::Sink {
   Referee referee_;
   std::uint64_t records_ = 0;
   std::uint64_t most_records_;
+  std::vector<std::uint32_t> readers_;  // for each CPU, the pid that last ran user code
   std::optional<Start> start_;
   bool is_used_ = false;
+  bool has_read_page_elsewhere_ = false;
 };
 
 }  // namespace pmusim::shrinking

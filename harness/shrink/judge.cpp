@@ -80,19 +80,6 @@ bool counts_half_the_range(const Draft& draft) {
                              [](std::uint64_t truth) { return truth > model::kCounterMask / 4; });
 }
 
-// RDPMC on another CPU than the event's fails on any driver.
-bool reads_page_elsewhere(const Scenario& scenario) {
-  bool does = false;
-  for_each_step(scenario.steps, [&](const Step& step) {
-    if (const auto* call = std::get_if<step::Call>(&step.action);
-        call != nullptr && call->kind == step::Call::Kind::rdpmc && step.cpu) {
-      const Event& event = scenario.events[call->event];
-      does = does || (!event.task && event.cpu.value_or(0) != step.cpu);
-    }
-  });
-  return does;
-}
-
 }  // namespace
 
 Node edited(const Draft& draft, const Edit& edit) {
@@ -115,7 +102,7 @@ Judge::Judge(Workbench& bench, Node document, const Schedule& schedule, const Vi
     throw std::invalid_argument("the failure to shrink does not happen on its schedule");
   }
   symptom_.emplace(candidate.setup(), *found, all, bench.driver.debug_info());
-  reads_page_elsewhere_ = reads_page_elsewhere(candidate.setup().scenario);
+  reads_page_elsewhere_ = candidate.has_read_page_elsewhere();
   original_ = draft_of(std::move(document), candidate, schedule, *found);
 }
 
@@ -186,14 +173,12 @@ std::optional<Schedule> Judge::find_schedule(const Draft& from, Candidate& candi
 std::optional<Draft> Judge::examine(const Draft& from, Node document, Effort effort) {
   try {
     Candidate candidate(bench_, document, from.records_allowed());
-    if (!reads_page_elsewhere_ && reads_page_elsewhere(candidate.setup().scenario)) {
-      return std::nullopt;
-    }
     Violation shown;
     const std::optional<Schedule> schedule = find_schedule(
         from, candidate, effort, [&](const Candidate& run, const std::vector<Violation>& all) {
           const Violation* found = symptom_->find_in(run.setup(), all);
           if (found == nullptr || run.was_cut_short() ||
+              (run.has_read_page_elsewhere() && !reads_page_elsewhere_) ||
               (from.is_conclusive && run.machine().why_inconclusive())) {
             return false;
           }

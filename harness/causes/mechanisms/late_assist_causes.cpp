@@ -58,14 +58,14 @@ std::optional<Cause> cause_of_unanswered(const Inquiry& inquiry, const PebsDrain
                                         check == Check::no_stuck);
   const bool has_surplus = balance > 0 && (inquiry.is_about_count || check == Check::no_phantom);
   for (const BufferedRecord& record : drain.records) {
-    const bool is_own = is_record_of(inquiry, record, drain, *inquiry.victim);
+    const bool is_own = record.is_of(*inquiry.victim);
     if (record.written > inquiry.at || !(is_own ? is_short : has_surplus)) {
       continue;
     }
     if (is_stopped_after_trigger(inquiry, record.event, record.written)) {
       return assist_after_stop();
     }
-    if (is_own && may_be_inside_drain(inquiry, record) && !was_stopped(inquiry, record, drain)) {
+    if (is_own && may_be_inside_drain(inquiry, record) && !record.was_stopped) {
       return Cause{"drops a PEBS record", "", {"an assist inside a drain"}};
     }
   }

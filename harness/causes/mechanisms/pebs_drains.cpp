@@ -109,12 +109,55 @@ bool may_be_small_pebs(const Inquiry& inquiry, record::Event event) {
           (attr.sample_type & kFromHandler) != 0);
 }
 
-template <typename Record>
-bool befell_its_event(const Inquiry& inquiry, const BufferedRecord& record,
-                      const PebsDrain& drain) {
-  return std::ranges::any_of(inquiry.between(record.written, drain.began), [&](const Item& item) {
-    return is_a<Record>(item) && item.event == record.event;
-  });
+// For each event, the last such item from the drain's first record to `last`; or 0.
+std::vector<std::size_t> last_of_each(const Inquiry& inquiry, const PebsDrain& drain,
+                                      std::size_t last, const Inquiry::Test& test) {
+  std::vector<std::size_t> latest(inquiry.setup.facts.size());
+  for (std::size_t index = drain.records.front().written; index <= last; ++index) {
+    if (test(inquiry.item(index))) {
+      latest[*inquiry.item(index).event] = index;
+    }
+  }
+  return latest;
+}
+
+void note_stops(const Inquiry& inquiry, PebsDrain& drain) {
+  const auto opened = last_of_each(inquiry, drain, drain.began, is_a<record::Opened>);
+  const auto stopped = last_of_each(inquiry, drain, drain.began, is_a<record::Withdrawn>);
+  for (BufferedRecord& each : drain.records) {
+    each.was_reopened = opened[each.event] >= each.written;
+    each.was_stopped = stopped[each.event] >= each.written;
+  }
+}
+
+// A counter's start is on record only when the PMU is enabled, after a drain in the same call.
+void note_stranding(const Inquiry& inquiry, PebsDrain& drain) {
+  const auto may_strand = [](const BufferedRecord& each) {
+    return each.is_reloaded && !each.raised_pmi;
+  };
+  if (std::ranges::none_of(drain.records, may_strand)) {
+    return;
+  }
+  const Item& began = inquiry.item(drain.began);
+  const std::size_t call = inquiry.call_of(began).entry == record::Entry::nmi
+                               ? inquiry.call_of(began).interrupted
+                               : began.call;
+  const auto starts_small_pebs = [&](const Item& item) {
+    return is_a<record::Armed>(item) && (&item <= &began || item.call == call) &&
+           inquiry.call_of(item).cpu == drain.records.front().counter.instance &&
+           may_be_small_pebs(inquiry, *item.event);
+  };
+  for (std::size_t event = 0; event < inquiry.setup.facts.size(); ++event) {
+    const bool has_dropped = call != 0 && balance_of(inquiry, drain, event) < 0;
+    std::vector<std::size_t> starts = last_of_each(
+        inquiry, drain, has_dropped ? inquiry.timeline.items().size() - 1 : drain.began,
+        starts_small_pebs);
+    starts[event] = 0;
+    const std::size_t last_start = std::ranges::max(starts);
+    for (BufferedRecord& each : drain.records) {
+      each.is_stranded |= each.event == event && may_strand(each) && last_start >= each.written;
+    }
+  }
 }
 
 }  // namespace
@@ -146,6 +189,10 @@ std::vector<PebsDrain> pebs_drains(const Inquiry& inquiry) {
     cpu.drain(items.size() - 1);
     drains.insert(drains.end(), cpu.drains().begin(), cpu.drains().end());
   }
+  for (PebsDrain& drain : drains) {
+    note_stops(inquiry, drain);
+    note_stranding(inquiry, drain);
+  }
   return drains;
 }
 
@@ -155,15 +202,9 @@ bool is_auto_reloaded(const Inquiry& inquiry) {
          (attr.wakeup_events == 0 || attr.watermark != 0);
 }
 
-bool is_record_of(const Inquiry& inquiry, const BufferedRecord& record, const PebsDrain& drain,
-                  record::Event event) {
-  return record.event == event && !befell_its_event<record::Opened>(inquiry, record, drain);
-}
-
 std::int64_t balance_of(const Inquiry& inquiry, const PebsDrain& drain, record::Event event) {
-  std::int64_t balance = -std::ranges::count_if(drain.records, [&](const BufferedRecord& record) {
-    return is_record_of(inquiry, record, drain, event);
-  });
+  std::int64_t balance = -std::ranges::count_if(
+      drain.records, [&](const BufferedRecord& record) { return record.is_of(event); });
   // A collision is a loss even for an event that was only armed.
   const bool has_collision = records_copy_status(inquiry) &&
                              std::ranges::any_of(drain.records, &BufferedRecord::has_other_status);
@@ -179,32 +220,8 @@ std::int64_t balance_of(const Inquiry& inquiry, const PebsDrain& drain, record::
                        : balance + lost;
 }
 
-// A counter's start is on record only when the PMU is enabled, after a drain in the same call.
-bool is_stranded(const Inquiry& inquiry, const BufferedRecord& record, const PebsDrain& drain) {
-  if (record.raised_pmi || !record.is_reloaded) {
-    return false;
-  }
-  const Item& began = inquiry.item(drain.began);
-  const std::size_t call = inquiry.call_of(began).entry == record::Entry::nmi
-                               ? inquiry.call_of(began).interrupted
-                               : began.call;
-  const bool has_dropped = balance_of(inquiry, drain, record.event) < 0;
-  return std::ranges::any_of(
-      inquiry.timeline.items().subspan(record.written), [&](const Item& item) {
-        const bool is_in_time = &item <= &began || (has_dropped && call != 0 && item.call == call);
-        return is_in_time && is_a<record::Armed>(item) && item.event != record.event &&
-               inquiry.call_of(item).cpu == record.counter.instance &&
-               may_be_small_pebs(inquiry, *item.event);
-      });
-}
-
-bool was_stopped(const Inquiry& inquiry, const BufferedRecord& record, const PebsDrain& drain) {
-  return befell_its_event<record::Withdrawn>(inquiry, record, drain);
-}
-
-bool is_left_behind(const Inquiry& inquiry, const BufferedRecord& record, const PebsDrain& drain) {
-  return was_stopped(inquiry, record, drain) &&
-         std::ranges::any_of(drain.records, &BufferedRecord::raised_pmi);
+bool is_left_behind(const BufferedRecord& record, const PebsDrain& drain) {
+  return record.was_stopped && std::ranges::any_of(drain.records, &BufferedRecord::raised_pmi);
 }
 
 }  // namespace pmusim::causes

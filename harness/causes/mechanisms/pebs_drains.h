@@ -19,6 +19,12 @@ struct BufferedRecord {
   bool follows_dropped_pmi = false;  // of an earlier record, with no NMI since
   bool is_acknowledged = false;      // a handler had cleared its counter's status bit
   bool has_other_status = false;     // another PEBS counter's was set
+  // While it waited:
+  bool was_reopened = false;  // its event, which makes that another to the kernel
+  bool was_stopped = false;   // its event, or restarted
+  bool is_stranded = false;   // it is a large event's, and a small-PEBS one came to the CPU
+
+  bool is_of(record::Event owner) const { return event == owner && !was_reopened; }
 };
 
 // A drain that reports nothing outside an NMI leaves no trace, and is taken together with the next.
@@ -34,20 +40,10 @@ std::vector<PebsDrain> pebs_drains(const Inquiry& inquiry);
 // Whether Linux has PEBS reload the victim with its period, rather than leave that to the handler.
 bool is_auto_reloaded(const Inquiry& inquiry);
 
-// An event that has been closed and opened again is another to the kernel.
-bool is_record_of(const Inquiry& inquiry, const BufferedRecord& record, const PebsDrain& drain,
-                  record::Event event);
-
 // The event's samples and losses, less its records.
 std::int64_t balance_of(const Inquiry& inquiry, const PebsDrain& drain, record::Event event);
 
-// Whether a small-PEBS event came to the CPU while this record of a large one waited.
-bool is_stranded(const Inquiry& inquiry, const BufferedRecord& record, const PebsDrain& drain);
-
-// Whether its event was stopped or restarted while it waited.
-bool was_stopped(const Inquiry& inquiry, const BufferedRecord& record, const PebsDrain& drain);
-
 // Whether its event was stopped with a PMI on the way.
-bool is_left_behind(const Inquiry& inquiry, const BufferedRecord& record, const PebsDrain& drain);
+bool is_left_behind(const BufferedRecord& record, const PebsDrain& drain);
 
 }  // namespace pmusim::causes

@@ -90,22 +90,22 @@ std::optional<Cause> cause_of_surplus(const Inquiry& inquiry, const PebsDrain& d
     return Cause{"samples a PEBS record twice", "", {"an NMI inside a drain"}};
   }
   for (const BufferedRecord& record : drain.records) {
-    if (is_record_of(inquiry, record, drain, *inquiry.victim) ||
+    if (record.is_of(*inquiry.victim) ||
         (record.event != inquiry.victim && balance_of(inquiry, drain, record.event) >= 0)) {
       continue;
     }
     const bool is_inherited = is_victims_counter(inquiry, record.counter, drain);
-    if ((is_inherited || records_copy_status(inquiry)) && is_stranded(inquiry, record, drain)) {
+    if ((is_inherited || records_copy_status(inquiry)) && record.is_stranded) {
       return stranded_record();
     }
-    if (is_inherited && is_left_behind(inquiry, record, drain)) {
+    if (is_inherited && is_left_behind(record, drain)) {
       return Cause{"gives a record to another event", "", {"a counter that changed hands"}};
     }
-    if (lacks_own_status(inquiry, record) && !is_left_behind(inquiry, record, drain)) {
+    if (lacks_own_status(inquiry, record) && !is_left_behind(record, drain)) {
       return record_without_status(inquiry);
     }
     if (records_copy_status(inquiry) &&
-        (may_be_stopping(inquiry, record, drain) || is_left_behind(inquiry, record, drain))) {
+        (may_be_stopping(inquiry, record, drain) || is_left_behind(record, drain))) {
       return Cause{"gives a record to another event", "", {"records that name no counter"}};
     }
   }
@@ -120,17 +120,17 @@ std::optional<Cause> cause_of_shortfall(const Inquiry& inquiry, const BufferedRe
     return Cause{"does not drain the PEBS buffer", "", {"a dropped PMI that is not repeated"}};
   }
   // A stop's update of the count comes before the stop is on record.
-  const bool is_stop_seen = inquiry.is_about_count || was_stopped(inquiry, record, drain);
+  const bool is_stop_seen = inquiry.is_about_count || record.was_stopped;
   // A threshold that is lowered to below the waiting records is never crossed.
   const auto blocks = [&](const BufferedRecord& each) {
     return (&each == &record ? is_stop_seen : interrupts_once && !record.raised_pmi) &&
-           is_stranded(inquiry, each, drain);
+           each.is_stranded;
   };
   if (std::ranges::any_of(drain.records, blocks)) {
     return stranded_record();
   }
   const auto is_precise = [](const record::EventFacts& facts) { return facts.precise_level > 0; };
-  if (!lacks_own_status(inquiry, record) || is_left_behind(inquiry, record, drain)) {
+  if (!lacks_own_status(inquiry, record) || is_left_behind(record, drain)) {
     return std::nullopt;
   }
   if (std::ranges::count_if(inquiry.setup.facts, is_precise) > 1) {
@@ -208,7 +208,7 @@ bool is_sampled_late(const Inquiry& inquiry, const PebsDrain& drain) {
   }
   const std::size_t written = inquiry.timeline.index_of(violation.sides.front().moment);
   return std::ranges::any_of(drain.records, [&](const BufferedRecord& record) {
-    return record.written == written && is_stranded(inquiry, record, drain);
+    return record.written == written && record.is_stranded;
   });
 }
 

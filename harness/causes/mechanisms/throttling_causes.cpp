@@ -149,6 +149,8 @@ bool Throttled::has_stale_control(const Change& mark) const {
 
 // An NMI throttled the group, and the call below it went on to start a member.
 std::optional<Cause> Throttled::overtaken_start() const {
+  const Cause stray_start{
+      "enables a stopped event's counter", "", {"throttling inside its enabling"}};
   // The ledger cannot see what a stray counter does, so that can show in anything about its event.
   const bool may_be_stray = inquiry_.victim || shows_wrong_motion(inquiry_) ||
                             inquiry_.violation.check == Check::no_unknown_nmi;
@@ -172,8 +174,13 @@ std::optional<Cause> Throttled::overtaken_start() const {
         lasts(since, until)) {
       return has_stale_control(change)
                  ? Cause{"writes a stale FIXED_CTR_CTRL", "", {"throttling just before the write"}}
-                 : Cause{
-                       "enables a stopped event's counter", "", {"throttling inside its enabling"}};
+                 : stray_start;
+    }
+    // A software member's call writes no control, so a fixed counter starts only with the next.
+    if (is_a<record::Stray>(inquiry_.item(inquiry_.at)) && own.is_on_fixed_counter &&
+        own.is_stopped && is_in_software_period_call(change.index) &&
+        standings_.at(event_, inquiry_.at).is_stopped) {
+      return stray_start;
     }
     if (shows_wrong_motion(inquiry_) && own.is_placed && !own.is_stopped &&
         standings_.at(leader_, end).is_marked && lasts(since, inquiry_.at)) {

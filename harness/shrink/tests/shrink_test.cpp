@@ -313,6 +313,23 @@ steps:
   EXPECT_THAT(part(result, "steps"), HasSubstr("disable: A"));
 }
 
+TEST_F(Shrinking, DoesNotSlideIntoReadingAnotherTasksPage) {
+  load_linux();
+  const Shrunk result = shrunk(R"(
+cpu: zen4
+cpus: 2
+tasks: [own]
+events: {A: {event: "ref-cycles:u", task: own}}
+steps:
+  - {switch: own, cpu: 1}
+  - mmap: A
+    cpu: 1
+    during: [{at: {in: x86_pmu_event_idx, before: entry}, do: [{disable: A, cpu: 0}]}]
+  - {rdpmc: A, cpu: 1}
+)");
+  EXPECT_THAT(part(result, "steps"), HasSubstr("disable: A"));
+}
+
 TEST_F(Shrinking, NamesAUserEventOnlyIfItHasToCountInTheKernel) {
   load_linux();
   const auto with_event = [this](const std::string& event) {
