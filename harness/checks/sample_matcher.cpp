@@ -130,6 +130,10 @@ void SampleMatcher::on(const Witness& witness, const record::Happened& happened,
   if (happened.what == model::Observation::Kind::pmi_raised) {
     next_nmis_[witness.now.stamp.cpu].is_raised = true;
   }
+  // A record that is alone in the buffer follows a drain, which has served any earlier threshold.
+  if (happened.what == model::Observation::Kind::pebs_record && happened.value == 1) {
+    next_nmis_[witness.now.stamp.cpu].will_drain = false;
+  }
   if (happened.what != model::Observation::Kind::pebs_threshold) {
     return;
   }

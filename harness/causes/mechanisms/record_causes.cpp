@@ -34,15 +34,20 @@ bool samples_load_latency(const Inquiry& inquiry) {
          inquiry.item(*assigned).as<record::Assigned>()->programmed.signal.code == kLoadLatency;
 }
 
-bool is_victims_counter(const Inquiry& inquiry, model::CounterId counter, const PebsDrain& drain) {
+bool has_taken_over(const Inquiry& inquiry, model::CounterId counter, const PebsDrain& drain) {
   const auto assigned = inquiry.last_before(drain.began, is_a<record::Assigned>);
-  if (assigned && inquiry.item(*assigned).as<record::Assigned>()->counter == counter) {
+  return assigned && inquiry.item(*assigned).as<record::Assigned>()->counter == counter;
+}
+
+bool is_victims_counter(const Inquiry& inquiry, model::CounterId counter, const PebsDrain& drain) {
+  if (has_taken_over(inquiry, counter, drain)) {
     return true;
   }
   // In the middle of a call it may have moved there, and not yet be on record.
   const Call& call = inquiry.call_of(inquiry.item(drain.began));
   return (call.entry != record::Entry::nmi || call.interrupted != 0) &&
-         (!assigned || !records_copy_status(inquiry));
+         (!records_copy_status(inquiry) ||
+          !inquiry.last_before(drain.began, is_a<record::Assigned>));
 }
 
 // `close` unmaps the ring first, so a record that it then takes shows only in the count.
@@ -90,8 +95,12 @@ std::optional<Cause> cause_of_surplus(const Inquiry& inquiry, const PebsDrain& d
     return Cause{"samples a PEBS record twice", "", {"an NMI inside a drain"}};
   }
   for (const BufferedRecord& record : drain.records) {
-    if (record.is_of(*inquiry.victim) ||
-        (record.event != inquiry.victim && balance_of(inquiry, drain, record.event) >= 0)) {
+    if (record.is_of(*inquiry.victim)) {
+      continue;
+    }
+    // Its own event may have been given a third one's in turn.
+    if (record.event != inquiry.victim && balance_of(inquiry, drain, record.event) >= 0 &&
+        !(is_left_behind(record, drain) && has_taken_over(inquiry, record.counter, drain))) {
       continue;
     }
     const bool is_inherited = is_victims_counter(inquiry, record.counter, drain);
@@ -112,18 +121,38 @@ std::optional<Cause> cause_of_surplus(const Inquiry& inquiry, const PebsDrain& d
   return std::nullopt;
 }
 
+Cause undrained_buffer() {
+  return {"does not drain the PEBS buffer", "", {"a dropped PMI that is not repeated"}};
+}
+
+bool interrupts_once(const Inquiry& inquiry) {
+  return inquiry.setup.choices.threshold_pmi != model::Choices::ThresholdPmi::every_record;
+}
+
+bool has_no_pmi_to_come(const Inquiry& inquiry, const BufferedRecord& record) {
+  return interrupts_once(inquiry) && record.follows_dropped_pmi && !record.raised_pmi;
+}
+
+// The buffer then filled up, and the victim's counter ran on with no reload.
+bool has_run_past_full_buffer(const Inquiry& inquiry, const PebsDrain& drain) {
+  const auto is_skipped = [](const Item& item) {
+    return item.is(model::Observation::Kind::pebs_skipped);
+  };
+  return inquiry.is_about_count && has_no_pmi_to_come(inquiry, drain.records.back()) &&
+         inquiry.last_before(std::min(drain.began, inquiry.at), is_skipped) >
+             drain.records.back().written;
+}
+
 std::optional<Cause> cause_of_shortfall(const Inquiry& inquiry, const BufferedRecord& record,
                                         const PebsDrain& drain) {
-  const bool interrupts_once =
-      inquiry.setup.choices.threshold_pmi != model::Choices::ThresholdPmi::every_record;
-  if (interrupts_once && record.follows_dropped_pmi && !record.raised_pmi) {
-    return Cause{"does not drain the PEBS buffer", "", {"a dropped PMI that is not repeated"}};
+  if (has_no_pmi_to_come(inquiry, record)) {
+    return undrained_buffer();
   }
   // A stop's update of the count comes before the stop is on record.
   const bool is_stop_seen = inquiry.is_about_count || record.was_stopped;
   // A threshold that is lowered to below the waiting records is never crossed.
   const auto blocks = [&](const BufferedRecord& each) {
-    return (&each == &record ? is_stop_seen : interrupts_once && !record.raised_pmi) &&
+    return (&each == &record ? is_stop_seen : interrupts_once(inquiry) && !record.raised_pmi) &&
            each.is_stranded;
   };
   if (std::ranges::any_of(drain.records, blocks)) {
@@ -238,6 +267,9 @@ std::optional<Cause> cause_in_record(const Inquiry& inquiry) {
     }
     if (is_sampled_late(inquiry, drain)) {
       return stranded_record();
+    }
+    if (has_run_past_full_buffer(inquiry, drain)) {
+      return undrained_buffer();
     }
     std::optional<Cause> cause;
     if ((may_be_surplus && balance_of(inquiry, drain, *inquiry.victim) > 0) ||
