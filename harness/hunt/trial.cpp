@@ -18,6 +18,11 @@ void Trial::Meter::take(const record::Stamp& stamp, const record::Record& record
   constexpr std::uint64_t kStorm = 500;
   constexpr std::uint64_t kLongestStorm = 5'000'000;
   ++used;
+  // Where a task is can depend on the schedule, which the generator does not know.
+  page_reads.take(stamp.cpu, record);
+  if (page_reads.has_strayed() && !has_cut_short) {
+    cut_short("an RDPMC loop ran away from its event");
+  }
   if (std::holds_alternative<record::Worked>(record) ||
       std::holds_alternative<record::StepBegan>(record)) {
     interrupts_in_a_row = 0;
@@ -45,7 +50,9 @@ void Trial::Meter::take(const record::Stamp& stamp, const record::Record& record
 Trial::Trial(const Node& document, Stand stand, std::uint64_t effort_limit, record::Sink* observer)
     : setup_(read_scenario(document, {})),
       machine_(setup_, stand.driver, stand.platform, false),
-      referee_(setup_) {
+      referee_(setup_),
+      meter_(setup_.scenario),
+      meter_at_branch_(meter_) {
   meter_.limit = effort_limit;
   std::vector<record::Sink*> sinks = {&referee_, &meter_};
   if (observer != nullptr) {

@@ -7,6 +7,7 @@
 
 #include "harness/explore/referee.h"
 #include "harness/machine/machine.h"
+#include "harness/shrink/page_reads.h"
 
 namespace pmusim::hunt {
 
@@ -53,6 +54,8 @@ class Trial {
 
  private:
   struct Meter final : record::Sink {
+    explicit Meter(const Scenario& scenario) : page_reads(scenario) {}
+
     void take(const record::Stamp& stamp, const record::Record& record) override;
     [[noreturn]] void cut_short(std::string reason);
 
@@ -61,6 +64,7 @@ class Trial {
     std::uint64_t interrupts_in_a_row = 0;
     bool has_cut_short = false;
     std::optional<model::Cycle> pmi_raised;  // the oldest that is on its way
+    shrinking::PageReads page_reads;
   };
 
   Setup setup_;

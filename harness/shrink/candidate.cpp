@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "harness/explore/search.h"
-#include "harness/machine/placement.h"
 #include "harness/machine/stop.h"
 #include "harness/scenario/scenario_reader.h"
 
@@ -50,26 +49,14 @@ Candidate::Candidate(Workbench& bench, const Node& document, std::uint64_t most_
       machine_(setup_, bench.driver, bench.platform, false),
       referee_(setup_),
       most_records_(most_records),
-      readers_(setup_.scenario.cpu_count) {}
-
-void Candidate::follow_page_reads(unsigned cpu, const record::Record& record) {
-  const auto* entered = std::get_if<record::Entered>(&record);
-  const auto* read = std::get_if<record::ValueRead>(&record);
-  if (entered != nullptr && entered->entry == record::Entry::user_code) {
-    readers_[cpu] = entered->pid;
-  } else if (read != nullptr && read->is_from_page) {
-    const Event& event = setup_.scenario.events[read->event];
-    has_read_page_elsewhere_ |=
-        event.task ? readers_[cpu] != Placement::pid(*event.task) : event.cpu.value_or(0) != cpu;
-  }
-}
+      page_reads_(setup_.scenario) {}
 
 void Candidate::take(const record::Stamp& stamp, const record::Record& record) {
   if (records_++ == most_records_) {
     throw Inconclusive{"it is too long"};
   }
   bench_.runs += records_ % kRecordsPerRun == 0 ? 1 : 0;
-  follow_page_reads(stamp.cpu, record);
+  page_reads_.take(stamp.cpu, record);
   referee_.take(stamp, record);
 }
 
@@ -78,21 +65,21 @@ void Candidate::rewind() {
     machine_.return_to_checkpoint();
     referee_ = start_->referee;
     records_ = start_->records;
-    has_read_page_elsewhere_ = start_->has_read_page_elsewhere;
+    page_reads_ = start_->page_reads;
     return;
   }
   if (std::exchange(is_used_, true)) {
     machine_.power_cycle();
     referee_ = Referee(setup_);
     records_ = 0;
-    has_read_page_elsewhere_ = false;
+    page_reads_ = PageReads(setup_.scenario);
   }
   machine_.set_sinks({this});
   if (const std::size_t stage = first_varied_stage(setup_.scenario, true);
       stage < machine_.stage_count()) {
     machine_.run_until(stage);
     machine_.push_checkpoint();
-    start_ = {referee_, records_, has_read_page_elsewhere_};
+    start_ = {referee_, records_, page_reads_};
   }
 }
 

@@ -8,6 +8,7 @@
 #include "harness/drivers/symbols/propose_anchors.h"
 #include "harness/explore/referee.h"
 #include "harness/machine/machine.h"
+#include "harness/shrink/page_reads.h"
 
 namespace pmusim::shrinking {
 
@@ -45,18 +46,16 @@ class Candidate final : private record::Sink {
   const Machine& machine() const { return machine_; }
   std::uint64_t records() const { return records_; }  // of the last run
   bool was_cut_short() const { return records_ > most_records_; }
-  // RDPMC on a CPU that does not have the event fails on any driver.
-  bool has_read_page_elsewhere() const { return has_read_page_elsewhere_; }
+  bool has_read_page_elsewhere() const { return page_reads_.has_strayed(); }
 
  private:
   struct Start {
     Referee referee;
     std::uint64_t records;
-    bool has_read_page_elsewhere;
+    PageReads page_reads;
   };
 
   void take(const record::Stamp& stamp, const record::Record& record) override;
-  void follow_page_reads(unsigned cpu, const record::Record& record);
   void rewind();
   void finish(const Schedule& schedule);
 
@@ -66,10 +65,9 @@ class Candidate final : private record::Sink {
   Referee referee_;
   std::uint64_t records_ = 0;
   std::uint64_t most_records_;
-  std::vector<std::uint32_t> readers_;  // for each CPU, the pid that last ran user code
+  PageReads page_reads_;
   std::optional<Start> start_;
   bool is_used_ = false;
-  bool has_read_page_elsewhere_ = false;
 };
 
 }  // namespace pmusim::shrinking
