@@ -27,6 +27,7 @@ void excuse(Cause& cause, MatchListener& listener) {
 void SampleMatcher::on(const Witness& witness, const record::Opened& opened,
                        MatchListener& /*listener*/) {
   queues_[opened.event] = {.period = witness.facts[opened.event].period};
+  forget_values(opened.event);
 }
 
 // Allowance "unmapped-first".
@@ -183,10 +184,15 @@ void SampleMatcher::on(const Witness& /*witness*/, const record::Withdrawn& with
 
 void SampleMatcher::on(const Witness& /*witness*/, const record::WasReset& reset,
                        MatchListener& /*listener*/) {
+  forget_values(reset.event);
+}
+
+// The event counts from zero again, so a sample that is yet to be taken may give less than it had.
+void SampleMatcher::forget_values(record::Event event) {
   for (Queue& queue : queues_) {
     for (Cause& cause : queue.causes) {
       std::erase_if(cause.truths,
-                    [&](const record::GroupValue& truth) { return truth.event == reset.event; });
+                    [&](const record::GroupValue& truth) { return truth.event == event; });
     }
   }
 }

@@ -75,6 +75,7 @@ class SampleMatcher {
   };
 
   static void take_back_loss(Queue& queue, std::optional<std::uint64_t> ip);
+  void forget_values(record::Event event);
   void abandon(record::Event event, bool only_interrupted, MatchListener& listener);
 
   std::vector<Queue> queues_;
