@@ -88,7 +88,9 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
     }
   }
   // A record that raises no PMI of its own still waits for an earlier record's.
-  const bool awaits_pmi = !ended.is_record || (nmi.is_raised && nmi.will_drain);
+  const bool awaits_pmi =
+      !ended.is_record ||
+      (nmi.will_drain && (nmi.is_raised || nmi.threshold_at == witness.now.stamp.cycle));
   if (awaits_pmi) {
     add_once(nmi.events, ended.event);
   }
@@ -140,6 +142,7 @@ void SampleMatcher::on(const Witness& witness, const record::Happened& happened,
   }
   NextNmi& nmi = next_nmis_[witness.now.stamp.cpu];
   nmi.will_drain = true;
+  nmi.threshold_at = witness.now.stamp.cycle;
   for (const record::Event event : just_recorded_) {
     if (!queues_[event].causes.empty()) {
       queues_[event].causes.back().awaits_pmi = true;
@@ -237,8 +240,19 @@ void SampleMatcher::on(const Witness& witness, const record::Sampled& sample,
     listener.unmatched(sample);
     return;
   }
-  // With an excused cause ahead of it, an unnamed sample could be of either.
-  if (is_named || cause == causes.begin()) {
+  // Records can have one IP. If the first may have been dropped, so that this is the sample of a
+  // later one, that is then excused instead.
+  const auto twin =
+      is_named && cause->is_excused
+          ? std::find_if(cause, causes.end(),
+                         [&](const Cause& later) {
+                           return later.is_record && !later.is_excused && later.ip == cause->ip;
+                         })
+          : causes.end();
+  if (twin != causes.end()) {
+    twin->is_excused = true;
+  } else if (is_named || cause == causes.begin()) {
+    // With an excused cause ahead of it, an unnamed sample could be of either.
     listener.matched(sample, *cause);
   }
   causes.erase(cause);

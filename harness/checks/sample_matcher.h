@@ -71,7 +71,8 @@ class SampleMatcher {
   struct NextNmi {
     std::vector<record::Event> events;  // with a PMI to come
     bool is_raised = false;
-    bool will_drain = false;  // the PEBS threshold has been reached
+    bool will_drain = false;         // the PEBS threshold has been reached
+    record::Cycle threshold_at = 0;  // its PMI is raised after all the records of that cycle
   };
 
   static void take_back_loss(Queue& queue, std::optional<std::uint64_t> ip);

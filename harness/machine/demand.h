@@ -91,6 +91,7 @@ class Demand {
       }
     }
   }
+  std::span<const EventIndex> events_of_cpu(unsigned cpu) const { return of_cpu_[cpu]; }
   std::span<const EventIndex> events_of_task(TaskIndex task) const { return of_task_[task]; }
   std::span<const EventIndex> group_of(EventIndex event) const {
     return state.wishes[state.wishes[event].leader].group;

@@ -109,7 +109,10 @@ void Ledger::reset(EventIndex event, model::Cycle since, record::Range total_bef
   if (rig_.facts(event).source != record::EventFacts::Source::counter || own.metric) {
     own.zero = {total_before.low, total(event).high};
   } else if (own.cycle_of_reading >= since) {
-    own.zero = {own.total_at_reading, own.total_at_reading};
+    // A later reading in the call need not be for an update: AMD's driver reads to see an overflow.
+    own.zero = {
+        std::min(own.total_at_first_reading.value_or(own.total_at_reading), own.total_at_reading),
+        own.total_at_reading};
   } else {
     own.zero = total_before;
   }
@@ -250,6 +253,7 @@ void Ledger::note_reading(EventIndex event, const model::Observation& seen,
     own.read_by = where.activation;
     own.age_at_reading = age_now;
     own.total_at_reading = total_now;
+    own.total_at_first_reading = own.total_at_first_reading.value_or(total_now);
     own.cycle_of_reading = seen.cycle;
   }
   rig_.emit(

@@ -41,6 +41,7 @@ class Ledger {
     std::uint64_t total_at_load = 0;
     std::uint64_t total_at_record = 0;
     std::uint64_t total_at_reading = 0;
+    std::optional<std::uint64_t> total_at_first_reading;  // since a reset last began
     std::uint64_t age_at_reading = 0;
     model::Cycle cycle_of_reading = 0;
     record::Activation read_by = 0;
@@ -71,6 +72,7 @@ class Ledger {
   void count_migration(unsigned cpu, const std::function<void()>& tell_driver);
   void count_page_fault(unsigned cpu, bool is_major, const std::function<void()>& tell_driver);
 
+  void begin_reset(EventIndex event) { state.accounts[event].total_at_first_reading.reset(); }
   // The driver has zeroed the count in a call that began at `since`, when total() was as given.
   void reset(EventIndex event, model::Cycle since, record::Range total_before);
 

@@ -110,14 +110,19 @@ std::int64_t Scheduler::set_online(unsigned controller, const step::Hotplug& hot
   const unsigned cpu = controller != hotplug.cpu ? controller : *survivor;
   const model::Cycle since = rig_.now();
   std::int64_t result = 0;
-  books_.demand.change(affected, [&] {
+  // Another CPU can open one meanwhile.
+  std::vector<EventIndex> exposed = affected;
+  std::ranges::copy_if(
+      books_.demand.events_of_cpu(hotplug.cpu), std::back_inserter(exposed),
+      [&](EventIndex event) { return !books_.demand.state.wishes[event].is_open; });
+  books_.demand.change(exposed, [&] {
     placement.set_leaving(hotplug.cpu, !hotplug.online);
     result =
         cpus_.call(cpu, rig_.driver.entries().set_online, {hotplug.cpu, hotplug.online ? 1U : 0U});
     placement.set_leaving(hotplug.cpu, false);
     if (result >= 0) {
       placement.set_online(hotplug.cpu, hotplug.online);
-      books_.demand.detach_stranded(affected);
+      books_.demand.detach_stranded(exposed);
     }
   });
   books_.auditor.note_stops(affected, cpu, since);

@@ -114,7 +114,8 @@ std::int64_t SystemCalls::carry_out(unsigned cpu, const step::Ioctl& ioctl) {
     case PERF_EVENT_IOC_PERIOD:
       return change_period(cpu, ioctl);
     default:
-      return call_ioctl(cpu, ioctl);
+      return holding(ioctl.argument_event.value_or(ioctl.event),
+                     [&] { return call_ioctl(cpu, ioctl); });
   }
 }
 

@@ -25,6 +25,7 @@ void Watches::abandon() {
 }
 
 void Watches::expect_reset(EventIndex event, unsigned cpu) {
+  ledger_.begin_reset(event);
   resets_.push_back({event, cpu, rig_.now(), ledger_.total(event)});
 }
 

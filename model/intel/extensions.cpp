@@ -23,6 +23,10 @@ void Perfmon::write_causes(unsigned index, std::uint64_t value) {
 }
 
 void Perfmon::write_config(unsigned index, std::uint64_t value) {
+  // An assist that this write completes still has the groups and the reload value from before it.
+  if (state.features.has_arch_pebs() && !has_bit(value, kConfigPebs)) {
+    settle_stopped_assists(bank_.running() & ~bit(index));
+  }
   state.configs[index] = value;
   state.snapshotted = with_bit(state.snapshotted, index, has_bit(value, kConfigSnapshotted));
   if (state.features.has_arch_pebs()) {

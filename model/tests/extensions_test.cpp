@@ -111,6 +111,16 @@ TEST_F(ArchPebs, PacksAllGroupsAndSnapshotsOnlyCountersThatAllowIt) {
   EXPECT_EQ(rdmsr(msr::kPmc + 2), 0U);
 }
 
+TEST_F(ArchPebs, AnAssistThatClearingCfgCCompletesHasTheOldReloadValue) {
+  choose("assist-delay", "100");
+  sample_loads(low_half_of_minus(3), 3);
+  count(kLoads, 4);
+  EXPECT_EQ(seen(Kind::pebs_record), Words{});
+  wrmsr(msr::kCfgC + 4 * 2, 0);
+  EXPECT_EQ(seen(Kind::pebs_record).size(), 1U);
+  EXPECT_EQ(rdmsr(msr::kPmc + 2), minus(3));
+}
+
 TEST_F(ArchPebs, AFullBufferSaysSoUntilTheIndexIsWritten) {
   wrmsr(msr::kPebsIndex, 4096 - 64);
   sample_loads(low_half_of_minus(1), 1);

@@ -16,3 +16,15 @@ steps:
   - count: {A: 1}
 
 fails: no-stuck
+
+cases:
+  # The counter goes round unseen.
+  - cpu: sapphirerapids
+    hardware: {armed-after-ack: disarms, assist-delay: 50, assist-when-stopped: waits}
+    events:
+      A: {event: "branch-misses:up", period: 3e14, attr: {wakeup_events: 1}}
+    steps:
+      - overflow: A
+      - nmi: other
+      - overflow: A
+    fails: exact

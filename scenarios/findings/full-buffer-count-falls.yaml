@@ -50,3 +50,16 @@ cases:
             do: [{assist: C}]
       - assist: A
     fails: exact
+  # Half a wrap past its overflow, the counter passes for one that is short of it.
+  - cpu: icelake-x
+    events:
+      B: {event: "r82d0:p", period: 100}
+      C: {event: "branch-misses:up", period: 100, sample: [raw]}
+      D: {event: "cycles:u"}
+    steps:
+      - assist: B
+        during:
+          - at: {in: __intel_pmu_enable_all, after: "wrmsr GLOBAL_CTRL"}
+            do: [{count: {B: 50000}}]
+      - overflow: B
+    fails: exact

@@ -22,3 +22,15 @@ cases:
     steps: [{open: B}, {tick: 1}]
     fails: exact
   - {events: *clock_group, steps: [{open: B}, {tick: 1}, {read: clock}], fails: time-exact}
+  # A page fault that is under way is counted, but gives no sample.
+  - cpu: zen2
+    cpus: 2
+    events:
+      A: {event: "major-faults:u", period: 1}
+      B: {event: "branches:u", group: A, start: closed}
+    steps:
+      - count: {A: 2}
+        during:
+          - at: {in: this_cpc, before: entry}
+            do: [{open: B, cpu: 1}]
+    fails: no-lost

@@ -16,3 +16,16 @@ steps:
   - read: A
 
 fails: exact
+
+cases:
+  # The PMI lands inside the read's update.
+  - cpu: icelake-x
+    hardware: {assist-delay: 4}
+    events:
+      C: {event: "instructions:up", freq: 1000}
+    steps:
+      - read: C
+        during:
+          - at: {in: x86_perf_event_update, before: rdpmc}
+            do: [{overflow: C}, {count: {C: 1}}]
+    fails: exact

@@ -27,3 +27,16 @@ cases:
       A: {event: "r81d0:up", freq: 1000, sample: [read]}
       B: {event: "r82d0:up", freq: 1000, sample: [read], start: disabled}
     fails: exact
+  # An event with a waiting record of its own moves to that counter.
+  - cpu: lunarlake
+    tasks: [main, other]
+    events:
+      A: {event: "branches:up", freq: 1000, task: other}
+      C: {event: "branches:upp", freq: 2000}
+      E: {event: "r82d0:u", task: main}
+    steps:
+      - pmi: hold
+      - switch: other
+      - assist: A
+      - switch: main
+    fails: no-phantom

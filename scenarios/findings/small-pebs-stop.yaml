@@ -79,3 +79,19 @@ cases:
     events:
       A: {event: "r81d0:up", period: 100, sample: [read, callchain]}
     golden: false
+  # A clock's timer stops it, and the next sample lacks the period.
+  - cpu: lunarlake
+    needs: [pebs-counter-snapshots]
+    hardware: {pmi-skid: 50}
+    sysctl: {perf_event_max_sample_rate: 1000}
+    events:
+      C: {event: "cpu_core/event=0xcd,umask=0x2/upp", period: 10000, sample: [ip, read]}
+      D: {event: "branch-misses:up", period: 100, attr: {wakeup_events: 3}}
+      B: {event: cpu-clock, freq: 1000, group: C}
+    steps:
+      - tick: 1
+      - assist: C
+      - tick: 1
+      - assist: C
+    fails: sample-fields
+    golden: false

@@ -17,3 +17,19 @@ fails: exact
 
 cases:
   - {patch: [fixes/read-after-drain.cocci], fails: none}
+  # A record from before another CPU's reset is applied after it.
+  - cpu: pantherlake
+    cpus: [atom, core]
+    hardware: {pmi-skid: 1}
+    events:
+      A: {event: "cpu_atom/branch-misses/up", freq: 1000}
+      B: {event: "cpu_atom/r82d0/p", period: 100, sample: [read]}
+    steps:
+      - period: {B: 100}
+        during:
+          - at: {in: put_ctx, after: "call refcount_dec_and_test"}
+            do: [{count: {B: 1999}}, {overflow: B}]
+          - at: {in: intel_pmu_get_status, before: "rdmsr GLOBAL_STATUS"}
+            do: [{reset: B, cpu: 1}]
+    fails: exact
+    golden: false

@@ -19,3 +19,16 @@ steps:
   - read: B
 
 fails: monotonic
+
+cases:
+  # The stranger is a PEBS event, and shares the record.
+  - cpu: lunarlake
+    events:
+      E: {event: "cpu_core/event=0xc5,umask=0x1/up", period: 100, sample: [read]}
+      I: {event: "cpu_core/event=0xcd,umask=0x2/up", period: 500, group: E}
+      J: {event: "instructions:upD", period: 100}
+      M: {event: "cpu_core/event=0xcd,umask=0x2/up", period: 500}
+    steps:
+      - assist: M
+    fails: exact
+    golden: false

@@ -37,3 +37,28 @@ cases:
       A: {event: "branches:u", period: 1000}
       B: {event: "branches:up", period: 1000, group: A}
     steps: [{count: {A: 1000}}, {tick: 1}, {count: {A: 500}}]
+  # A clock's timer has turned a member's PEBS off, but has yet to stop its counter.
+  - cpu: pantherlake
+    needs: [pebs-counter-snapshots]
+    sysctl: {perf_event_max_sample_rate: 1000}
+    events:
+      A: {event: "r82d0:p", period: 100, sample: [read]}
+      B: {event: cpu-clock, period: 100000, group: A}
+    steps:
+      - run: {cycles: 5e6, rates: {A: 0.001}}
+        during:
+          - at: {in: __intel_pmu_update_event_ext, after: "wrmsr V6_GP0_CFG_C"}
+            do: [{overflow: A}]
+    fails: no-stuck
+    golden: false
+  # An NMI erases the member's own mark while a clock's timer throttles the group.
+  - cpu: skylake-x
+    sysctl: {perf_event_max_sample_rate: 1000}
+    events:
+      B: {event: task-clock, period: 100000}
+      C: {event: cycles, period: 100, group: B}
+    steps:
+      - tick: 1
+      - overflow: C
+    fails: no-stuck
+    golden: false

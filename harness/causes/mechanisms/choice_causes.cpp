@@ -65,14 +65,14 @@ std::string_view choice_that_lost(const PebsOverflow& overflow, const Choices& c
   if (is_pending && choices.assist_when_stopped == Choices::StoppedAssist::cancelled) {
     return "assist-when-stopped: cancelled";
   }
-  if (is_pending && choices.assist_when_stopped == Choices::StoppedAssist::waits) {
-    return "assist-when-stopped: waits";
-  }
   if (!is_pending && choices.armed_after_pebs_off == kDisarms) {
     return "armed-after-pebs-off: disarms";
   }
   if (overflow.has_met_nmi && choices.armed_after_ack == kDisarms) {
     return "armed-after-ack: disarms";
+  }
+  if (is_pending && choices.assist_when_stopped == Choices::StoppedAssist::waits) {
+    return "assist-when-stopped: waits";
   }
   if (!is_pending && overflow.may_have_paused && !overflow.is_overwritten &&
       choices.armed_after_select == kDisarms) {
@@ -187,6 +187,13 @@ std::optional<Cause> cause_in_choice(const Inquiry& inquiry) {
     if (inquiry.setup.choices.armed_after_write == Choices::Arming::survives &&
         has_inherited_arming(inquiry)) {
       return record_after_write();
+    }
+    // With no record to come, the counter can go round unseen.
+    if (lacks_whole_wraps(inquiry) && overflows.size() > 1) {
+      if (std::optional<Cause> cause = cause_of_lost_overflow(
+              std::span(overflows).first(overflows.size() - 1), inquiry.setup.choices)) {
+        return cause;
+      }
     }
     return cause_of_late_record(overflows, inquiry.setup.choices);
   }

@@ -103,6 +103,11 @@ bool was_enabled_in_other_pmu(const Life& member, const Life& leader) {
 
 // Whether the victim had less than its due: it stood still, at least for a while.
 bool shows_standstill(const Inquiry& inquiry) {
+  // A software event that is stopped in the middle of an occurrence counts it without a sample.
+  if (inquiry.violation.check == Check::no_lost && inquiry.victim &&
+      inquiry.setup.facts[*inquiry.victim].source != Origin::counter) {
+    return true;
+  }
   const Item& shown = inquiry.item(inquiry.at);
   if (const auto* time = shown.as<record::TimeRead>()) {
     return time->nanoseconds < time->truth.low;

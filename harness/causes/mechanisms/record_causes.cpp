@@ -272,7 +272,9 @@ std::optional<Cause> cause_in_record(const Inquiry& inquiry) {
       return undrained_buffer();
     }
     std::optional<Cause> cause;
-    if ((may_be_surplus && balance_of(inquiry, drain, *inquiry.victim) > 0) ||
+    // A sample that fits none of its records shows a surplus even if one of those was dropped.
+    const std::int64_t least_surplus = check == Check::no_phantom ? 0 : 1;
+    if ((may_be_surplus && balance_of(inquiry, drain, *inquiry.victim) >= least_surplus) ||
         is_overcounted_in_close(inquiry, drain)) {
       cause = cause_of_surplus(inquiry, drain);
     }

@@ -16,6 +16,7 @@ using Hardware = model::Observation::Kind;
 using Flaw = std::string_view;  // empty if the run shows none that would do it
 
 constexpr Flaw kUpdateInsideDrain = "an update inside the drain of its records";
+constexpr Flaw kReadingOfFullBuffer = "a reading while its record did not fit";
 constexpr Flaw kCollidedRecord = "a collision";
 constexpr Flaw kLongPeriod = "a period longer than the counter is loaded with";
 constexpr Flaw kRecordsOfOldPeriod = "records from before a new period";
@@ -63,8 +64,12 @@ bool misses_reloads(const Inquiry& inquiry, const Update& update) {
 
 // The update before took what the counter had run past its overflow, and a reload then undid that.
 Flaw flaw_of_overwritten_reading(const Inquiry& inquiry, const Update& update) {
-  const auto* before = inquiry.item(update.since).as<record::Reading>();
-  const auto overflow = inquiry.last_before(update.since, is_hardware(Hardware::overflow));
+  // An update that this one interrupts may have stored its reading already.
+  const auto stored = inquiry.last_before(update.reading, is_a<record::BaselineStored>);
+  const std::size_t since =
+      std::max(update.since, inquiry.last_before(stored.value_or(0), is_counter_read).value_or(0));
+  const auto* before = inquiry.item(since).as<record::Reading>();
+  const auto overflow = inquiry.last_before(since, is_hardware(Hardware::overflow));
   if (before == nullptr || before->value == 0 || before->value > model::kCounterMask / 2 ||
       !overflow) {
     return {};
@@ -79,11 +84,11 @@ Flaw flaw_of_overwritten_reading(const Inquiry& inquiry, const Update& update) {
     if (is_a<record::Armed>(item)) {
       break;
     }
-    if (item.is(Hardware::pebs_reload) && index > update.since) {
-      return is_skipped ? "a reading while its record did not fit" : flaw;
+    if (item.is(Hardware::pebs_reload) && index > since) {
+      return is_skipped ? kReadingOfFullBuffer : flaw;
     }
     is_skipped = is_skipped || item.is(Hardware::pebs_skipped);
-    if (item.is(Hardware::pebs_trigger) && index < update.since) {
+    if (item.is(Hardware::pebs_trigger) && index < since) {
       flaw = "a reading between its trigger and its reload";
     }
   }
@@ -196,6 +201,13 @@ Flaw flaw_of_update(const Inquiry& inquiry, const Update& update, std::span<cons
   }
   if (!allows_for_reloads(inquiry, update) || update.slip == 0) {
     return {};
+  }
+  // Half a wrap past its overflow, the counter passes for one that is short of it.
+  if (inquiry.item(update.reading).as<record::Reading>()->value > model::kCounterMask / 2 &&
+      inquiry.last_before(update.reading, is_hardware(Hardware::pebs_skipped)) >
+          inquiry.last_before(update.reading, is_hardware(Hardware::pebs_reload)) &&
+      (static_cast<std::uint64_t>(update.slip) & model::kCounterMask) == 0) {
+    return kReadingOfFullBuffer;
   }
   if (changes_period_over_records(inquiry, update.since, update.reading)) {
     return kRecordsOfOldPeriod;

@@ -46,6 +46,18 @@ bool may_follow_from_count(const Inquiry& inquiry) {
          (violation.check == Check::no_lost && violation.sides.empty());
 }
 
+// The record that ends that period lacks the victim, which moved after the PEBS event last started.
+bool has_moved_out_of_snapshots(const Inquiry& inquiry, const SnapshotHistory& history,
+                                std::size_t ended) {
+  const auto moved = inquiry.last_before(ended, is_a<record::Assigned>);
+  return moved &&
+         inquiry.last_before(*moved, is_a<record::Assigned>) >
+             inquiry.last_before(*moved, is_a<record::Opened>) &&
+         std::ranges::any_of(history.buffer().records(), [&](const WaitingRecord& each) {
+           return each.index + 1 == ended && !each.is_own && each.snapshot == nullptr;
+         });
+}
+
 std::optional<Cause> cause_of_sampled_value(const Inquiry& inquiry,
                                             const SnapshotHistory& history) {
   const std::size_t ended = inquiry.timeline.index_of(inquiry.violation.sides.front().moment);
@@ -60,6 +72,9 @@ std::optional<Cause> cause_of_sampled_value(const Inquiry& inquiry,
   if (const SnapshotHarm nested = history.nested_harm_since(ended);
       history.harm() == SnapshotHarm::none && nested != SnapshotHarm::none) {
     return Cause{"miscounts", "", {std::string(words_for(nested))}};
+  }
+  if (has_moved_out_of_snapshots(inquiry, history, ended)) {
+    return Cause{"asks for no snapshot of a member", "", {"a move to another counter"}};
   }
   if (history.harm() == SnapshotHarm::none && history.was_stopped_since(ended)) {
     return Cause{"ignores a snapshot", "", {"a member that left its counter before the drain"}};
@@ -91,7 +106,10 @@ std::optional<Cause> cause_in_snapshot(const Inquiry& inquiry) {
     }
   }
   SnapshotHarm harm = history.harm();
-  if (harm == SnapshotHarm::none && violation.check == Check::monotonic) {
+  // A stranger's truth lacks what its own reload overwrites, although the snapshot holds it.
+  const bool is_strangers = history.last_flaw() == SnapshotHarm::of_stranger &&
+                            inquiry.function_at(violation.site) == "intel_perf_event_update_pmc";
+  if (harm == SnapshotHarm::none && (violation.check == Check::monotonic || is_strangers)) {
     harm = history.last_flaw();
   }
   if (violation.count && violation.truth) {

@@ -130,6 +130,7 @@ void SnapshotHistory::follow_victim(const Item& item, std::size_t index) {
     doubt_ = 0;
     judge(0, 0, SnapshotHarm::none);
     loss_ = keeps_loss ? loss : loss_;
+    last_reset_ = index;
     was_reset_unread_ = is_member() && is_running_ && inquiry_.item(last_read_).call != item.call;
   } else if (is_a<record::Armed>(item) || is_a<record::Settled>(item)) {
     is_running_ = is_a<record::Armed>(item);
@@ -248,6 +249,9 @@ SnapshotHarm SnapshotHistory::flaw_of(const WaitingRecord& applied) const {
   }
   if (applied.index < last_stop_) {
     return SnapshotHarm::before_restart;
+  }
+  if (applied.index < last_reset_ && was_reset_unread_) {
+    return SnapshotHarm::reset_unread;
   }
   if (applied.index < last_nested_read_) {
     return nested_harm_;

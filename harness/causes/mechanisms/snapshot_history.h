@@ -82,6 +82,7 @@ class SnapshotHistory {
   std::size_t last_read_ = 0;
   std::size_t last_nested_read_ = 0;
   std::size_t last_stop_ = 0;
+  std::size_t last_reset_ = 0;
   std::size_t last_rearming_ = 0;    // by a drain
   std::size_t own_record_call_ = 0;  // that has just applied a record of the victim's own
 

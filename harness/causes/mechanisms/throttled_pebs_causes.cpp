@@ -180,13 +180,17 @@ bool was_throttled_by_timer(const Inquiry& inquiry, std::size_t after, std::size
 // A timer stopped the event without a drain, and one before the restart passed over its record.
 bool was_drained_while_throttled(const Inquiry& inquiry) {
   const Violation& violation = inquiry.violation;
-  if (!inquiry.victim || !inquiry.is_about_count || !violation.count || !violation.truth) {
+  if (!inquiry.victim || !inquiry.is_about_count ||
+      inquiry.setup.facts[*inquiry.victim].period == 0) {
     return false;
   }
-  const std::uint64_t shortfall = (*violation.truth - *violation.count) & model::kCounterMask;
-  if (inquiry.setup.facts[*inquiry.victim].period == 0 || shortfall == 0 ||
-      shortfall > model::kCounterMask / 2) {
-    return false;
+  // A value in a sample comes without figures.
+  if (violation.check != Check::sample_fields) {
+    const std::uint64_t shortfall =
+        (violation.truth.value_or(0) - violation.count.value_or(0)) & model::kCounterMask;
+    if (shortfall == 0 || shortfall > model::kCounterMask / 2) {
+      return false;
+    }
   }
   std::size_t waiting = 0;  // 0 unless a record waits
   for (std::size_t index = 0; index < inquiry.at; ++index) {

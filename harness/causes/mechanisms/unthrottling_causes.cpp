@@ -8,25 +8,31 @@ namespace pmusim::causes {
 namespace {
 
 bool is_unthrottled_within(const Inquiry& inquiry, std::size_t first, std::size_t last) {
+  const Standings& standings = inquiry.timeline.standings();
+  const record::Event leader =
+      inquiry.setup.scenario.events[*inquiry.victim].leader.value_or(*inquiry.victim);
   bool was_throttled = false;
-  for (const Standings::Change& change : inquiry.timeline.standings().changes_of(*inquiry.victim)) {
+  for (const Standings::Change& change : standings.changes_of(*inquiry.victim)) {
     if (change.restarts() && was_throttled && first < change.index && change.index <= last) {
       return true;
     }
-    was_throttled = change.after.is_marked || (was_throttled && change.after.is_stopped);
+    // An NMI can erase a member's mark before its stop.
+    was_throttled =
+        change.after.is_marked || (change.after.is_stopped &&
+                                   (was_throttled || standings.at(leader, change.index).is_marked));
   }
   return false;
 }
 
-// Besides a period's end, that is the overflow of an event that only counts, and one that arms PEBS
-// if a stop disarms it again.
+// Besides a period's end, that is the overflow of an event that only counts, one that finds PEBS
+// already off, and one that arms PEBS if a stop disarms it again.
 bool awaits_service(const Inquiry& inquiry, const Item& item) {
   if (!item.is(model::Observation::Kind::overflow)) {
     return is_a<record::PeriodEnded>(item);
   }
   return item.as<record::Happened>()->value != 0
              ? inquiry.setup.choices.armed_after_select == model::Choices::Arming::disarms
-             : !inquiry.setup.facts[*inquiry.victim].is_sampling;
+             : !inquiry.setup.facts[*inquiry.victim].is_sampling || inquiry.has_pebs_victim();
 }
 
 // The event was restarted from past its overflow, which leaves it a whole wrap to the next.

@@ -16,10 +16,11 @@ std::size_t end_of_update(const Inquiry& inquiry, std::size_t reading) {
       return store->is_reset ? reading : index;
     }
     if (is_a<record::Left>(item) || (is_victims && is_counter_read(item))) {
-      break;
+      return reading;
     }
   }
-  return reading;
+  // The run ended inside an NMI that interrupted it.
+  return inquiry.timeline.items().size();
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <linux/mm.h>
 #include <linux/perf_event.h>
 #include <linux/sched/task_stack.h>
+#include <linux/task_work.h>
 
 #include "services.h"
 
@@ -14,6 +15,7 @@
 struct open_file {
   struct file file;
   long references;
+  struct callback_head release;
   struct user_mapping* mappings;
 };
 
@@ -79,10 +81,20 @@ ANY_PROTOTYPE(unsigned long, fdget, unsigned int fd) {
   return file ? (unsigned long)file | FDPUT_FPUT : 0;
 }
 
+static void release_file(struct callback_head* work) {
+  struct file* file = &container_of(work, struct open_file, release)->file;
+
+  file->f_op->release(NULL, file);
+  pmusim_free(file);
+}
+
+/* The release waits for the return to user mode, so a caller may hold locks that it needs. */
 void fput(struct file* file) {
-  if (--open_file_of(file)->references == 0) {
-    file->f_op->release(NULL, file);
-    pmusim_free(file);
+  struct open_file* open = open_file_of(file);
+
+  if (--open->references == 0) {
+    init_task_work(&open->release, release_file);
+    task_work_add(current, &open->release, TWA_RESUME);
   }
 }
 
