@@ -14,8 +14,7 @@ bool Auditor::is_counter_event(EventIndex event) const {
 
 // Allowance "shared-resched": another CPU's driver code may rightly have such a counter stopped.
 bool Auditor::has_shared_counter(EventIndex event) const {
-  const std::optional<model::CounterId>& counter = ledger_.account(event).counter;
-  return counter && counter->unit != model::Unit::core;
+  return is_counter_event(event) && demand_.is_shared(event);
 }
 
 record::Worked Auditor::describe(EventIndex event, unsigned cpu) const {
@@ -78,7 +77,8 @@ void Auditor::note_missed_step(EventIndex event, unsigned cpu) {
   bool should_count_here = false;
   demand_.for_each_event_on(cpu, [&](EventIndex here) { should_count_here |= here == event; });
   if (should_count_here && demand_.is_surely_on(event) && demand_.sees(event, cpu) &&
-      !ledger_.account(event).is_running) {
+      !ledger_.account(event).is_running &&
+      !(has_shared_counter(event) && demand_.state.wishes[event].is_in_flux)) {
     record::Worked worked = describe(event, cpu);
     worked.wanted = 1;
     rig_.emit(cpu, worked);
@@ -88,6 +88,7 @@ void Auditor::note_missed_step(EventIndex event, unsigned cpu) {
 void Auditor::begin_entry(unsigned cpu) {
   demand_.for_each_event_on(cpu, [&](EventIndex event) {
     demand_.set_scheduling(event, demand_.state.wishes[event].is_placed, true);
+    ++ledger_.state.accounts[event].entries;
     if (has_shared_counter(event)) {
       for (std::vector<Opening>& openings : openings_) {
         std::erase_if(openings, [&](const Opening& each) { return each.worked.event == event; });
@@ -96,7 +97,7 @@ void Auditor::begin_entry(unsigned cpu) {
   });
 }
 
-void Auditor::end_entry(unsigned cpu, model::Cycle since) {
+void Auditor::end_entry(unsigned cpu, model::Cycle since, bool is_quiet) {
   demand_.for_each_event_on(cpu, [&](EventIndex event) {
     bool is_placed = demand_.sees(event, cpu);
     if (!ledger_.account(event).is_running && demand_.is_maybe_on(event)) {
@@ -110,7 +111,7 @@ void Auditor::end_entry(unsigned cpu, model::Cycle since) {
         rig_.emit(cpu, record::Withdrawn{event, since, status.throttled != 0});
       }
     }
-    demand_.set_scheduling(event, is_placed, false);
+    demand_.set_scheduling(event, is_placed, !is_quiet && has_shared_counter(event));
   });
 }
 

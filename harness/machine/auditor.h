@@ -21,7 +21,7 @@ class Auditor {
 
   // Around a CPU's outermost system call or interrupt.
   void begin_entry(unsigned cpu);
-  void end_entry(unsigned cpu, model::Cycle since);
+  void end_entry(unsigned cpu, model::Cycle since, bool is_quiet);
   // After an NMI, or a timer inside another entry.
   void note_throttling(unsigned cpu);
 

@@ -227,7 +227,7 @@ std::int64_t Cpus::enter(unsigned cpu, Entry entry, Address function, const Argu
   }
 
   if (can_reschedule) {
-    books_.auditor.end_entry(cpu, since);
+    books_.auditor.end_entry(cpu, since, is_quiet());
   } else if (entry == Entry::nmi || entry == Entry::timer) {
     books_.auditor.note_throttling(cpu);
   }

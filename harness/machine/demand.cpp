@@ -20,10 +20,12 @@ Demand::Demand(const Rig& rig)
       rig_(rig),
       of_cpu_(rig.setup.scenario.cpu_count),
       of_task_(state.placement.task_count()),
-      core_types_(rig.setup.facts.size()) {}
+      core_types_(rig.setup.facts.size()),
+      units_(rig.setup.facts.size(), model::Unit::core) {}
 
 void Demand::add_event(EventIndex event, model::Unit unit, std::optional<unsigned> core_type) {
   core_types_[event] = core_type;
+  units_[event] = unit;
   const Event& written = rig_.event(event);
   state.wishes[event].leader = event;
   if (written.task) {
@@ -115,6 +117,12 @@ void Demand::end_change(std::span<const EventIndex> events) {
     --state.wishes[event].changes_under_way;
     update_stopwatches(event);
   }
+  // Another CPU may have opened a member meanwhile.
+  for (const EventIndex event : events) {
+    for (const EventIndex member : state.wishes[event].group) {
+      update_stopwatches(member);
+    }
+  }
 }
 
 void Demand::set_scheduling(EventIndex event, bool is_placed, bool is_in_flux) {
@@ -132,8 +140,9 @@ bool Demand::is_switched_on(EventIndex event) const {
 
 bool Demand::is_in_doubt(EventIndex event) const {
   const Wish& wish = state.wishes[event];
-  return wish.is_open &&
-         (wish.changes_under_way > 0 || wish.is_unknown || state.wishes[wish.leader].is_unknown);
+  const Wish& leader = state.wishes[wish.leader];
+  return wish.is_open && (wish.changes_under_way > 0 || leader.changes_under_way > 0 ||
+                          wish.is_unknown || leader.is_unknown);
 }
 
 bool Demand::is_surely_on(EventIndex event) const {
@@ -177,7 +186,9 @@ void Demand::update_stopwatches(EventIndex event) {
   const model::Cycle now = rig_.now();
   const bool is_on = is_switched_on(event);
   const bool in_doubt = is_in_doubt(event);
-  wish.enabled.surely.set(is_on && !in_doubt && !may_make_way(event), now);
+  // A pinned group's time stops at the instant at which it no longer fits.
+  const bool may_fail = wish.is_in_flux && rig_.event(wish.leader).attributes.attr.pinned != 0;
+  wish.enabled.surely.set(is_on && !in_doubt && !may_fail && !may_make_way(event), now);
   // Allowance "enabled-unplugged".
   const bool is_enabled_in_vain =
       wish.is_detached && wish.is_enabled && wish.switches != wish.switches_when_detached;

@@ -79,6 +79,7 @@ class Demand {
   bool is_surely_on(EventIndex event) const;
   bool is_maybe_on(EventIndex event) const;
   bool sees(EventIndex event, unsigned cpu) const;
+  bool is_shared(EventIndex event) const { return units_[event] != model::Unit::core; }
   record::Range nanoseconds(const Timing& timing) const;
 
   template <typename Visit>
@@ -113,6 +114,7 @@ class Demand {
   std::vector<std::vector<EventIndex>> of_cpu_;
   std::vector<std::vector<EventIndex>> of_task_;
   std::vector<std::optional<unsigned>> core_types_;  // by event
+  std::vector<model::Unit> units_;                   // likewise
 };
 
 }  // namespace pmusim

@@ -47,7 +47,8 @@ class Ledger {
     record::Activation read_by = 0;
     std::uint64_t overflows = 0;
     std::uint64_t triggers = 0;
-    std::uint64_t count = 0;  // the driver's, as it last stored it
+    std::uint64_t entries = 0;  // calls and interrupts, but for NMIs, on a CPU that has it
+    std::uint64_t count = 0;    // the driver's, as it last stored it
   };
 
   struct Owned {
@@ -100,6 +101,7 @@ class Ledger {
     std::uint64_t changes_begun;  // by the end, if no other step switches the event
     bool was_throttled;
     std::uint64_t overflows;  // of its group
+    std::uint64_t entries;
   };
 
   bool selects(EventIndex event, std::uint64_t config, model::Ring ring) const;

@@ -40,8 +40,12 @@ Ledger::InFlight Ledger::launch(EventIndex event, Counted counted, bool is_task_
   add_occurrence(event, Counted::maybe);
   state.accounts[event].was_throttled = false;
   const std::uint64_t own_change = is_task_switch && rig_.event(event).task ? 1 : 0;
-  return {event, counted, demand_.state.wishes[event].changes_begun + own_change,
-          is_throttled(event), overflows_of_group(event)};
+  return {event,
+          counted,
+          demand_.state.wishes[event].changes_begun + own_change,
+          is_throttled(event),
+          overflows_of_group(event),
+          account(event).entries};
 }
 
 // It stays so if its event was switched, throttled or restarted meanwhile.
@@ -53,11 +57,13 @@ void Ledger::settle(const std::vector<InFlight>& occurrences) {
         own.in_doubt == 0) {
       continue;
     }
-    // An overflow in a group that was throttled tells of a restart in between.
-    const bool is_as_it_was =
-        occurrence.was_throttled
-            ? is_throttled(event) && overflows_of_group(event) == occurrence.overflows
-            : !is_throttled(event) && !own.was_throttled;
+    // An overflow in a group that was throttled tells of a restart in between. After one by an
+    // interrupt, the occurrence itself may have throttled it again.
+    const bool is_as_it_was = occurrence.was_throttled
+                                  ? is_throttled(event) &&
+                                        overflows_of_group(event) == occurrence.overflows &&
+                                        own.entries <= occurrence.entries + 1
+                                  : !is_throttled(event) && !own.was_throttled;
     if (is_as_it_was) {
       --own.age_at_start;
       --own.in_doubt;

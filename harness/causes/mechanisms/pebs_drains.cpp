@@ -16,11 +16,12 @@ class BufferFollower {
     if (happened.what == Kind::overflow && happened.value != 0) {
       status_ |= own;
     } else if (happened.what == Kind::pebs_record && happened.event) {
+      // One that is written inside an NMI may come after its handler's acknowledgement.
       waiting_.push_back({.written = index + 1,
                           .event = *happened.event,
                           .counter = happened.counter,
                           .follows_dropped_pmi = has_dropped_pmi_,
-                          .is_acknowledged = (status_ & own) == 0,
+                          .is_acknowledged = (status_ & own) == 0 || is_handler_due_,
                           .has_other_status = (status_ & ~own) != 0});
     } else if (happened.what == Kind::pebs_reload) {
       status_ &= ~own;
