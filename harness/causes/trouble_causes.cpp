@@ -24,7 +24,14 @@ bool may_have_throttled(const Inquiry& inquiry) {
   const auto is_rate = [](const Setting& setting) {
     return setting.name.text.ends_with("max_sample_rate");
   };
+  // The end of a REFRESH stops an event from its handler in the same way.
+  const auto is_refresh = [](const Item& item) {
+    const auto* ioctl =
+        item.step != nullptr ? std::get_if<step::Ioctl>(&item.step->action) : nullptr;
+    return ioctl != nullptr && ioctl->request == PERF_EVENT_IOC_REFRESH;
+  };
   return circumstances_since(inquiry, 0).contains("throttling") ||
+         std::ranges::any_of(inquiry.timeline.items(), is_refresh) ||
          std::ranges::any_of(inquiry.setup.scenario.sysctl, is_rate);
 }
 

@@ -1,5 +1,6 @@
 #include "harness/machine/auditor.h"
 
+#include "harness/records/excess.h"
 #include "model/core/selector.h"
 
 namespace pmusim {
@@ -156,8 +157,14 @@ void Auditor::settle(EventIndex event, unsigned cpu) {
     // Any count will do, and none calls for samples.
     rig_.emit(cpu, record::Settled{event, 0, {0, ledger_.truth(event).high}, 0});
   } else {
-    rig_.emit(cpu, record::Settled{event, account.count, ledger_.truth(event),
-                                   ledger_.total(event).low - account.seen_past_wrap});
+    // Allowance "throttled": a software occurrence in doubt may count and end a period unsampled.
+    const record::EventFacts& facts = rig_.facts(event);
+    const std::uint64_t unserved = facts.source == record::EventFacts::Source::software
+                                       ? account.in_doubt * excess(facts.period, 1)
+                                       : 0;
+    rig_.emit(cpu,
+              record::Settled{event, account.count, ledger_.truth(event),
+                              excess(ledger_.total(event).low - account.seen_past_wrap, unserved)});
   }
 }
 

@@ -1,6 +1,7 @@
 #include "harness/machine/ledger.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/records/excess.h"
 #include "model/core/selector.h"
@@ -177,17 +178,26 @@ void Ledger::stop(Owned& entry, std::uint64_t odometer) {
 // Metric events have no counter of their own: they run while they share that of their group's
 // slots.
 void Ledger::follow_metrics(const model::Observation& seen) {
-  const std::optional<EventIndex> slots = entry_of(seen.counter).owner;
-  if (!slots || seen.counter.index != TopdownMetric::kSlotsCounter) {
+  if (seen.counter.index != TopdownMetric::kSlotsCounter) {
     return;
   }
-  for (const EventIndex member : demand_.group_of(*slots)) {
-    Account& own = state.accounts[member];
+  const auto follow = [&](EventIndex event) {
+    Account& own = state.accounts[event];
     if (own.metric) {
-      own.is_running = seen.kind == Seen::counter_started && claims(member, seen.counter);
+      own.is_running = seen.kind == Seen::counter_started && claims(event, seen.counter);
       own.counter = seen.counter;
       own.metric->run_on(own.is_running ? std::optional<unsigned>(seen.cpu) : std::nullopt,
                          rig_.platform);
+    }
+  };
+  if (const std::optional<EventIndex> slots = entry_of(seen.counter).owner) {
+    std::ranges::for_each(demand_.group_of(*slots), follow);
+    return;
+  }
+  // While their leader is being closed, they keep the counter running without it.
+  for (std::size_t event = 0; event < state.accounts.size(); ++event) {
+    if (account(event).counter == seen.counter) {
+      follow(event);
     }
   }
 }
@@ -341,6 +351,7 @@ void Ledger::note_reload(EventIndex event, const model::Observation& seen) {
 }
 
 void Ledger::observe(const model::Observation& seen, const Whereabouts& whereabouts) {
+  const bool follows_record = std::exchange(was_record_, seen.kind == Seen::pebs_record);
   if (seen.kind == Seen::counter_started) {
     const Owned former = entry_of(seen.counter);
     start(seen);
@@ -369,7 +380,10 @@ void Ledger::observe(const model::Observation& seen, const Whereabouts& whereabo
     entry_of(seen.counter).written_in = whereabouts.entry;
   }
   if (seen.kind == Seen::pebs_record) {
-    recorded_for_ = owner;
+    // Of the events that share a record, any that uses snapshots has them applied.
+    if (!follows_record || !recorded_for_ || !uses_snapshots(*recorded_for_)) {
+      recorded_for_ = owner;
+    }
     snapshots_.clear();
   }
   if (!owner) {

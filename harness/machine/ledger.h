@@ -130,6 +130,7 @@ class Ledger {
   const Demand& demand_;
   // Of the assist that is being observed.
   std::optional<EventIndex> recorded_for_;
+  bool was_record_ = false;  // the observation before
   std::vector<model::CounterId> snapshots_;
   std::vector<record::GroupValue> truths_;
 };

@@ -217,9 +217,10 @@ std::int64_t SystemCalls::close(unsigned cpu, EventIndex event) {
     cpus_.call(cpu, rig_.driver.entries().close, {static_cast<std::uint64_t>(fd)});
     // The kernel frees the event when the last call that holds it returns.
     cpus_.strands().wait_until([&] { return state[event].holders == 0; });
+    const std::vector<EventIndex> orphans = with_members(event);  // one may have joined meanwhile
     books_.demand.close(event);
     // Allowance "orphaned-metric".
-    for (const EventIndex member : affected) {
+    for (const EventIndex member : orphans) {
       books_.demand.state.wishes[member].is_unknown |=
           member != event && books_.ledger.account(member).metric.has_value();
     }

@@ -16,3 +16,15 @@ fails: exact
 
 cases:
   - {patch: [fixes/read-after-drain.cocci], fails: none}
+  # It was last restarted for another event, and has run only in the kernel since.
+  - cpu: pantherlake
+    events:
+      A: {event: "page-faults:u"}
+      B: {event: context-switches}
+      C: {event: "instructions:u"}
+      D: {event: "instructions:p", period: 200, group: A}
+      E: {event: dummy, freq: 1000, group: B}
+    steps:
+      - rdpmc: D
+    fails: exact
+    golden: false

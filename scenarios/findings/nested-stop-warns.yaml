@@ -18,3 +18,18 @@ steps:
         do: [{pmi: deliver}]
 
 fails: no-warn
+
+cases:
+  # The end of a REFRESH stops it in the same way.
+  - cpu: icelake-x
+    sysctl: {}
+    hardware: {pmi-skid: 90}
+    events:
+      A: {event: "cycles:u", period: 100}
+    steps:
+      - ioctl: {A: REFRESH, arg: 1}
+      - ioctl: {A: DISABLE}
+        during:
+          - at: {in: event_function_call, before: entry}
+            do: [{overflow: A}]
+    fails: no-warn

@@ -16,3 +16,16 @@ steps:
   - assist: B
 
 fails: monotonic
+
+cases:
+  # The record that is passed over lies between snapshots of one value.
+  - cpu: lunarlake
+    events:
+      A: {event: "cpu_core/r82d0/up", period: 2}
+      B: {event: "branches:up", period: 100, sample: [read], group: A}
+      E: {event: "r82d0:u", period: 100}
+    steps:
+      - run: {cycles: 20000, rates: {B: 1, E: "1/5000"}}
+      - overflow: E
+    fails: exact
+    golden: false

@@ -20,3 +20,16 @@ cases:
   # An assist that does not wait comes after the last drain.
   - {hardware: {assist-delay: 2000, assist-when-stopped: late}}
   - {hardware: {assist-delay: 200, assist-when-stopped: completes}, fails: none}
+  # The delay is set in mid-run.
+  - cpu: icelake-x
+    hardware: {assist-when-stopped: late}
+    events:
+      A: {event: branch-misses}
+      C: {event: "cpu/cmask=1,inv/p", period: 100}
+    steps:
+      - set: {hardware.assist-delay: 894}
+    fails: no-lost
+  # It finds the buffer freed by the last event's close.
+  - hardware: {assist-delay: 20000, assist-when-stopped: late}
+    steps: [{period: {A: 100}}, {count: {A: 200}}, {close: A}, {run: {cycles: 20000}}]
+    fails: no-crash

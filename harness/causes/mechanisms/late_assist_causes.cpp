@@ -32,6 +32,13 @@ bool is_stopped_after_trigger(const Inquiry& inquiry, record::Event event, std::
   return is_stopped;
 }
 
+bool sets_delay(const Item& item) {
+  const auto* set = item.step != nullptr ? std::get_if<step::Set>(&item.step->action) : nullptr;
+  return set != nullptr && std::ranges::any_of(set->entries, [](const step::Set::Entry& entry) {
+           return entry.setting.name.text == "assist-delay";
+         });
+}
+
 bool still_awaits_assist(const Inquiry& inquiry) {
   using Kind = model::Observation::Kind;
   const auto last = inquiry.last_before(inquiry.at, [](const Item& item) {
@@ -77,7 +84,15 @@ std::optional<Cause> cause_of_unanswered(const Inquiry& inquiry, const PebsDrain
 std::optional<Cause> cause_in_late_assist(const Inquiry& inquiry) {
   const model::Choices& choices = inquiry.setup.choices;
   if (choices.assist_when_stopped != model::Choices::StoppedAssist::late ||
-      choices.assist_delay == 0 || !inquiry.has_pebs_victim()) {
+      (choices.assist_delay == 0 && std::ranges::none_of(inquiry.timeline.items(), sets_delay))) {
+    return std::nullopt;
+  }
+  // The last event has been closed meanwhile, and its buffer freed.
+  if (inquiry.violation.check == Check::no_crash &&
+      inquiry.violation.message.starts_with("a PEBS assist")) {
+    return assist_after_stop();
+  }
+  if (!inquiry.has_pebs_victim()) {
     return std::nullopt;
   }
   if (inquiry.violation.check == Check::no_lost && inquiry.violation.sides.empty() &&

@@ -144,7 +144,9 @@ bool is_running_in(const Inquiry& inquiry, std::size_t entered) {
   const auto stopped = inquiry.last_before(entered, [](const Item& each) {
     return is_a<record::Withdrawn>(each) && !each.as<record::Withdrawn>()->is_throttled;
   });
-  return ran > stopped && !throttles(inquiry, entered, inquiry.victim);
+  const Standing standing = inquiry.timeline.standings().at(*inquiry.victim, entered);
+  return (ran > stopped || (standing.is_counting && !standing.is_stopped)) &&
+         !throttles(inquiry, entered, inquiry.victim);
 }
 
 // Why the call that gave or reset the count at that item did not update the victim, if it did not.

@@ -1,6 +1,7 @@
 // A PEBS record can hold the values of other counters, which the driver applies whenever it drains.
 // Each way in which they then no longer fit is one cause, wherever the wrong count shows.
 #include <algorithm>
+#include <set>
 
 #include "harness/causes/mechanisms/mechanisms.h"
 #include "harness/causes/mechanisms/snapshot_history.h"
@@ -58,6 +59,25 @@ bool has_moved_out_of_snapshots(const Inquiry& inquiry, const SnapshotHistory& h
          });
 }
 
+// Whether a member made a snapshot group of another leader, which had been running.
+bool has_other_group_formed_late(const Inquiry& inquiry) {
+  std::set<record::Event> started;
+  for (const Item& item : inquiry.between(0, inquiry.at)) {
+    if (is_a<record::Assigned>(item)) {
+      started.insert(*item.event);
+    } else if (is_a<record::Opened>(item)) {
+      const auto leader = inquiry.setup.scenario.events[*item.event].leader;
+      if (leader && started.contains(*leader) &&
+          inquiry.setup.facts[*item.event].in_snapshot_group &&
+          !inquiry.is_in_victims_group(*item.event)) {
+        return true;
+      }
+      started.erase(*item.event);
+    }
+  }
+  return false;
+}
+
 std::optional<Cause> cause_of_sampled_value(const Inquiry& inquiry,
                                             const SnapshotHistory& history) {
   const std::size_t ended = inquiry.timeline.index_of(inquiry.violation.sides.front().moment);
@@ -100,6 +120,9 @@ std::optional<Cause> cause_in_snapshot(const Inquiry& inquiry) {
     return std::nullopt;
   }
   const SnapshotHistory history(inquiry);
+  if (history.has_bare_record() && has_other_group_formed_late(inquiry)) {
+    return Cause{"asks for no snapshots", "", {"another group that came to use them while it ran"}};
+  }
   if (violation.check == Check::sample_fields) {
     if (std::optional<Cause> cause = cause_of_sampled_value(inquiry, history)) {
       return cause;

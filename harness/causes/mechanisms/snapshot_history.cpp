@@ -89,6 +89,7 @@ void SnapshotHistory::follow_records(const Item& item, std::size_t index) {
   const bool ends_bare_record = item.is(model::Observation::Kind::pebs_reload) &&
                                 buffer_.unfinished() != nullptr &&
                                 buffer_.unfinished()->lacks_own_snapshot();
+  has_bare_record_ = has_bare_record_ || (ends_bare_record && was_member);
   groups_.follow(item);
   buffer_.follow(index, groups_);
   if (is_a<record::Closing>(item) && !was_orphan && is_orphan(victim_)) {
@@ -210,13 +211,14 @@ void SnapshotHistory::take_arming(std::size_t index) {
   }
 }
 
-// Reloads make values repeat, so the driver gets the benefit of the doubt.
+// Reloads make values repeat, so the driver gets the benefit of the doubt. A snapshot that changes
+// nothing leaves no store, so it may have been applied unseen.
 void SnapshotHistory::take_snapshot(std::uint64_t value, std::size_t index) {
   const std::uint64_t count = count_after(index);
   const auto fitness = [&](const WaitingRecord& each) {
     const bool fits = each.snapshot != nullptr && each.snapshot->value == value;
     return std::tuple(fits, each.members > 0, fits && is_right(count, each.snapshot->truth),
-                      !each.is_applied);
+                      !each.is_applied, each.index > last_applied_);
   };
   const std::span<WaitingRecord> waiting = buffer_.records();
   const auto applied = std::ranges::max_element(waiting, {}, fitness);
@@ -240,6 +242,7 @@ void SnapshotHistory::take_snapshot(std::uint64_t value, std::size_t index) {
   judge(count, applied->snapshot->truth, last_flaw_);
   loss_ = keeps_loss ? SnapshotHarm::record_dropped : loss_;
   applied->is_applied = true;
+  last_applied_ = applied->index;
   own_record_call_ = applied->is_own ? inquiry_.item(index).call : 0;
 }
 

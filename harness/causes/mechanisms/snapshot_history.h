@@ -40,6 +40,8 @@ class SnapshotHistory {
   bool is_orphan(record::Event event) const { return groups_.is_orphan(event); }
   // What the victim's own records held past its wrap, of those that outlasted its leader.
   std::uint64_t recorded_as_orphan() const { return recorded_as_orphan_; }
+  // Whether a record of its own lacked its snapshot, although it was a member by then.
+  bool has_bare_record() const { return has_bare_record_; }
   bool was_stopped_since(std::size_t index) const { return last_stop_ > index; }
   // Of a handler that has read the victim inside a drain since that item.
   SnapshotHarm nested_harm_since(std::size_t index) const {
@@ -78,11 +80,13 @@ class SnapshotHistory {
   std::uint64_t doubt_ = 0;  // how much more the last reset may have cleared
   bool is_running_ = false;
   bool has_joined_late_ = false;
+  bool has_bare_record_ = false;
   std::uint64_t recorded_as_orphan_ = 0;
   std::size_t last_read_ = 0;
   std::size_t last_nested_read_ = 0;
   std::size_t last_stop_ = 0;
   std::size_t last_reset_ = 0;
+  std::size_t last_applied_ = 0;
   std::size_t last_rearming_ = 0;    // by a drain
   std::size_t own_record_call_ = 0;  // that has just applied a record of the victim's own
 
