@@ -54,7 +54,7 @@ void NoLost::on(Witness& witness, const record::PeriodEnded& ended) {
   tally.awaits_room = false;
 }
 
-void NoLost::on(Witness& /*witness*/, const record::Happened& happened) {
+void NoLost::on(Witness& witness, const record::Happened& happened) {
   using Kind = model::Observation::Kind;
   if (!happened.event) {
     return;
@@ -62,6 +62,9 @@ void NoLost::on(Witness& /*witness*/, const record::Happened& happened) {
   Tally& tally = tallies_[*happened.event];
   if (happened.what == Kind::overflow || happened.what == Kind::pebs_trigger) {
     tally.awaits_trigger = happened.what == Kind::overflow && happened.value != 0;
+  }
+  if (happened.what == Kind::overflow) {
+    tally.has_missed_pebs = happened.value == 0 && witness.facts[*happened.event].precise_level > 0;
   }
   // Allowance "pebs-buffer-full": until a record fits, the counter runs on and ends no period.
   if (happened.what == Kind::pebs_skipped) {
@@ -97,6 +100,14 @@ void NoLost::on(Witness& witness, const record::Armed& armed) {
   tally.recorded_at.reset();
   tally.wraps_at = armed.total + armed.distance;
   tally.awaits_trigger = false;
+  tally.has_missed_pebs = false;
+}
+
+// Allowance "throttled": the stop turns PEBS off before the counter, which may overflow in between.
+void NoLost::on(Witness& /*witness*/, const record::Withdrawn& withdrawn) {
+  if (Tally& tally = tallies_[withdrawn.event]; withdrawn.is_throttled && tally.has_missed_pebs) {
+    tally.period = 0;
+  }
 }
 
 void NoLost::on(Witness& witness, const record::Settled& settled) {

@@ -22,6 +22,7 @@ class NoLost {
   void on(Witness& witness, const record::PeriodEnded& ended);
   void on(Witness& witness, const record::Happened& happened);
   void on(Witness& witness, const record::Armed& armed);
+  void on(Witness& witness, const record::Withdrawn& withdrawn);
   void on(Witness& witness, const record::Settled& settled);
 
  private:
@@ -33,9 +34,10 @@ class NoLost {
     std::uint64_t floor = 0;          // how far the last arming may lie past the period's end
     std::optional<std::uint64_t> overflowed_at;
     std::optional<std::uint64_t> recorded_at;
-    std::uint64_t wraps_at = 0;   // as last armed
-    bool awaits_room = false;     // its last PEBS record did not fit in the buffer
-    bool awaits_trigger = false;  // it has overflowed and armed PEBS
+    std::uint64_t wraps_at = 0;    // as last armed
+    bool awaits_room = false;      // its last PEBS record did not fit in the buffer
+    bool awaits_trigger = false;   // it has overflowed and armed PEBS
+    bool has_missed_pebs = false;  // it has overflowed with PEBS off
   };
 
   std::vector<Tally> tallies_;

@@ -11,17 +11,14 @@ void Trial::Meter::cut_short(std::string reason) {
 }
 
 void Trial::Meter::take(const record::Stamp& stamp, const record::Record& record) {
-  using Seen = model::Observation::Kind;
-  // Just under the 100 ms for which AMD's driver claims a late NMI.
-  constexpr model::Cycle kLatestPmi = 1U << 28;
   // A storm goes on until it is throttled or `no-hang` ends it.
   constexpr std::uint64_t kStorm = 500;
   constexpr std::uint64_t kLongestStorm = 5'000'000;
   ++used;
-  // Where a task is can depend on the schedule, which the generator does not know.
-  page_reads.take(stamp.cpu, record);
-  if (page_reads.has_strayed() && !has_cut_short) {
-    cut_short("an RDPMC loop ran away from its event");
+  // A misuse can depend on the schedule, which the generator does not know.
+  misuse.take(stamp, record);
+  if (!misuse.reason().empty() && !has_cut_short) {
+    cut_short(std::string(misuse.reason()));
   }
   if (std::holds_alternative<record::Worked>(record) ||
       std::holds_alternative<record::StepBegan>(record)) {
@@ -29,21 +26,11 @@ void Trial::Meter::take(const record::Stamp& stamp, const record::Record& record
   }
   const auto* entered = std::get_if<record::Entered>(&record);
   interrupts_in_a_row += entered != nullptr && entered->entry == record::Entry::nmi ? 1 : 0;
-  const auto* happened = std::get_if<record::Happened>(&record);
-  if (happened == nullptr && entered == nullptr) {
+  if (entered == nullptr && !std::holds_alternative<record::Happened>(record)) {
     return;
   }
   if (used > limit && (interrupts_in_a_row < kStorm || used > kLongestStorm)) {
     cut_short("the run was too long for a hunt");
-  }
-  if (pmi_raised && stamp.cycle > *pmi_raised + kLatestPmi) {
-    cut_short("a PMI was held for longer than any processor would");
-  }
-  if (happened != nullptr && happened->what == Seen::pmi_raised) {
-    pmi_raised = pmi_raised.value_or(stamp.cycle);
-  } else if (happened != nullptr && happened->what >= Seen::pmi_dropped &&
-             happened->what <= Seen::nmi_merged) {
-    pmi_raised.reset();
   }
 }
 

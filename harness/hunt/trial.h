@@ -7,7 +7,7 @@
 
 #include "harness/explore/referee.h"
 #include "harness/machine/machine.h"
-#include "harness/shrink/page_reads.h"
+#include "harness/shrink/misuse.h"
 
 namespace pmusim::hunt {
 
@@ -54,7 +54,7 @@ class Trial {
 
  private:
   struct Meter final : record::Sink {
-    explicit Meter(const Scenario& scenario) : page_reads(scenario) {}
+    explicit Meter(const Scenario& scenario) : misuse(scenario) {}
 
     void take(const record::Stamp& stamp, const record::Record& record) override;
     [[noreturn]] void cut_short(std::string reason);
@@ -63,8 +63,7 @@ class Trial {
     std::uint64_t used = 0;
     std::uint64_t interrupts_in_a_row = 0;
     bool has_cut_short = false;
-    std::optional<model::Cycle> pmi_raised;  // the oldest that is on its way
-    shrinking::PageReads page_reads;
+    shrinking::Misuse misuse;
   };
 
   Setup setup_;

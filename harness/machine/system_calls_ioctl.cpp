@@ -27,12 +27,15 @@ std::uint64_t SystemCalls::switches_of(const std::vector<EventIndex>& events) co
   return switches;
 }
 
-// A close can part a group before the call has gone through it.
+// A close, or a CPU that goes offline, can part a group before the call has gone through it.
 bool SystemCalls::has_surely_reached(const step::Ioctl& ioctl,
                                      const std::vector<EventIndex>& targets,
                                      EventIndex event) const {
-  return event == ioctl.event ||
-         std::ranges::all_of(targets, [&](EventIndex each) { return is_open(each); });
+  return event == ioctl.event || std::ranges::all_of(targets, [&](EventIndex each) {
+           const Event& written = rig_.event(each);
+           return is_open(each) && !books_.demand.state.wishes[each].is_detached &&
+                  (written.task || !books_.placement().is_leaving(written.cpu.value_or(0)));
+         });
 }
 
 std::int64_t SystemCalls::switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,

@@ -109,7 +109,10 @@ std::int64_t SystemCalls::read_group(unsigned cpu, EventIndex event, std::uint64
   for (std::size_t member = 0; member < result.values.size(); ++member) {
     note_value(cpu, befores[member], result.values[member].value, false);
   }
-  note_times(cpu, befores.front(), result);
+  // The times are the leader's, and the event may have become its own meanwhile.
+  if (is_open(group.front())) {
+    note_times(cpu, befores.front(), result);
+  }
   return size;
 }
 

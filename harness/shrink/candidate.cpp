@@ -49,14 +49,14 @@ Candidate::Candidate(Workbench& bench, const Node& document, std::uint64_t most_
       machine_(setup_, bench.driver, bench.platform, false),
       referee_(setup_),
       most_records_(most_records),
-      page_reads_(setup_.scenario) {}
+      misuse_(setup_.scenario) {}
 
 void Candidate::take(const record::Stamp& stamp, const record::Record& record) {
   if (records_++ == most_records_) {
     throw Inconclusive{"it is too long"};
   }
   bench_.runs += records_ % kRecordsPerRun == 0 ? 1 : 0;
-  page_reads_.take(stamp.cpu, record);
+  misuse_.take(stamp, record);
   referee_.take(stamp, record);
 }
 
@@ -65,21 +65,21 @@ void Candidate::rewind() {
     machine_.return_to_checkpoint();
     referee_ = start_->referee;
     records_ = start_->records;
-    page_reads_ = start_->page_reads;
+    misuse_ = start_->misuse;
     return;
   }
   if (std::exchange(is_used_, true)) {
     machine_.power_cycle();
     referee_ = Referee(setup_);
     records_ = 0;
-    page_reads_ = PageReads(setup_.scenario);
+    misuse_ = Misuse(setup_.scenario);
   }
   machine_.set_sinks({this});
   if (const std::size_t stage = first_varied_stage(setup_.scenario, true);
       stage < machine_.stage_count()) {
     machine_.run_until(stage);
     machine_.push_checkpoint();
-    start_ = {referee_, records_, page_reads_};
+    start_ = {referee_, records_, misuse_};
   }
 }
 

@@ -8,7 +8,7 @@
 #include "harness/drivers/symbols/propose_anchors.h"
 #include "harness/explore/referee.h"
 #include "harness/machine/machine.h"
-#include "harness/shrink/page_reads.h"
+#include "harness/shrink/misuse.h"
 
 namespace pmusim::shrinking {
 
@@ -46,13 +46,13 @@ class Candidate final : private record::Sink {
   const Machine& machine() const { return machine_; }
   std::uint64_t records() const { return records_; }  // of the last run
   bool was_cut_short() const { return records_ > most_records_; }
-  bool has_read_page_elsewhere() const { return page_reads_.has_strayed(); }
+  bool is_misuse() const { return !misuse_.reason().empty(); }
 
  private:
   struct Start {
     Referee referee;
     std::uint64_t records;
-    PageReads page_reads;
+    Misuse misuse;
   };
 
   void take(const record::Stamp& stamp, const record::Record& record) override;
@@ -65,7 +65,7 @@ class Candidate final : private record::Sink {
   Referee referee_;
   std::uint64_t records_ = 0;
   std::uint64_t most_records_;
-  PageReads page_reads_;
+  Misuse misuse_;
   std::optional<Start> start_;
   bool is_used_ = false;
 };

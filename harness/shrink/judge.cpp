@@ -102,7 +102,7 @@ Judge::Judge(Workbench& bench, Node document, const Schedule& schedule, const Vi
     throw std::invalid_argument("the failure to shrink does not happen on its schedule");
   }
   symptom_.emplace(candidate.setup(), *found, all, bench.driver.debug_info());
-  reads_page_elsewhere_ = candidate.has_read_page_elsewhere();
+  is_misuse_ = candidate.is_misuse();
   original_ = draft_of(std::move(document), candidate, schedule, *found);
 }
 
@@ -177,8 +177,7 @@ std::optional<Draft> Judge::examine(const Draft& from, Node document, Effort eff
     const std::optional<Schedule> schedule = find_schedule(
         from, candidate, effort, [&](const Candidate& run, const std::vector<Violation>& all) {
           const Violation* found = symptom_->find_in(run.setup(), all);
-          if (found == nullptr || run.was_cut_short() ||
-              (run.has_read_page_elsewhere() && !reads_page_elsewhere_) ||
+          if (found == nullptr || run.was_cut_short() || (run.is_misuse() && !is_misuse_) ||
               (from.is_conclusive && run.machine().why_inconclusive())) {
             return false;
           }

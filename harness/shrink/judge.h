@@ -65,7 +65,7 @@ class Judge {
   Workbench& bench_;
   std::optional<Symptom> symptom_;
   Draft original_;
-  bool reads_page_elsewhere_ = false;  // the original does
+  bool is_misuse_ = false;  // the original is
 };
 
 }  // namespace pmusim::shrinking

@@ -15,3 +15,16 @@ steps:
   - open: B
 
 fails: exact
+
+cases:
+  # A PMI inside the open drains the record.
+  - cpu: pantherlake
+    events:
+      A: {event: "branches:p", freq: 1000}
+      E: {event: "r81d0:up", freq: 1000, sample: [read], group: A, start: closed}
+    steps:
+      - open: E
+        during:
+          - at: {in: intel_shared_regs_constraints, before: entry}
+            do: [{assist: A}]
+    fails: exact

@@ -22,3 +22,15 @@ cases:
       F: {event: "instructions:up", period: 100, sample: [read]}
     steps:
       - count: {A: 500}
+  # The second application shows only in a sample.
+  - cpu: pantherlake
+    events:
+      B: {event: "instructions:up", period: 200}
+      C: {event: "instructions:up", period: 1000, sample: [read], group: B}
+    steps:
+      - assist: B
+      - count: {B: 400}
+      - overflow: B
+      - count: {B: 400}
+    fails: sample-fields
+    golden: false

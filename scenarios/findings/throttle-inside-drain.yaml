@@ -32,3 +32,20 @@ cases:
         during:
           - at: {in: intel_pmu_drain_pebs_icl, after: "text ds->pebs_index = ds->pebs_buffer_base"}
             do: [{pmi: deliver}]
+  # So does the drain for architectural PEBS.
+  - cpu: pantherlake
+    needs: [arch-pebs]
+    cpus: [atom]
+    hardware: {pmi-skid: 54}
+    sysctl: {perf_event_max_sample_rate: 1000}
+    events:
+      A: {event: "cpu_atom/instructions/up", period: 100}
+      C: {event: "cpu_atom/branches/", freq: 1000, group: A}
+    steps:
+      - overflow: A
+      - read: A
+        during:
+          - at: {in: __perf_event_read, before: entry}
+            do: [{overflow: C}]
+    fails: no-lost
+    golden: false

@@ -142,6 +142,16 @@ bool is_about_periods(const Inquiry& inquiry) {
           violation.message.find(" gives its period ") != std::string::npos);
 }
 
+// A stopped event has nothing to add, unless the counter that it names is not the one that it left.
+bool is_updated_while_moving(const Inquiry& inquiry) {
+  const Item& shown = inquiry.item(inquiry.at);
+  const Call& call = inquiry.call_of(shown);
+  const Standing standing = inquiry.timeline.standings().at(*inquiry.victim, inquiry.at);
+  return is_a<record::CountStored>(shown) && call.entry == record::Entry::nmi &&
+         call.interrupted != 0 && standing.is_stopped && !standing.is_marked &&
+         inquiry.function_at(inquiry.violation.site) == "x86_perf_event_update";
+}
+
 }  // namespace
 
 std::optional<Cause> cause_in_interrupt(const Inquiry& inquiry) {
@@ -162,6 +172,9 @@ std::optional<Cause> cause_in_interrupt(const Inquiry& inquiry) {
   }
   if (harms.stale_period && is_about_periods(inquiry)) {
     return Cause{"re-arms from a stale period", "", {"an NMI just after the swap of an update"}};
+  }
+  if (is_updated_while_moving(inquiry)) {
+    return Cause{"reads another event's counter", "", {"a sample in the middle of a move"}};
   }
   return std::nullopt;
 }

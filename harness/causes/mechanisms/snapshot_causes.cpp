@@ -47,16 +47,29 @@ bool may_follow_from_count(const Inquiry& inquiry) {
          (violation.check == Check::no_lost && violation.sides.empty());
 }
 
-// The record that ends that period lacks the victim, which moved after the PEBS event last started.
-bool has_moved_out_of_snapshots(const Inquiry& inquiry, const SnapshotHistory& history,
-                                std::size_t ended) {
+// Each event that a record serves has two items: the record, and the end of its period.
+bool holds_period_end(const WaitingRecord& record, std::size_t ended) {
+  return record.index < ended && ended < record.index + 2 * record.served.size();
+}
+
+// Why the record that ends another's period holds no snapshot of the victim. Empty if it has one.
+std::string_view why_left_out(const Inquiry& inquiry, const SnapshotHistory& history,
+                              std::size_t ended) {
+  if (std::ranges::none_of(history.buffer().records(), [&](const WaitingRecord& each) {
+        return holds_period_end(each, ended) && !each.is_own && each.snapshot == nullptr;
+      })) {
+    return {};
+  }
+  const Call& call = inquiry.call_of(inquiry.item(ended));
+  if (call.entry == record::Entry::timer &&
+      inquiry.timeline.standings().at(*inquiry.victim, ended).is_marked) {
+    return "throttling by a software member";
+  }
   const auto moved = inquiry.last_before(ended, is_a<record::Assigned>);
-  return moved &&
-         inquiry.last_before(*moved, is_a<record::Assigned>) >
-             inquiry.last_before(*moved, is_a<record::Opened>) &&
-         std::ranges::any_of(history.buffer().records(), [&](const WaitingRecord& each) {
-           return each.index + 1 == ended && !each.is_own && each.snapshot == nullptr;
-         });
+  return moved && inquiry.last_before(*moved, is_a<record::Assigned>) >
+                      inquiry.last_before(*moved, is_a<record::Opened>)
+             ? "a move to another counter"
+             : "";
 }
 
 // Whether a member made a snapshot group of another leader, which had been running.
@@ -93,8 +106,8 @@ std::optional<Cause> cause_of_sampled_value(const Inquiry& inquiry,
       history.harm() == SnapshotHarm::none && nested != SnapshotHarm::none) {
     return Cause{"miscounts", "", {std::string(words_for(nested))}};
   }
-  if (has_moved_out_of_snapshots(inquiry, history, ended)) {
-    return Cause{"asks for no snapshot of a member", "", {"a move to another counter"}};
+  if (const std::string_view why = why_left_out(inquiry, history, ended); !why.empty()) {
+    return Cause{"asks for no snapshot of a member", "", {std::string(why)}};
   }
   if (history.harm() == SnapshotHarm::none && history.was_stopped_since(ended)) {
     return Cause{"ignores a snapshot", "", {"a member that left its counter before the drain"}};
@@ -107,6 +120,14 @@ std::optional<Cause> cause_of_sampled_value(const Inquiry& inquiry,
   if (history.harm() == SnapshotHarm::none && period->event == inquiry.victim &&
       history.suspect(false) == SnapshotHarm::record_dropped) {
     return Cause{"miscounts", "", {std::string(words_for(SnapshotHarm::record_dropped))}};
+  }
+  // The second application can make the count what a later snapshot would.
+  const auto is_shared = [&](const WaitingRecord& each) {
+    return holds_period_end(each, ended) && each.members > 1;
+  };
+  if (history.harm() == SnapshotHarm::none &&
+      std::ranges::any_of(history.buffer().records(), is_shared)) {
+    return Cause{"miscounts", "", {std::string(words_for(SnapshotHarm::applied_twice))}};
   }
   return std::nullopt;
 }

@@ -99,7 +99,13 @@ void SnapshotHistory::follow_records(const Item& item, std::size_t index) {
   }
   if (item.event != victim_ && !was_member && is_member()) {
     has_joined_late_ = last_rearming_ != 0 || last_stop_ != 0;
-    if (std::ranges::any_of(buffer_.records(), &WaitingRecord::lacks_own_snapshot)) {
+    // The kernel marks the group before the new member is on record.
+    const bool was_drained_meanwhile =
+        inquiry_
+            .call_of(inquiry_.item(inquiry_.last_before(index, is_a<record::Sampled>).value_or(0)))
+            .interrupted == item.call;
+    if (was_drained_meanwhile ||
+        std::ranges::any_of(buffer_.records(), &WaitingRecord::lacks_own_snapshot)) {
       blame(SnapshotHarm::missing);
     }
   } else if (ends_bare_record && has_joined_late_ && is_member()) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/causes/circumstances.h"
+#include "harness/causes/mechanisms/pebs_drains.h"
 
 namespace pmusim::causes {
 namespace {
@@ -118,8 +119,11 @@ bool interrupts_drain(const Inquiry& inquiry, const PebsStop& stop) {
       inquiry.between(stop.index, inquiry.at),
       [&](const Item& item) { return item.call == below && is_a<record::Left>(item); });
   const std::size_t end = last_of_call - inquiry.timeline.items().begin();
-  return reading && inquiry.item(*reading).call == stop.call &&
-         awaits_sample(inquiry, stop.event, std::min(end, inquiry.at));
+  // With an empty architectural buffer, the handler's drain makes no such reading.
+  const bool has_found_empty = has_architectural_pebs(inquiry)
+                                   ? is_auto_reloaded(inquiry)
+                                   : reading && inquiry.item(*reading).call == stop.call;
+  return has_found_empty && awaits_sample(inquiry, stop.event, std::min(end, inquiry.at));
 }
 
 // Where records name no counter, the drain finds an event's records by its bit in pebs_enabled.

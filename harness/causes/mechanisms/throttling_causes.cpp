@@ -11,6 +11,21 @@ namespace {
 
 using Change = Standings::Change;
 
+// A member outlives its leader as a group of its own.
+record::Event leader_of(const Inquiry& inquiry, record::Event event) {
+  const std::optional<record::Event> written = inquiry.setup.scenario.events[event].leader;
+  bool is_orphan = false;
+  for (const Item& item : inquiry.between(0, inquiry.at)) {
+    is_orphan = (is_orphan && !(is_a<record::Opened>(item) && item.event == event)) ||
+                (is_a<record::Closing>(item) && item.event == written);
+  }
+  return is_orphan ? event : written.value_or(event);
+}
+
+Cause stale_fixed_control() {
+  return {"writes a stale FIXED_CTR_CTRL", "", {"throttling just before the write"}};
+}
+
 // One member of a group that may have been throttled.
 class Throttled {
  public:
@@ -18,7 +33,7 @@ class Throttled {
       : inquiry_(inquiry),
         standings_(inquiry.timeline.standings()),
         event_(event),
-        leader_(inquiry.setup.scenario.events[event].leader.value_or(event)) {}
+        leader_(leader_of(inquiry, event)) {}
 
   std::optional<Cause> disorder() const {
     for (const auto look : {&Throttled::overtaken_start, &Throttled::cached_control,
@@ -40,6 +55,9 @@ class Throttled {
   bool is_nmi(std::size_t number) const { return call(number).entry == record::Entry::nmi; }
   bool has_counter(record::Event event) const {
     return inquiry_.setup.facts[event].source == record::EventFacts::Source::counter;
+  }
+  bool is_in_group(record::Event event) const {
+    return event == leader_ || inquiry_.setup.scenario.events[event].leader == leader_;
   }
   std::size_t end_of(std::size_t number, std::size_t from) const;
   bool is_in_order(std::size_t index) const;
@@ -82,8 +100,7 @@ bool Throttled::is_in_order(std::size_t index) const {
     const bool should_stand = leader.is_placed ? leader.is_marked : own.is_marked;
     const bool is_right = own.is_marked == should_stand && own.is_stopped == should_stand &&
                           (!has_counter(member) || own.is_counting != should_stand);
-    if (inquiry_.setup.scenario.events[member].leader.value_or(member) == leader_ &&
-        (own.is_beside_stray || (own.is_placed && !is_right))) {
+    if (is_in_group(member) && (own.is_beside_stray || (own.is_placed && !is_right))) {
       return false;
     }
   }
@@ -132,7 +149,7 @@ bool Throttled::is_sampled_in_call(const Change& change) const {
 bool Throttled::has_stale_control(const Change& mark) const {
   bool has_fixed_counter = false;
   for (std::size_t member = 0; member < inquiry_.setup.facts.size(); ++member) {
-    if (inquiry_.setup.scenario.events[member].leader.value_or(member) != leader_) {
+    if (!is_in_group(member)) {
       continue;
     }
     has_fixed_counter |= standings_.at(member, mark.index).is_on_fixed_counter;
@@ -172,9 +189,7 @@ std::optional<Cause> Throttled::overtaken_start() const {
     const std::size_t since = std::max(change.index, std::min(end, inquiry_.at));
     if (may_be_stray && own.is_beside_stray && !change.before.is_beside_stray &&
         lasts(since, until)) {
-      return has_stale_control(change)
-                 ? Cause{"writes a stale FIXED_CTR_CTRL", "", {"throttling just before the write"}}
-                 : stray_start;
+      return has_stale_control(change) ? stale_fixed_control() : stray_start;
     }
     // A software member's call writes no control, so a fixed counter starts only with the next.
     if (is_a<record::Stray>(inquiry_.item(inquiry_.at)) && own.is_on_fixed_counter &&
@@ -238,7 +253,12 @@ bool Throttled::shows_pebs_left_off(const Change& restart) const {
 std::optional<Cause> Throttled::cached_control() const {
   const Cause unwritten_start{
       "restarts a member without enabling its PMU", "", {"a software member's new period"}};
+  bool was_stopped_inside_call =
+      false;  // by an NMI, which can spoil that call's copy of the control
   for (const Change& change : standings_.changes_of(event_)) {
+    if (change.stops()) {
+      was_stopped_inside_call = is_nmi(change.call) && call(change.call).interrupted != 0;
+    }
     if (change.restarts() && is_in_software_period_call(change.index) &&
         shows_pebs_left_off(change)) {
       return unwritten_start;
@@ -255,9 +275,13 @@ std::optional<Cause> Throttled::cached_control() const {
                            (is_throttling && shows_overflow_passed_over(change)))) {
       return Cause{"leaves a fixed counter running", "", {"throttling by a software member"}};
     }
-    if (change.restarts() && !own.is_stopped && !own.is_counting && shows &&
-        is_in_software_period_call(change.index)) {
-      return unwritten_start;
+    if (change.restarts() && !own.is_stopped && !own.is_counting && shows) {
+      if (is_in_software_period_call(change.index)) {
+        return unwritten_start;
+      }
+      if (was_stopped_inside_call) {
+        return stale_fixed_control();
+      }
     }
   }
   return std::nullopt;

@@ -31,5 +31,15 @@ steps:
   EXPECT_THAT(astray.reason, testing::HasSubstr("ran away"));
 }
 
+TEST(Trials, NorDoesAPmiThatIsHeldForAWholeWrap) {
+  const Ending held = ending_of(R"(
+cpu: skylake-x
+events: {A: {event: "branches:u", period: 100}}
+steps: [{pmi: hold}, {count: {A: 3e14}}]
+)");
+  EXPECT_EQ(held.kind, Ending::Kind::inconclusive);
+  EXPECT_THAT(held.reason, testing::HasSubstr("was held"));
+}
+
 }  // namespace
 }  // namespace pmusim::hunt
