@@ -27,10 +27,11 @@ SystemCalls::Before SystemCalls::before_read(EventIndex event) const {
 void SystemCalls::note_value(unsigned cpu, const Before& before, std::optional<std::uint64_t> value,
                              bool is_from_page) {
   const record::Range after = books_.ledger.truth(before.event);
-  // The truth falls when a reset overlaps the read.
-  record::Range truth = {after.low < before.truth.low ? 0 : before.truth.low,
+  const bool was_reset = books_.ledger.account(before.event).zero.low != before.zero;
+  // The truth falls when a reset overlaps the read, and may have climbed back since.
+  record::Range truth = {was_reset || after.low < before.truth.low ? 0 : before.truth.low,
                          std::max(after.high, before.truth.low)};
-  if (books_.ledger.account(before.event).zero.low != before.zero) {
+  if (was_reset) {
     // It ran on until that reset.
     truth.high = std::max(truth.high, excess(books_.ledger.total(before.event).high, before.zero));
   }
