@@ -7,7 +7,6 @@
 
 #include "harness/drivers/c/builder.h"
 #include "harness/drivers/c/built_in.h"
-#include "harness/drivers/linux/builder/series.h"
 
 namespace pmusim::cli {
 namespace {
@@ -58,27 +57,6 @@ std::optional<std::string> unmet_need(const Scenario& scenario, const DriverImag
     }
   }
   return std::nullopt;
-}
-
-std::vector<std::string> patches_for(const Scenario& scenario, const Options& options) {
-  std::vector<std::string> patches;
-  std::vector<std::string> texts;
-  for (const Text& patch : options.has("no-patch") ? std::vector<Text>{} : scenario.patches) {
-    if (!std::filesystem::exists(linux_builder::file_of_series(patch.text))) {
-      throw InputError(patch.place, fmt::format("there is no patch {}", patch.text));
-    }
-    patches.push_back(patch.text);
-    texts.push_back(linux_builder::read_patches(patch.text));
-  }
-  for (const std::string& patch : options.patches) {
-    // A pipe can be read only once.
-    const bool is_comparable =
-        !texts.empty() && std::filesystem::is_regular_file(linux_builder::file_of_series(patch));
-    if (!is_comparable || std::ranges::count(texts, linux_builder::read_patches(patch)) == 0) {
-      patches.push_back(patch);
-    }
-  }
-  return patches;
 }
 
 const DriverImage& Images::get_c_driver(const Scenario& scenario) {

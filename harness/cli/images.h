@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/cli/options.h"
+#include "harness/cli/patch_options.h"
 #include "harness/drivers/linux/builder/builder.h"
 #include "harness/machine/driver.h"
 #include "harness/report/run_report.h"
@@ -23,9 +24,6 @@ struct DriverImage {
 // "KERNEL lacks FEATURE", if the driver does not have all that the scenario `needs`.
 std::optional<std::string> unmet_need(const Scenario& scenario, const DriverImage& image,
                                       const Driver& driver);
-
-// The scenario's own, unless --no-patch; then each --patch that is not a copy of one of those.
-std::vector<std::string> patches_for(const Scenario& scenario, const Options& options);
 
 // Builds the image that a scenario and the options ask for, once for each distinct request.
 class Images {

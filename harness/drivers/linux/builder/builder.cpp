@@ -7,11 +7,11 @@
 #include <map>
 #include <set>
 
+#include "harness/drivers/linux/builder/apply.h"
 #include "harness/drivers/linux/builder/cache.h"
 #include "harness/drivers/linux/builder/compiler.h"
 #include "harness/drivers/linux/builder/kbuild.h"
 #include "harness/drivers/linux/builder/mirror.h"
-#include "harness/drivers/linux/builder/patch.h"
 #include "harness/drivers/linux/builder/recipe.h"
 #include "harness/drivers/linux/builder/replacements.h"
 #include "harness/drivers/linux/builder/selection.h"

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
+#include "harness/drivers/linux/builder/apply.h"
 #include "harness/drivers/linux/builder/cache.h"
-#include "harness/drivers/linux/builder/patch.h"
 #include "harness/drivers/linux/builder/text.h"
 #include "harness/support/error.h"
 

@@ -1,4 +1,4 @@
-#include "harness/drivers/linux/builder/patch.h"
+#include "harness/drivers/linux/builder/apply.h"
 
 #include "harness/drivers/linux/builder/source.h"
 #include "harness/drivers/linux/builder/tests/fake_kernel.h"

@@ -1,0 +1,86 @@
+#include "harness/drivers/linux/builder/apply.h"
+
+#include <fmt/format.h>
+
+#include "harness/drivers/linux/builder/selection.h"
+#include "harness/drivers/linux/builder/text.h"
+#include "harness/support/error.h"
+#include "harness/support/files.h"
+
+namespace pmusim::linux_builder {
+namespace fs = std::filesystem;
+namespace {
+
+// What patch(1) said, less the lines about its own files.
+std::string remarks_of(const CommandResult& result) {
+  const std::string said = result.output + result.errors;
+  std::vector<std::string_view> lines = lines_of(said);
+  std::erase_if(lines, [](std::string_view line) {
+    return line.starts_with("patching file") || contains(line, " out of ");
+  });
+  return fmt::format("{}", fmt::join(lines, " "));
+}
+
+// patch(1) sees one file under a name of ours, so no diff can make it write anywhere else.
+std::string with_hunks(const std::string& text, const FileChange& change, const Place& place,
+                       const fs::path& directory, const Progress& progress) {
+  require_programs({"patch"}, "applying a diff");
+  write_file(directory / "file", text);
+  Command command = isolated_command({"patch", "--unified", "--batch", "--forward", "--binary",
+                                      "--no-backup-if-mismatch", "--reject-file=-", "file"},
+                                     directory);
+  command.input = "--- file\n+++ file\n" + change.hunks;
+  const CommandResult result = run_command(command);
+  const std::string remarks = remarks_of(result);
+  if (result.status != 0) {
+    const bool is_mangled =
+        contains(change.hunks, kNoBreakSpace) ||
+        (contains(text, "\n\t") && !contains(change.hunks, "\t") && contains(change.hunks, "    "));
+    throw PatchError(
+        place, fmt::format("does not apply to {}: {}{}", change.path(), remarks,
+                           is_mangled ? " (a mail program may have changed its white space)" : ""));
+  }
+  if (contains(remarks, "fuzz")) {
+    progress(fmt::format("{}: {}: {}", place.file, change.path(), remarks));
+  }
+  return read_file(directory / "file");
+}
+
+void check_applicable(const FileChange& change, const Snapshot& tree, const Place& place) {
+  if (change.is_binary) {
+    throw PatchError(place, "cannot apply a binary change to " + change.path());
+  }
+  if (!change.old_path.empty() && !tree.has(change.old_path)) {
+    throw PatchError(place, fmt::format("does not apply: {} is not among this kernel's built files",
+                                        change.old_path));
+  }
+  if (change.new_path != change.old_path && tree.has(change.new_path)) {
+    throw PatchError(place, fmt::format("does not apply: {} exists already", change.new_path));
+  }
+}
+
+}  // namespace
+
+void apply_diff(const Patch& patch, Snapshot& tree, const fs::path& scratch,
+                const Progress& progress) {
+  const TemporaryDirectory directory(scratch);
+  for (const FileChange& change : patch.changes) {
+    const Place place{patch.name, change.line};
+    check_applicable(change, tree, place);
+    const bool is_new = change.old_path.empty();
+    const bool was_executable = !is_new && tree.files().at(change.old_path).is_executable;
+    std::string text = is_new ? "" : tree.read(change.old_path);
+    if (!change.hunks.empty()) {
+      text = with_hunks(text, change, place, directory.path(), progress);
+    }
+    if (!change.is_copy) {
+      tree.remove(change.old_path);
+    }
+    if (is_mirrored(change.new_path)) {
+      tree.write(change.new_path, std::move(text));
+      tree.set_executable(change.new_path, change.is_executable.value_or(was_executable));
+    }
+  }
+}
+
+}  // namespace pmusim::linux_builder
