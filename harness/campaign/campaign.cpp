@@ -56,6 +56,12 @@ class Campaign {
     return budget_.schedules.value_or(Plan::kEndless) - (settled_.schedules - earlier_schedules_);
   }
 
+  // A failure needs some of the time for its shrinking.
+  double seconds_to_search() const {
+    constexpr double kShareAfterAFailure = 0.9;
+    return *budget_.seconds * (settled_.failing > 0 ? kShareAfterAFailure : 1);
+  }
+
   void run_crew(unsigned jobs, std::uint64_t end_unit) {
     const Shared<Board> board;
     board->next_unit.value = settled_.units;
@@ -73,7 +79,7 @@ class Campaign {
         end(Ending::lost_worker, false);
       } else if (Interruption::has_come()) {
         end(Ending::interrupted, false);
-      } else if (budget_.seconds && elapsed.count() >= *budget_.seconds) {
+      } else if (budget_.seconds && elapsed.count() >= seconds_to_search()) {
         end(Ending::out_of_budget, false);
       }
       board->should_stop = ending_ && end_unit == Plan::kEndless;
@@ -168,7 +174,7 @@ CampaignResult run_campaign(const Plan& plan, Progress start, const SearchBudget
   return Campaign(plan, std::move(start), budget, watch).run(jobs);
 }
 
-double estimate_schedules(const Plan& plan) {
+double estimate_schedules(const Plan& plan, const std::function<bool()>& should_stop) {
   constexpr std::size_t kMostSamples = 4;
   const std::size_t samples = std::min(plan.variants.size(), kMostSamples);
   double sum = 0;
@@ -177,7 +183,9 @@ double estimate_schedules(const Plan& plan) {
         samples == 1 ? 0 : sample * (plan.variants.size() - 1) / (samples - 1);
     const std::unique_ptr<Setup> setup = plan.variants.setup(variant);
     Machine machine(*setup, plan.driver, plan.platform, false);
-    sum += Search(*setup, machine, plan.bounds).estimate();
+    Search search(*setup, machine, plan.bounds);
+    search.should_stop = should_stop;
+    sum += search.estimate();
   }
   return sum * static_cast<double>(plan.variants.size()) / static_cast<double>(samples);
 }
@@ -188,10 +196,11 @@ std::string identity_of(const Plan& plan) {
   for (std::size_t variant = 0; variant < plan.variants.size(); ++variant) {
     hash.add(plan.variants.label(variant));
   }
-  hash.add(fmt::format("{} {} {}", plan.bounds.preemptions.value_or(0), plan.bounds.tries_every_hit,
+  const std::unique_ptr<Setup> setup = plan.variants.setup(0);
+  hash.add(fmt::format("{} {} {}", plan.bounds.preemptions.value_or(0),
+                       plan.bounds.tries_every_hit && !setup->anywheres.empty(),
                        plan.bounds.switches_everywhere));
   // One run stands for what the files do not show: the profile, the model and the machine.
-  const std::unique_ptr<Setup> setup = plan.variants.setup(0);
   Machine machine(*setup, plan.driver, plan.platform, false);
   return hash.add(Runner(*setup, machine).run(Schedule{}).digest).hex();
 }

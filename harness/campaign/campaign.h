@@ -25,8 +25,8 @@ using CampaignWatcher = std::function<void(const Progress& settled, std::uint64_
 CampaignResult run_campaign(const Plan& plan, Progress start, const SearchBudget& budget,
                             unsigned jobs, const CampaignWatcher& watch);
 
-// Of all shards together.
-double estimate_schedules(const Plan& plan);
+// Of all shards together. It is rougher if it is stopped.
+double estimate_schedules(const Plan& plan, const std::function<bool()>& should_stop);
 
 // Equal for two searches only if they have the same units. It leaves out the shard.
 std::string identity_of(const Plan& plan);

@@ -7,14 +7,50 @@
 namespace pmusim {
 namespace {
 
+std::string with_label(const Plan& plan, std::size_t variant, const std::string& reason) {
+  return reason.empty() || plan.variants.size() == 1
+             ? reason
+             : fmt::format("{} (with {})", reason, plan.variants.label(variant));
+}
+
 Outcome replayed(const Plan& plan, std::size_t variant, const Tally& tally) {
   const std::unique_ptr<Setup> setup = plan.variants.setup(variant);
   Machine machine(*setup, plan.driver, plan.platform, false);
   Outcome outcome = Runner(*setup, machine).conclude(tally);
-  if (!outcome.reason.empty() && plan.variants.size() > 1) {
-    outcome.reason += fmt::format(" (with {})", plan.variants.label(variant));
-  }
+  outcome.reason = with_label(plan, variant, outcome.reason);
   return outcome;
+}
+
+// A state file of the first release has no effects, but tells where one schedule stands for all.
+InjectionEffects effects_in(const Plan& plan, const Setup& setup, const Tally& tally) {
+  InjectionEffects effects = tally.effects;
+  if (effects.acted.empty() && effects.why_idle.empty() && tally.first &&
+      (tally.schedules == 1 || tally.idle == tally.schedules)) {
+    Machine machine(setup, plan.driver, plan.platform, false);
+    Runner(setup, machine).replay(*tally.first, {});
+    effects.add(machine.effects());
+  }
+  return effects;
+}
+
+std::map<std::string, std::string> injections_of(const Plan& plan,
+                                                 const std::map<std::size_t, Tally>& tallies) {
+  std::map<std::string, std::string> injections;
+  // The variants differ in settings alone.
+  if (plan.variants.setup(0)->injections.empty()) {
+    return injections;
+  }
+  for (const auto& [variant, tally] : tallies) {
+    const std::unique_ptr<Setup> setup = plan.variants.setup(variant);
+    const InjectionEffects effects = effects_in(plan, *setup, tally);
+    for (const unsigned id : effects.acted) {
+      injections.try_emplace(fmt::format("{}:{}", variant, id));
+    }
+    for (const auto& [id, complaint] : effects.complaints(*setup)) {
+      injections[fmt::format("{}:{}", variant, id)] = with_label(plan, variant, complaint);
+    }
+  }
+  return injections;
 }
 
 bool has_new_violation(const Tally& tally, const Outcome& known) {
@@ -69,12 +105,16 @@ Conclusion conclude(const Plan& plan, const CampaignResult& campaign) {
       add_remark(outcome.remarks, remark.text, remark.times);
     }
   }
+  std::map<std::string, std::string> injections = injections_of(plan, tallies);
   if (outcome.verdict != Verdict::fail) {
     outcome.reason = outcome.reason.empty() ? why_unfinished(campaign) : outcome.reason;
+    for (const auto& [key, complaint] : injections) {
+      outcome.reason = outcome.reason.empty() && plan.shard.count == 1 ? complaint : outcome.reason;
+    }
     outcome.verdict = outcome.reason.empty() ? Verdict::pass : Verdict::inconclusive;
   }
   outcome.search.reset();
-  return {shown->first, std::move(outcome)};
+  return {shown->first, std::move(outcome), std::move(injections)};
 }
 
 }  // namespace pmusim

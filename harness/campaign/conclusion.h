@@ -9,6 +9,9 @@ namespace pmusim {
 struct Conclusion {
   std::size_t variant = 0;
   Outcome outcome;
+  // Of the injections that were reached, by "VARIANT:ID": why one did nothing, or else nothing.
+  // A shard leaves these to `merge`, since an injection may act in another shard.
+  std::map<std::string, std::string> injections;
 };
 
 Conclusion conclude(const Plan& plan, const CampaignResult& campaign);

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "harness/campaign/hunt_doubt.h"
 #include "harness/campaign/summary.h"
 #include "harness/coverage/coverage.h"
 #include "harness/explore/shard.h"
@@ -102,6 +103,9 @@ class Merger {
     const bool is_whole = !searches_.empty() && lost_.empty() && unfinished_.empty() &&
                           // Each file of a hunt may be a search of its own.
                           (problems_.empty() || sum_["search"] == "explore");
+    if (is_whole && !has_failed_ && !is_in_doubt_) {
+      doubt_idle_injections();
+    }
     sum_["verdict"] = has_failed_ ? "fail" : is_whole && !is_in_doubt_ ? "pass" : "inconclusive";
     sum_["complete"] = is_whole && sum_["search"] == "explore";
     sum_["ending"] = is_whole ? "exhausted" : lost_.empty() ? "shards unfinished" : "shards lost";
@@ -179,6 +183,54 @@ class Merger {
       const value* reason = shard.json.if_contains("reason");
       problems_.push_back(fmt::format("shard {} is inconclusive: {}", index,
                                       reason != nullptr ? reason->as_string().c_str() : ""));
+    } else if (verdict == "pass" && shard.json.at("search") == "hunt") {
+      // The first release passed hunts that its own counts speak against.
+      if (const std::optional<std::string> doubt = why_hunt_proves_nothing(shard.json)) {
+        is_in_doubt_ = true;
+        problems_.push_back(fmt::format("shard {} is inconclusive: {}", index, *doubt));
+      }
+    }
+  }
+
+  void doubt_idle_injections() {
+    std::string complaint;
+    for (const auto& [key, own] : injections_) {
+      complaint = complaint.empty() ? own : complaint;
+    }
+    // Results of the first release show no more than that no schedule needed a run.
+    if (lacks_injections_) {
+      const bool is_all_idle = sum_.contains("idle_schedules") && sum_.at("schedules") != 0 &&
+                               sum_.at("idle_schedules") == sum_.at("schedules");
+      complaint = is_all_idle ? "an injection did nothing at every point" : "";
+    }
+    if (!complaint.empty()) {
+      is_in_doubt_ = true;
+      problems_.push_back(complaint);
+    }
+  }
+
+  void add_note(std::string_view text) {
+    array& notes = sum_["notes"].as_array();
+    if (std::ranges::count(notes, value(text)) == 0) {
+      notes.emplace_back(text);
+    }
+  }
+
+  void add_exploration(const object& json) {
+    for (const std::string& caveat : bound_caveats(json.at("bounds"))) {
+      add_note(caveat);
+    }
+    for (const value& note : json.at("notes").as_array()) {
+      add_note(note.as_string());
+    }
+    if (!json.contains("injections")) {
+      lacks_injections_ = true;
+      return;
+    }
+    for (const auto& entry : json.at("injections").as_object()) {
+      const std::string complaint(entry.value().as_string());
+      std::string& known = injections_.try_emplace(entry.key(), complaint).first->second;
+      known = complaint.empty() ? "" : known;
     }
   }
 
@@ -195,6 +247,13 @@ class Merger {
         coverage::unite_coverage(sum_["coverage"].as_object(), json.at("coverage").as_object());
     unite_by("cause", sum_["findings"].as_array(), json.at("findings").as_array(), {"times"});
     unite_by("message", sum_["violations"].as_array(), json.at("violations").as_array(), {});
+    if (json.at("search") == "explore") {
+      add_exploration(json);
+    }
+    if (json.contains("unverified")) {
+      unite_by("scenario", sum_.emplace("unverified", array()).first->value().as_array(),
+               json.at("unverified").as_array(), {});
+    }
     if (json.contains("variants")) {
       unite_by("values", sum_.emplace("variants", array()).first->value().as_array(),
                json.at("variants").as_array(), {"schedules", "failing_schedules"});
@@ -202,9 +261,12 @@ class Merger {
   }
 
   std::map<std::string, ShardSet> searches_;  // by identity
-  object sum_{{"search", nullptr},   {"format", kSearchResultFormat}, {"schedules", 0},
-              {"seconds", 0},        {"violations", array()},         {"findings", array()},
-              {"coverage", object()}};
+  object sum_{{"search", nullptr},     {"format", kSearchResultFormat},
+              {"schedules", 0},        {"seconds", 0},
+              {"violations", array()}, {"findings", array()},
+              {"coverage", object()},  {"notes", array()}};
+  std::map<std::string, std::string> injections_;  // as in Conclusion
+  bool lacks_injections_ = false;
   std::size_t merged_count_ = 0;
   array lost_;
   array unfinished_;

@@ -67,6 +67,10 @@ json::value tally_json(const Tally& tally) {
   for (const Remark& remark : tally.remarks) {
     remarks[remark.text] = remark.times;
   }
+  json::array why_idle;
+  for (const auto& [id, why] : tally.effects.why_idle) {
+    why_idle.push_back(json::array{id, why});
+  }
   return json::object{{"schedules", tally.schedules},
                       {"failing", tally.failing},
                       {"idle", tally.idle},
@@ -74,7 +78,9 @@ json::value tally_json(const Tally& tally) {
                       {"sightings", std::move(sightings)},
                       {"first", schedule_json(tally.first)},
                       {"inconclusive", schedule_json(tally.first_inconclusive)},
-                      {"remarks", std::move(remarks)}};
+                      {"remarks", std::move(remarks)},
+                      {"acted", json::value_from(tally.effects.acted)},
+                      {"why_idle", std::move(why_idle)}};
 }
 
 Tally tally_from(const json::value& json) {
@@ -93,6 +99,13 @@ Tally tally_from(const json::value& json) {
   }
   for (const auto& remark : json.at("remarks").as_object()) {
     tally.remarks.push_back({remark.key(), remark.value().to_number<std::uint64_t>()});
+  }
+  // The first release did not record effects.
+  if (json.as_object().contains("acted")) {
+    tally.effects.acted = json::value_to<std::set<unsigned>>(json.at("acted"));
+    for (const json::value& entry : json.at("why_idle").as_array()) {
+      tally.effects.why_idle[entry.at(0).to_number<unsigned>()] = entry.at(1).as_string();
+    }
   }
   return tally;
 }

@@ -100,6 +100,18 @@ std::string roughly(double number) {
   return "about " + grouped(std::llround(std::round(number / unit) * unit));
 }
 
+std::vector<std::string> bound_caveats(const boost::json::value& bounds) {
+  std::vector<std::string> caveats;
+  if (count_in(bounds, "anywheres") > 0 && bounds.at("hits") != "all") {
+    caveats.emplace_back("bounded by `hits: ends`: the middle hits of a loop were not tried");
+  }
+  if (!bounds.at("preemptions").is_null()) {
+    caveats.push_back(fmt::format("bounded by `preemptions: {}`: no schedule with more was tried",
+                                  count_in(bounds, "preemptions")));
+  }
+  return caveats;
+}
+
 std::string search_summary(const boost::json::object& result) {
   std::string text = summary_line("search:", extent_text(result));
   if (result.contains("idle_schedules") && count_in(result, "idle_schedules") > 0) {

@@ -42,9 +42,11 @@ class Walker {
     const std::unique_ptr<Setup> setup = plan_.variants.setup(variant_);
     Machine machine(*setup, plan_.driver, plan_.platform, false);
     Search search(*setup, machine, plan_.bounds);
-    search.visit_idle = [this](const Schedule& schedule, std::span<const Remark> remarks) {
-      return count([&] { tally_.add_idle(schedule, remarks); });
+    search.visit_idle = [this](const Schedule& schedule, std::span<const Remark> remarks,
+                               std::span<const Effect> effects) {
+      return count([&] { tally_.add_idle(schedule, remarks, effects); });
     };
+    search.should_stop = [this] { return board_.should_stop.load(std::memory_order_relaxed); };
     return search.run(
         [&](const Schedule& schedule, const Referee& referee) {
           return count([&] { tally_.add(schedule, referee, machine); });

@@ -33,14 +33,16 @@ std::set<fs::path> scenarios_under(const fs::path& folder) {
 
 // The one that fails first, if it has a choice.
 Schedule schedule_of(const KnownFindings::Example& example, Driver& driver,
-                     model::Platform& platform) {
+                     model::Platform& platform, const std::function<bool()>& should_stop) {
   if (example.document.find("schedule") == nullptr &&
       one_line(example.document).find("anywhere") == std::string::npos) {
     return {};
   }
   const Setup setup(read_scenario(example.document, example.file));
   Machine machine(setup, driver, platform, false);
-  return Runner(setup, machine).run().schedule;
+  Runner runner(setup, machine);
+  runner.should_stop = should_stop;
+  return runner.run().schedule;
 }
 
 }  // namespace
@@ -71,12 +73,16 @@ void KnownFindings::add(const Node& document, const fs::path& file) {
   }
 }
 
-void KnownFindings::study(Driver& driver, model::Platform& platform) {
+void KnownFindings::study(Driver& driver, model::Platform& platform,
+                          const std::function<bool()>& should_stop) {
   for (Example& example : examples_) {
+    if (should_stop && should_stop()) {
+      return;
+    }
     try {
-      example.cause =
-          diagnose({example.document, example.file, schedule_of(example, driver, platform)}, driver,
-                   platform);
+      example.cause = diagnose(
+          {example.document, example.file, schedule_of(example, driver, platform, should_stop)},
+          driver, platform);
     } catch (const InputError&) {
       example.cause.reset();  // it names what this kernel lacks
     } catch (const std::invalid_argument&) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,7 +25,9 @@ class KnownFindings {
   explicit KnownFindings(const std::vector<std::filesystem::path>& folders = {});
 
   // Runs each once, so no Machine may exist. What this driver or platform cannot run stays unknown.
-  void study(Driver& driver, model::Platform& platform);
+  // If `should_stop` says so, the rest stay unknown too.
+  void study(Driver& driver, model::Platform& platform,
+             const std::function<bool()>& should_stop = {});
 
   std::optional<std::string> name_of(const Cause& cause) const;
   const std::vector<Example>& examples() const { return examples_; }

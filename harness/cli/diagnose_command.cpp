@@ -122,6 +122,9 @@ std::string diagnosis_line(const std::string& file, const Diagnosis& diagnosis) 
   if (!outcome.reason.empty()) {
     json["reason"] = outcome.reason;
   }
+  if (!outcome.caveats.empty()) {
+    json["notes"] = boost::json::array(outcome.caveats.begin(), outcome.caveats.end());
+  }
   return json_line(json);
 }
 
@@ -131,8 +134,12 @@ std::string diagnosis_text(const std::string& file, const Diagnosis& diagnosis) 
                                              : upper_case(verdict_name(diagnosis.outcome.verdict));
   const std::string detail = diagnosis.known.value_or(
       diagnosis.cause ? diagnosis.cause->description() : diagnosis.outcome.reason);
-  return fmt::format("{:<5} {}\n{}", word, printable(file),
-                     detail.empty() ? "" : wrapped("      ", printable(detail), 6));
+  std::string text = fmt::format("{:<5} {}\n{}", word, printable(file),
+                                 detail.empty() ? "" : wrapped("      ", printable(detail), 6));
+  for (const std::string& caveat : diagnosis.outcome.caveats) {
+    text += wrapped("      note: ", caveat, 6);
+  }
+  return text;
 }
 
 Status perform_diagnose(const Options& options) {

@@ -123,7 +123,7 @@ class Comparison {
 
   Schedule common_schedule() {
     if (setup_.scenario.schedule) {
-      note_ = "both sides follow the stored schedule";
+      notes_.emplace_back("both sides follow the stored schedule");
       return setup_.scenario.schedule->schedule;
     }
     if (setup_.anywheres.empty()) {
@@ -133,10 +133,11 @@ class Comparison {
         on_both([&](const DriverImage& image) { return search_side(setup_, image); });
     const bool new_fails = found[1].at("fails").as_bool();
     const bool old_fails = found[0].at("fails").as_bool();
-    note_ = new_fails || old_fails
-                ? fmt::format("both sides follow the first schedule that fails on the {} one",
-                              new_fails ? "new" : "old")
-                : "no schedule fails on either side, and only the first is compared";
+    notes_.push_back(
+        new_fails || old_fails
+            ? fmt::format("both sides follow the first schedule that fails on the {} one",
+                          new_fails ? "new" : "old")
+            : "no schedule fails on either side, and only the first is compared");
     return {
         boost::json::value_to<std::vector<std::uint64_t>>(found[new_fails ? 1 : 0].at("points"))};
   }
@@ -152,21 +153,25 @@ class Comparison {
   }
 
   std::string text_of(const Parting& parting) const {
-    return parting.text(printable(setup_.scenario.file.string()), setup_.scenario.cpu_count > 1) +
-           (note_.empty() ? "" : wrapped("note: ", note_, 2));
+    std::string text =
+        parting.text(printable(setup_.scenario.file.string()), setup_.scenario.cpu_count > 1);
+    for (const std::string& note : notes_) {
+      text += wrapped("note: ", note, 2);
+    }
+    return text;
   }
 
   std::string json_of(const Parting& parting) const {
     boost::json::object object = parting.json();
     object["file"] = printable(setup_.scenario.file.string());
-    object["notes"] = note_.empty() ? boost::json::array() : boost::json::array({note_.c_str()});
+    object["notes"] = boost::json::value_from(notes_);
     return json_line(object);
   }
 
   const Options& options_;
   const Setup setup_;
   const std::array<DriverImage, 2> images_;
-  std::string note_;
+  std::vector<std::string> notes_ = unsearched_caveats(setup_.scenario);
 };
 
 Status compare_kernels(const Options& options) {

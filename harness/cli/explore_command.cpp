@@ -1,10 +1,12 @@
 #include <fmt/format.h>
 
 #include <boost/json.hpp>
+#include <chrono>
 
 #include "harness/campaign/conclusion.h"
 #include "harness/campaign/result_json.h"
 #include "harness/campaign/summary.h"
+#include "harness/campaign/unused_keys.h"
 #include "harness/cli/chosen_case.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/search_state.h"
@@ -36,6 +38,18 @@ Exploration exploration_of(const Node& document, const Options& options) {
   return read_exploration(written != nullptr ? with_overrides(*written, overrides) : overrides);
 }
 
+// Unless the user bounds it, the search reaches as deep as the schedule that `run` replays.
+SearchBounds bounds_for(const Setup& setup, const Exploration& exploration) {
+  SearchBounds bounds = exploration.bounds;
+  if (setup.scenario.schedule && std::ranges::count(exploration.keys, "preemptions") == 0) {
+    // At a lane's first point, a handover only chooses which lane starts.
+    const auto stored = std::ranges::count_if(setup.scenario.schedule->schedule.handovers,
+                                              [](const Handover& each) { return each.point > 1; });
+    bounds.preemptions = std::clamp<unsigned>(stored, *bounds.preemptions, kMostPreemptions);
+  }
+  return bounds_that_apply(setup, bounds);
+}
+
 std::uint64_t patience_of(const Options& options) {
   if (options.has("first") && options.has("all")) {
     throw InputError("--first and --all contradict each other");
@@ -61,21 +75,49 @@ Provenance provenance_of_search(const Trial& trial, bool has_reproducer) {
 
 class Explorer {
  public:
-  Explorer(const Options& options, const Plan& plan, const DriverImage& image)
-      : options_(options), plan_(plan), image_(image) {}
+  Explorer(const Options& options, const Plan& plan, const DriverImage& image, SearchBudget budget)
+      : options_(options), plan_(plan), image_(image), budget_(budget) {}
 
-  Status run(const SearchBudget& budget) {
-    const double estimate = estimate_schedules(plan_);
+  Status run(const std::vector<std::string>& caveats) {
+    constexpr double kShareToEstimate = 0.1;
+    const double estimate = estimate_schedules(plan_, [this] {
+      return budget_.seconds && elapsed() > *budget_.seconds * kShareToEstimate;
+    });
     const std::string identity = identity_of(plan_);
-    SearchState state(options_, identity, plan_.shard, estimate);
+    SearchState state(
+        options_, identity, [this] { return bounded_identity(); }, plan_.shard, estimate);
+    SearchBudget rest = state.rest_of(budget_);
+    if (rest.seconds) {
+      *rest.seconds -= elapsed();
+    }
     const CampaignResult campaign = run_campaign(
-        plan_, state.start(), state.rest_of(budget), workers_for(options_, estimate),
+        plan_, state.start(), rest, workers_for(options_, estimate),
         [&](const Progress& settled, std::uint64_t schedules) { state.watch(settled, schedules); });
     state.finish(campaign);
-    return report(conclude(plan_, campaign), search_json(plan_, campaign, identity, estimate));
+    Conclusion conclusion = conclude(plan_, campaign);
+    boost::json::object search = search_json(plan_, campaign, identity, estimate);
+    search["injections"] = boost::json::value_from(conclusion.injections);
+    std::vector<std::string>& all = conclusion.outcome.caveats = bound_caveats(search.at("bounds"));
+    all.insert(all.end(), caveats.begin(), caveats.end());
+    return report(conclusion, std::move(search));
   }
 
  private:
+  double elapsed() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
+  }
+
+  bool is_too_late_to_shrink() const {
+    constexpr double kSecondsOfGrace = 1;
+    return budget_.seconds && elapsed() > *budget_.seconds + kSecondsOfGrace;
+  }
+
+  std::string bounded_identity() const {
+    Plan bounded = plan_;
+    bounded.bounds.tries_every_hit = false;
+    return identity_of(bounded);
+  }
+
   // Seen from the root, paths are absolute, so that `merge` or a script can put the text anywhere.
   std::filesystem::path reproducer_home() const {
     return plan_.shard.count > 1
@@ -86,8 +128,11 @@ class Explorer {
   boost::json::object shrunk_finding(const Conclusion& conclusion, const Setup& setup) const {
     const Outcome& outcome = conclusion.outcome;
     const Shrunk shrunk =
-        shrink({plan_.variants.document(conclusion.variant), setup.scenario.file, outcome.schedule,
-                violation_to_keep({outcome.violations.data(), outcome.own_violations})},
+        shrink({.document = plan_.variants.document(conclusion.variant),
+                .file = setup.scenario.file,
+                .schedule = outcome.schedule,
+                .violation = violation_to_keep({outcome.violations.data(), outcome.own_violations}),
+                .should_stop = [this] { return is_too_late_to_shrink(); }},
                plan_.driver, plan_.platform);
     boost::json::array assumptions;
     for (const Assumption& assumption : shrunk.assumptions) {
@@ -136,6 +181,8 @@ class Explorer {
   const Options& options_;
   const Plan& plan_;
   const DriverImage& image_;
+  SearchBudget budget_;
+  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
 };
 
 Status explore(const Options& options) {
@@ -158,9 +205,9 @@ Status explore(const Options& options) {
   }
   const Variants variants(document, setup.scenario, driver);
   model::Platform platform(setup.scenario.cpu_count);
-  const Plan plan{variants, driver,  platform, bounds_that_apply(setup, exploration.bounds),
-                  shard,    patience};
-  return Explorer(options, plan, trial.image).run(exploration.budget);
+  const Plan plan{variants, driver, platform, bounds_for(setup, exploration), shard, patience};
+  return Explorer(options, plan, trial.image, exploration.budget)
+      .run(unused_key_caveats(setup, exploration));
 }
 
 }  // namespace
@@ -174,8 +221,8 @@ CommandInfo describe_explore() {
                {"preemptions", "N", "preempt the lanes of `parallel` so often (default 2)"},
                {"hits",
                 "WHICH",
-                "`ends`, the default, injects at an instruction's first two hits and last; `all` "
-                "at every one",
+                "`all`, the default, injects at every hit of an instruction; `ends` only at its "
+                "first two and last",
                 false,
                 0,
                 {"ends", "all"}},

@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
 #include <boost/json.hpp>
-#include <map>
+#include <chrono>
 #include <utility>
 
+#include "harness/campaign/hunt_doubt.h"
 #include "harness/campaign/summary.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/hunt_files.h"
 #include "harness/cli/hunt_json.h"
 #include "harness/cli/hunt_rounds.h"
 #include "harness/cli/hunt_text.h"
@@ -13,8 +15,6 @@
 #include "harness/coverage/coverage.h"
 #include "harness/profile/profile_loader.h"
 #include "harness/report/json_line.h"
-#include "harness/support/descriptor.h"
-#include "harness/support/files.h"
 #include "harness/support/hash.h"
 
 namespace pmusim::cli {
@@ -48,16 +48,6 @@ Node hunted_cpu(const Options& options) {
   return cpu;
 }
 
-// Now, and not after an hour's search.
-void make_out_folder(const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error || access(folder.c_str(), W_OK) != 0) {
-    throw InputError({folder.string()}, "cannot write into this folder: " +
-                                            (error ? error.message() : last_system_error()));
-  }
-}
-
 std::optional<DriverFiles> unpatched_files(Options options) {
   if (std::exchange(options.patches, {}).empty()) {
     return std::nullopt;
@@ -65,22 +55,26 @@ std::optional<DriverFiles> unpatched_files(Options options) {
   return Images(options).get({}).files;
 }
 
-std::optional<std::string> why_in_doubt(const HuntTotals& totals) {
-  std::uint64_t refused = 0;
-  for (const auto& reason : totals.sum.at("refused").as_object()) {
-    refused += reason.value().to_number<std::uint64_t>();
-  }
-  const auto scenarios = totals.sum.at("scenarios").to_number<std::uint64_t>();
+std::optional<std::string> why_in_doubt(const HuntPlan& plan, const HuntTotals& totals) {
   if (!totals.losses.empty()) {
     return fmt::format("{}", fmt::join(totals.losses, "; "));
   }
   if (totals.was_interrupted) {
     return "it was interrupted";
   }
-  if (refused > scenarios / 2) {
-    return "the kernel refused most scenarios";
+  // With few --scenarios, a shard may rightly have none.
+  if (totals.sum.at("scenarios") == 0 &&
+      hunt::round_of(plan.shard.index - 1, plan.scenarios).scenarios > 0) {
+    return "the time was over before a scenario had run";
   }
-  return std::nullopt;
+  return why_hunt_proves_nothing(totals.sum);
+}
+
+// A kernel of pmusim's own series is its own base, while a tree may hold any change.
+bool is_stock_kernel(const Options& options) {
+  std::error_code ignored;
+  return options.patches.empty() &&
+         !(options.kernel && std::filesystem::exists(*options.kernel, ignored));
 }
 
 boost::json::object hunt_result(const HuntPlan& plan, const std::string& cpu,
@@ -92,7 +86,7 @@ boost::json::object hunt_result(const HuntPlan& plan, const std::string& cpu,
       violations.push_back(finding.at("violation"));
     }
   }
-  const std::optional<std::string> doubt = why_in_doubt(totals);
+  const std::optional<std::string> doubt = why_in_doubt(plan, totals);
   const std::string identity = fmt::format("{} {} {} {}", plan.seed, plan.scenarios.value_or(0),
                                            plan.seconds.value_or(0), plan.fails_fast);
   boost::json::object result{
@@ -129,23 +123,27 @@ Status perform_hunt(const Options& options) {
   }
   const std::vector<std::string> folders = options.texts("known");
   causes::KnownFindings known(std::vector<std::filesystem::path>(folders.begin(), folders.end()));
+  std::optional<HuntFiles> files;
   if (plan.out) {
-    make_out_folder(*plan.out);
+    files.emplace(*plan.out);
   }
   Images images(options);
   const DriverImage& image = images.get({});
-  hunt::Grounds grounds(cpu, image.files, unpatched_files(options), std::move(known));
+  std::optional<DriverFiles> unpatched = unpatched_files(options);
+  const auto started = std::chrono::steady_clock::now();
+  hunt::Grounds grounds(cpu, image.files, std::move(unpatched), std::move(known));
 
-  std::map<std::string, std::string> written;
-  const HuntTotals totals = run_rounds(grounds, plan, [&](const HuntTotals& so_far) {
-    for (const boost::json::value& finding : so_far.sum.at("findings").as_array()) {
-      const std::string cause(finding.at("cause").as_string());
-      const std::string text(finding.at("scenario").as_string());
-      if (plan.out && is_new_finding(finding) && std::exchange(written[cause], text) != text) {
-        write_file(plan.file_for(cause), text);
-      }
+  HuntTotals totals = run_rounds(grounds, plan, started, [&](const HuntTotals& so_far) {
+    if (files) {
+      files->keep_so_far(so_far.sum);
     }
   });
+  if (files) {
+    files->publish(totals.sum);
+  }
+  if (is_stock_kernel(options)) {
+    totals.sum["not_modelled"].emplace_object();
+  }
   const boost::json::object result = hunt_result(plan, cpu.text, image, totals, grounds.driver());
   print({.output = options.json ? json_line(result) : hunt_text(result)});
   return result.at("verdict") == "fail"   ? Status::failed

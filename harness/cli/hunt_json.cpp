@@ -13,25 +13,18 @@ boost::json::object finding_json(const hunt::Finding& finding, const HuntPlan& p
                                  const DebugInfo& debug_info) {
   const Shrunk& shrunk = finding.shrunk;
   const std::string cause = finding.known.value_or(finding.cause.key());
-  const std::filesystem::path file = plan.file_for(cause);
   const Setup setup(read_scenario(shrunk.document, shrunk.file));
-  boost::json::object json{
-      {"cause", cause},
-      {"known", finding.known ? boost::json::value(*finding.known) : nullptr},
-      {"check", check_name(shrunk.violation.check)},
-      {"message", shrunk.violation.message},
-      {"diagnosis", causes::cause_json(finding.cause)},
-      {"times", finding.times},
-      {"steps", shrunk.steps},
-      {"scenario", reproducer_text(shrunk, plan.overrides,
-                                   plan.wants_absolute_paths ? "/" / file.filename() : file)},
-      {"violation",
-       outcome_json(setup, {.violations = {shrunk.violation}}, {}, debug_info)["violations"].at(
-           0)}};
-  if (plan.out && !finding.known) {
-    json["file"] = file.string();
-  }
-  return json;
+  return {{"cause", cause},
+          {"known", finding.known ? boost::json::value(*finding.known) : nullptr},
+          {"check", check_name(shrunk.violation.check)},
+          {"message", shrunk.violation.message},
+          {"diagnosis", causes::cause_json(finding.cause)},
+          {"times", finding.times},
+          {"steps", shrunk.steps},
+          {"scenario", reproducer_text(shrunk, plan.overrides, plan.scenario_home())},
+          {"violation",
+           outcome_json(setup, {.violations = {shrunk.violation}}, {}, debug_info)["violations"].at(
+               0)}};
 }
 
 void add_number(boost::json::value& sum, const boost::json::value& more) {
@@ -44,7 +37,7 @@ bool is_same_finding(const boost::json::value& one, const boost::json::value& ot
                                                      causes::read_cause(other.at("diagnosis"))));
 }
 
-// A finding keeps its first name and file, and takes the smallest scenario.
+// A finding keeps its first name, and takes the smallest scenario.
 void add_finding(boost::json::array& sum, const boost::json::value& finding) {
   auto* old = std::ranges::find_if(
       sum, [&](const boost::json::value& each) { return is_same_finding(each, finding); });
@@ -69,6 +62,14 @@ boost::json::object haul_json(const hunt::Haul& haul, const HuntPlan& plan,
   for (const hunt::Finding& finding : haul.findings) {
     findings.push_back(finding_json(finding, plan, debug_info));
   }
+  boost::json::array unverified;
+  for (const Shrunk& failure : haul.unverified) {
+    unverified.push_back(
+        {{"check", check_name(failure.violation.check)},
+         {"message", failure.violation.message},
+         {"steps", failure.steps},
+         {"scenario", reproducer_text(failure, plan.overrides, plan.scenario_home())}});
+  }
   return {{"scenarios", haul.scenarios},
           {"schedules", haul.schedules},
           {"unpatched_too", haul.unpatched_too},
@@ -76,6 +77,8 @@ boost::json::object haul_json(const hunt::Haul& haul, const HuntPlan& plan,
           {"look_alikes", haul.look_alikes},
           {"refused", boost::json::value_from(haul.refused)},
           {"inconclusive", boost::json::value_from(haul.inconclusive)},
+          {"not_modelled", boost::json::value_from(haul.not_modelled)},
+          {"unverified", std::move(unverified)},
           {"findings", std::move(findings)}};
 }
 
@@ -84,13 +87,16 @@ void add_haul(boost::json::object& sum, const boost::json::object& haul) {
        {"scenarios", "schedules", "unpatched_too", "coincidences", "look_alikes"}) {
     add_number(sum[key], haul.at(key));
   }
-  for (const char* key : {"refused", "inconclusive"}) {
+  for (const char* key : {"refused", "inconclusive", "not_modelled"}) {
     for (const auto& entry : haul.at(key).as_object()) {
       add_number(sum[key].as_object()[entry.key()], entry.value());
     }
   }
   for (const boost::json::value& finding : haul.at("findings").as_array()) {
     add_finding(sum["findings"].as_array(), finding);
+  }
+  for (const boost::json::value& failure : haul.at("unverified").as_array()) {
+    sum["unverified"].as_array().push_back(failure);
   }
 }
 

@@ -22,8 +22,9 @@ struct HuntPlan {
   DriverOverrides overrides;
   bool wants_absolute_paths = false;  // in scenarios whose final place is not known
 
-  std::filesystem::path file_for(const std::string& cause) const {
-    return out.value_or(".") / (cause + ".yaml");
+  // Where the paths in a scenario start from.
+  std::filesystem::path scenario_home() const {
+    return (wants_absolute_paths ? "/" : out.value_or(".")) / "failure.yaml";
   }
 };
 

@@ -20,8 +20,22 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr double kSecondsBetweenProgress = 5;
-// A round ends after its current scenario and the shrinking of its failures.
-constexpr double kSecondsOfGrace = 120;
+// The search leaves the end of the time to the failures that it has found.
+constexpr double kShareForFailures = 0.05;
+constexpr double kMostSecondsForFailures = 10;
+// Past the time, for what is left of shrinking and of comparing.
+constexpr double kSecondsToShrink = 0.5;
+constexpr double kSecondsToCompare = 1;
+// A round looks at the clock between runs, so one that is this late is stuck in a run.
+constexpr double kSecondsOfGrace = 60;
+
+hunt::Phase phase_at(double seconds, double budget) {
+  const double reserve = std::min(budget * kShareForFailures, kMostSecondsForFailures);
+  return seconds < budget - reserve             ? hunt::Phase::searching
+         : seconds < budget + kSecondsToShrink  ? hunt::Phase::shrinking
+         : seconds < budget + kSecondsToCompare ? hunt::Phase::comparing
+                                                : hunt::Phase::over;
+}
 
 // What the processes of a hunt have in common. A shard's rounds are its turns, counted from 0.
 struct HuntBoard {
@@ -30,6 +44,7 @@ struct HuntBoard {
   std::atomic<std::uint64_t> scenarios = 0;
   std::atomic<std::uint64_t> schedules = 0;
   std::atomic<bool> has_new_finding = false;
+  std::atomic<hunt::Phase> phase = hunt::Phase::searching;
 
   void stop_from(std::uint64_t turn) {
     std::uint64_t old = first_unwanted_turn;
@@ -51,8 +66,8 @@ class Hunter {
 
   // Each round has a process of its own, so that nothing of the one before can reach it.
   void take_turns(const Crew::Send& send) {
-    for (std::uint64_t turn = 0; (turn = board_.next_turn++) < board_.first_unwanted_turn &&
-                                 round_at(turn).scenarios > 0;) {
+    for (std::uint64_t turn = 0;
+         is_wanted(turn = board_.next_turn++, 0) && round_at(turn).scenarios > 0;) {
       Crew own(1, [&](unsigned /*member*/, const Crew::Send& answer) { answer(take_turn(turn)); });
       while (own.listen(1h, [&](std::string_view line) { send(std::string(line)); })) {
       }
@@ -63,6 +78,13 @@ class Hunter {
   }
 
  private:
+  // However short the time, the first round tries to run one scenario.
+  bool is_wanted(std::uint64_t turn, std::uint64_t scenarios_done) const {
+    const bool is_first = turn == 0 && scenarios_done == 0;
+    return turn < board_.first_unwanted_turn &&
+           board_.phase <= (is_first ? hunt::Phase::shrinking : hunt::Phase::searching);
+  }
+
   hunt::Round round_at(std::uint64_t turn) const {
     return hunt::round_of(turn * plan_.shard.count + plan_.shard.index - 1, plan_.scenarios);
   }
@@ -82,10 +104,11 @@ class Hunter {
       if (has_found) {
         board_.has_new_finding = true;
       }
-      return turn < board_.first_unwanted_turn && !(has_found && plan_.fails_fast);
+      return is_wanted(turn, haul.scenarios) && !(has_found && plan_.fails_fast);
     };
     try {
-      const hunt::Haul haul = grounds_.run(plan_.seed, round_at(turn), goes_on);
+      const hunt::Haul haul =
+          grounds_.run(plan_.seed, round_at(turn), goes_on, [this] { return board_.phase.load(); });
       if (plan_.fails_fast && haul.has_new_finding()) {
         board_.stop_from(turn + 1);
       }
@@ -125,8 +148,8 @@ void show_hunt_progress(const HuntBoard& board, double seconds) {
 }  // namespace
 
 HuntTotals run_rounds(hunt::Grounds& grounds, const HuntPlan& plan,
+                      std::chrono::steady_clock::time_point started,
                       const std::function<void(const HuntTotals&)>& on_haul) {
-  const auto started = std::chrono::steady_clock::now();
   const Interruption interruption;
   const Shared<HuntBoard> board;
   Crew crew(plan.jobs, [&](unsigned /*member*/, const Crew::Send& send) {
@@ -136,27 +159,29 @@ HuntTotals run_rounds(hunt::Grounds& grounds, const HuntPlan& plan,
   HuntTotals totals{haul_json({}, plan, grounds.driver().debug_info())};
   std::map<std::uint64_t, boost::json::object> early;
   std::uint64_t next_turn = 0;
+  const auto has_enough = [&] {
+    return plan.fails_fast &&
+           std::ranges::any_of(totals.sum["findings"].as_array(), is_new_finding);
+  };
   const auto deliver = [&](std::string_view line) {
     boost::json::object turn = boost::json::parse(line).as_object();
     early[turn.at("turn").to_number<std::uint64_t>()] = turn;
-    while (early.contains(next_turn) &&
-           !(plan.fails_fast &&
-             std::ranges::any_of(totals.sum["findings"].as_array(), is_new_finding))) {
+    while (early.contains(next_turn) && !has_enough()) {
       add_turn(totals, early.extract(next_turn++).mapped());
       on_haul(totals);
     }
   };
-  std::optional<double> stopped_at;
+  std::optional<double> budget = plan.seconds;
   for (double shown = 0; crew.listen(20ms, deliver);) {
     totals.seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
-    if (!stopped_at &&
-        (Interruption::has_come() || (plan.seconds && totals.seconds >= *plan.seconds))) {
-      totals.was_interrupted = Interruption::has_come();
-      stopped_at = totals.seconds;
-      board->stop_from(0);
+    if (Interruption::has_come() && !std::exchange(totals.was_interrupted, true)) {
+      budget = std::min(totals.seconds, budget.value_or(totals.seconds));
     }
-    if (stopped_at && totals.seconds > *stopped_at + kSecondsOfGrace) {
+    if (budget) {
+      board->phase = phase_at(totals.seconds, *budget);
+    }
+    if (budget && totals.seconds > *budget + kSecondsOfGrace) {
       totals.losses.emplace_back("a round did not end");
       break;
     }
@@ -168,8 +193,9 @@ HuntTotals run_rounds(hunt::Grounds& grounds, const HuntPlan& plan,
   if (crew.casualty()) {
     totals.losses.push_back(fmt::format("a worker died ({})", *crew.casualty()));
   }
-  // What waits behind a lost round still counts.
-  for (const auto& [number, turn] : totals.losses.empty() ? decltype(early){} : early) {
+  // What waits behind a round that was lost, or never begun, still counts.
+  for (const auto& [number, turn] :
+       totals.losses.empty() && has_enough() ? decltype(early){} : early) {
     add_turn(totals, turn);
     on_haul(totals);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/json/object.hpp>
+#include <chrono>
 #include <functional>
 #include <set>
 #include <string>
@@ -20,8 +21,9 @@ struct HuntTotals {
 };
 
 // Runs the shard's rounds, several at a time, and adds up their hauls in order. Shows progress.
-// `on_haul` sees the totals after each.
+// `on_haul` sees the totals after each. The plan's time counts from `started`.
 HuntTotals run_rounds(hunt::Grounds& grounds, const HuntPlan& plan,
+                      std::chrono::steady_clock::time_point started,
                       const std::function<void(const HuntTotals&)>& on_haul);
 
 }  // namespace pmusim::cli

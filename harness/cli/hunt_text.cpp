@@ -25,12 +25,11 @@ std::uint64_t hunt_number(const boost::json::value& json, std::string_view key) 
 }
 
 // Without a file to look in, the scenario itself is shown.
-std::string new_finding_text(const boost::json::value& finding) {
-  std::string text =
-      wrapped("NEW  ", hunt_string(finding.at("diagnosis"), "description"), 5) +
-      wrapped("     ",
-              fmt::format("{}: {}", hunt_string(finding, "check"), hunt_string(finding, "message")),
-              5);
+std::string failure_entry(const std::string& heading, const boost::json::value& finding) {
+  std::string text = heading + wrapped("     ",
+                                       fmt::format("{}: {}", hunt_string(finding, "check"),
+                                                   hunt_string(finding, "message")),
+                                       5);
   if (finding.as_object().contains("file")) {
     return text + fmt::format("     {} in {}\n", counted(hunt_number(finding, "steps"), "step"),
                               hunt_string(finding, "file"));
@@ -82,7 +81,13 @@ std::string hunt_text(const boost::json::object& result) {
   const boost::json::array& findings = result.at("findings").as_array();
   std::string text;
   for (const boost::json::value& finding : findings) {
-    text += is_new_finding(finding) ? new_finding_text(finding) : "";
+    if (is_new_finding(finding)) {
+      text += failure_entry(
+          wrapped("NEW  ", hunt_string(finding.at("diagnosis"), "description"), 5), finding);
+    }
+  }
+  for (const boost::json::value& failure : result.at("unverified").as_array()) {
+    text += failure_entry("UNVERIFIED  it may be an old bug\n", failure);
   }
   const auto found = std::ranges::count_if(findings, is_new_finding);
   text += wrapped(

@@ -5,9 +5,9 @@
 #include "harness/campaign/merge.h"
 #include "harness/campaign/summary.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/fresh_file.h"
 #include "harness/report/json_line.h"
 #include "harness/report/prose.h"
-#include "harness/support/files.h"
 #include "harness/support/strings.h"
 
 namespace pmusim::cli {
@@ -37,6 +37,9 @@ std::string merged_text(const boost::json::object& merged) {
   if (merged.contains("reason")) {
     text += wrapped("  ", printable(text_in(merged, "reason")), 4);
   }
+  for (const boost::json::value& note : merged.at("notes").as_array()) {
+    text += wrapped("  note: ", printable(note.as_string()), 4);
+  }
   for (const boost::json::value& finding : merged.at("findings").as_array()) {
     const std::string known = text_in(finding, "known");
     text += wrapped("  ",
@@ -48,17 +51,18 @@ std::string merged_text(const boost::json::object& merged) {
   return text + '\n' + search_summary(merged);
 }
 
-void write_findings(const std::filesystem::path& folder,
-                    const std::vector<boost::json::value>& findings) {
-  unsigned number = 0;
-  for (const boost::json::value& finding : findings) {
+boost::json::array unverified_in(const boost::json::object& merged) {
+  return merged.contains("unverified") ? merged.at("unverified").as_array() : boost::json::array();
+}
+
+template <typename Failures>
+void write_failures(const std::filesystem::path& folder, std::string_view stem,
+                    const Failures& failures) {
+  for (const boost::json::value& failure : failures) {
     std::filesystem::create_directories(folder);
-    std::filesystem::path file;
-    const std::string scenario = text_in(finding, "scenario");
-    do {
-      file = folder / fmt::format("failure-{}.yaml", ++number);
-    } while (std::filesystem::exists(file) && read_file(file) != scenario);
-    write_file(file, scenario);
+    write_fresh_file(
+        folder, [&](unsigned number) { return fmt::format("{}-{}.yaml", stem, number); },
+        text_in(failure, "scenario"));
   }
 }
 
@@ -67,7 +71,8 @@ Status merge(const Options& options) {
   const boost::json::object merged = merge_shards(files);
   print({.output = options.json ? json_line(merged) : merged_text(merged)});
   if (options.has("out")) {
-    write_findings(*options.text("out"), new_findings_in(merged));
+    write_failures(*options.text("out"), "failure", new_findings_in(merged));
+    write_failures(*options.text("out"), "unverified", unverified_in(merged));
   }
   const std::string verdict = text_in(merged, "verdict");
   return verdict == "pass"   ? Status::passed

@@ -27,12 +27,26 @@ std::string rough_time(double seconds) {
                                : fmt::format("{:.3g} days", seconds / kDay);
 }
 
+std::string state_identity(const std::string& identity, Shard shard) {
+  return fmt::format("{}-{}-{}-" PMUSIM_VERSION, identity, shard.index, shard.count);
+}
+
+bool is_state_of(const std::filesystem::path& file, const std::string& identity) {
+  try {
+    load_progress(file, identity);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 }  // namespace
 
-SearchState::SearchState(const Options& options, const std::string& identity, Shard shard,
+SearchState::SearchState(const Options& options, const std::string& identity,
+                         const std::function<std::string()>& bounded_identity, Shard shard,
                          double estimate)
     : is_users_(options.has("state")),
-      identity_(fmt::format("{}-{}-{}-" PMUSIM_VERSION, identity, shard.index, shard.count)),
+      identity_(state_identity(identity, shard)),
       expected_(estimate / shard.count),
       is_terminal_(isatty(STDERR_FILENO) != 0) {
   file_ = options.text("state").value_or(linux_builder::cache_directory() / "searches" / identity_);
@@ -43,6 +57,11 @@ SearchState::SearchState(const Options& options, const std::string& identity, Sh
       say_of_search(fmt::format("resuming after {} schedules", grouped(start_.schedules)));
     }
   } catch (const std::exception&) {
+    if (is_users_ && is_state_of(file_, state_identity(bounded_identity(), shard))) {
+      throw InputError({file_.string()},
+                       "this is the state of a search with `--hits ends`; give that option to go "
+                       "on with it, or another file to try every hit");
+    }
     if (is_users_) {
       throw;
     }

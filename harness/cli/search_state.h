@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <string>
 
 #include "harness/campaign/campaign.h"
@@ -13,7 +14,9 @@ namespace pmusim::cli {
 // itself; and shows it on standard error.
 class SearchState {
  public:
-  SearchState(const Options& options, const std::string& identity, Shard shard, double estimate);
+  // `bounded_identity` is that of the same search with `hits: ends`.
+  SearchState(const Options& options, const std::string& identity,
+              const std::function<std::string()>& bounded_identity, Shard shard, double estimate);
 
   const Progress& start() const { return start_; }
   // A search that resumes by itself ends at the same schedule as if nothing had stopped it.

@@ -32,6 +32,8 @@ struct Outcome {
   std::vector<EventTotals> events;
   RunTotals totals;
   std::string digest;
+
+  std::vector<std::string> caveats;  // what the verdict does not cover, such as a search not made
 };
 
 }  // namespace pmusim

@@ -19,7 +19,26 @@ Verdict verdict_of(const Outcome& outcome) {
                                      : Verdict::inconclusive;
 }
 
+// A race that never happened is no pass.
+Outcome doubting_idle_injections(Outcome outcome, const InjectionEffects& effects,
+                                 const Setup& setup) {
+  const std::map<unsigned, std::string> complaints = effects.complaints(setup);
+  if (outcome.verdict == Verdict::pass && !complaints.empty()) {
+    outcome.verdict = Verdict::inconclusive;
+    outcome.reason = complaints.begin()->second;
+  }
+  return outcome;
+}
+
 }  // namespace
+
+std::vector<std::string> unsearched_caveats(const Scenario& scenario) {
+  if (scenario.explore.keys.empty()) {
+    return {};
+  }
+  return {fmt::format("`explore` ({}) was not searched; only `pmusim explore` does that",
+                      fmt::join(scenario.explore.keys, ", "))};
+}
 
 void Runner::rewind(const Schedule& schedule, const std::vector<record::Sink*>& sinks) {
   machine_.power_cycle();
@@ -91,7 +110,7 @@ Outcome Runner::conclude(const Tally& tally) {
 Outcome Runner::run_stored(const StoredSchedule& stored) {
   const std::string& image = machine_.image_hash();
   if (stored.image.text == image) {
-    return run(stored.schedule);
+    return run_only(stored.schedule);
   }
   Outcome outcome{
       Verdict::inconclusive,
@@ -102,27 +121,38 @@ Outcome Runner::run_stored(const StoredSchedule& stored) {
   return outcome;
 }
 
+Outcome Runner::run_only(const Schedule& schedule) {
+  Outcome outcome = run(schedule);
+  InjectionEffects effects;
+  effects.add(machine_.effects());
+  return doubting_idle_injections(std::move(outcome), effects, setup_);
+}
+
 Outcome Runner::run() {
-  if (setup_.scenario.schedule) {
-    return run_stored(*setup_.scenario.schedule);
-  }
-  if (setup_.anywheres.empty()) {
-    return run(Schedule{});
-  }
+  const Scenario& scenario = setup_.scenario;
+  Outcome outcome = scenario.schedule          ? run_stored(*scenario.schedule)
+                    : setup_.anywheres.empty() ? run_only({})
+                                               : run_everywhere();
+  outcome.caveats = unsearched_caveats(scenario);
+  return outcome;
+}
+
+Outcome Runner::run_everywhere() {
   auto started = std::chrono::steady_clock::now();
   Tally tally;
   Search search(setup_, machine_, {.preemptions = std::nullopt, .tries_every_hit = true});
-  search.visit_idle = [&](const Schedule& schedule, std::span<const Remark> remarks) {
-    tally.add_idle(schedule, remarks);
+  search.visit_idle = [&](const Schedule& schedule, std::span<const Remark> remarks,
+                          std::span<const Effect> effects) {
+    tally.add_idle(schedule, remarks, effects);
     return true;
   };
-  search.run(
+  const bool is_whole = search.run(
       [&](const Schedule& schedule, const Referee& referee) {
         tally.add(schedule, referee, machine_);
         if (when_slow && std::chrono::steady_clock::now() - started > kSlow) {
           std::exchange(when_slow, nullptr)(tally.schedules);
         }
-        return true;
+        return !should_stop || !should_stop();
       },
       [&, is_first = true]() mutable {
         // The boot and the set-up come before the first unit, and are no part of the search.
@@ -132,7 +162,11 @@ Outcome Runner::run() {
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started;
   Outcome outcome = conclude(tally);
   outcome.search->seconds = elapsed.count();
-  return outcome;
+  if (!is_whole && outcome.verdict == Verdict::pass) {
+    outcome.verdict = Verdict::inconclusive;
+    outcome.reason = "the search was stopped";
+  }
+  return doubting_idle_injections(std::move(outcome), tally.effects, setup_);
 }
 
 }  // namespace pmusim

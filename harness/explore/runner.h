@@ -7,6 +7,9 @@
 
 namespace pmusim {
 
+// For the verdict of a command that does not search what stands under `explore`.
+std::vector<std::string> unsearched_caveats(const Scenario& scenario);
+
 // Runs a scenario under the checks: its stored schedule, or else each way of placing its
 // `anywhere`s, with one interleaving of `parallel`.
 class Runner {
@@ -15,6 +18,8 @@ class Runner {
 
   // Is told once, with the schedules so far, if run() takes long.
   std::function<void(std::uint64_t schedules)> when_slow;
+  // If set, true ends run() early, with no pass.
+  std::function<bool()> should_stop;
 
   Outcome run();
   Outcome run(const Schedule& schedule);
@@ -29,6 +34,8 @@ class Runner {
  private:
   void rewind(const Schedule& schedule, const std::vector<record::Sink*>& sinks);
   Outcome run_stored(const StoredSchedule& stored);
+  Outcome run_only(const Schedule& schedule);
+  Outcome run_everywhere();
 
   const Setup& setup_;
   Machine& machine_;

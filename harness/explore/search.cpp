@@ -158,8 +158,11 @@ void Search::pass_idle(const Node& node, const Fork& fork) {
   for (const std::string_view note : finder_.notes(*fork.idle_notes)) {
     add_remark(idle_remarks_, note, 1);
   }
+  idle_effects_ = *node.effects_of_pass;
+  idle_effects_[setup_.anywheres[*fork.anywhere]->id] = {false,
+                                                         finder_.notes(*fork.idle_notes).front()};
   apply(fork);
-  is_stopped_ = !visit_idle(schedule_, idle_remarks_);
+  is_stopped_ = !visit_idle(schedule_, idle_remarks_, idle_effects_);
   undo(fork);
 }
 
@@ -182,13 +185,17 @@ void Search::walk(Node node) {
   const std::vector<Fork> forks = run_schedule(node);
   const Conflicts own = node.is_trunk ? conflicts_ : Conflicts{};
   std::vector<Remark> remarks;
+  std::vector<Effect> effects;
   if (vouches_for_idle_forks()) {
     remarks = referee_.remarks();
     node.remarks_of_pass = &remarks;
+    effects = machine_.effects();
+    node.effects_of_pass = &effects;
   }
   if (is_whole() && node.preemptions == wanted_preemptions_ && enters_unit(node, own)) {
     is_stopped_ = !(*visit_)(schedule_, referee_);
   }
+  is_stopped_ = is_stopped_ || (!forks.empty() && should_stop && should_stop());
   const std::size_t checkpoints = checkpoints_.size();
   for (auto first = forks.begin(); first != forks.end() && !is_stopped_;) {
     const auto end = std::find_if(first, forks.end(),
@@ -263,6 +270,9 @@ double Search::estimate() {
   double sum = 0;
   unsigned descents = 0;
   for (std::uint64_t effort = 0; descents < kMostDescents && effort < kMostTraps; ++descents) {
+    if (descents > 0 && should_stop && should_stop()) {
+      break;
+    }
     schedule_ = root;
     conflicts_.clear();
     Node node;

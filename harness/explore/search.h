@@ -26,12 +26,17 @@ class Search {
 
   // An injection whose steps are all left out changes nothing, so if the run without it passes,
   // so does the schedule. If this is set, it sees such schedules in place of their being run.
-  std::function<bool(const Schedule& schedule, std::span<const Remark> remarks)> visit_idle;
+  std::function<bool(const Schedule& schedule, std::span<const Remark> remarks,
+                     std::span<const Effect> effects)>
+      visit_idle;
+  // If set, it is asked after each run, and true ends the search or the estimate.
+  std::function<bool()> should_stop;
 
   // Starts from power-on. True unless it was stopped.
   bool run(const Visitor& visit, const Claimer& claim = {});
 
-  // The number of schedules, from random descents (Knuth, 1975). The same on every call.
+  // The number of schedules, from random descents (Knuth, 1975). The same on every call,
+  // unless it is stopped.
   double estimate();
 
  private:
@@ -41,6 +46,7 @@ class Search {
     unsigned preemptions = 0;
     bool is_trunk = false;  // it lies above the units, so everybody runs it
     const std::vector<Remark>* remarks_of_pass = nullptr;  // if idle forks need no run
+    const std::vector<Effect>* effects_of_pass = nullptr;
   };
   struct Checkpoint {
     std::size_t stage;
@@ -79,6 +85,7 @@ class Search {
   Schedule schedule_;
   Conflicts conflicts_;
   std::vector<Remark> idle_remarks_;
+  std::vector<Effect> idle_effects_;
   unsigned wanted_preemptions_ = 0;  // in this pass
   const Visitor* visit_ = nullptr;
   const Claimer* claim_ = nullptr;

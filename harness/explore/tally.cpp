@@ -31,17 +31,20 @@ void Tally::add(const Schedule& schedule, const Referee& referee, const Machine&
   }
   ++schedules;
   unreached += is_unreached ? 1 : 0;
+  effects.add(machine.effects());
   for (const Remark& remark : referee.remarks()) {
     add_remark(remarks, remark.text, remark.times);
   }
 }
 
-void Tally::add_idle(const Schedule& schedule, std::span<const Remark> own_remarks) {
+void Tally::add_idle(const Schedule& schedule, std::span<const Remark> own_remarks,
+                     std::span<const Effect> own_effects) {
   if (unreached == schedules) {
     first = schedule;
   }
   ++schedules;
   ++idle;
+  effects.add(own_effects);
   for (const Remark& remark : own_remarks) {
     add_remark(remarks, remark.text, remark.times);
   }
@@ -55,6 +58,7 @@ void Tally::add(const Tally& later) {
   idle += later.idle;
   unreached += later.unreached;
   failing += later.failing;
+  effects.add(later.effects);
   for (const Sighting& sighting : later.sightings) {
     add_sighting(sightings, sighting.check, sighting.event, sighting.schedule);
   }

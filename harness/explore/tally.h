@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/explore/injection_effects.h"
 #include "harness/explore/referee.h"
 #include "harness/machine/machine.h"
 
@@ -27,9 +28,11 @@ struct Tally {
   std::optional<Schedule> first;               // that reached every anchor, or else of all
   std::optional<Schedule> first_inconclusive;  // that could not be run to its end
   std::vector<Remark> remarks;
+  InjectionEffects effects;
 
   void add(const Schedule& schedule, const Referee& referee, const Machine& machine);
-  void add_idle(const Schedule& schedule, std::span<const Remark> own_remarks);
+  void add_idle(const Schedule& schedule, std::span<const Remark> own_remarks,
+                std::span<const Effect> own_effects);
   void add(const Tally& later);
 };
 

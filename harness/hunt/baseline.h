@@ -14,17 +14,21 @@ namespace pmusim::hunt {
 class Baseline {
  public:
   // Must come before this process makes its Platform. The new process calls `unload_driver` first.
-  Baseline(const DriverFiles& files, unsigned most_cpus,
-           const std::function<void()>& unload_driver);
+  Baseline(const DriverFiles& files, unsigned most_cpus, const std::function<void()>& unload_driver,
+           const PhaseClock& clock);
   ~Baseline();
   Baseline(const Baseline&) = delete;
   Baseline& operator=(const Baseline&) = delete;
 
   // As fails_likewise(). A scenario that is not valid there counts as failing. Throws
-  // std::runtime_error if the process has died.
+  // OutOfTime, and std::runtime_error if the process has died.
   bool fails(const std::string& yaml, Feature wording, Reach reach) const;
+  // As stops_likewise(). A scenario that is not valid there does not stop. Throws likewise.
+  bool stops(const std::string& yaml, const std::string& gist) const;
 
  private:
+  bool ask(const std::string& yaml, const std::string& gist, Feature wording, Reach reach) const;
+
   pid_t process_ = 0;
   Descriptor socket_;
 };

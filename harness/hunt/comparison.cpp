@@ -60,7 +60,7 @@ std::vector<Path> timings_in(const Node& document, const Setup& setup) {
 
 class Comparison {
  public:
-  Comparison(const Node& document, Feature wording, Stand stand)
+  Comparison(const Node& document, Feature wording, const Stand& stand)
       : document_(document), wording_(wording), stand_(stand) {
     const Setup setup(read_scenario(document, {}));
     timings_ = timings_in(document, setup);
@@ -77,19 +77,19 @@ class Comparison {
     if (schedule_->points.empty()) {
       return !trial.run(*schedule_).violations.empty();
     }
-    const std::vector<Step>& steps = trial.setup().scenario.steps;
-    const auto host =
-        std::ranges::find_if(steps, [](const Step& step) { return !step.during.empty(); });
-    const bool can_branch = schedule_->handovers.empty() && host != steps.end();
-    trial.branch_at(can_branch ? host - steps.begin() + 1 : 1, *schedule_);
+    branch(trial);
     return !trial.run(*schedule_).violations.empty() ||
-           any_shift(kDenseShifts, [&](std::int64_t shift) {
-             Schedule moved = *schedule_;
-             for (std::uint64_t& point : moved.points) {
-               point = shifted(point, shift);
-             }
-             return shows(trial.run(moved).violations);
-           });
+           any_shift(kDenseShifts,
+                     [&](std::int64_t shift) { return shows(trial.run(moved(shift)).violations); });
+  }
+
+  bool stops_nearby(const std::string& gist) const {
+    Trial trial(document_, stand_, kHighestEffortLimit);
+    branch(trial);
+    const auto stops = [&](std::int64_t shift) {
+      return gist_of(trial.run(moved(shift)).reason) == gist;
+    };
+    return stops(0) || (!schedule_->points.empty() && any_shift(kDenseShifts, stops));
   }
 
   bool fails_at_another_point() const {
@@ -125,7 +125,31 @@ class Comparison {
   }
 
  private:
+  void mind_the_time() const {
+    if (stand_.is_past(Phase::comparing)) {
+      throw OutOfTime{};
+    }
+  }
+
+  void branch(Trial& trial) const {
+    const std::vector<Step>& steps = trial.setup().scenario.steps;
+    const auto host =
+        std::ranges::find_if(steps, [](const Step& step) { return !step.during.empty(); });
+    const bool can_branch = schedule_->handovers.empty() && host != steps.end();
+    trial.branch_at(can_branch ? host - steps.begin() + 1 : 1, *schedule_);
+  }
+
+  Schedule moved(std::int64_t shift) const {
+    mind_the_time();
+    Schedule schedule = *schedule_;
+    for (std::uint64_t& point : schedule.points) {
+      point = shifted(point, shift);
+    }
+    return schedule;
+  }
+
   bool fails_with(const Path& timing, std::int64_t shift) const {
+    mind_the_time();
     Node nudged = document_;
     Node& number = node_at(nudged, timing);
     number.text = std::to_string(shifted(number_of(number), shift));
@@ -150,8 +174,11 @@ class Comparison {
       has_failed = shows(referee.violations());
       // A run with many NMIs counts as many.
       schedules += 1 + trial.machine().totals().nmis / 8;
-      return !has_failed && schedules < kMostSchedulesCompared;
+      return !has_failed && schedules < kMostSchedulesCompared && !stand_.is_past(Phase::comparing);
     });
+    if (!has_failed) {
+      mind_the_time();
+    }
     return has_failed;
   }
 
@@ -164,14 +191,18 @@ class Comparison {
 
 }  // namespace
 
-bool fails_likewise(const Node& document, Feature wording, Reach reach, Stand stand) {
+bool fails_likewise(const Node& document, Feature wording, Reach reach, const Stand& stand) {
   const Comparison comparison(document, wording, stand);
   return comparison.fails_nearby() ||
          (reach == Reach::everywhere &&
           (comparison.fails_with_other_timing() || comparison.fails_at_another_point()));
 }
 
-bool is_coincidence(const Node& document, Feature wording, Stand stand) {
+bool stops_likewise(const Node& document, const std::string& gist, const Stand& stand) {
+  return Comparison(document, 0, stand).stops_nearby(gist);
+}
+
+bool is_coincidence(const Node& document, Feature wording, const Stand& stand) {
   return Comparison(document, wording, stand).needs_exact_timing();
 }
 

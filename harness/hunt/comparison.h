@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "harness/hunt/footprint.h"
 #include "harness/hunt/trial.h"
@@ -15,12 +16,15 @@ enum class Reach : std::uint8_t {
 };
 
 // Whether this driver fails the scenario as it is, or with that wording within reach of it.
-// The image that a `schedule` names does not matter.
-bool fails_likewise(const Node& document, Feature wording, Reach reach, Stand stand);
+// The image that a `schedule` names does not matter. These functions throw OutOfTime.
+bool fails_likewise(const Node& document, Feature wording, Reach reach, const Stand& stand);
+
+// Whether this driver stops at "not modelled" with that gist, on or near the scenario's schedule.
+bool stops_likewise(const Node& document, const std::string& gist, const Stand& stand);
 
 // Whether a shrunk scenario fails only because a PMI or an assist comes at just the right cycle.
 // Any patch moves such luck about, so it proves nothing against this one; a race that the patch
 // really has is found by injection.
-bool is_coincidence(const Node& document, Feature wording, Stand stand);
+bool is_coincidence(const Node& document, Feature wording, const Stand& stand);
 
 }  // namespace pmusim::hunt

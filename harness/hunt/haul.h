@@ -29,9 +29,11 @@ struct Haul {
   std::uint64_t unpatched_too = 0;
   std::uint64_t coincidences = 0;  // of timing, which a patch changes anyway
   std::uint64_t look_alikes = 0;   // not shrunk, since others like them were
+  std::vector<Shrunk> unverified;  // the hunt ended before it knew whether these are new
   // By the gist of the reason.
   std::map<std::string, std::uint64_t> refused;
   std::map<std::string, std::uint64_t> inconclusive;
+  std::map<std::string, std::uint64_t> not_modelled;  // those of them that the base does not excuse
   std::vector<coverage::Block> blocks;
 
   bool has_new_finding() const {

@@ -24,25 +24,29 @@ Grounds::Grounds(const Node& cpu, const DriverFiles& files, std::optional<Driver
       unpatched_(std::move(unpatched)),
       known_(std::move(known)) {}
 
-Haul Grounds::run(std::uint64_t seed, Round round,
-                  const std::function<bool(const Haul&)>& goes_on) {
+Haul Grounds::run(std::uint64_t seed, Round round, const std::function<bool(const Haul&)>& goes_on,
+                  const PhaseClock& clock) {
   std::optional<Baseline> baseline;
   if (unpatched_) {
-    baseline.emplace(*unpatched_, kMostCpus, [this] { driver_.reset(); });
+    baseline.emplace(
+        *unpatched_, kMostCpus, [this] { driver_.reset(); }, clock);
   }
   model::Platform platform(kMostCpus);
-  const Stand stand{*driver_, platform};
+  const Stand stand{*driver_, platform, clock};
+  Haul haul;
   if (!baseline) {
-    known_.study(*driver_, platform);
+    known_.study(*driver_, platform, [&] { return !goes_on(haul); });
   }
   coverage::BlockRecorder recorder(*driver_);
   Random random(seed, round.number);
-  Haul haul;
   Tracker tracker(palette_, aim_, stand, recorder, random, haul);
   Triage triage(stand, baseline ? &*baseline : nullptr, known_, haul);
   while (haul.scenarios < round.scenarios && goes_on(haul)) {
     for (const Failure& failure : tracker.try_next()) {
       triage.take(failure, tracker.effort());
+    }
+    for (const UnmodelledRun& run : tracker.take_unmodelled()) {
+      triage.take(run);
     }
   }
   haul.blocks = recorder.all_taken();

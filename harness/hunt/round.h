@@ -9,6 +9,7 @@
 #include "harness/hunt/aim.h"
 #include "harness/hunt/haul.h"
 #include "harness/hunt/palette.h"
+#include "harness/hunt/phase.h"
 
 namespace pmusim::hunt {
 
@@ -30,8 +31,10 @@ class Grounds {
   Grounds(const Node& cpu, const DriverFiles& files, std::optional<DriverFiles> unpatched,
           causes::KnownFindings known);
 
-  // A process can run one round only. `goes_on` is asked after each scenario.
-  Haul run(std::uint64_t seed, Round round, const std::function<bool(const Haul&)>& goes_on);
+  // A process can run one round only. `goes_on` is asked after each scenario, and once it has
+  // said no it must stay so.
+  Haul run(std::uint64_t seed, Round round, const std::function<bool(const Haul&)>& goes_on,
+           const PhaseClock& clock);
 
   Driver& driver() { return *driver_; }
 

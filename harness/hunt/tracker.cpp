@@ -34,7 +34,7 @@ std::optional<std::size_t> pick_host(const Corpus::Entry& entry, Random& random)
 
 }  // namespace
 
-Tracker::Tracker(const Palette& palette, const Aim& aim, Stand stand,
+Tracker::Tracker(const Palette& palette, const Aim& aim, const Stand& stand,
                  coverage::BlockRecorder& recorder, Random& random, Haul& haul)
     : palette_(palette),
       stand_(stand),
@@ -51,7 +51,14 @@ void Tracker::note(const Sketch& sketch, const Trial& trial, const Schedule& sch
   if (ending.kind == Ending::Kind::passed && schedule.handovers.empty()) {
     corpus_.offer(sketch, footprint_, ending.effort);
   } else if (ending.kind == Ending::Kind::inconclusive) {
-    ++haul_.inconclusive[gist_of(ending.reason)];
+    const std::string gist = gist_of(ending.reason);
+    ++haul_.inconclusive[gist];
+    if (const auto like = std::ranges::find(unmodelled_, gist, &UnmodelledRun::gist);
+        like != unmodelled_.end()) {
+      ++like->times;
+    } else if (ending.is_not_modelled()) {
+      unmodelled_.push_back({document_of(sketch, palette_), schedule, gist});
+    }
   } else if (ending.kind == Ending::Kind::failed || ending.kind == Ending::Kind::refused) {
     const Feature symptom = symptom_of(ending.violations.front(), trial.setup().facts);
     if (std::ranges::count(failures_, symptom, &Failure::symptom) == 0) {
@@ -94,7 +101,7 @@ void Tracker::sweep(Sketch& sketch, std::size_t host) {
     const Schedule schedule{sketch.points()};
     const Ending ending = trial.run(schedule);
     note(sketch, trial, schedule, ending);
-    if (ending.effort > kUsualEffortLimit / 4) {
+    if (ending.effort > kUsualEffortLimit / 4 || stand_.is_past(Phase::searching)) {
       break;
     }
   }
@@ -153,7 +160,8 @@ bool Tracker::interleave(const Sketch& sketch) {
       schedule.handovers.clear();
       forks = first_forks;
     }
-    if (forks.empty() || ending.effort > kUsualEffortLimit / 4) {
+    if (forks.empty() || ending.effort > kUsualEffortLimit / 4 ||
+        stand_.is_past(Phase::searching)) {
       break;
     }
     fork = random_.among(forks);

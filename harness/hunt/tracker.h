@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <map>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "harness/hunt/corpus.h"
@@ -21,14 +23,23 @@ struct Failure {
   std::uint64_t effort = 0;
 };
 
+// A schedule that came to something that is not modelled.
+struct UnmodelledRun {
+  Node document;
+  Schedule schedule;
+  std::string gist;
+  std::uint64_t times = 1;  // with the scenario's other schedules that stopped so
+};
+
 // Makes one scenario after another, each guided by what the earlier ones did, and runs it.
 class Tracker {
  public:
-  Tracker(const Palette& palette, const Aim& aim, Stand stand, coverage::BlockRecorder& recorder,
-          Random& random, Haul& haul);
+  Tracker(const Palette& palette, const Aim& aim, const Stand& stand,
+          coverage::BlockRecorder& recorder, Random& random, Haul& haul);
 
   // Returns the next scenario's first failure of each symptom.
   std::vector<Failure> try_next();
+  std::vector<UnmodelledRun> take_unmodelled() { return std::exchange(unmodelled_, {}); }
   std::uint64_t effort() const { return effort_; }
 
  private:
@@ -50,6 +61,7 @@ class Tracker {
   Footprint footprint_;
   Spots::Tries tries_;
   std::vector<Failure> failures_;
+  std::vector<UnmodelledRun> unmodelled_;
   std::uint64_t effort_ = 0;
 };
 

@@ -30,7 +30,8 @@ Shrunk Triage::shrink_it(const Failure& failure, bool heeds_baseline) {
   ShrinkRequest request{.document = failure.document,
                         .schedule = failure.schedule,
                         .violation = failure.violation,
-                        .most_runs = kMostShrinkingRuns};
+                        .most_runs = kMostShrinkingRuns,
+                        .should_stop = [this] { return stand_.is_past(Phase::shrinking); }};
   if (heeds_baseline) {
     request.is_wanted = [&](const std::string& yaml) {
       return !baseline_->fails(yaml, wording_of(failure.violation), Reach::everywhere);
@@ -49,6 +50,13 @@ std::optional<Shrunk> Triage::shrink_to_patch(const Failure& failure) {
     }
     Shrunk shrunk = shrink_it(failure, heeds_baseline);
     const Feature wording = wording_of(shrunk.violation);
+    // Only a small scenario can be searched well enough on the unpatched kernel to blame a patch.
+    if (shrunk.was_stopped && (!shrunk.is_minimal || heeds_baseline)) {
+      if (fails_unpatched(failure, Reach::everywhere)) {
+        break;
+      }
+      throw OutOfTime{};
+    }
     if (is_coincidence(shrunk.document, wording, stand_)) {
       ++haul_.coincidences;
       return std::nullopt;
@@ -110,21 +118,43 @@ bool Triage::is_set_aside(const Failure& failure) {
   return is_old;
 }
 
+void Triage::shrink_and_file(const Failure& failure, History& history) {
+  std::optional<Shrunk> shrunk =
+      baseline_ != nullptr ? shrink_to_patch(failure) : shrink_it(failure, false);
+  if (!shrunk) {
+    return;
+  }
+  const causes::Cause cause = cause_of(shrunk->document, shrunk->schedule);
+  // What is left to drop may be all that keeps it from being recognised.
+  if (shrunk->was_stopped && !shrunk->is_minimal && !known_.name_of(cause)) {
+    throw OutOfTime{};
+  }
+  history.findings.insert(file(cause, std::move(*shrunk)));
+}
+
+void Triage::leave_unverified(const Failure& failure) {
+  haul_.unverified.emplace_back(unshrunk(failure)).was_stopped = true;
+}
+
 void Triage::examine(const Failure& failure, std::uint64_t effort_of_search) {
   // These runs are not the hunt's own, and add nothing to its coverage.
   const coverage::BlockRecorder aside(stand_.driver);
   const causes::Cause rough = cause_of(failure.document, failure.schedule);
   const std::optional<std::string> known = known_.name_of(rough);
   History& history = histories_[known.value_or(rough.key())];
-  const bool is_first = history.seen++ == 0;
-  if ((is_first && !known) || can_afford(history, effort_of_search)) {
+  const bool is_needed = history.seen++ == 0 && !known;
+  if (is_needed || (can_afford(history, effort_of_search) && !stand_.is_past(Phase::searching))) {
     ++history.shrunk;
-    if (std::optional<Shrunk> shrunk =
-            baseline_ != nullptr ? shrink_to_patch(failure) : shrink_it(failure, false)) {
-      const causes::Cause cause = cause_of(shrunk->document, shrunk->schedule);
-      history.findings.insert(file(cause, std::move(*shrunk)));
+    try {
+      shrink_and_file(failure, history);
+      return;
+    } catch (const OutOfTime&) {
+      if (is_needed) {
+        throw;
+      }
     }
-  } else if (known) {
+  }
+  if (known) {
     file(rough, unshrunk(failure));
   } else {
     ++haul_.look_alikes;
@@ -139,6 +169,27 @@ void Triage::take(const Failure& failure, std::uint64_t effort_of_search) {
   } catch (const std::invalid_argument& error) {
     // That is a fault of pmusim's, but no reason to lose the rest of the round.
     ++haul_.inconclusive[error.what()];
+  } catch (const OutOfTime&) {
+    leave_unverified(failure);
+  }
+}
+
+void Triage::take(const UnmodelledRun& run) {
+  Node document = run.document;
+  if (run.schedule != Schedule{}) {
+    shrinking::put(document, "schedule", schedule_node(stand_.driver.files().hash, run.schedule));
+  }
+  bool is_shared = false;
+  try {
+    is_shared = baseline_ != nullptr && baseline_->stops(one_line(document), run.gist);
+  } catch (const OutOfTime&) {
+    is_shared = shared_stops_.contains(run.gist);
+  }
+  if (is_shared) {
+    shared_stops_.insert(run.gist);
+  } else if (run.schedule == Schedule{} || !shared_stops_.contains(run.gist)) {
+    // A patch moves the points, so a schedule can miss a stop that both kernels have.
+    haul_.not_modelled[run.gist] += run.times;
   }
 }
 

@@ -17,10 +17,13 @@ namespace pmusim::hunt {
 class Triage {
  public:
   // With a patch there is a `baseline`, and all that it does not show is new, whatever is `known`.
-  Triage(Stand stand, const Baseline* baseline, const causes::KnownFindings& known, Haul& haul)
+  Triage(const Stand& stand, const Baseline* baseline, const causes::KnownFindings& known,
+         Haul& haul)
       : stand_(stand), baseline_(baseline), known_(known), haul_(haul) {}
 
   void take(const Failure& failure, std::uint64_t effort_of_search);
+  // Counts it against the hunt, unless the unpatched kernel stops there too.
+  void take(const UnmodelledRun& run);
 
  private:
   struct History {
@@ -38,6 +41,8 @@ class Triage {
   Shrunk unshrunk(const Failure& failure) const;
   Shrunk shrink_it(const Failure& failure, bool heeds_baseline);
   std::optional<Shrunk> shrink_to_patch(const Failure& failure);
+  void shrink_and_file(const Failure& failure, History& history);
+  void leave_unverified(const Failure& failure);
   std::size_t file(const causes::Cause& cause, Shrunk shrunk);
 
   Stand stand_;
@@ -45,6 +50,7 @@ class Triage {
   const causes::KnownFindings& known_;
   Haul& haul_;
   std::map<std::string, History> histories_;  // by the cause that a failure has before shrinking
+  std::set<std::string> shared_stops_;        // the gists that the unpatched kernel has shown
   std::uint64_t effort_ = 0;
 };
 

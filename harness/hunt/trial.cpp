@@ -34,7 +34,8 @@ void Trial::Meter::take(const record::Stamp& stamp, const record::Record& record
   }
 }
 
-Trial::Trial(const Node& document, Stand stand, std::uint64_t effort_limit, record::Sink* observer)
+Trial::Trial(const Node& document, const Stand& stand, std::uint64_t effort_limit,
+             record::Sink* observer)
     : setup_(read_scenario(document, {})),
       machine_(setup_, stand.driver, stand.platform, false),
       referee_(setup_),

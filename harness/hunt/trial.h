@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/explore/referee.h"
+#include "harness/hunt/phase.h"
 #include "harness/machine/machine.h"
 #include "harness/shrink/misuse.h"
 
@@ -15,6 +16,9 @@ namespace pmusim::hunt {
 struct Stand {
   Driver& driver;
   model::Platform& platform;
+  PhaseClock clock;  // without one, there is no hurry
+
+  bool is_past(Phase phase) const { return clock && clock() > phase; }
 };
 
 // Effort is counted in records, which stand for time without depending on a clock.
@@ -34,13 +38,17 @@ struct Ending {
   std::vector<Violation> violations;
   std::string reason;  // unless it passed or failed
   std::uint64_t effort = 0;
+
+  bool is_not_modelled() const {
+    return kind == Kind::inconclusive && reason.starts_with("not modelled");
+  }
 };
 
 // Runs schedules of one scenario under the checks, and cuts short those that take too much effort.
 class Trial {
  public:
   // Throws InputError.
-  Trial(const Node& document, Stand stand, std::uint64_t effort_limit,
+  Trial(const Node& document, const Stand& stand, std::uint64_t effort_limit,
         record::Sink* observer = nullptr);
 
   // Runs up to that stage, where later runs then start.

@@ -100,6 +100,21 @@ std::optional<std::string> Injector::unreached() const {
   return std::nullopt;
 }
 
+void Injector::note_effect(const Injection& injection, Effect effect) {
+  Effect& sum = state[injection.id].effect;
+  sum = {sum.has_acted || effect.has_acted, sum.why_idle.empty() ? effect.why_idle : sum.why_idle};
+}
+
+// Steps that only look, such as `expect`, are all that some injections are meant to do.
+Effect Injector::effect_of(const Injection& injection) const {
+  const Progress& progress = state[injection.id];
+  if (!progress.was_reached) {
+    return {};
+  }
+  return progress.effect.has_acted || progress.effect.why_idle.empty() ? Effect{true}
+                                                                       : progress.effect;
+}
+
 std::uint64_t Injector::points_to_next_visit() const {
   std::uint64_t distance = survey ? 1 : model::kNever;
   if (strands_.current() < tracks_.size()) {

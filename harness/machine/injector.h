@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "harness/machine/cpus.h"
+#include "harness/machine/effect.h"
 #include "harness/machine/scout.h"
 
 namespace pmusim {
@@ -20,6 +21,7 @@ class Injector : public PointListener {
     bool was_followed = false;
     bool was_reached = false;
     std::uint64_t passes = 0;  // of an anchor whose `hit` was too high
+    Effect effect;
   };
   using State = std::vector<Progress>;
   using Fire = std::function<void(const Injection& injection, unsigned cpu)>;
@@ -32,6 +34,8 @@ class Injector : public PointListener {
               const std::function<void()>& body);
   // Why the first anchor that was followed and never reached was not.
   std::optional<std::string> unreached() const;
+  void note_effect(const Injection& injection, Effect effect);
+  Effect effect_of(const Injection& injection) const;
   void abandon();
 
   std::uint64_t points_to_next_visit() const override;

@@ -137,6 +137,14 @@ bool Interpreter::is_idle(const Injection& injection, unsigned cpu,
   });
 }
 
+// Work is done whether or not it is counted. So on a counter that runs before or after the step,
+// a `count` also tests the points at which the driver has it stopped.
+void Interpreter::credit_counts(const std::vector<Injection>& injections) {
+  for (const Injection& injection : injections) {
+    injector_.note_effect(injection, {effects_.would_count(injection.steps)});
+  }
+}
+
 void Interpreter::run_list(const std::vector<Step>& steps, const Scope& scope) {
   for (const Step& step : steps) {
     run(step, scope);
@@ -162,6 +170,9 @@ void Interpreter::run(const Step& step, const Scope& scope) {
 void Interpreter::run_turn(const Turn& turn) {
   const Step& step = turn.step;
   rig_.emit(turn.cpu, record::StepBegan{turn.scope.number, turn.scope.depth, step.spelling.text});
+  if (turn.scope.injection != nullptr) {
+    injector_.note_effect(*turn.scope.injection, effects_.of(step, turn.venue()));
+  }
   const auto act = [&] {
     const std::int64_t result =
         std::visit([&](const auto& action) { return perform(turn, action); }, step.action);
@@ -171,13 +182,16 @@ void Interpreter::run_turn(const Turn& turn) {
     act();
   } else {
     unsigned unfinished = 0;
+    credit_counts(step.during);
     injector_.follow(
         step.during,
         [&](const Injection& injection, unsigned cpu) {
-          inject(injection, {turn.scope.number, turn.scope.depth + 1, cpu, &unfinished});
+          inject(injection,
+                 {turn.scope.number, turn.scope.depth + 1, cpu, &unfinished, &injection});
         },
         act);
     cpus_.strands().wait_until([&] { return unfinished == 0; });
+    credit_counts(step.during);
   }
   end_step(turn.cpu, turn.scope.depth);
 }

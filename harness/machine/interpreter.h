@@ -11,6 +11,7 @@
 #include "harness/machine/expectations.h"
 #include "harness/machine/injector.h"
 #include "harness/machine/scheduler.h"
+#include "harness/machine/step_effects.h"
 #include "harness/machine/workload.h"
 
 namespace pmusim {
@@ -44,6 +45,7 @@ class Interpreter {
     // Inside `do`: the CPU whose driver code was stopped, and the strands that its step waits for.
     std::optional<unsigned> stopped_cpu;
     unsigned* unfinished = nullptr;
+    const Injection* injection = nullptr;
     std::map<unsigned, TaskIndex>* preempted = nullptr;  // in mid-call, by CPU
   };
 
@@ -61,6 +63,7 @@ class Interpreter {
   void run(const Step& step, const Scope& scope);
   void run_turn(const Turn& turn);
   void inject(const Injection& injection, const Scope& scope);
+  void credit_counts(const std::vector<Injection>& injections);
   bool is_idle(const Injection& injection, unsigned cpu, std::vector<std::string_view>& notes);
   void start_strand(unsigned& unfinished, std::function<void()> body);
   void own_step(unsigned number, const std::string& verb, EventIndex event,
@@ -102,6 +105,7 @@ class Interpreter {
   SystemCalls calls_;
   Scheduler scheduler_;
   Workload workload_;
+  StepEffects effects_{rig_, books_, workload_};
   Expectations expectations_;
   model::Choices choices_;
 };

@@ -203,6 +203,14 @@ bool Machine::missed_an_anchor() const {
   });
 }
 
+std::vector<Effect> Machine::effects() const {
+  std::vector<Effect> all(setup_.injections.size());
+  for (const Injection* injection : setup_.injections) {
+    all[injection->id] = parts_->injector.effect_of(*injection);
+  }
+  return all;
+}
+
 EventTotals Machine::totals_of(EventIndex event) const {
   const Books& books = parts_->books;
   return {books.ledger.account(event).count, books.ledger.best_truth(event),

@@ -9,6 +9,7 @@
 
 #include "harness/drivers/symbols/anchor_matcher.h"
 #include "harness/machine/driver.h"
+#include "harness/machine/effect.h"
 #include "harness/machine/scout.h"
 #include "harness/machine/setup.h"
 #include "harness/records/records.h"
@@ -68,7 +69,8 @@ class Machine {
 
   bool ended_early() const;
   std::optional<std::string> why_inconclusive() const;
-  bool missed_an_anchor() const;  // `anywhere`s aside
+  bool missed_an_anchor() const;        // `anywhere`s aside
+  std::vector<Effect> effects() const;  // of each injection, by its id
   EventTotals totals_of(EventIndex event) const;
   RunTotals totals() const;
   const model::Platform& platform() const { return platform_; }
@@ -76,6 +78,7 @@ class Machine {
   const Ledger& ledger() const;
   // As the event is opened with them; until the boot has ended, as the scenario has them.
   const EventAttributes& attributes_of(EventIndex event) const;
+  const Image& image() const { return driver_.image(); }
   const std::string& image_hash() const { return driver_.files().hash; }
 
  private:

@@ -64,7 +64,7 @@ json::object outcome_json(const Setup& setup, const Outcome& outcome, const Prov
   for (const Violation& violation : outcome.violations) {
     violations.push_back(violation_json(setup, violation, debug_info));
   }
-  json::array notes;
+  json::array notes(outcome.caveats.begin(), outcome.caveats.end());
   for (const Remark& remark : outcome.remarks) {
     notes.emplace_back(remark.text);
   }

@@ -25,6 +25,9 @@ std::string headline(const Outcome& outcome, const Provenance& provenance) {
 std::string totals_text(const Setup& setup, const Outcome& outcome) {
   constexpr std::size_t kMostEvents = 12;
   std::string text;
+  for (const std::string& caveat : outcome.caveats) {
+    text += wrapped("  note: ", caveat, 4);
+  }
   for (std::size_t event = 0; event < outcome.events.size() && event < kMostEvents; ++event) {
     const EventTotals& totals = outcome.events[event];
     std::string line = fmt::format("{} ends at {}, truth {}", setup.facts[event].name,

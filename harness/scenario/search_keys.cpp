@@ -32,13 +32,14 @@ std::vector<Alternatives> read_alternatives(const Node& explore, std::string_vie
   return all;
 }
 
-bool says_all(const Node& explore, std::string_view key, const std::string& bounded) {
+std::optional<bool> says_all(const Node& explore, std::string_view key,
+                             const std::string& bounded) {
   const Node* node = find_given(explore, key);
   if (node != nullptr && node->scalar(in_quotes(key)) != "all" && node->text != bounded) {
     throw InputError(node->place,
                      unknown_word(fmt::format("value of {}", key), node->text, {bounded, "all"}));
   }
-  return node != nullptr && node->text == "all";
+  return node != nullptr ? std::optional(node->text == "all") : std::nullopt;
 }
 
 }  // namespace
@@ -52,13 +53,18 @@ Exploration read_exploration(const Node& node) {
                                                            preemptions->place);
     explore.bounds.preemptions = number_of(*preemptions);
   }
-  explore.bounds.tries_every_hit = says_all(node, "hits", "ends");
-  explore.bounds.switches_everywhere = says_all(node, "switches", "conflicts");
+  explore.bounds.tries_every_hit = says_all(node, "hits", "ends").value_or(true);
+  explore.bounds.switches_everywhere = says_all(node, "switches", "conflicts").value_or(false);
   if (const Node* schedules = find_given(node, "schedules")) {
     explore.budget.schedules = positive_number(text_of(*schedules, "'schedules'"), "'schedules'");
   }
   if (const Node* time = find_given(node, "time")) {
     explore.budget.seconds = parse_seconds(text_of(*time, "'time'"));
+  }
+  for (const Node& key : node.keys) {
+    if (find_given(node, key.text) != nullptr) {
+      explore.keys.push_back(key.text);
+    }
   }
   return explore;
 }

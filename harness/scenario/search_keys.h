@@ -34,8 +34,9 @@ struct Alternatives {
 struct Exploration {
   std::vector<Alternatives> hardware;
   std::vector<Alternatives> options;
-  SearchBounds bounds;
+  SearchBounds bounds{.tries_every_hit = true};
   SearchBudget budget;
+  std::vector<std::string> keys;  // that were given
 };
 
 // At that point of its own, counted from 1 over the whole run, a lane of `parallel` stalls.

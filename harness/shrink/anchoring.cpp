@@ -98,7 +98,8 @@ std::optional<Draft> anchored_at(Judge& judge, const Draft& draft, std::size_t a
 }  // namespace
 
 Draft anchored(Judge& judge, Draft draft, const Filter& is_wanted) {
-  for (std::size_t anywhere = draft.schedule.points.size(); anywhere-- > 0;) {
+  for (std::size_t anywhere = draft.schedule.points.size();
+       anywhere-- > 0 && !judge.bench().is_stopped();) {
     if (std::optional<Draft> result = anchored_at(judge, draft, anywhere, is_wanted)) {
       draft = std::move(*result);
     }

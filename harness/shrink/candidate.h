@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct Workbench {
   model::Platform& platform;
   std::filesystem::path file;
   std::uint64_t runs = 0;
+  std::function<bool()> should_stop;
+
+  bool is_stopped() const { return should_stop && should_stop(); }
 };
 
 // A long run counts as several.

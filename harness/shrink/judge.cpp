@@ -136,7 +136,7 @@ std::optional<Schedule> Judge::search(const Draft& from, Candidate& candidate, c
         if (fails(candidate, referee.violations())) {
           found = schedule;
         }
-        return !found && (schedules += weight) < kMostSchedulesPerSearch;
+        return !found && (schedules += weight) < kMostSchedulesPerSearch && !bench_.is_stopped();
       });
   bench_.runs += schedules;
   return found && fails(candidate, candidate.run(*found)) ? found : std::nullopt;
@@ -171,6 +171,9 @@ std::optional<Schedule> Judge::find_schedule(const Draft& from, Candidate& candi
 }
 
 std::optional<Draft> Judge::examine(const Draft& from, Node document, Effort effort) {
+  if (bench_.is_stopped()) {
+    return std::nullopt;
+  }
   try {
     Candidate candidate(bench_, document, from.records_allowed());
     Violation shown;
@@ -197,6 +200,9 @@ std::optional<Draft> Judge::examine(const Draft& from, Node document, Effort eff
 }
 
 bool Judge::is_cured(const Draft& from, const Node& document) {
+  if (bench_.is_stopped()) {
+    return false;
+  }
   try {
     Candidate candidate(bench_, document, from.records_allowed());
     return !find_schedule(from, candidate, Effort::search,

@@ -15,7 +15,7 @@ class Reducer {
   Reducer(Judge& judge, std::uint64_t most_runs, Filter is_wanted);
 
   Draft reduce();
-  bool is_spent() const { return judge_.bench().runs >= last_run_; }
+  bool is_spent() const { return judge_.bench().runs >= last_run_ || judge_.bench().is_stopped(); }
 
  private:
   using Pass = std::function<Edits(const Node&)>;

@@ -102,8 +102,10 @@ void record_c_driver(Node& document, const Scenario& scenario, const DriverOverr
 std::string opening_comment(const Shrunk& shrunk, const Node& document) {
   std::vector<std::string> lines = {fmt::format(
       "Fails `{}`: {}", check_name(shrunk.violation.check), trimmed(shrunk.violation.message))};
-  lines.emplace_back(shrunk.assumptions.empty() ? "It rests on none of the model's choices."
-                                                : "It needs hardware on which:");
+  lines.emplace_back(shrunk.was_stopped
+                         ? "There was no time to find which of the model's choices it rests on."
+                     : shrunk.assumptions.empty() ? "It rests on none of the model's choices."
+                                                  : "It needs hardware on which:");
   for (const Assumption& assumption : shrunk.assumptions) {
     lines.push_back("- " + assumption.text());
   }

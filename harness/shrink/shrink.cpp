@@ -37,13 +37,13 @@ const Violation& violation_to_keep(std::span<const Violation> violations) {
 }
 
 Shrunk shrink(const ShrinkRequest& request, Driver& driver, model::Platform& platform) {
-  Workbench bench{driver, platform, request.file};
+  Workbench bench{driver, platform, request.file, 0, request.should_stop};
   Judge judge(bench, request.document, request.schedule, request.violation);
   const Filter is_wanted = [&](const Draft& draft) {
     return request.is_wanted(scenario_text(draft.document));
   };
   Reduction reduction = reduce(judge, request.most_runs, {});
-  if (request.is_wanted && !is_wanted(reduction.anchored)) {
+  if (request.is_wanted && !bench.is_stopped() && !is_wanted(reduction.anchored)) {
     reduction = reduce(judge, request.most_runs, is_wanted);
   }
   Draft& result = reduction.anchored;
@@ -51,15 +51,18 @@ Shrunk shrink(const ShrinkRequest& request, Driver& driver, model::Platform& pla
     put(result.document, "schedule", schedule_node(driver.files().hash, result.schedule));
   }
   put(result.document, "fails", scalar_node(std::string(check_name(result.violation.check))));
+  std::vector<Assumption> assumptions = assumptions_of(judge, reduction.loose);
+  const bool was_stopped = bench.is_stopped();
   return {.document = result.document,
           .file = request.file,
           .schedule = result.schedule,
           .violation = result.violation,
-          .assumptions = assumptions_of(judge, reduction.loose),
+          .assumptions = was_stopped ? std::vector<Assumption>{} : std::move(assumptions),
           .steps = all_steps(result.document).size(),
           .steps_before = all_steps(judge.original().document).size(),
           .runs = bench.runs,
-          .is_minimal = reduction.is_minimal};
+          .is_minimal = reduction.is_minimal,
+          .was_stopped = was_stopped};
 }
 
 }  // namespace pmusim

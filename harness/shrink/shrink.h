@@ -25,6 +25,8 @@ struct ShrinkRequest {
   std::function<bool(const std::string& yaml)> is_wanted;
   // A long run counts as several. Finding assumptions and anchors has small bounds of its own.
   std::uint64_t most_runs = 20'000;
+  // If set, true ends the work early, with the smallest scenario so far. It must then stay true.
+  std::function<bool()> should_stop;
 };
 
 struct Shrunk {
@@ -36,7 +38,8 @@ struct Shrunk {
   std::size_t steps = 0;  // nested ones included
   std::size_t steps_before = 0;
   std::uint64_t runs = 0;
-  bool is_minimal = false;  // no edit is left to try; else the runs ran out
+  bool is_minimal = false;   // no edit is left to try; else the runs ran out
+  bool was_stopped = false;  // by `should_stop`; its assumptions are then unknown
 };
 
 // The earliest, but a wrong count before the sample that shows it, and an `expect` last of all.

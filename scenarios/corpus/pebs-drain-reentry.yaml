@@ -17,7 +17,8 @@ steps:
   - run: {cycles: 200us, rates: {B: 1/5000}}
     during:
       - at: {in: intel_pmu_drain_pebs_nhm, before: "text ds->pebs_index = "}
-        do: [{assist: B}]
+        # Enough for one record. The fix has the PMU stopped here, so that none of it counts.
+        do: [{count: {B: 101}}]
 
 cases:
   - {patch: [../undo/pebs-drain-reentry.cocci], fails: no-phantom}

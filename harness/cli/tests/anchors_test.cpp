@@ -50,6 +50,48 @@ TEST_F(Anchors, WhatIsListedCanBePastedIn) {
   EXPECT_GE(lines, 2);
 }
 
+TEST_F(Anchors, AStaticCallHasItsOwnNameAndThatOfItsTarget) {
+  const auto run_at = [&](int status, const std::string& anchor) {
+    return object(status, {"run", counting_at(anchor, "disable")});
+  };
+  // The first is also the name of a function, which x86_pmu_stop() does not call.
+  for (const char* name : {"x86_pmu_disable", "intel_pmu_disable_event"}) {
+    for (const char* caller : {"x86_pmu_stop", "x86_pmu_del"}) {
+      run_at(0, fmt::format("{{in: {}, before: call {}}}", caller, name));
+      run_at(0, fmt::format("{{in: {}, after: call {}}}", caller, name));
+      run_at(3, fmt::format("{{in: {}, after: call {}, hit: 2}}", caller, name));
+    }
+  }
+  // The function x86_pmu_read() makes the static call of its own name, which is one call.
+  object(3, {"run", counting_at("{in: perf_read, before: call x86_pmu_read, hit: 2}")});
+  expect_read("{in: x86_pmu_read, before: call x86_pmu_read}", 107);
+  expect_read("{in: x86_pmu_read, after: call x86_pmu_read}", 100);
+}
+
+TEST_F(Anchors, ACallThroughAMemberIsNamedAsItIsWritten) {
+  for (const char* name : {"pmu->read", "read", "x86_pmu_read"}) {
+    expect_read(fmt::format("{{in: __perf_event_read, before: call {}}}", name), 107);
+    expect_read(fmt::format("{{in: perf_read, after: call {}}}", name), 100);
+  }
+  object(3, {"run", counting_at("{in: perf_read, before: call mu->read}")});
+}
+
+TEST_F(Anchors, IndirectCallsAreListedAndCanBePastedIn) {
+  Words calls;
+  for (const json::value& listed : objects(
+           0, {"list", "anchors", write("plain.yaml", sampling_scenario("  - disable: A\n"))})) {
+    if (const std::string anchor = text_at(listed, "/anchor");
+        anchor.find("\"call ") != std::string::npos) {
+      calls.push_back(anchor);
+      EXPECT_THAT(pmusim({"run", counting_at(anchor, "disable")}), ExitsWith(0)) << anchor;
+    }
+  }
+  EXPECT_THAT(calls,
+              AllOf(Contains(R"({in: x86_pmu_stop, before: "call x86_pmu_disable"})"),
+                    Contains(R"({in: x86_pmu_stop, before: "call intel_pmu_disable_event"})"),
+                    Contains(HasSubstr("pmu->del"))));
+}
+
 TEST_F(Anchors, WorkAfterTheWriteThatStopsACounterIsNotCounted) {
   const auto count_with = [&](const char* side) {
     const std::string anchor = fmt::format("{{in: perf_ioctl, {}: wrmsr GLOBAL_CTRL}}", side);

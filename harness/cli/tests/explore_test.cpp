@@ -54,9 +54,9 @@ TEST_F(ExploreTest, APassSaysWhatItCovered) {
   EXPECT_THAT(result.errors, ContainsRegex("about [0-9]+ schedules"));
   EXPECT_THAT(unwrapped(result.output),
               AllOf(ContainsRegex("search: exhausted: [0-9]+ schedules, 0 failing"),
-                    HasSubstr("first two hits and last"), HasSubstr("lines")));
+                    HasSubstr("at every point"), HasSubstr("lines"), Not(HasSubstr("bounded"))));
 
-  const json::value every = object(0, {"explore", kNmiInsideRead, "--hits", "all"});
+  const json::value every = object(0, {"explore", kNmiInsideRead});
   EXPECT_EQ(every.at("complete"), true);
   EXPECT_EQ(every.at("schedules"), object(0, {"run", kNmiInsideRead}).at("schedules"));
   EXPECT_EQ(every.at("schedules"), every.at("estimate"));
@@ -69,15 +69,99 @@ TEST_F(ExploreTest, APassNamesTheLinesOfAPatchThatNeverRan) {
   EXPECT_THAT(unwrapped(result.output), HasSubstr("never ran: arch/x86/events/amd/core.c"));
 }
 
-TEST_F(ExploreTest, ALoopIsTriedAtItsEndsUnlessAllHitsAreAskedFor) {
+TEST_F(ExploreTest, ALoopIsTriedAtEveryHitUnlessItsEndsAreAskedFor) {
   const std::string file = write("loop.yaml", R"(cpu: icelake-x
 events: {A: {event: "branches:upp", period: 100}}
 steps:
   - count: {A: 1050}
   - {read: A, during: [{at: anywhere, do: [{nmi: other}]}]}
 )");
-  EXPECT_LT(2 * number_at(object(0, {"explore", file}), "/schedules"),
-            number_at(object(0, {"explore", file, "--hits", "all"}), "/schedules"));
+  EXPECT_LT(2 * number_at(object(0, {"explore", file, "--hits", "ends"}), "/schedules"),
+            number_at(object(0, {"explore", file}), "/schedules"));
+}
+
+TEST_F(ExploreTest, ARaceInTheMiddleOfALoopIsFoundAndABoundThatHidesItIsTold) {
+  write("group.yaml", R"(cpu: icelake-x
+events:
+  A: {event: "branches:u", period: 1000, sample: [ip, read]}
+  B: {event: "branch-misses:u", group: A}
+  C: {event: "cache-misses:u", period: 1000, group: A}
+  D: {event: "cache-references:u", group: A}
+  E: {event: "r81d0:u", group: A}
+steps:
+  - count: {C: 600}
+  - {read: A, during: [{at: anywhere, do: [{overflow: C}]}]}
+)");
+  Words search = {"explore", "group.yaml", "--patch", kNoCompareAndSwap};
+  EXPECT_THAT(checks_failed(object(1, search)), Contains("exact"));
+  search.insert(search.end(), {"--hits", "ends"});
+  EXPECT_THAT(lines_in(pmusim(search).output).at(1), HasSubstr("bounded by `hits: ends`"));
+  const CommandResult merged = pmusim({"merge", shard(0, search, "1/1")});
+  EXPECT_THAT(lines_in(merged.output).at(1), HasSubstr("bounded by `hits: ends`"));
+}
+
+TEST_F(ExploreTest, TheSearchIsAsDeepAsAStoredSchedule) {
+  const std::string file = adder(
+      "schedule: {image: x, switches: [{cpu: 0, point: 2, to: 1}, "
+      "{cpu: 1, point: 2, to: 0}, {cpu: 0, point: 3, to: 1}]}\n");
+  EXPECT_EQ(object(1, {"explore", file}).at_pointer("/bounds/preemptions"), 3);
+}
+
+TEST_F(ExploreTest, AKeyThatIsNotSearchedIsNoted) {
+  const std::string file = write(
+      "keys.yaml",
+      sampling_scenario("  - read: A\nexplore: {hardware: {pmi-skid: [9]}, preemptions: 1}\n"));
+  const std::string unsearched = "`explore` (hardware, preemptions) was not searched";
+  EXPECT_THAT(unwrapped(pmusim({"run", file}).output), HasSubstr(unsearched));
+  for (const Words& command :
+       {Words{"run", file}, Words{"test", file}, Words{"diff", file, "--no-patch"}}) {
+    EXPECT_THAT(text_at(object(0, command), "/notes/0"), HasSubstr(unsearched));
+  }
+  EXPECT_THAT(json::serialize(object(0, {"explore", file, "--hits", "all"}).at("notes")),
+              AllOf(HasSubstr("`preemptions` has no effect"), HasSubstr("`hits` has no effect"),
+                    HasSubstr("own pmi-skid=0"), Not(HasSubstr("not searched"))));
+}
+
+TEST_F(ExploreTest, OnlyAllShardsTogetherCanTellThatAnInjectionDidNothing) {
+  const auto merged = [&](const std::string& step) {
+    const Words search = {
+        "explore", write("idle.yaml", sampling_scenario(
+                                          fmt::format("  - disable: A\n  - {{{}: A, during: [{{at: "
+                                                      "anywhere, do: [{{overflow: A}}]}}]}}\n",
+                                                      step)))};
+    // The first shard has the first point alone, where the counter is still stopped.
+    EXPECT_EQ(json::parse(read_file(path_of(shard(0, search, "1/9999")))).at("idle_schedules"), 1);
+    return pmusim({"merge", shard(0, search, "1/2"), shard(0, search, "2/2")});
+  };
+  EXPECT_THAT(merged("enable"), ExitsWith(0));
+  const CommandResult idle = merged("read");
+  EXPECT_THAT(idle, ExitsWith(3));
+  EXPECT_THAT(unwrapped(idle.output), HasSubstr("did nothing at every point"));
+
+  // As the first release wrote them.
+  for (const char* file : {"1.json", "2.json"}) {
+    json::object result = json::parse(read_file(path_of(file))).as_object();
+    result.erase("injections");
+    write(file, json::serialize(result));
+  }
+  EXPECT_THAT(pmusim({"merge", "1.json", "2.json"}), ExitsWith(3));
+  object(3, {"explore", "idle.yaml", "--state", "state"});
+  json::value state = json::parse(read_file(path_of("state")));
+  for (const char* key : {"acted", "why_idle"}) {
+    EXPECT_EQ(state.at_pointer("/tallies/0/1").as_object().erase(key), 1);
+  }
+  write("state", json::serialize(state));
+  EXPECT_THAT(text_at(object(3, {"explore", "idle.yaml", "--state", "state"}), "/reason"),
+              HasSubstr("did nothing"));
+}
+
+TEST_F(ExploreTest, AStateOfABoundedSearchGoesOnOnlyWithItsBound) {
+  const Words search = {"explore", kNmiInsideRead, "--state", "state", "--hits", "ends"};
+  object(0, search);
+  const CommandResult unbounded = pmusim({"explore", kNmiInsideRead, "--state", "state"});
+  EXPECT_THAT(unbounded, ExitsWith(2));
+  EXPECT_THAT(unbounded.errors, HasSubstr("--hits ends"));
+  EXPECT_THAT(pmusim(search).errors, HasSubstr("resuming"));
 }
 
 TEST_F(ExploreTest, SkippingIdleInjectionsChangesNoResult) {
@@ -324,7 +408,7 @@ TEST_F(ExploreTest, MergeRefusesWhatDoesNotBelong) {
     EXPECT_THAT(result, ExitsWith(2));
     return result.errors;
   };
-  EXPECT_THAT(refusal(shard(0, {"explore", kNmiInsideRead, "--hits", "all"}, "2/2")),
+  EXPECT_THAT(refusal(shard(0, {"explore", kNmiInsideRead, "--hits", "ends"}, "2/2")),
               HasSubstr("2.json:1: this is a result of another search"));
   EXPECT_THAT(refusal(shard(0, {"explore", kNmiInsideRead}, "2/3")), HasSubstr("number of shards"));
   EXPECT_THAT(refusal(kNmiInsideRead), HasSubstr("not what `explore --json`"));
@@ -332,9 +416,13 @@ TEST_F(ExploreTest, MergeRefusesWhatDoesNotBelong) {
 
 TEST_F(ExploreTest, AFailureSurvivesTheMergeThoughShardsAreLost) {
   const Words search = {"explore", kNmiInsideRead, "--patch", kNoCompareAndSwap};
+  write("found/failure-1.yaml", "mine");
   const json::value merged = object(1, {"merge", shard(1, search, "1/2"), "--out", "found"});
   EXPECT_EQ(merged.at_pointer("/shards/lost"), json::array{2});
-  EXPECT_THAT(pmusim({"run", "found/failure-1.yaml"}), ExitsWith(1));
+  EXPECT_THAT(pmusim({"run", "found/failure-2.yaml"}), ExitsWith(1));
+  EXPECT_EQ(read_file(path_of("found/failure-1.yaml")), "mine");
+  object(1, {"merge", "1.json", "--out", "found"});
+  EXPECT_FALSE(fs::exists(path_of("found/failure-3.yaml")));
 }
 
 }  // namespace

@@ -111,6 +111,43 @@ TEST_F(Hunt, TheUsersOwnFindingsCanBeKnown) {
   EXPECT_THAT(hunted(0, second).at("findings").as_array(), Not(IsEmpty()));
 }
 
+TEST_F(Hunt, ItReplacesNoFile) {
+  write("odd.profile", "base: skylake-x\nfixed-events: [0x3c, 0xc0, 0x013c]\n");
+  const Words arguments = {"--cpu", "odd.profile", "--scenarios", "8", "--out", "found"};
+  const std::string first = text_at(hunted(1, arguments), "/findings/0/file");
+  const Words files = files_in("found");
+  hunted(1, arguments);
+  EXPECT_EQ(files_in("found"), files);
+
+  write(first, "mine");
+  const json::value again = hunted(1, arguments);
+  EXPECT_EQ(read_file(path_of(first)), "mine");
+  EXPECT_EQ(read_file(path_of(text_at(again, "/findings/0/file"))),
+            text_at(again, "/findings/0/scenario"));
+  EXPECT_EQ(files_in("found").size(), files.size() + 1);
+}
+
+TEST_F(Hunt, APatchThatStopsEvenAFewRunsAtWhatIsNotModelledDoesNotPass) {
+  write("yield.cocci", "@@\n@@\nx86_pmu_dead_cpu(...)\n{\n+ yield();\n  ...\n}\n");
+  json::object result =
+      hunted(3, {"--cpu", "zen4", "--patch", "yield.cocci", "--scenarios", "300"});
+  EXPECT_THAT(text_at(result, "/reason"), HasSubstr("not modelled: yield"));
+  EXPECT_LT(sum_of(result.at("not_modelled")), result.at("schedules").as_int64() / 10);
+
+  result["seconds"] = 0;
+  object(3, {"merge", write("new.json", json::serialize(result))});
+  // As the first release wrote it.
+  result["verdict"] = "pass";
+  for (const char* key : {"reason", "not_modelled", "unverified"}) {
+    result.erase(key);
+  }
+  object(3, {"merge", write("old.json", json::serialize(result))});
+  result["patches"] = json::array();
+  object(0, {"merge", write("stock.json", json::serialize(result))});
+  result["schedules"] = 2 * sum_of(result.at("inconclusive"));
+  object(3, {"merge", write("half.json", json::serialize(result))});
+}
+
 TEST_F(Hunt, ItDoesNotPassIfTheKernelRefusesItsScenarios) {
   // The driver gives up on a processor with fewer counters than its CPUID says.
   write("broken.profile", "base: skylake-x\ncounters: 0x7_00000007\npebs-counters: 0x7\n");

@@ -60,6 +60,47 @@ TEST_F(Races, ALatePmiFoolsTheStockCompareAndSwap) {
   EXPECT_THAT(text_at(violation, "/where"), StartsWith("x86_perf_event_update"));
 }
 
+std::string read_with_injections(std::string_view injections) {
+  return fmt::format(R"(cpu: skylake-x
+cpus: 2
+events:
+  A: {{event: "branches:u", period: 1000, start: disabled}}
+  B: {{event: "instructions:u", period: 1000}}
+  P: {{event: "r81d0:upp", period: 1000, start: disabled}}
+steps:
+  - read: B
+    during:
+{})",
+                     injections);
+}
+
+TEST_F(Races, AnInjectionThatDoesNothingIsInconclusive) {
+  for (const char* at : {"anywhere", "{in: x86_perf_event_update, after: rdpmc}"}) {
+    for (const char* steps :
+         {"{overflow: A}", "{assist: P}", "{fill-pebs: {with: P, room: 1}}", "{count: {A: 5}}",
+          "{pmi: deliver}", "{switch: main}", "{online: 1, cpu: 1}",
+          "{overflow: A}, {expect: {A: 0}}", "{repeat: {times: 2, steps: [{overflow: A}]}}"}) {
+      SCOPED_TRACE(fmt::format("{} {}", at, steps));
+      write("idle.yaml",
+            read_with_injections(fmt::format("      - {{at: {}, do: [{}]}}\n", at, steps)));
+      EXPECT_THAT(text_at(object(3, {"run", "idle.yaml"}), "/reason"),
+                  AllOf(HasSubstr("idle.yaml:10:"), HasSubstr("did nothing")));
+    }
+  }
+}
+
+TEST_F(Races, EachInjectionHasToActOnItsOwn) {
+  const std::string acting = "      - {at: anywhere, do: [{overflow: A}, {overflow: B}]}\n";
+  write("one.yaml", read_with_injections(acting));
+  write("two.yaml",
+        read_with_injections(
+            acting + "      - {at: {in: perf_read, before: entry}, do: [{overflow: A}]}\n"));
+  for (const char* command : {"run", "test", "explore"}) {
+    object(0, {command, "one.yaml"});
+    EXPECT_THAT(text_at(object(3, {command, "two.yaml"}), "/reason"), HasSubstr("two.yaml:11:"));
+  }
+}
+
 struct AssistRace {
   std::string_view order;  // of the events in the file, which decides their counters
   std::int64_t period_a, period_b, period_c;

@@ -125,7 +125,8 @@ void AnchorMatcher::enter_block(Activation& activation, const Visit& visit) {
     const symbols::Region& region = plan_->schedule.regions[*cue.region];
     const bool is_same_pass = std::exchange(key, region.pass_key) == region.pass_key && key != 0;
     if (!is_same_pass && (region.trampoline == 0 || plan_->leads_to_callee(region.trampoline)) &&
-        (!region.needs_caller || plan_->is_in_function(visit.stack.subspan(1)))) {
+        (!region.needs_caller || plan_->is_in_function(visit.stack.subspan(1))) &&
+        !(region.is_namesake && plan_->is_part_of_callee(visit.stack, region))) {
       activation.ahead.push_back(&cue);
     }
   }

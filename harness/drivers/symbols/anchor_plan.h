@@ -19,6 +19,8 @@ struct ResolvedAnchor::Plan {
   // Whether the anchor's function is among these frames, inlined or not.
   bool is_in_function(std::span<const Address> stack);
   bool leads_to_callee(Address trampoline) const;
+  // Whether the stack, or this static call, is in a call of the function that the anchor names.
+  bool is_part_of_callee(std::span<const Address> stack, const symbols::Region& call) const;
 
   Anchor anchor;
   std::vector<std::uint32_t> msrs;

@@ -3,10 +3,10 @@
 #include <functional>
 #include <set>
 
+#include "harness/drivers/symbols/indirect_calls.h"
+
 namespace pmusim::symbols {
 namespace {
-
-constexpr std::string_view kTrampolinePrefix = "__SCT__";
 
 bool is_inlined_into(const Scope* scope, std::string_view name) {
   for (; scope != nullptr; scope = scope->parent) {
@@ -148,22 +148,35 @@ void add_service_call_regions(const DriverCode& code, std::string_view name,
   };
   const std::vector<Symbol>& symbols = code.program().symbols();
   const bool is_service = std::any_of(symbols.begin(), symbols.end(), is_wanted_service);
-  const bool names_static_call = found.regions.empty();
+  const bool is_function = !found.regions.empty();
   for (const Address mark : code.image().marks()) {
     const Address call = mark - DriverCode::kCallSize;
     const Symbol* callee = code.callee_at(call);
     if (callee == nullptr) {
       continue;
     }
-    const bool is_static_call = callee->name.starts_with(kTrampolinePrefix);
-    const bool is_certain =
-        is_wanted_service(*callee) || (is_static_call && names_static_call &&
-                                       callee->name.substr(kTrampolinePrefix.size()) == name);
-    if (is_certain || (is_static_call && is_service)) {
+    const std::string_view static_call = static_call_name(*callee);
+    const bool is_certain = is_wanted_service(*callee) || static_call == name;
+    if (is_certain || (!static_call.empty() && is_service)) {
       found.boundaries.push_back({call, found.regions.size()});
       found.regions.push_back({.code = {{call, mark}},
                                .needs_caller = !is_code_of(code, call, caller),
-                               .trampoline = is_certain ? 0 : callee->range.begin});
+                               .trampoline = is_certain ? 0 : callee->range.begin,
+                               .is_namesake = is_function && static_call == name});
+    }
+  }
+}
+
+void add_member_call_regions(const DriverCode& code, std::string_view name, std::string_view caller,
+                             Regions& found) {
+  for (const Address mark : code.image().marks()) {
+    const std::string member = member_called_before(code, mark);
+    const std::string_view rest = std::string_view(member).substr(0, member.size() - name.size());
+    if (member.ends_with(name) && (rest.empty() || rest.ends_with('.') || rest.ends_with("->"))) {
+      // The call's last byte is where a backtrace has it.
+      found.boundaries.push_back({mark - 1, found.regions.size()});
+      found.regions.push_back(
+          {.code = {{mark - 1, mark}}, .needs_caller = !is_code_of(code, mark - 1, caller)});
     }
   }
 }

@@ -16,4 +16,8 @@ void add_function_regions(const DriverCode& code, std::string_view name, std::st
 void add_service_call_regions(const DriverCode& code, std::string_view name,
                               std::string_view caller, Regions& found);
 
+// The calls through a member that is written so, as `x86_pmu.hw_config`, `pmu->read` or `read`.
+void add_member_call_regions(const DriverCode& code, std::string_view name, std::string_view caller,
+                             Regions& found);
+
 }  // namespace pmusim::symbols

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/drivers/symbols/indirect_calls.h"
 #include "harness/drivers/symbols/program.h"
 
 namespace pmusim {
@@ -47,6 +48,17 @@ std::string describe_instruction(const Visit& visit, const MsrNamer& msr_name) {
 std::string line_anchor(const SourceFrame& frame, const DebugInfo& debug_info) {
   const std::string suffix = shortest_unique_suffix(debug_info.program(), frame.file);
   return fmt::format("{{line: {:?}}}", fmt::format("{}:{}", suffix, frame.line));
+}
+
+std::vector<std::string> indirect_call_anchors(Address caller, Address callee, const Image& image,
+                                               const DebugInfo& debug_info) {
+  std::vector<std::string> anchors =
+      names_of_indirect_call(symbols::DriverCode(image, debug_info.program()), caller, callee);
+  for (std::string& name : anchors) {
+    name = fmt::format("{{in: {}, before: \"call {}\"}}",
+                       debug_info.frames_at(caller).front().function, name);
+  }
+  return anchors;
 }
 
 std::string describe_anchor(const Visit& visit, const DebugInfo& debug_info,

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "harness/drivers/symbols/anchor_matcher.h"
 
@@ -12,6 +13,11 @@ namespace pmusim {
 using MsrNamer = std::function<std::string(std::uint32_t msr)>;
 
 std::string line_anchor(const SourceFrame& frame, const DebugInfo& debug_info);
+
+// `{in: f, before: "call NAME"}` for each name of the static call, or the call through a member,
+// that a backtrace has at `caller` and that has led to `callee`. Empty for any other call.
+std::vector<std::string> indirect_call_anchors(Address caller, Address callee, const Image& image,
+                                               const DebugInfo& debug_info);
 
 // The most durable way to write a place as an anchor, on one line and without `hit`:
 // `{in: f, before: rdpmc}`, `{in: f, after: "wrmsr GLOBAL_CTRL"}` or `{line: "ds.c:123"}`.

@@ -16,6 +16,7 @@ struct Region {
   int pass_key = 0;
   bool needs_caller = false;  // it counts only if a caller is the anchor's function
   Address trampoline = 0;     // it counts only if this static call leads to the anchor's callee
+  bool is_namesake = false;   // a static call that has the name of a function of the driver
 };
 
 // The place just ahead of an instruction.

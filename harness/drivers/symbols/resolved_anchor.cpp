@@ -53,6 +53,9 @@ std::string find_calls(const DriverCode& code, const Anchor& anchor, Regions& fo
   const std::string& callee = anchor.operand.text;
   add_function_regions(code, callee, anchor.function.text, found);
   add_service_call_regions(code, callee, anchor.function.text, found);
+  if (!is_in_driver(code, callee)) {
+    add_member_call_regions(code, callee, anchor.function.text, found);
+  }
   // Much of what reads as a call in the kernel is a macro.
   if (!found.regions.empty() ||
       add_macro_regions(code, anchor.function.text, callee, found).empty()) {
@@ -117,6 +120,26 @@ bool ResolvedAnchor::Plan::is_in_function(std::span<const Address> stack) {
 bool ResolvedAnchor::Plan::leads_to_callee(Address trampoline) const {
   const symbols::Symbol* target = code.jump_target_at(trampoline);
   return target != nullptr && target->function() == anchor.operand.text;
+}
+
+bool ResolvedAnchor::Plan::is_part_of_callee(std::span<const Address> stack,
+                                             const symbols::Region& call) const {
+  const Address instruction = call.code.front().begin;
+  if (leads_to_callee(code.callee_at(instruction)->range.begin)) {
+    return true;
+  }
+  // The innermost is a mark, which can lie in another inlined function than the call.
+  for (std::size_t depth = 0; depth < stack.size(); ++depth) {
+    for (const SourceFrame& frame : debug_info.frames_at(depth == 0 ? instruction : stack[depth])) {
+      if (frame.function == anchor.function.text) {
+        return false;
+      }
+      if (frame.function == anchor.operand.text) {
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 ResolvedAnchor::ResolvedAnchor(const Anchor& anchor, std::vector<std::uint32_t> msrs,
