@@ -35,6 +35,9 @@ program libyaml-cpp-dev
 program libdw-dev
 program libelf-dev
 program libxxhash-dev
+program libseccomp-dev
+program libdtl-dev
+images bubblewrap
 images gcc gcc
 images libc6-dev
 images binutils objdump
@@ -43,7 +46,7 @@ images flex flex
 images bison bison
 images bc bc
 images patch patch
-images diffutils diff
+images diffutils cmp
 images coccinelle spatch
 images tar tar
 images xz-utils xz

@@ -44,7 +44,9 @@ DriverImage build_image(const std::string& kernel, const std::vector<std::string
   return {
       {built.elf, built.sources, built.event_lists, {}, built.hash, built.unpatched, built.diffed},
       fmt::format("Linux {} ({})", built.release, built.origin),
-      patches};
+      patches,
+      std::nullopt,
+      built.reach};
 }
 
 }  // namespace

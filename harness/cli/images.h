@@ -19,6 +19,7 @@ struct DriverImage {
   std::string kernel;  // for reports
   std::vector<std::string> patches;
   std::optional<CDriver> c_driver;  // if so, `kernel` is its name
+  linux_builder::PatchReach reach;
 };
 
 // "KERNEL lacks FEATURE", if the driver does not have all that the scenario `needs`.

@@ -15,7 +15,7 @@ struct Hunk {
 };
 
 // How each file under `patched` differs from its namesake under `unpatched`, white space aside.
-// Files that do not differ are left out. Throws BuildError if `diff` cannot be run.
+// Files that do not differ are left out.
 std::map<std::string, std::vector<Hunk>> find_hunks(const std::filesystem::path& unpatched,
                                                     const std::filesystem::path& patched);
 

@@ -58,6 +58,16 @@ std::vector<char*> null_terminated(const std::vector<std::string>& words) {
   return pointers;
 }
 
+// Unlike a pipe, a file in memory neither fills up nor raises SIGPIPE.
+struct ChildInput {
+  Descriptor file{memfd_create("input", MFD_CLOEXEC)};
+
+  ChildInput(const Command& command, std::string_view text) {
+    require_system_call(
+        file.is_open() && file.write_all(text) && lseek(file.number(), 0, SEEK_SET) == 0, command);
+  }
+};
+
 // Carries one stream from the child.
 struct ChildStream {
   Descriptor reader;
@@ -90,7 +100,7 @@ struct ChildStream {
 class ChildProcess {
  public:
   ChildProcess(const Command& command, const std::filesystem::path& program,
-               const std::array<int, 3>& streams) {
+               const std::vector<int>& streams) {
     // In a program with threads the child may not allocate, so all is made ready here.
     const std::vector<std::string> environment = environment_of(command);
     const std::vector<char*> argv = null_terminated(command.arguments);
@@ -138,12 +148,15 @@ class ChildProcess {
   }
 
  private:
-  static bool redirect(const std::array<int, 3>& streams) {
-    for (int number = 0; number < 3; ++number) {
+  static bool redirect(const std::vector<int>& streams) {
+    for (int number = 0; number < std::ssize(streams); ++number) {
       // dup2 onto itself keeps close-on-exec; that happens if our own stream was closed.
       if (dup2(streams[number], number) < 0 || fcntl(number, F_SETFD, 0) < 0) {
         return false;
       }
+    }
+    if (streams.size() > 3) {
+      close_range(streams.size(), ~0U, CLOSE_RANGE_CLOEXEC);
     }
     return true;
   }
@@ -174,15 +187,15 @@ CommandResult run_command(const Command& command) {
   if (!program) {
     throw BuildError(fmt::format("cannot run '{}': it is not installed", command.arguments[0]));
   }
-  // Unlike a pipe, a file in memory neither fills up nor raises SIGPIPE.
-  const Descriptor input(memfd_create("input", MFD_CLOEXEC));
-  require_system_call(
-      input.is_open() && input.write_all(command.input) && lseek(input.number(), 0, SEEK_SET) == 0,
-      command);
+  const ChildInput input(command, command.input);
   ChildStream output(command);
   ChildStream errors(command);
-  ChildProcess child(command, *program,
-                     {input.number(), output.writer.number(), errors.writer.number()});
+  std::vector<int> streams = {input.file.number(), output.writer.number(), errors.writer.number()};
+  std::optional<ChildInput> third;
+  if (command.third_input) {
+    streams.push_back(third.emplace(command, *command.third_input).file.number());
+  }
+  ChildProcess child(command, *program, streams);
   receive_to_end(command, output, errors);
   const int status = child.wait();
   require_system_call(status >= 0, command);

@@ -17,6 +17,8 @@ struct Command {
   std::map<std::string, std::optional<std::string>> environment;  // changes; nullopt unsets
   std::string input;
   std::function<void(std::string_view line)> on_line;  // sees both streams as they arrive
+  // What it can read from descriptor 3. If this is given, it inherits no higher descriptor.
+  std::optional<std::string> third_input;
 };
 
 struct CommandResult {

@@ -42,7 +42,7 @@ fs::path cached(const Hash& hash, const std::function<void(const fs::path& fresh
       linux_builder::hold_until_exit(entry);
     }
   } catch (const fs::filesystem_error& error) {
-    throw linux_builder::cache_error(error, cache);
+    linux_builder::throw_cache_error(error, cache);
   }
   return entry;
 }

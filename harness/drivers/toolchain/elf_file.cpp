@@ -75,4 +75,21 @@ std::vector<ElfFile::Segment> ElfFile::segments() const {
   return segments;
 }
 
+std::vector<ElfFile::Section> ElfFile::sections() const {
+  std::vector<Section> sections;
+  std::size_t names = 0;
+  elf_getshdrstrndx(elf_.get(), &names);
+  for (Elf_Scn* section = elf_nextscn(elf_.get(), nullptr); section != nullptr;
+       section = elf_nextscn(elf_.get(), section)) {
+    const Elf64_Shdr* header = elf64_getshdr(section);
+    if (header != nullptr && (header->sh_flags & SHF_ALLOC) != 0) {
+      sections.push_back({elf_strptr(elf_.get(), names, header->sh_name), header->sh_size,
+                          header->sh_type == SHT_NOBITS
+                              ? std::string_view()
+                              : bytes().substr(header->sh_offset, header->sh_size)});
+    }
+  }
+  return sections;
+}
+
 }  // namespace pmusim

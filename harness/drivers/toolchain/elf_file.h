@@ -26,12 +26,19 @@ class ElfFile {
     std::string_view contents;  // zeros follow
   };
 
+  struct Section {
+    std::string_view name;
+    std::uint64_t size;
+    std::string_view contents;  // empty if it is all zeros
+  };
+
   explicit ElfFile(const std::filesystem::path& path);  // throws BuildError
 
   std::string_view bytes() const;
   std::uint64_t entry() const;
   std::vector<Symbol> symbols() const;    // those that name code or data
   std::vector<Segment> segments() const;  // those that are loaded
+  std::vector<Section> sections() const;  // likewise
 
  private:
   std::unique_ptr<Elf, int (*)(Elf*)> elf_;

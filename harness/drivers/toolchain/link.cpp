@@ -28,7 +28,8 @@ Paths runtime_objects(const std::filesystem::path& cache) {
     write_embedded(runtime_files(), sources);
     compile(sources / "heap.c", Role::service, {fixed_names}, heap);
     run_tool({"gcc", "-c", "-g", without_working_directory(), fixed_names, "-Wa,--noexecstack",
-              "-o", (sources / "thunks.o").string(), (sources / "thunks.S").string()});
+              "-o", (sources / "thunks.o").string(), (sources / "thunks.S").string()},
+             {.readable = {"/"}, .writable = sources});
     rename(sources / "thunks.o", thunks);
   }
   return {thunks, heap};
@@ -102,7 +103,7 @@ void link(const LinkRequest& request) {
   for (const std::filesystem::path& object : objects) {
     arguments.push_back(absolute(object).string());
   }
-  run_tool(arguments);
+  run_tool(arguments, {.readable = objects, .writable = scratch.path()});
   rename(image, request.output);
 }
 

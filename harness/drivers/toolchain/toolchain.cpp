@@ -51,7 +51,7 @@ void assemble(std::string_view assembly, Role role, const std::filesystem::path&
   const std::filesystem::path unverified = scratch.path() / "unverified.o";
   run_tool({"as", "--64", "--gdwarf-5", "--nocompress-debug-sections", "--noexecstack", "-o",
             unverified.string()},
-           instrument(assembly, role));
+           {.writable = scratch.path()}, instrument(assembly, role));
   verify(unverified);
   rename(unverified, object);
 }
@@ -69,14 +69,14 @@ void compile(const std::filesystem::path& source, Role role, const std::vector<s
   // gcc tries the last map first, and the caller's may cover the headers' directory too.
   arguments.insert(arguments.end(), {"-ffile-prefix-map=" + headers.path().string() + "=pmusim",
                                      "-o", "-", "-x", "c", absolute(source).string()});
-  assemble(run_tool(arguments), role, object);
+  assemble(run_tool(arguments, {.readable = {"/"}}), role, object);
 }
 
 std::string preprocess(const std::filesystem::path& source, const std::vector<std::string>& flags) {
   std::vector<std::string> arguments = freestanding_gcc("-E");
   arguments.insert(arguments.end(), flags.begin(), flags.end());
   arguments.insert(arguments.end(), {"-o", "-", "-x", "c", absolute(source).string()});
-  return run_tool(arguments);
+  return run_tool(arguments, {.readable = {"/"}});
 }
 
 void write_headers(const std::filesystem::path& directory) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/support/embedded_file.h"
+#include "harness/support/sandbox.h"
 
 namespace pmusim {
 
@@ -15,8 +16,9 @@ std::span<const EmbeddedFile> toolchain_sources();
 
 namespace toolchain {
 
-// Returns the tool's output. Throws BuildError with its messages if it fails.
-std::string run_tool(std::vector<std::string> arguments, std::string input = {});
+// Runs it in a sandbox, and returns its output. Throws BuildError with its messages if it fails.
+std::string run_tool(std::vector<std::string> arguments, const SandboxAccess& access,
+                     std::string input = {});
 
 // Leaves equal files alone, so that make sees no change.
 void write_embedded(std::span<const EmbeddedFile> files, const std::filesystem::path& directory);

@@ -43,7 +43,8 @@ std::string_view flaw_of(const Instruction& instruction, std::string_view thunk)
 
 void verify(const std::filesystem::path& object) {
   const std::string listing = run_tool({"objdump", "--disassemble", "--reloc", "--wide",
-                                        "--no-show-raw-insn", absolute(object).string()});
+                                        "--no-show-raw-insn", absolute(object).string()},
+                                       {.readable = {object}});
   bool is_checked = false;
   std::string_view function;
   std::string_view last_callee;

@@ -5,14 +5,23 @@
 #include <vector>
 
 #include "harness/drivers/linux/builder/patch.h"
+#include "harness/drivers/linux/builder/rest_of_tree.h"
 #include "harness/drivers/linux/builder/snapshot.h"
 #include "harness/drivers/linux/builder/tools.h"
+#include "harness/support/error.h"
 
 namespace pmusim::linux_builder {
 
-// Both work in a directory of their own under `scratch`, and throw PatchError.
+// A change to a file that no build reads is not applied, but a mistake in its path must not pass
+// for one. `created` gathers the files that such changes make. Throws PatchError.
+void check_unbuilt(const FileChange& change, const Snapshot& tree, RestOfTree& rest,
+                   std::set<std::string>& created, const Place& place);
+
+using UnbuiltChange = std::function<void(const FileChange& change, const Place& place)>;
+
+// Both work in a sandbox, in a directory of their own under `scratch`, and throw PatchError.
 void apply_diff(const Patch& patch, Snapshot& tree, const std::filesystem::path& scratch,
-                const Progress& progress);
+                const UnbuiltChange& on_unbuilt);
 // Tries the rule on `driver_files` and the perf headers.
 void apply_rule(const Patch& patch, const std::vector<std::string>& driver_files, Snapshot& tree,
                 const std::filesystem::path& scratch, unsigned jobs, const Progress& progress);

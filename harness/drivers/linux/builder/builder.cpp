@@ -8,15 +8,19 @@
 #include <set>
 
 #include "harness/drivers/linux/builder/apply.h"
+#include "harness/drivers/linux/builder/build_check.h"
 #include "harness/drivers/linux/builder/cache.h"
 #include "harness/drivers/linux/builder/compiler.h"
+#include "harness/drivers/linux/builder/image_files.h"
 #include "harness/drivers/linux/builder/kbuild.h"
 #include "harness/drivers/linux/builder/mirror.h"
+#include "harness/drivers/linux/builder/patch_survey.h"
 #include "harness/drivers/linux/builder/recipe.h"
 #include "harness/drivers/linux/builder/replacements.h"
 #include "harness/drivers/linux/builder/selection.h"
 #include "harness/drivers/linux/builder/source.h"
 #include "harness/drivers/linux/builder/text.h"
+#include "harness/drivers/linux/builder/trust.h"
 #include "harness/support/error.h"
 #include "harness/support/hash.h"
 #include "harness/support/process.h"
@@ -26,7 +30,7 @@ namespace fs = std::filesystem;
 namespace {
 
 // Raise it when the same inputs would give another image.
-constexpr std::string_view kBuilderVersion = "1";
+constexpr std::string_view kBuilderVersion = "2";
 
 // pmusim's own files lie in a mirror where they lie in its repository, for debuggers to find.
 constexpr std::string_view kServicesFolder = "harness/drivers/linux/services";
@@ -48,7 +52,8 @@ bool take_image(const fs::path& entry) {
   if (!hold_until_exit(entry)) {
     return false;
   }
-  const bool is_whole = fs::exists(entry / "image.elf") && fs::exists(entry / "release");
+  const bool is_whole = fs::exists(entry / "image.elf") && fs::exists(entry / "release") &&
+                        fs::exists(entry / "reach");
   if (!is_whole) {
     fs::remove_all(entry);
   }
@@ -70,7 +75,18 @@ class ImageBuild {
     for (const fs::path& path : request.patches) {
       patches_.push_back(load_patch(path, progress_));
     }
+    if (!request.trusts_patches) {
+      require_sandbox_for_scripts(patches_);
+    }
     source_ = find_source(request.kernel, cache_, progress_);
+    std::set<std::string> folders;
+    for (const Patch& patch : patches_) {
+      for (const FileChange& change : patch.changes) {
+        folders.insert({extra_folder_for(change.old_path), extra_folder_for(change.new_path)});
+      }
+    }
+    folders.erase("");
+    extra_files_ = RestOfTree(source_, cache_, progress_).files_with(folders);
   }
 
   BuiltImage run() const {
@@ -92,7 +108,8 @@ class ImageBuild {
             .origin = source_.origin,
             .hash = hash,
             .unpatched = patches_.empty() ? fs::path() : source_.root,
-            .diffed = diffed_paths()};
+            .diffed = diffed_paths(),
+            .reach = PatchReach::from_text(read_file(entry / "reach"))};
   }
 
  private:
@@ -100,7 +117,9 @@ class ImageBuild {
     std::set<std::string> paths;
     for (const Patch& patch : patches_) {
       for (const FileChange& change : patch.changes) {
-        paths.insert(change.path());
+        if (is_kernel_code(change.path())) {
+          paths.insert(change.path());
+        }
       }
     }
     return {paths.begin(), paths.end()};
@@ -108,20 +127,15 @@ class ImageBuild {
 
   std::string image_hash() const {
     Hash hash;
-    hash.add(kBuilderVersion).add(source_.digest).add(recipe_.digest(with_resctrl_));
+    hash.add(kBuilderVersion)
+        .add(source_.digest)
+        .add(extra_files_.digest())
+        .add(recipe_.digest(with_resctrl_));
     hash.add(toolchain::fingerprint()).add(fmt::format("{}", fmt::join(image_flags(), " ")));
     for (const Patch& patch : patches_) {
       hash.add(patch.is_semantic ? "rule" : "diff").add(patch.text);
     }
     return hash.hex();
-  }
-
-  std::vector<ListedFile> listed_files() const {
-    std::vector<ListedFile> files = recipe_.listed_files();
-    if (with_resctrl_) {
-      std::ranges::copy(recipe_.resctrl_files(), std::back_inserter(files));
-    }
-    return files;
   }
 
   // pmusim's C files and headers, by their paths in a mirror.
@@ -138,26 +152,32 @@ class ImageBuild {
     return files;
   }
 
-  void apply_patches(Snapshot& tree, const fs::path& scratch) const {
-    std::vector<std::string> driver_files;
-    for (const ListedFile& file : listed_files()) {
-      if (file.role == toolchain::Role::driver) {
-        driver_files.push_back(file.path);
-      }
-    }
+  // Returns the changes to files that no build reads.
+  std::vector<FileChange> apply_patches(Snapshot& tree, ImageFiles& files,
+                                        const fs::path& scratch) const {
+    std::vector<FileChange> unbuilt;
+    RestOfTree rest(source_, cache_, progress_);
+    std::set<std::string> created;
     for (const Patch& patch : patches_) {
       progress_("applying " + patch.name);
       if (patch.is_semantic) {
-        apply_rule(patch, driver_files, tree, scratch, jobs_, progress_);
-      } else {
-        apply_diff(patch, tree, scratch, progress_);
+        apply_rule(patch, files.driver_files(tree), tree, scratch, jobs_, progress_);
+        continue;
       }
+      apply_diff(patch, tree, scratch, [&](const FileChange& change, const Place& place) {
+        check_unbuilt(change, tree, rest, created, place);
+        progress_(fmt::format("{}: skipping {}, which is not built", patch.name, change.path()));
+        unbuilt.push_back(change);
+      });
+      files.follow(patch);
     }
+    return unbuilt;
   }
 
   void add_own_files(Snapshot& tree, const fs::path& scratch) const {
     const fs::path headers = scratch / "headers";
     fs::create_directory(headers);
+    trim_preparation(tree);
     toolchain::write_headers(headers);
     for (const fs::directory_entry& header : fs::recursive_directory_iterator(headers)) {
       if (header.is_regular_file()) {
@@ -171,30 +191,16 @@ class ImageBuild {
     tree.write(kServiceStandIn, "");
   }
 
-  std::vector<Unit> listed_units(const Snapshot& tree) const {
+  std::vector<Unit> prepared_units(const Snapshot& tree, const ImageFiles& files,
+                                   Kbuild& kbuild) const {
+    files.require_listed(tree, source_.origin);
+    std::vector<std::string> sources = files.candidates(tree);
+    sources.emplace_back(kServiceStandIn);
+    kbuild.prepare(tree, sources);
     std::vector<Unit> units;
-    for (const ListedFile& file : listed_files()) {
-      if (tree.has(file.path)) {
-        units.push_back({file.path, file.role});
-      } else if (!file.is_optional) {
-        throw BuildError(fmt::format("{} has no {}", source_.origin, file.path));
-      }
+    for (const ListedFile& file : files.choose(tree, kbuild)) {
+      units.push_back({file.path, file.role});
     }
-    return units;
-  }
-
-  std::vector<Unit> prepared_units(const Snapshot& tree, Kbuild& kbuild) const {
-    std::vector<Unit> units = listed_units(tree);
-    // The same for both images, so that going from one to the other does not run make.
-    std::vector<std::string> sources = {kServiceStandIn};
-    for (const auto& list : {recipe_.listed_files(), recipe_.resctrl_files()}) {
-      for (const ListedFile& file : list) {
-        if (tree.has(file.path)) {
-          sources.push_back(file.path);
-        }
-      }
-    }
-    kbuild.prepare(tree, recipe_.config, sources);
 
     const std::vector<std::string> flags = image_flags();
     const auto command_for = [&](const std::string& source) {
@@ -235,20 +241,6 @@ class ImageBuild {
     return files;
   }
 
-  // A user would take an unchanged verdict for a verdict on the patch.
-  void report_unused_changes(const std::vector<std::string>& changed,
-                             const std::vector<Object>& objects) const {
-    for (const std::string& path : changed) {
-      const auto reads_it = [&](const Object& object) {
-        return is_among(path, object.tree_inputs);
-      };
-      if ((path.ends_with(".c") || path.ends_with(".h")) &&
-          std::none_of(objects.begin(), objects.end(), reads_it)) {
-        progress_(path + " is patched, but is no part of the image");
-      }
-    }
-  }
-
   static void keep_sources(const std::set<std::string>& paths, const fs::path& tree,
                            const fs::path& sources) {
     for (const std::string& path : paths) {
@@ -263,28 +255,40 @@ class ImageBuild {
 
   void add_image(const Mirror& mirror, const fs::path& entry) const {
     const Scratch scratch(cache_);
-    Snapshot tree = source_.snapshot();
-    if (with_resctrl_ && !tree.has(kResctrlMonitor)) {
+    Snapshot base = source_.snapshot();
+    base.add(extra_files_);
+    if (with_resctrl_ && !base.has(kResctrlMonitor)) {
       throw BuildError(fmt::format("`driver: resctrl` needs {}, which {} does not have",
                                    kResctrlMonitor, source_.origin));
     }
-    apply_patches(tree, scratch.path());
-    const std::vector<std::string> changed = tree.changed_paths();
+    Snapshot tree = base;
+    ImageFiles files(recipe_, with_resctrl_);
+    const std::vector<FileChange> unbuilt = apply_patches(tree, files, scratch.path());
+    PatchSurvey survey(base, tree);
+    for (const FileChange& change : unbuilt) {
+      survey.add_unbuilt(change.path(), change.hunks);
+    }
     const std::string release = release_of(tree);
     progress_(fmt::format("building Linux {} from {}", release, source_.origin));
-    trim_preparation(tree);
+    add_own_files(base, scratch.path());
     add_own_files(tree, scratch.path());
     mirror.update(tree);
 
-    Kbuild kbuild(mirror.tree(), jobs_, progress_);
-    const std::vector<Unit> units = prepared_units(tree, kbuild);
+    // Changed scripts need a fresh output directory, which should not cost the usual one.
+    Kbuild kbuild(mirror.tree(),
+                  {survey.changes_scripts() ? "scripted" : "image", "allnoconfig",
+                   survey.new_options(), std::string(recipe_.config)},
+                  jobs_, progress_);
+    const std::vector<Unit> units = prepared_units(tree, files, kbuild);
     const std::vector<Object> objects =
         Compiler(cache_, kbuild.output_directory(), tree, progress_).compile(units, jobs_);
-    report_unused_changes(changed, objects);
+    survey.compare_with_image(units, objects, kbuild.output_directory());
+    BuildCheck(mirror, base, tree, jobs_, progress_).run(survey.code_changes(), recipe_.config);
 
     progress_("linking");
     const fs::path fresh = scratch.path() / "entry";
     write_file_and_folder(fresh / "release", release);
+    write_file(fresh / "reach", survey.reach().text());
     const fs::path runtime = cache_ / "runtimes" / toolchain::fingerprint();
     fs::create_directories(runtime);
     const std::optional<Hold> runtime_hold = Hold::shared(runtime);
@@ -298,6 +302,8 @@ class ImageBuild {
         sources.insert(objects[i].tree_inputs.begin(), objects[i].tree_inputs.end());
       }
     }
+    // The list comes from a command that a patched Makefile may have chosen.
+    std::erase_if(sources, [&](const std::string& path) { return !tree.has(path); });
     toolchain::link(link);
     keep_sources(sources, mirror.tree(), fresh / "sources");
     publish(fresh, entry);
@@ -311,6 +317,7 @@ class ImageBuild {
   bool is_strict_ = are_services_strict();
   std::vector<Patch> patches_;
   Source source_;
+  Snapshot extra_files_;
 };
 
 }  // namespace
@@ -319,7 +326,7 @@ BuiltImage build(const Request& request, const Recipe& recipe, const fs::path& c
   try {
     return ImageBuild(request, recipe, cache).run();
   } catch (const fs::filesystem_error& error) {
-    throw cache_error(error, cache);
+    throw_cache_error(error, cache);
   }
 }
 

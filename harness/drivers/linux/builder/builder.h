@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "harness/drivers/linux/builder/patch_reach.h"
+
 namespace pmusim::linux_builder {
 
 // Backports drop old series, so the default is named here and nowhere else.
@@ -16,7 +18,8 @@ struct Request {
   std::vector<std::filesystem::path> patches;  // diffs, mboxes and .cocci rules, in order
   unsigned jobs = 0;                           // 0: one for each processor
   std::function<void(std::string_view line)> progress;
-  bool with_resctrl = false;  // the image for `driver: resctrl`
+  bool with_resctrl = false;    // the image for `driver: resctrl`
+  bool trusts_patches = false;  // to run scripts, even with no sandbox
 };
 
 // A finished cache entry. It never changes.
@@ -29,6 +32,7 @@ struct BuiltImage {
   std::string hash;                   // of all that went into it
   std::filesystem::path unpatched;    // the tree before the patches; empty if there are none
   std::vector<std::string> diffed;    // the files that diffs name, compiled or not
+  PatchReach reach;
 };
 
 // Finds the image in the cache, or builds it. Throws InputError for a bad request, PatchError for

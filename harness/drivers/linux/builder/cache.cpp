@@ -17,6 +17,7 @@
 
 #include "harness/drivers/linux/builder/builder.h"
 #include "harness/support/error.h"
+#include "harness/support/resource_error.h"
 
 namespace pmusim::linux_builder {
 namespace fs = std::filesystem;
@@ -30,7 +31,7 @@ struct FolderBound {
 // Series are not here: there are few of them, and having one again would need the network.
 constexpr FolderBound kFolderBounds[] = {{"images", 128}, {"objects", 512}, {"trees", 4},
                                          {"indexes", 16}, {"runtimes", 4},  {"locks", 0},
-                                         {"scratch", 0}};
+                                         {"scratch", 0},  {"extras", 16}};
 constexpr std::size_t kMirrorsKept = 6;
 constexpr std::string_view kDoomedSuffix = ".doomed";
 
@@ -215,9 +216,14 @@ void prune_cache(const fs::path& cache) {
   prune_folder(mirrors_folder(cache), kMirrorsKept);
 }
 
-BuildError cache_error(const fs::filesystem_error& error, const fs::path& cache) {
-  return BuildError{fmt::format("{}: {} (the cache is {}; PMUSIM_CACHE chooses another)",
-                                error.path1().string(), error.code().message(), cache.string())};
+void throw_cache_error(const fs::filesystem_error& error, const fs::path& cache) {
+  const std::string cause =
+      fmt::format("{}: {} (the cache is {}; PMUSIM_CACHE chooses another)", error.path1().string(),
+                  error.code().message(), cache.string());
+  if (error.code().value() == ENOSPC || error.code().value() == EDQUOT) {
+    throw ResourceError(cause);
+  }
+  throw BuildError(cause);
 }
 
 void write_file_and_folder(const fs::path& path, std::string_view contents) {

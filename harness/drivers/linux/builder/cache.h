@@ -67,8 +67,8 @@ std::filesystem::path mirrors_folder(const std::filesystem::path& cache);
 void prune_cache(const std::filesystem::path& cache);
 
 // Says of a failure in the cache how to choose another place for it.
-BuildError cache_error(const std::filesystem::filesystem_error& error,
-                       const std::filesystem::path& cache);
+[[noreturn]] void throw_cache_error(const std::filesystem::filesystem_error& error,
+                                    const std::filesystem::path& cache);
 
 // Creates the file's folder, then writes it by rename.
 void write_file_and_folder(const std::filesystem::path& path, std::string_view contents);

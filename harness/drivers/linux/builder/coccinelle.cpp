@@ -4,18 +4,13 @@
 
 #include "harness/drivers/linux/builder/apply.h"
 #include "harness/drivers/linux/builder/cache.h"
+#include "harness/drivers/linux/builder/selection.h"
 #include "harness/drivers/linux/builder/text.h"
 #include "harness/support/error.h"
 
 namespace pmusim::linux_builder {
 namespace fs = std::filesystem;
 namespace {
-
-bool is_perf_header(std::string_view path) {
-  return path.ends_with(".h") &&
-         (lies_under(path, "arch/x86/events") || lies_under(path, "kernel/events") ||
-          (base_name(path) == "perf_event.h" && !lies_under(path, "tools")));
-}
 
 // The kernel's own rules change nothing unless their `patch` mode is chosen.
 bool has_patch_mode(std::string_view rule) {
@@ -71,7 +66,7 @@ void run_spatch(const Patch& patch, const fs::path& directory, unsigned jobs) {
   if (has_patch_mode(patch.text)) {
     command.arguments.insert(command.arguments.end(), {"-D", "patch"});
   }
-  const CommandResult result = run_command(command);
+  const CommandResult result = run_in_sandbox(command, {.writable = directory});
   const std::string said(trimmed(result.errors + result.output));
   if (result.status > 128 && result.status < 255) {
     throw BuildError(fmt::format("spatch was killed by signal {}", result.status - 128));
@@ -100,7 +95,7 @@ void apply_rule(const Patch& patch, const std::vector<std::string>& driver_files
   run_spatch(patch, directory.path(), jobs);
   bool has_changed = false;
   for (const auto& [path, original] : originals) {
-    if (std::string text = read_file(copies / path); text != original) {
+    if (std::string text = read_sandbox_file(directory.path(), "tree/" + path); text != original) {
       progress(fmt::format("{}: changed {}", patch.name, path));
       tree.write(path, std::move(text));
       has_changed = true;

@@ -21,7 +21,7 @@ constexpr const char* kOwnDirectory = "/proc/self/cwd";
 // "include/x.h" of "../include/linux/../x.h"; empty for a file outside the tree.
 std::string tree_path_of(std::string_view input) {
   const std::string normal = fs::path(input).lexically_normal();
-  return normal.starts_with("../") ? normal.substr(3) : "";
+  return normal.starts_with("../") && !normal.starts_with("../../") ? normal.substr(3) : "";
 }
 
 // The prerequisites of a make rule, one to a line.
@@ -75,6 +75,19 @@ void run_in_parallel(std::size_t count, unsigned jobs,
 
 }  // namespace
 
+CommandResult run_compiler(std::vector<std::string> command, const std::string& source,
+                           const fs::path& directory, const fs::path& writable) {
+  command.push_back("../" + source);
+  Command isolated = isolated_command(std::move(command), directory);
+  isolated.environment["PWD"] = kOwnDirectory;
+  CommandResult result = run_in_sandbox(std::move(isolated), {{directory.parent_path()}, writable});
+  if (result.status != 0) {
+    throw BuildError(
+        fmt::format("{} does not compile:\n{}", source, relative_to_tree(trimmed(result.errors))));
+  }
+  return result;
+}
+
 std::vector<std::string> image_flags() {
   std::vector<std::string> flags = {
       "-g", "-ffile-prefix-map=../=", fmt::format("-fdebug-prefix-map={}=.", kOwnDirectory)};
@@ -116,7 +129,7 @@ const std::string& Compiler::input_key(std::string_view input) {
   hash.add(input);
   if (const auto file = tree_.files().find(tree_path_of(input)); file != tree_.files().end()) {
     hash.add(file->second.hash);
-  } else if (fs::exists(directory_ / input)) {
+  } else if (fs::is_regular_file(directory_ / input)) {
     hash.add(read_file(directory_ / input));
   }
   // A new header of the same name may come earlier on the include path.
@@ -159,22 +172,18 @@ void Compiler::report(const std::string& line) {
 Object Compiler::make(const Unit& unit) {
   report("compiling " + unit.source);
   const Scratch scratch(cache_);
-  const fs::path rule = scratch.path() / "rule";
-  Command command = isolated_command(unit.command, directory_);
-  command.environment["PWD"] = kOwnDirectory;
-  command.arguments.insert(command.arguments.end(),
-                           {"-MD", "-MF", rule, "-S", "-o", "-", "../" + unit.source});
-  const CommandResult result = run_command(command);
+  const fs::path own = scratch.path() / "compiler";
+  fs::create_directory(own);
+  std::vector<std::string> command = unit.command;
+  command.insert(command.end(), {"-MD", "-MF", own / "rule", "-S", "-o", "-"});
+  const CommandResult result = run_compiler(std::move(command), unit.source, directory_, own);
   const std::string said = relative_to_tree(trimmed(result.errors));
-  if (result.status != 0) {
-    throw BuildError(fmt::format("{} does not compile:\n{}", unit.source, said));
-  }
   for (const std::string_view warning : lines_of(said)) {
     report(std::string(warning));
   }
 
   const fs::path fresh = scratch.path() / "entry";
-  const std::string inputs = inputs_of_rule(read_file(rule));
+  const std::string inputs = inputs_of_rule(read_sandbox_file(own, "rule"));
   write_file_and_folder(fresh / "inputs", inputs);
   try {
     toolchain::assemble(result.output, unit.role, fresh / "object.o");

@@ -56,6 +56,12 @@ class Compiler {
   std::map<std::string, std::string, std::less<>> input_keys_;
 };
 
+// Runs a command of kbuild's on a file of the tree, in a sandbox. `directory` is kbuild's output
+// directory. Throws BuildError with the compiler's message.
+CommandResult run_compiler(std::vector<std::string> command, const std::string& source,
+                           const std::filesystem::path& directory,
+                           const std::filesystem::path& writable = {});
+
 // What every compilation gets beyond kbuild's flags.
 std::vector<std::string> image_flags();
 

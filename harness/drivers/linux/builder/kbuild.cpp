@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "harness/drivers/linux/builder/selection.h"
 #include "harness/drivers/linux/builder/text.h"
 #include "harness/support/error.h"
 #include "harness/support/files.h"
@@ -13,24 +14,39 @@ namespace pmusim::linux_builder {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::string_view kStateFile = ".pmusim-state";
+constexpr std::string_view kStatePrefix = ".state-";
 constexpr std::string_view kOutputPrefix = ".output-";
 constexpr std::string_view kUnfinished = "-";
 
-// objtool only checks and annotates objects, and the others would make the configuration depend
-// on what else is installed.
-constexpr const char* kMakeVariables[] = {"ARCH=x86",         "CONFIG_OBJTOOL=", "RUSTC=not-used",
-                                          "BINDGEN=not-used", "PAHOLE=not-used", "LOCALVERSION="};
+// The first group turns off tools that no compilation needs. The others would make the
+// configuration depend on what else is installed.
+constexpr const char* kMakeVariables[] = {"ARCH=x86",
+                                          "CONFIG_OBJTOOL=",
+                                          "CONFIG_DTC=",
+                                          "CONFIG_HEADERS_INSTALL=",
+                                          "CONFIG_DEBUG_INFO_BTF=",
+                                          "CONFIG_CMDLINE_FROM_BOOTCONFIG=",
+                                          "RUSTC=not-used",
+                                          "BINDGEN=not-used",
+                                          "PAHOLE=not-used",
+                                          "LOCALVERSION="};
 
-// Replaces kbuild's rule for a C object, so that it writes down the command and compiles nothing.
-constexpr const char* kRecordingRule = "rule_cc_o_c=printf '%s\\0' $(CC) $(c_flags) > $@.command";
+// Replaces kbuild's rule for a C object, so that it compiles nothing. It writes down the command,
+// and the objects that this folder's Makefile builds.
+constexpr const char* kRecordingRule =
+    "rule_cc_o_c=printf '%s\\0' $(CC) $(c_flags) > $@.command; "
+    "echo $(real-obj-y) $(real-obj-m) $(lib-y) > $@.beside";
 
 bool is_kconfig(std::string_view path) {
   return base_name(path).starts_with("Kconfig");
 }
 
-bool affects_configuration(std::string_view path) {
-  return is_kconfig(path) || path == "Makefile" || lies_under(path, "scripts");
+// A script can leave anything in the output directory, so other scripts never get the same one.
+// The extra folders come and go with the patches, and their own Makefiles are the tree's.
+std::string digest_of_scripts(const Snapshot& tree) {
+  return tree.digest([&](std::string_view path) {
+    return is_script(path) && (is_mirrored(path) || tree.files().find(path)->second.changed_text);
+  });
 }
 
 // Errs on the side of yes: make then finds little to do.
@@ -38,9 +54,7 @@ bool affects_preparation(std::string_view path) {
   if (path.ends_with(".c")) {
     return contains(path, "offsets") || contains(path, "tools/") || path == "kernel/bounds.c";
   }
-  return !path.ends_with(".h") ||
-         !(lies_under(path, "arch/x86/events") || lies_under(path, "kernel/events") ||
-           lies_under(path, "harness"));
+  return !path.ends_with(".h") || !(is_in_perf_folder(path) || lies_under(path, "harness"));
 }
 
 std::string object_of(const std::string& source) {
@@ -67,28 +81,40 @@ bool defines_option(const Snapshot& tree, std::string_view option) {
 
 }  // namespace
 
-Kbuild::Kbuild(fs::path tree, unsigned jobs, Progress progress)
-    : tree_(std::move(tree)), jobs_(jobs), progress_(std::move(progress)) {
-  const std::string saved = fs::exists(tree_ / kStateFile) ? read_file(tree_ / kStateFile) : "";
+std::string Configuration::description() const {
+  return slot == "all" ? target : "a variant of " + target;
+}
+
+Kbuild::Kbuild(fs::path tree, Configuration configuration, unsigned jobs, Progress progress)
+    : tree_(std::move(tree)),
+      configuration_(std::move(configuration)),
+      jobs_(jobs),
+      progress_(std::move(progress)) {
+  const std::string saved = fs::exists(state_file()) ? read_file(state_file()) : "";
   if (const std::vector<std::string_view> words = words_of(saved); words.size() == 3) {
     state_ = {std::string(words[0]), std::string(words[1]), std::string(words[2])};
   }
 }
 
+fs::path Kbuild::state_file() const {
+  return tree_ / fmt::format("{}{}", kStatePrefix, configuration_.slot);
+}
+
 void Kbuild::save_state() const {
-  write_file(tree_ / kStateFile,
+  write_file(state_file(),
              fmt::format("{} {} {}\n", state_.output_name, state_.configured, state_.prepared));
 }
 
 // The new directory gets a new name, as the sub-makes of a killed build may still be running.
 void Kbuild::start_afresh() {
+  const std::string prefix = fmt::format("{}{}-", kOutputPrefix, configuration_.slot);
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(tree_)) {
-    if (entry.path().filename().native().starts_with(kOutputPrefix)) {
+    if (entry.path().filename().native().starts_with(prefix)) {
       fs::remove_all(entry.path(), error);
     }
   }
-  state_.output_name = fmt::format("{}{:08x}", kOutputPrefix, std::random_device()());
+  state_.output_name = fmt::format("{}{:08x}", prefix, std::random_device()());
   fs::create_directory(output_directory());
 }
 
@@ -100,33 +126,40 @@ void Kbuild::make(const std::vector<std::string>& arguments, const std::string& 
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
   command.environment["TMPDIR"] = output_directory();  // kbuild's scripts do not quote it
   try {
-    run_or_throw(command, failure);
+    run_or_throw(command, {{tree_}, output_directory()}, failure);
   } catch (const BuildError& error) {
     throw BuildError(relative_to_tree(without_make_trace(error.what())));
   }
 }
 
-void Kbuild::configure(const Snapshot& contents, std::string_view config) const {
-  progress_("configuring the kernel");
-  write_file(output_directory() / "pmusim.config", config);
-  make({"KCONFIG_ALLCONFIG=pmusim.config", "allnoconfig"}, "cannot configure the kernel");
-  verify_config(config, read_file(output_directory() / ".config"), contents);
+void Kbuild::configure(const Snapshot& contents) const {
+  progress_(configuration_.required.empty() ? "configuring " + configuration_.description()
+                                            : "configuring the kernel");
+  write_file(output_directory() / "pmusim.config",
+             configuration_.required + configuration_.settings);
+  make({"KCONFIG_ALLCONFIG=pmusim.config", configuration_.target}, "cannot configure the kernel");
+  verify_config(configuration_.required, read_sandbox_file(output_directory(), ".config"),
+                contents);
 }
 
 void Kbuild::learn_commands(const std::vector<std::string>& sources) const {
   progress_("generating the kernel's headers");
   std::vector<std::string> arguments = {kRecordingRule};
+  if (sources.empty()) {
+    arguments.emplace_back("prepare");
+  }
   for (const std::string& source : sources) {
     arguments.push_back(object_of(source));  // each depends on `prepare`
   }
   make(arguments, "cannot generate the kernel's headers");
 }
 
-void Kbuild::prepare(const Snapshot& contents, std::string_view config,
-                     const std::vector<std::string>& sources) {
+void Kbuild::prepare(const Snapshot& contents, const std::vector<std::string>& sources) {
   const std::string configured = Hash()
-                                     .add(contents.digest(affects_configuration))
-                                     .add(config)
+                                     .add(digest_of_scripts(contents))
+                                     .add(configuration_.target)
+                                     .add(configuration_.required)
+                                     .add(configuration_.settings)
                                      .add(tree_.native())
                                      .add(change_stamp(find_program("gcc").value_or("")))
                                      .hex();
@@ -140,10 +173,10 @@ void Kbuild::prepare(const Snapshot& contents, std::string_view config,
   }
   require_programs({"make", "gcc", "as", "ld", "flex", "bison", "bc"}, "building a kernel");
   // Make trusts any file that is new enough, so nothing that a killed one left can be kept.
-  fs::remove(tree_ / kStateFile);
+  fs::remove(state_file());
   if (!is_configured) {
     start_afresh();
-    configure(contents, config);
+    configure(contents);
   }
   state_.configured = configured;
   state_.prepared = kUnfinished;
@@ -159,12 +192,32 @@ void Kbuild::prepare(const Snapshot& contents, std::string_view config,
   save_state();
 }
 
+bool Kbuild::has_command_for(const std::string& source) const {
+  return fs::exists(output_directory() / (object_of(source) + ".command"));
+}
+
+std::vector<std::string> Kbuild::objects_beside(const std::string& source) const {
+  std::vector<std::string> objects;
+  const std::string text =
+      has_command_for(source) ? read_sandbox_file(output_directory(), object_of(source) + ".beside")
+                              : "";
+  for (const std::string_view word : words_of(text)) {
+    if (word.ends_with(".o")) {
+      objects.push_back(fs::path(word).lexically_normal());
+    }
+  }
+  return objects;
+}
+
+bool Kbuild::builds(const std::string& source) const {
+  return is_among(object_of(source), objects_beside(source));
+}
+
 std::vector<std::string> Kbuild::command_for(const std::string& source) const {
-  const fs::path record = output_directory() / (object_of(source) + ".command");
-  if (!fs::exists(record)) {
+  if (!has_command_for(source)) {
     throw BuildError("this kernel's Makefiles do not tell how to compile " + source);
   }
-  const std::string text = read_file(record);
+  const std::string text = read_sandbox_file(output_directory(), object_of(source) + ".command");
   std::vector<std::string> command;
   for (const std::string_view argument : records_of(text, '\0')) {
     if (!argument.starts_with("-Wp,-M")) {
@@ -176,7 +229,8 @@ std::vector<std::string> Kbuild::command_for(const std::string& source) const {
 
 void trim_preparation(Snapshot& tree) {
   tree.write("scripts/mod/Makefile", "");  // modpost, which only modules need
-  if (tree.has("fs/resctrl/Makefile")) {
+  tree.write("scripts/Makefile", "");      // tools for linking, signing and the like
+  if (tree.has("fs/resctrl/Makefile") && !tree.has("fs/Makefile")) {
     tree.write("fs/Makefile", "obj-y += resctrl/\n");  // a mirror has no other file system
   }
 }

@@ -10,20 +10,33 @@
 
 namespace pmusim::linux_builder {
 
+struct Configuration {
+  std::string slot;      // configurations of one slot take turns in one output directory
+  std::string target;    // allnoconfig or allyesconfig
+  std::string settings;  // lines of a .config, which go over the target's choices
+  std::string required;  // more lines; it is an error if the tree defines one and refuses it
+
+  std::string description() const;
+};
+
 // Has the kernel's build system configure a mirror, generate its headers, and tell how it would
 // compile each file. Its output directory lies directly in the tree, which makes kbuild use
-// relative paths: "../" is the tree.
+// relative paths: "../" is the tree. make runs in a sandbox, and can write only there.
 class Kbuild {
  public:
-  Kbuild(std::filesystem::path tree, unsigned jobs, Progress progress);
+  Kbuild(std::filesystem::path tree, Configuration configuration, unsigned jobs, Progress progress);
 
   // Runs make only if something that it depends on differs from the last time. `contents` is what
-  // the tree holds, and `sources` the C files whose commands will be asked for.
-  void prepare(const Snapshot& contents, std::string_view config,
-               const std::vector<std::string>& sources);
+  // the tree holds, and `sources` the C files that will be asked about.
+  void prepare(const Snapshot& contents, const std::vector<std::string>& sources);
 
+  bool has_command_for(const std::string& source) const;
   // The compiler and its flags, without input or output, to be run in output_directory().
   std::vector<std::string> command_for(const std::string& source) const;
+
+  // The objects that the Makefile of the source's folder builds in this configuration.
+  std::vector<std::string> objects_beside(const std::string& source) const;
+  bool builds(const std::string& source) const;
 
   std::filesystem::path output_directory() const { return tree_ / state_.output_name; }
 
@@ -34,13 +47,15 @@ class Kbuild {
     std::string prepared;
   };
 
+  std::filesystem::path state_file() const;
   void save_state() const;
   void start_afresh();
   void make(const std::vector<std::string>& arguments, const std::string& failure) const;
-  void configure(const Snapshot& contents, std::string_view config) const;
+  void configure(const Snapshot& contents) const;
   void learn_commands(const std::vector<std::string>& sources) const;
 
   std::filesystem::path tree_;
+  Configuration configuration_;
   unsigned jobs_;
   Progress progress_;
   State state_;

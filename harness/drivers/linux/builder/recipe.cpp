@@ -15,11 +15,13 @@ std::span<const EmbeddedFile> resctrl_service_files();
 namespace linux_builder {
 namespace {
 
+constexpr std::string_view kLeftOut = "left-out";
+
 std::vector<ListedFile> parse_list(std::string_view objects) {
   std::vector<ListedFile> files;
   for (const std::string_view line : lines_of(objects)) {
     std::vector<std::string_view> words = words_of(line.substr(0, line.find('#')));
-    if (words.empty()) {
+    if (words.empty() || words[0] == kLeftOut) {
       continue;
     }
     const bool is_optional = words.back().ends_with('?');
@@ -44,6 +46,18 @@ std::vector<ListedFile> Recipe::listed_files() const {
 
 std::vector<ListedFile> Recipe::resctrl_files() const {
   return parse_list(resctrl_objects);
+}
+
+std::set<std::string> Recipe::left_out_files() const {
+  std::set<std::string> paths;
+  for (const std::string_view list : {objects, resctrl_objects}) {
+    for (const std::string_view line : lines_of(list)) {
+      if (line.starts_with(kLeftOut)) {
+        paths.emplace(words_of(line).back());
+      }
+    }
+  }
+  return paths;
 }
 
 std::string Recipe::digest(bool with_resctrl) const {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,7 @@ struct Recipe {
 
   std::vector<ListedFile> listed_files() const;
   std::vector<ListedFile> resctrl_files() const;
+  std::set<std::string> left_out_files() const;
   std::string digest(bool with_resctrl) const;
 };
 

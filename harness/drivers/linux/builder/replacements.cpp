@@ -41,7 +41,8 @@ std::vector<fs::path> make_way(std::vector<fs::path> shared, const std::vector<f
     if (arguments.size() > 1) {
       const fs::path copy = scratch / fmt::format("shared-{}.o", i);
       arguments.insert(arguments.end(), {shared[i], copy});
-      run_or_throw(isolated_command(arguments, scratch), "cannot rename a service");
+      run_or_throw(isolated_command(arguments, scratch), {{shared[i]}, scratch},
+                   "cannot rename a service");
       shared[i] = copy;
     }
   }

@@ -124,8 +124,11 @@ class Scanner {
 Snapshot Snapshot::scan(const fs::path& root, const fs::path& index, const Filter& wanted,
                         const Filter& worth_entering) {
   Snapshot snapshot;
-  snapshot.root_ = root;
   snapshot.files_ = Scanner(root, index, wanted, worth_entering).run();
+  const auto shared_root = std::make_shared<const fs::path>(root);
+  for (auto& [path, file] : snapshot.files_) {
+    file.root = shared_root;
+  }
   return snapshot;
 }
 
@@ -134,9 +137,9 @@ std::string Snapshot::read(const std::string& path) const {
   if (file.changed_text) {
     return *file.changed_text;
   }
-  std::string text = read_file(root_ / path);
+  std::string text = read_file(*file.root / path);
   if (hash_of_text(text) != file.hash) {
-    throw BuildError((root_ / path).string() + " changed during the build; run it again");
+    throw BuildError((*file.root / path).string() + " changed during the build; run it again");
   }
   return text;
 }

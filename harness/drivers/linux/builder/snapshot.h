@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,7 @@ class Snapshot {
     std::string hash;
     bool is_executable = false;
     std::optional<std::string> changed_text;
+    std::shared_ptr<const std::filesystem::path> root;  // of the directory that it was found in
   };
   using Files = std::map<std::string, File, std::less<>>;
   using Filter = std::function<bool(std::string_view path)>;
@@ -33,6 +35,7 @@ class Snapshot {
   // Throws BuildError if the file has changed on disk since the scan.
   std::string read(const std::string& path) const;
   void write(const std::string& path, std::string text);
+  void add(Snapshot more) { files_.merge(more.files_); }  // those that it lacks
   void set_executable(const std::string& path, bool is_executable);
   void remove(const std::string& path) { files_.erase(path); }
   std::vector<std::string> changed_paths() const;  // those written since the scan
@@ -41,7 +44,6 @@ class Snapshot {
   std::string digest(const Filter& counted = {}) const;
 
  private:
-  std::filesystem::path root_;
   Files files_;
 };
 

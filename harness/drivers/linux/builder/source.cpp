@@ -63,10 +63,12 @@ Source series_source(const Series& series, const fs::path& cache, const Progress
     } catch (const InputError& error) {  // the user did not choose this file
       throw BuildError(download.origin + ": " + error.cause());
     }
+    fs::copy_file(download.tarball, tree.parent_path() / "tarball");
     return download.origin;
   };
   Source source = cached_source(cache, fmt::format("series/{}", series.name), progress, unpack);
   source.family = series.name;
+  source.tarball = source.root.parent_path() / "tarball";
   return source;
 }
 
@@ -79,6 +81,7 @@ Source tarball_source(const std::string& tarball, const fs::path& cache, const P
     return tarball;
   });
   source.origin = tarball;
+  source.tarball = tarball;
   source.family = family;
   return source;
 }
@@ -95,6 +98,8 @@ Source revision_source(const std::string& repository, const std::string& revisio
     return std::string(commit);
   });
   source.origin = origin;
+  source.repository = repository;
+  source.commit = commit;
   source.family = family;
   return source;
 }

@@ -15,6 +15,10 @@ struct Source {
   std::string digest;           // of its mirrored files
   std::string origin;
   std::string family;  // sources of one family, such as a repository's revisions, share a mirror
+  // Where the files lie that `root` lacks. All are empty if `root` is the user's own tree.
+  std::filesystem::path tarball;
+  std::filesystem::path repository;
+  std::string commit;
 
   // Throws BuildError if the tree no longer has its digest.
   Snapshot snapshot() const;

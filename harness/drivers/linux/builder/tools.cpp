@@ -8,6 +8,7 @@
 
 #include "harness/drivers/linux/builder/text.h"
 #include "harness/support/error.h"
+#include "harness/support/resource_error.h"
 
 namespace pmusim::linux_builder {
 namespace {
@@ -20,6 +21,16 @@ std::string package_of(const std::string& program) {
       {"as", "binutils"},       {"ld", "binutils"}, {"dpkg-deb", "dpkg"}};
   const auto found = packages.find(program);
   return found == packages.end() ? program : found->second;
+}
+
+std::string output_of(const Command& command, CommandResult result, const std::string& failure) {
+  if (result.status != 0) {
+    const std::string_view said = trimmed(result.errors.empty() ? result.output : result.errors);
+    throw BuildError(said.empty() ? fmt::format("{}: {} ended with status {}", failure,
+                                                command.arguments.front(), result.status)
+                                  : fmt::format("{}:\n{}", failure, said));
+  }
+  return std::move(result.output);
 }
 
 }  // namespace
@@ -55,13 +66,13 @@ Command isolated_command(std::vector<std::string> arguments,
 
 std::string run_or_throw(const Command& command, const std::string& failure) {
   CommandResult result = run_command(command);
-  if (result.status != 0) {
-    const std::string_view said = trimmed(result.errors.empty() ? result.output : result.errors);
-    throw BuildError(said.empty() ? fmt::format("{}: {} ended with status {}", failure,
-                                                command.arguments.front(), result.status)
-                                  : fmt::format("{}:\n{}", failure, said));
-  }
-  return std::move(result.output);
+  check_for_shortage(command.arguments.front(), result);
+  return output_of(command, std::move(result), failure);
+}
+
+std::string run_or_throw(const Command& command, const SandboxAccess& access,
+                         const std::string& failure) {
+  return output_of(command, run_in_sandbox(command, access), failure);
 }
 
 }  // namespace pmusim::linux_builder

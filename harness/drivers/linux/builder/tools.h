@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "harness/support/process.h"
+#include "harness/support/sandbox.h"
 
 namespace pmusim::linux_builder {
 
@@ -21,5 +22,8 @@ Command isolated_command(std::vector<std::string> arguments,
 
 // Returns the standard output. On failure, throws BuildError with `failure` and the tool's words.
 std::string run_or_throw(const Command& command, const std::string& failure);
+// The same in a sandbox.
+std::string run_or_throw(const Command& command, const SandboxAccess& access,
+                         const std::string& failure);
 
 }  // namespace pmusim::linux_builder

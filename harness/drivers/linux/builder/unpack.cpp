@@ -10,6 +10,7 @@
 #include "harness/drivers/linux/builder/text.h"
 #include "harness/drivers/linux/builder/tools.h"
 #include "harness/support/error.h"
+#include "harness/support/resource_error.h"
 
 namespace pmusim::linux_builder {
 namespace fs = std::filesystem;
@@ -30,28 +31,38 @@ std::vector<std::string> programs_to_unpack(const fs::path& tarball) {
   return programs;
 }
 
-// The tree may be at the top of the archive or in one folder. Finding out would take a second
-// pass, so this asks for both and lets the patterns for the other miss.
-Command tar_command(const fs::path& tarball, const fs::path& destination) {
+Command tar_command(const std::string& action, const fs::path& tarball, const fs::path& directory) {
+  require_programs(programs_to_unpack(tarball), "unpacking " + tarball.string());
   Command command = isolated_command(
-      {"tar", "--extract", "--force-local", "--file=" + fs::absolute(tarball).string(),
-       "--no-same-owner", "--no-same-permissions", "--touch", "--wildcards", "*Kconfig*",
-       "--no-wildcards-match-slash"},
-      destination);
-  std::vector<std::string_view> members = {"Makefile", "Kbuild", kEventListsFolder, kKunitFolder};
-  members.insert(members.end(), kMirroredFolders.begin(), kMirroredFolders.end());
-  for (const std::string_view prefix : {"", "*/", "./*/"}) {
-    for (const std::string_view member : members) {
-      command.arguments.push_back(fmt::format("{}{}", prefix, member));
-    }
-  }
+      {"tar", action, "--force-local", "--file=" + fs::absolute(tarball).string()}, directory);
   command.environment["XZ_OPT"] = "--threads=0";
   return command;
 }
 
-void extract(const fs::path& tarball, const fs::path& destination) {
-  require_programs(programs_to_unpack(tarball), "unpacking " + tarball.string());
-  const CommandResult result = run_command(tar_command(tarball, destination));
+// The tree may be at the top of the archive or in one folder. Finding out would take a second
+// pass, so this asks for both and lets the patterns for the other miss.
+Command extraction(const fs::path& tarball, const fs::path& destination,
+                   const Selection& selection) {
+  Command command = tar_command("--extract", tarball, destination);
+  std::vector<std::string>& words = command.arguments;
+  words.insert(words.end(), {"--no-same-owner", "--no-same-permissions", "--touch", "--wildcards"});
+  if (selection.has_every_kconfig) {
+    words.emplace_back("*Kconfig*");
+  }
+  words.emplace_back("--no-wildcards-match-slash");
+  std::vector<std::string> members = selection.patterns;
+  members.insert(members.end(), std::begin(kLandmarks), std::end(kLandmarks));
+  for (const std::string_view prefix : {"", "*/", "./*/"}) {
+    for (const std::string& member : members) {
+      words.push_back(fmt::format("{}{}", prefix, member));
+    }
+  }
+  return command;
+}
+
+void extract(const fs::path& tarball, const fs::path& destination, const Selection& selection) {
+  const CommandResult result = run_command(extraction(tarball, destination, selection));
+  check_for_shortage("tar", result);
   std::vector<std::string_view> complaints = lines_of(result.errors);
   std::erase_if(complaints, [](std::string_view line) {
     return line.ends_with("Not found in archive") || contains(line, "due to previous errors") ||
@@ -72,13 +83,14 @@ fs::path top_of_tree(const fs::path& extracted) {
   return extracted;
 }
 
-void remove_unwanted(const fs::path& tree) {
+void remove_unwanted(const fs::path& tree, const Selection& selection) {
   std::vector<fs::path> unwanted;
   const std::size_t prefix_size = tree.native().size() + 1;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(tree)) {
     const std::string_view path = std::string_view(entry.path().native()).substr(prefix_size);
     if (entry.is_symlink() ||
-        !(entry.is_directory() || (entry.is_regular_file() && is_unpacked(path)))) {
+        !(entry.is_directory() ||
+          (entry.is_regular_file() && (selection.is_wanted(path) || is_among(path, kLandmarks))))) {
       unwanted.push_back(entry.path());
     }
   }
@@ -103,14 +115,15 @@ struct Blob {
   bool is_executable = false;
 };
 
-std::vector<Blob> wanted_blobs(const fs::path& repository, const std::string& commit) {
+std::vector<Blob> wanted_blobs(const fs::path& repository, const std::string& commit,
+                               const Selection& selection) {
   const std::string listing = run_or_throw(git_command(repository, {"ls-tree", "-r", "-z", commit}),
                                            "cannot list commit " + commit);
   std::vector<Blob> blobs;
   for (const std::string_view record : records_of(listing, '\0')) {  // MODE TYPE ID <tab> PATH
     const std::size_t tab = record.find('\t');
     const std::string_view path = record.substr(tab + 1);
-    if (record.starts_with("100") && is_unpacked(path)) {
+    if (record.starts_with("100") && (selection.is_wanted(path) || is_among(path, kLandmarks))) {
       blobs.push_back({std::string(path), std::string(words_of(record.substr(0, tab)).back()),
                        record.starts_with("100755")});
     }
@@ -129,13 +142,21 @@ void require_kernel_tree(const fs::path& tree, const std::string& name) {
   }
 }
 
-void unpack_tarball(const fs::path& tarball, const fs::path& tree) {
+Selection usual_selection() {
+  Selection selection{
+      is_unpacked, {"Kbuild", std::string(kEventListsFolder), std::string(kKunitFolder)}, true};
+  selection.patterns.insert(selection.patterns.end(), kMirroredFolders.begin(),
+                            kMirroredFolders.end());
+  return selection;
+}
+
+void unpack_tarball(const fs::path& tarball, const fs::path& tree, const Selection& selection) {
   const TemporaryDirectory workplace(tree.parent_path());
   const fs::path extracted = workplace.path() / "extracted";
   fs::create_directory(extracted);
-  extract(tarball, extracted);
+  extract(tarball, extracted, selection);
   fs::rename(top_of_tree(extracted), tree);
-  remove_unwanted(tree);
+  remove_unwanted(tree, selection);
   require_kernel_tree(tree, tarball);
 }
 
@@ -153,8 +174,9 @@ std::string resolve_revision(const fs::path& repository, const std::string& revi
 }
 
 // `git archive` would obey export-ignore attributes, and refuses a folder that the commit lacks.
-void unpack_commit(const fs::path& repository, const std::string& commit, const fs::path& tree) {
-  const std::vector<Blob> blobs = wanted_blobs(repository, commit);
+void unpack_commit(const fs::path& repository, const std::string& commit, const fs::path& tree,
+                   const Selection& selection) {
+  const std::vector<Blob> blobs = wanted_blobs(repository, commit, selection);
   Command command = git_command(repository, {"cat-file", "--batch=%(objectsize)", "--buffer"});
   for (const Blob& blob : blobs) {
     command.input += blob.id + "\n";
@@ -176,6 +198,32 @@ void unpack_commit(const fs::path& repository, const std::string& commit, const 
     position = start + size + 1;
   }
   require_kernel_tree(tree, repository.string() + "@" + commit);
+}
+
+std::vector<std::string> paths_in_tarball(const fs::path& tarball) {
+  Command command = tar_command("--list", tarball, "/");
+  command.arguments.emplace_back("--quoting-style=literal");
+  const std::string listing = run_or_throw(command, "cannot list " + tarball.string());
+  const std::vector<std::string_view> members = lines_of(listing);
+  const auto landmark = std::ranges::find_if(
+      members, [](std::string_view member) { return member.ends_with(kLandmarks[1]); });
+  const std::string_view top =
+      landmark == members.end() ? "" : landmark->substr(0, landmark->size() - kLandmarks[1].size());
+  std::vector<std::string> paths;
+  for (const std::string_view member : members) {
+    if (member.starts_with(top)) {
+      paths.emplace_back(member.substr(top.size()));
+    }
+  }
+  return paths;
+}
+
+std::vector<std::string> paths_in_commit(const fs::path& repository, const std::string& commit) {
+  const std::string listing =
+      run_or_throw(git_command(repository, {"ls-tree", "-r", "-z", "--name-only", commit}),
+                   "cannot list commit " + commit);
+  const std::vector<std::string_view> paths = records_of(listing, '\0');
+  return {paths.begin(), paths.end()};
 }
 
 }  // namespace pmusim::linux_builder
