@@ -4,71 +4,15 @@
 
 #include <csignal>
 #include <future>
+#include <thread>
 
 #include "harness/drivers/linux/builder/mirror.h"
 #include "harness/drivers/linux/builder/recipe.h"
 #include "harness/drivers/linux/builder/source.h"
-#include "harness/drivers/linux/builder/tests/fake_kernel.h"
+#include "harness/drivers/linux/builder/tests/builds.h"
 
 namespace pmusim::linux_builder {
 namespace {
-
-class Builds : public FakeKernel {
- protected:
-  // Compiling the runtime is most of a tiny build, so the tests do it once between them.
-  Builds() { share_runtime(); }
-
-  void share_runtime() const {
-    static const TemporaryDirectory runtime;
-    fs::create_directories(cache_);
-    fs::create_directory_symlink(runtime.path(), cache_ / "runtimes");
-  }
-
-  BuiltImage built(const std::vector<std::string>& diffs = {}, bool with_resctrl = false) {
-    Request request{.kernel = tree_, .jobs = 2, .with_resctrl = with_resctrl};
-    request.progress = [this](std::string_view line) { progress_(std::string(line)); };
-    for (const std::string& diff : diffs) {
-      request.patches.push_back(file_with(std::to_string(request.patches.size()) + ".diff", diff));
-    }
-    lines_.clear();
-    return build(request, recipe_, cache_);
-  }
-
-  std::string failure_of(const std::vector<std::string>& diffs = {}) {
-    return message_of<BuildError>([&] { built(diffs); });
-  }
-
-  std::vector<std::string> compiled() const {
-    std::vector<std::string> files;
-    for (const std::string& line : lines_) {
-      if (line.starts_with("compiling ")) {
-        files.push_back(line.substr(line.find(' ') + 1));
-      }
-    }
-    return files;
-  }
-
-  // False if the build finished before anything killed it.
-  bool is_killed_in_child(const std::function<void(const std::string&)>& on_progress) {
-    const pid_t child = fork();
-    if (child == 0) {
-      progress_ = on_progress;
-      EXPECT_NO_THROW(built());
-      _exit(0);
-    }
-    int status = 0;
-    waitpid(child, &status, 0);
-    return WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
-  }
-
-  Recipe recipe_{.config = "# a comment\nCONFIG_SMP=y\nCONFIG_REFUSED_BUT_UNKNOWN=y\n",
-                 .objects =
-                     "# a comment\ndriver arch/x86/events/core.c\n"
-                     "service lib/helper.c\nservice lib/absent.c?\n",
-                 .services = {{"drain.c", "#include \"drain.h\"\nvoid drain(void) {}\n"},
-                              {"drain.h", "#include <pmusim_runtime.h>\n"}}};
-  std::string diff_ = diff_to(kCore, core_with("count +", "count -"));
-};
 
 TEST_F(Builds, MakeAnImageOnceAndLeaveTheTreeAlone) {
   commit();
@@ -107,8 +51,7 @@ TEST_F(Builds, CompileOnlyWhatAChangeReaches) {
   EXPECT_EQ(read_file(stock.sources / kCore), kCoreText);
 
   EXPECT_EQ(read_file(built({diff_to("lib/unused.c", "int b;\n")}).elf), read_file(stock.elf));
-  EXPECT_THAT(compiled(), IsEmpty());
-  EXPECT_THAT(lines_, Contains("lib/unused.c is patched, but is no part of the image"));
+  EXPECT_THAT(compiled(), ElementsAre("lib/unused.c with allyesconfig"));
 
   recipe_.services["drain.h"] = "";
   built();
@@ -200,15 +143,31 @@ TEST_F(Builds, SurviveAKillAtEveryStage) {
 }
 
 TEST_F(Builds, DistrustWhatAKilledMakeWrote) {
-  const std::string victim = top_.path() / "victim";
   write_script(tree_ / "scripts/generate",
-               "if [ -f " + victim + " ]; then echo '#error half'; pid=$(cat " + victim + "); rm " +
-                   victim + "; kill -9 $pid; else echo '#define GENERATED 3'; fi");
+               "if [ -f ../.victim ]; then echo '#error half'; touch half; sleep 600; "
+               "else echo '#define GENERATED 3'; fi");
+  const auto file_named = [&](const char* name) {
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(cache_ / "mirrors", error), end;
+         !error && entry != end; entry.increment(error)) {
+      if (entry->path().filename() == name) {
+        return entry->path();
+      }
+    }
+    return fs::path();
+  };
   EXPECT_TRUE(is_killed_in_child([&](const std::string& line) {
     if (line.starts_with("generating")) {
-      write_file(victim, std::to_string(getpid()));
+      write_file(file_named("tree") / ".victim", "");
+      std::thread([&] {
+        while (file_named("half").empty()) {
+          std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        }
+        raise(SIGKILL);
+      }).detach();
     }
   }));
+  fs::remove(file_named(".victim"));
   EXPECT_TRUE(fs::exists(built().elf));
 }
 

@@ -25,7 +25,7 @@ using testing::IsEmpty;
 using testing::Not;
 using testing::StartsWith;
 
-// Has kbuild's interface: O=, allnoconfig, a generated header, and rule_cc_o_c.
+// Has kbuild's interface: O=, two configurations, a generated header, and rule_cc_o_c.
 inline constexpr const char* kFakeMakefile = R"(VERSION = 9
 PATCHLEVEL = 1
 SUBLEVEL = 2
@@ -39,6 +39,11 @@ c_flags = -Wp,-MMD,x.d -nostdinc -I. -I../include -I../include/uapi -O2 -Wall -f
   -mcmodel=kernel -mno-red-zone -mno-sse -fno-omit-frame-pointer -fno-stack-protector \
   -fcf-protection=none -fno-asynchronous-unwind-tables -DNAME='"two words"' $(KCFLAGS)
 allnoconfig: ; grep -v REFUSED $(KCONFIG_ALLCONFIG) > .config
+allyesconfig: ; echo CONFIG_NET=y | cat - $(KCONFIG_ALLCONFIG) > .config
+-include .config
+c_flags += $(if $(filter y,$(CONFIG_NET)),-DCONFIG_NET) $(if $(filter n,$(CONFIG_64BIT)),-DCONFIG_X86_32)
+-include ../arch/x86/events/Makefile
+prepare: generated.h
 generated.h: ../scripts/generate ; ../scripts/generate > $@
 $(filter %.o,$(MAKECMDGOALS)): generated.h ; mkdir -p $(@D); $(rule_cc_o_c)
 endif
@@ -94,6 +99,9 @@ class FakeKernel : public testing::Test {
                          {"arch/x86/events/perf_event.h", "#define STEP 1\n"},
                          {"include/uapi/limit.h", "#define LIMIT 2\n"},
                          {"kernel/events/core.c", "int other(void) { return 1; }\n"},
+                         {"arch/x86/events/Makefile", "real-obj-y := arch/x86/events/core.o\n"},
+                         {"arch/x86/Kconfig", "config X86\n"},
+                         {"MAINTAINERS", "Nobody\n"},
                          {"lib/helper.c", "int helper(void) { return 2; }\n"},
                          {"lib/unused.c", "int unused;\n"},
                          {"drivers/net/Kconfig", "config NET\n"},

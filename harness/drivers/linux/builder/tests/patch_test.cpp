@@ -16,7 +16,7 @@ class Patches : public FakeKernel {
     if (patch.is_semantic) {
       apply_rule(patch, {kCore}, tree, top_.path(), 2, progress_);
     } else {
-      apply_diff(patch, tree, top_.path(), progress_);
+      apply_diff(patch, tree, top_.path(), [](auto&...) {});
     }
     return tree;
   }

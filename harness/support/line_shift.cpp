@@ -1,0 +1,77 @@
+#include "harness/support/line_shift.h"
+
+#include <algorithm>
+
+#include "harness/support/line_diff.h"
+
+namespace pmusim {
+namespace {
+
+using TextLines = std::vector<std::string>;
+
+// How much two lines have in common at their starts and ends, from 0 to 1.
+double likeness(const std::string& one, const std::string& other) {
+  const auto start = std::ranges::mismatch(one, other).in1 - one.begin();
+  const auto end =
+      std::mismatch(one.rbegin(), one.rend(), other.rbegin(), other.rend()).first - one.rbegin();
+  return std::min(1.0, static_cast<double>(start + end) /
+                           static_cast<double>(std::max(one.size(), other.size())));
+}
+
+std::optional<int> only_added_copy(const std::string& text, const TextLines& after,
+                                   const std::vector<LineChange>& changes) {
+  std::vector<int> copies;
+  for (const LineChange& change : changes) {
+    for (int line = change.new_first; line < change.new_first + change.new_count; ++line) {
+      if (after[line] == text) {
+        copies.push_back(line);
+      }
+    }
+  }
+  return copies.size() == 1 ? std::optional(copies.front()) : std::nullopt;
+}
+
+std::optional<int> edited_copy(const std::string& text, int offset, const TextLines& after,
+                               const LineChange& change) {
+  if (change.old_count == change.new_count) {
+    return after[change.new_first + offset].empty() ? std::nullopt
+                                                    : std::optional(change.new_first + offset);
+  }
+  std::optional<int> best;
+  double best_likeness = 0.5;
+  for (int line = change.new_first; line < change.new_first + change.new_count; ++line) {
+    if (const double own = likeness(text, after[line]); own > best_likeness) {
+      best = line;
+      best_likeness = own;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+std::optional<int> shifted_line(std::string_view before, std::string_view after, int line) {
+  if (before == after) {
+    return line;
+  }
+  const TextLines old_lines = lines_without_spaces(before);
+  const TextLines new_lines = lines_without_spaces(after);
+  const std::vector<LineChange> changes = diff_lines(old_lines, new_lines);
+  const int index = line - 1;
+  int shift = 0;
+  for (const LineChange& change : changes) {
+    if (index < change.old_first) {
+      break;
+    }
+    if (index < change.old_first + change.old_count) {
+      std::optional<int> found = only_added_copy(old_lines[index], new_lines, changes);
+      found = found ? found
+                    : edited_copy(old_lines[index], index - change.old_first, new_lines, change);
+      return found ? std::optional(*found + 1) : std::nullopt;
+    }
+    shift += change.new_count - change.old_count;
+  }
+  return line + shift;
+}
+
+}  // namespace pmusim
