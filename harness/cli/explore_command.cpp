@@ -145,7 +145,8 @@ class Explorer {
             {"message", shrunk.violation.message},
             {"steps", shrunk.steps},
             {"assumptions", std::move(assumptions)},
-            {"scenario", reproducer_text(shrunk, overrides, reproducer_home())},
+            {"scenario",
+             reproducer_text(shrunk, overrides, reproducer_home(), plan_.driver.debug_info())},
             {"times", 1}};
   }
 

@@ -40,7 +40,8 @@ std::filesystem::path write_fresh_file(const std::filesystem::path& folder,
   const std::filesystem::path draft = scratch.path() / "draft";
   write_file(draft, contents);
   for (unsigned number = 1;; ++number) {
-    std::filesystem::path file = folder / name(number);
+    // The name comes from a process that ran the driver, or from another machine's results.
+    std::filesystem::path file = folder / std::filesystem::path(name(number)).filename();
     if (move_if_free(draft, file) || has_contents(file, contents)) {
       return file;
     }

@@ -21,7 +21,7 @@ boost::json::object finding_json(const hunt::Finding& finding, const HuntPlan& p
           {"diagnosis", causes::cause_json(finding.cause)},
           {"times", finding.times},
           {"steps", shrunk.steps},
-          {"scenario", reproducer_text(shrunk, plan.overrides, plan.scenario_home())},
+          {"scenario", reproducer_text(shrunk, plan.overrides, plan.scenario_home(), debug_info)},
           {"violation",
            outcome_json(setup, {.violations = {shrunk.violation}}, {}, debug_info)["violations"].at(
                0)}};
@@ -68,7 +68,7 @@ boost::json::object haul_json(const hunt::Haul& haul, const HuntPlan& plan,
         {{"check", check_name(failure.violation.check)},
          {"message", failure.violation.message},
          {"steps", failure.steps},
-         {"scenario", reproducer_text(failure, plan.overrides, plan.scenario_home())}});
+         {"scenario", reproducer_text(failure, plan.overrides, plan.scenario_home(), debug_info)}});
   }
   return {{"scenarios", haul.scenarios},
           {"schedules", haul.schedules},

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/machine/stop.h"
+#include "harness/support/confinement.h"
 #include "harness/support/error.h"
 
 namespace pmusim {
@@ -57,10 +58,11 @@ Driver::Entries find_entries(const Image& image) {
 Driver::Driver(const DriverFiles& files)
     : files_(files),
       image_(files.elf),
-      debug_info_(files.elf, files.sources),
+      debug_info_(files.elf, files.sources, files.anchor_sources),
       entries_(find_entries(image_)) {}
 
 void Driver::prepare(const pmusim_machine& machine) {
+  confine_process(!files_.unpatched.empty());
   percpu_offsets_.assign(machine.cpus, 0);
   buffers_.resize(machine.cpus);
   for (unsigned cpu = 0; cpu < machine.cpus; ++cpu) {

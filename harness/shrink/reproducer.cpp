@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "harness/drivers/symbols/describe_anchor.h"
 #include "harness/profile/profile_loader.h"
+#include "harness/scenario/anchor_reader.h"
 #include "harness/scenario/scenario_reader.h"
 #include "harness/shrink/nodes.h"
 #include "harness/shrink/scenario_text.h"
@@ -84,6 +86,20 @@ void record_kernel(Node& document, const Scenario& scenario, const DriverOverrid
   put_list(document, "patch", patches);
 }
 
+// The image's patches become the scenario's own, so its line numbers become the image's.
+void renumber_line_anchors(Node& node, const DebugInfo& debug_info) {
+  Node* anchor = node.find("do") == nullptr ? nullptr : value_at(node, "at");
+  if (anchor != nullptr && anchor->find("line") != nullptr) {
+    const Anchor written = read_anchor(*anchor);
+    if (const std::optional<int> line = line_in_image(written, debug_info)) {
+      value_at(*anchor, "line")->text = fmt::format("{}:{}", written.operand.text, *line);
+    }
+  }
+  for (Node& item : node.items) {
+    renumber_line_anchors(item, debug_info);
+  }
+}
+
 void record_c_driver(Node& document, const Scenario& scenario, const DriverOverrides& overrides,
                      const Mover& mover) {
   if (scenario.driver.text.ends_with(".c")) {
@@ -128,13 +144,14 @@ std::string opening_comment(const Shrunk& shrunk, const Node& document) {
 }  // namespace
 
 std::string reproducer_text(const Shrunk& shrunk, const DriverOverrides& overrides,
-                            const fs::path& destination) {
+                            const fs::path& destination, const DebugInfo& debug_info) {
   const Scenario scenario = read_scenario(shrunk.document, shrunk.file);
   const Mover mover(destination);
   Node document = shrunk.document;
   record_profile(document, shrunk.file, mover);
   if (scenario.uses_kernel()) {
     record_kernel(document, scenario, overrides, mover);
+    renumber_line_anchors(*value_at(document, "steps"), debug_info);
   } else {
     record_c_driver(document, scenario, overrides, mover);
   }

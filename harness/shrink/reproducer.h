@@ -20,6 +20,6 @@ struct DriverOverrides {
 // The contents for a file at `destination`, on which plain `pmusim run` shows the failure. A
 // comment at its top names the violation and the assumptions.
 std::string reproducer_text(const Shrunk& shrunk, const DriverOverrides& overrides,
-                            const std::filesystem::path& destination);
+                            const std::filesystem::path& destination, const DebugInfo& debug_info);
 
 }  // namespace pmusim

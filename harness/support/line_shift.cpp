@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "harness/support/line_diff.h"
-
 namespace pmusim {
 namespace {
 
@@ -50,23 +48,22 @@ std::optional<int> edited_copy(const std::string& text, int offset, const TextLi
 
 }  // namespace
 
-std::optional<int> shifted_line(std::string_view before, std::string_view after, int line) {
-  if (before == after) {
-    return line;
-  }
-  const TextLines old_lines = lines_without_spaces(before);
-  const TextLines new_lines = lines_without_spaces(after);
-  const std::vector<LineChange> changes = diff_lines(old_lines, new_lines);
+LineShift::LineShift(std::string_view before, std::string_view after)
+    : old_lines_(lines_without_spaces(before)),
+      new_lines_(lines_without_spaces(after)),
+      changes_(diff_lines(old_lines_, new_lines_)) {}
+
+std::optional<int> LineShift::of(int line) const {
   const int index = line - 1;
   int shift = 0;
-  for (const LineChange& change : changes) {
+  for (const LineChange& change : changes_) {
     if (index < change.old_first) {
       break;
     }
     if (index < change.old_first + change.old_count) {
-      std::optional<int> found = only_added_copy(old_lines[index], new_lines, changes);
+      std::optional<int> found = only_added_copy(old_lines_[index], new_lines_, changes_);
       found = found ? found
-                    : edited_copy(old_lines[index], index - change.old_first, new_lines, change);
+                    : edited_copy(old_lines_[index], index - change.old_first, new_lines_, change);
       return found ? std::optional(*found + 1) : std::nullopt;
     }
     shift += change.new_count - change.old_count;

@@ -53,8 +53,9 @@ struct DebugInfo::Session {
   std::unordered_map<Address, std::vector<SourceFrame>> frames;
 };
 
-DebugInfo::DebugInfo(std::filesystem::path elf, std::filesystem::path sources)
-    : session_(std::make_unique<Session>()) {
+DebugInfo::DebugInfo(std::filesystem::path elf, std::filesystem::path sources,
+                     std::filesystem::path anchor_sources)
+    : anchor_lines_(std::move(anchor_sources), sources), session_(std::make_unique<Session>()) {
   session_->elf = std::move(elf);
   session_->sources = std::move(sources);
 }

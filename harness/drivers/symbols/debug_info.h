@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/drivers/image/image.h"
+#include "harness/drivers/symbols/anchor_lines.h"
 
 namespace pmusim {
 
@@ -25,7 +26,9 @@ struct SourceFrame {
 class DebugInfo {
  public:
   // `sources` holds the files that the image was built from, under their relative paths.
-  DebugInfo(std::filesystem::path elf, std::filesystem::path sources);
+  // `anchor_sources` holds those that line anchors were written for, if they are others.
+  DebugInfo(std::filesystem::path elf, std::filesystem::path sources,
+            std::filesystem::path anchor_sources = {});
   ~DebugInfo();
 
   // Innermost first, through inlined functions. Never empty: the symbol table, then "??", stand in.
@@ -36,9 +39,11 @@ class DebugInfo {
   const SourceFrame& telling_frame(std::span<const Address> stack) const;
 
   symbols::Program& program() const;
+  const AnchorLines& anchor_lines() const { return anchor_lines_; }
 
  private:
   struct Session;
+  AnchorLines anchor_lines_;
   std::unique_ptr<Session> session_;
 };
 

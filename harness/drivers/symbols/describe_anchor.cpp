@@ -47,7 +47,8 @@ std::string describe_instruction(const Visit& visit, const MsrNamer& msr_name) {
 
 std::string line_anchor(const SourceFrame& frame, const DebugInfo& debug_info) {
   const std::string suffix = shortest_unique_suffix(debug_info.program(), frame.file);
-  return fmt::format("{{line: {:?}}}", fmt::format("{}:{}", suffix, frame.line));
+  const std::optional<int> line = debug_info.anchor_lines().as_written(frame.file, frame.line);
+  return line ? fmt::format("{{line: {:?}}}", fmt::format("{}:{}", suffix, *line)) : "";
 }
 
 std::vector<std::string> indirect_call_anchors(Address caller, Address callee, const Image& image,
@@ -59,6 +60,14 @@ std::vector<std::string> indirect_call_anchors(Address caller, Address callee, c
                        debug_info.frames_at(caller).front().function, name);
   }
   return anchors;
+}
+
+std::optional<int> line_in_image(const Anchor& anchor, const DebugInfo& debug_info) {
+  const std::vector<std::string> paths = debug_info.program().files_ending(
+      std::filesystem::path(anchor.operand.text).lexically_normal().string());
+  return paths.size() == 1
+             ? debug_info.anchor_lines().in_image(paths.front(), static_cast<int>(anchor.number))
+             : std::nullopt;
 }
 
 std::string describe_anchor(const Visit& visit, const DebugInfo& debug_info,

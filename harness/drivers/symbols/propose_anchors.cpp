@@ -148,7 +148,9 @@ class RouteReader {
     if (is_new) {
       known->second = line_anchor(frame, debug_info_);
     }
-    proposals.push_back({Anchor::Kind::line, known->second});
+    if (!known->second.empty()) {
+      proposals.push_back({Anchor::Kind::line, known->second});
+    }
   }
 
   // The start of the frame's statement; empty unless no other line of its function has that.

@@ -35,7 +35,8 @@ std::string no_code_in(std::string_view function) {
 }
 
 // Like those below, it returns why it found nothing.
-std::string find_line(const DriverCode& code, const Anchor& anchor, Regions& found) {
+std::string find_line(const DriverCode& code, const AnchorLines& lines, const Anchor& anchor,
+                      Regions& found) {
   const std::string suffix = std::filesystem::path(anchor.operand.text).lexically_normal().string();
   const std::vector<std::string> paths = code.program().files_ending(suffix);
   if (paths.empty()) {
@@ -45,8 +46,10 @@ std::string find_line(const DriverCode& code, const Anchor& anchor, Regions& fou
     throw InputError(anchor.operand.place, fmt::format("{} is ambiguous; it could be {}",
                                                        in_quotes(suffix), fmt::join(paths, ", ")));
   }
-  const auto line = std::min<std::uint64_t>(anchor.number, std::numeric_limits<int>::max());
-  return add_line_regions(code, paths.front(), static_cast<int>(line), found);
+  const int written = std::min<std::uint64_t>(anchor.number, std::numeric_limits<int>::max() / 2);
+  const std::optional<int> line = lines.in_image(paths.front(), written);
+  return line ? add_line_regions(code, paths.front(), *line, found)
+              : fmt::format("this kernel's patches remove line {} of {}", written, paths.front());
 }
 
 std::string find_calls(const DriverCode& code, const Anchor& anchor, Regions& found) {
@@ -66,9 +69,10 @@ std::string find_calls(const DriverCode& code, const Anchor& anchor, Regions& fo
              : no_such_function(code, callee);
 }
 
-std::string find_regions(const DriverCode& code, const Anchor& anchor, Regions& found) {
+std::string find_regions(const DriverCode& code, const AnchorLines& lines, const Anchor& anchor,
+                         Regions& found) {
   if (anchor.kind == Anchor::Kind::line) {
-    return find_line(code, anchor, found);
+    return find_line(code, lines, anchor, found);
   }
   const std::string& function = anchor.function.text;
   const bool in_driver = is_in_driver(code, function);
@@ -96,7 +100,7 @@ ResolvedAnchor::Plan::Plan(const Anchor& written, std::vector<std::uint32_t> add
                            const Image& image, const DebugInfo& info)
     : anchor(written), msrs(std::move(addresses)), debug_info(info), code(image, info.program()) {
   Regions found;
-  why_absent = find_regions(code, anchor, found);
+  why_absent = find_regions(code, info.anchor_lines(), anchor, found);
   if (why_absent.empty()) {
     schedule = symbols::Schedule(code, std::move(found));
   }

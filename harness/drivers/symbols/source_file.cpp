@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "harness/support/c_text.h"
 #include "harness/support/strings.h"
 
 namespace pmusim::symbols {
@@ -12,35 +13,6 @@ std::string without_spaces(std::string_view text) {
   std::string result(text);
   std::erase_if(result, [](unsigned char letter) { return std::isspace(letter) != 0; });
   return result;
-}
-
-// Where the literal that opens at `quote` closes.
-std::size_t end_of_literal(std::string_view line, std::size_t quote) {
-  std::size_t at = quote + 1;
-  while (at < line.size() && line[at] != line[quote]) {
-    at += line[at] == '\\' ? 2 : 1;
-  }
-  return at;
-}
-
-std::string without_comments(std::string_view line, bool& in_comment) {
-  std::string code;
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    const std::string_view rest = line.substr(at);
-    if (rest.starts_with(in_comment ? "*/" : "/*")) {
-      in_comment = !in_comment;
-      ++at;
-    } else if (!in_comment) {
-      if (rest.starts_with("//")) {
-        break;
-      }
-      code += line[at];
-      if (line[at] == '"' || line[at] == '\'') {
-        at = end_of_literal(line, at);
-      }
-    }
-  }
-  return std::string(trimmed(code));
 }
 
 int excess_of(std::string_view code, char open, char close) {
@@ -97,7 +69,7 @@ SourceFile::SourceFile(std::string_view text) {
   bool in_comment = false;
   bool in_directive = false;
   for (const std::string_view line : split(text, '\n')) {
-    std::string code = without_comments(line, in_comment);
+    std::string code = without_comments(line, in_comment, Literals::emptied);
     in_directive = in_directive || code.starts_with('#');
     code_.push_back(in_directive ? std::string() : std::move(code));
     text_.emplace_back(line);

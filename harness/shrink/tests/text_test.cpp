@@ -117,19 +117,24 @@ Shrunk shrunk_from(const std::string& yaml) {
           .is_minimal = true};
 }
 
+std::string text_for(const Shrunk& shrunk, const DriverOverrides& overrides,
+                     const std::filesystem::path& destination) {
+  return reproducer_text(shrunk, overrides, destination, DebugInfo({}, {}));
+}
+
 TEST(Reproducer, PathsStartFromItsOwnFolder) {
-  EXPECT_THAT(reproducer_text(shrunk_from("cpu: {base: my.profile}\npatch: undo/a.cocci"),
-                              {"/absent/out/6.12", {"/absent/in/undo/a.cocci", "/other/b.diff"}},
-                              "/absent/out/small.yaml"),
+  EXPECT_THAT(text_for(shrunk_from("cpu: {base: my.profile}\npatch: undo/a.cocci"),
+                       {"/absent/out/6.12", {"/absent/in/undo/a.cocci", "/other/b.diff"}},
+                       "/absent/out/small.yaml"),
               AllOf(HasSubstr("cpu: {base: ../in/my.profile}\n"), HasSubstr("kernel: ./6.12\n"),
                     HasSubstr("patch: [../in/undo/a.cocci, /other/b.diff]\n")));
-  EXPECT_THAT(reproducer_text(shrunk_from("cpu: zen4\ndriver: toy.c\ncflags: [-Iinc, -O1]"),
-                              {.kernel = "6.1", .cflags = {"-DX"}}, "/absent/small.yaml"),
+  EXPECT_THAT(text_for(shrunk_from("cpu: zen4\ndriver: toy.c\ncflags: [-Iinc, -O1]"),
+                       {.kernel = "6.1", .cflags = {"-DX"}}, "/absent/small.yaml"),
               HasSubstr("cpu: zen4\ndriver: in/toy.c\ncflags: [-Iin/inc, -O1, -DX]\n\n"));
 }
 
 TEST(Reproducer, OpensWithTheFailureAndWhatItNeeds) {
-  EXPECT_THAT(reproducer_text(shrunk_from("cpu: zen4\nkernel: 6.12"), {}, "small.yaml"),
+  EXPECT_THAT(text_for(shrunk_from("cpu: zen4\nkernel: 6.12"), {}, "small.yaml"),
               StartsWith("# Fails `exact`: wrong\\nsteps: [x]\n"
                          "# It needs hardware on which:\n"
                          "# - pmi-skid is 40\n"

@@ -9,6 +9,10 @@ namespace {
 
 constexpr std::string_view kFourLines = "load(a);\nupdate(event, count);\nstore(b);\nreturn;\n";
 
+std::optional<int> shifted_line(std::string_view before, std::string_view after, int line) {
+  return LineShift(before, after).of(line);
+}
+
 TEST(ShiftedLine, FollowsLinesThatOthersPushAbout) {
   EXPECT_EQ(shifted_line(kFourLines, "one\ntwo\n  load(a);\nupdate(event, count);\nreturn;\n", 2),
             4);
