@@ -35,6 +35,8 @@ program libyaml-cpp-dev
 program libdw-dev
 program libelf-dev
 program libxxhash-dev
+program libgmime-3.0-dev
+program zlib1g-dev
 images gcc gcc
 images libc6-dev
 images binutils objdump

@@ -18,10 +18,14 @@ const std::vector<CommandInfo>& all_commands() {
 std::vector<OptionInfo> driver_options_and(const std::vector<OptionInfo>& own) {
   std::vector<OptionInfo> options = {
       {"kernel", "KERNEL",
-       fmt::format("a series, a tree, TREE@REV or a tarball (default {})",
+       fmt::format("a version, a tree, TREE@REV or a tarball (default {})",
                    linux_builder::kDefaultKernel)},
-      {"patch", "FILE", "apply a diff, an mbox or a .cocci rule; repeatable", true},
+      {"patch", "FILE",
+       "apply a diff, mails, a folder, a quilt series, BASE..HEAD, a .cocci rule, or - for "
+       "standard input; repeatable",
+       true},
       {"no-patch", "", "leave out the scenario's own patches"},
+      {"trust-patch", "", "build a patch that changes scripts, where no sandbox can be had"},
       {"cflag", "FLAG", "compile a driver in C with this flag; repeatable", true},
       {"json", "", "print one JSON object a line"},
       {"jobs", "N", "use so many processors (default all)"},

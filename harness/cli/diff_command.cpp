@@ -40,6 +40,16 @@ DiffSides sides_of(const Options& options) {
   } else if (kernels.empty() && !differs_otherwise) {
     throw InputError("there is nothing to compare; give --patch, --kernel, --no-patch or --cflag");
   }
+  const bool shares_kernel = sides.old_side.kernel == sides.new_side.kernel;
+  const std::optional<std::string> named = sides.new_side.kernel;
+  resolve_ranges(sides.old_side);
+  resolve_ranges(sides.new_side);
+  // A side without commits of its own starts from the base of the other's.
+  if (shares_kernel && sides.old_side.kernel == named) {
+    sides.old_side.kernel = sides.new_side.kernel;
+  } else if (shares_kernel && sides.new_side.kernel == named && !options.patches.empty()) {
+    sides.new_side.kernel = sides.old_side.kernel;
+  }
   return sides;
 }
 

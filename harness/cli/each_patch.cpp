@@ -25,24 +25,11 @@ void check_each_options(const Options& options) {
   }
 }
 
-// A series is read once for each patch, which a pipe does not allow.
-std::string rereadable(const std::string& patch, const TemporaryDirectory& folder,
-                       std::size_t number) {
-  std::error_code error;
-  if (!std::filesystem::is_other(patch, error)) {
-    return patch;
-  }
-  const std::filesystem::path copy = folder.path() / fmt::format("pipe-{}", number);
-  write_file(copy, linux_builder::read_patches(patch));
-  return copy;
-}
-
-std::vector<Stage> stages_of(const Options& options, const TemporaryDirectory& folder) {
+std::vector<Stage> stages_of(const Options& options) {
   std::vector<Stage> stages(1);
   for (const std::string& patch : options.patches) {
     const std::vector<std::string> earlier = stages.back().patches;
-    for (const auto& [subject, path] :
-         linux_builder::series_of(rereadable(patch, folder, stages.size()))) {
+    for (const auto& [subject, path] : linux_builder::series_of(patch)) {
       Stage& stage = stages.emplace_back(Stage{stages.size(), 0, subject, earlier});
       stage.patches.push_back(path);
     }
@@ -103,8 +90,7 @@ class SeriesReview {
 
 Status review_each_patch(const Options& options) {
   check_each_options(options);
-  const TemporaryDirectory folder;
-  return SeriesReview(options).run(stages_of(options, folder));
+  return SeriesReview(options).run(stages_of(options));
 }
 
 }  // namespace pmusim::cli

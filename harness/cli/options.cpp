@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "harness/cli/commands.h"
+#include "harness/cli/patch_options.h"
 #include "harness/scenario/search_keys.h"
 #include "harness/support/number.h"
 #include "harness/support/process.h"
@@ -162,6 +163,10 @@ Options parse_options(const std::vector<std::string>& arguments) {
     }
   }
   read_shared_options(options);
+  keep_piped_patches(options);
+  if (options.command != "diff") {  // it has a kernel for each side
+    resolve_ranges(options);
+  }
   return options;
 }
 

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <map>
 
+#include "harness/cli/batch.h"
+#include "harness/cli/input_files.h"
+#include "harness/report/golden_trace.h"
 #include "harness/support/error.h"
 #include "harness/support/files.h"
 
@@ -38,35 +41,77 @@ void prepare_folder(const fs::path& folder) {
   check_writable(folder / "export");
 }
 
-// `run --html a.yaml b.yaml` is a forgotten word, and must not cost a scenario. Only
-// --out is meant to replace one, so long as it is not the one that is searched.
-void check_is_no_input(const Options& options, const std::string& option, const fs::path& path) {
-  const auto is_path = [&](const std::string& input) {
-    std::error_code ignored;
-    return fs::is_regular_file(path, ignored) && fs::equivalent(input, path, ignored);
-  };
-  const bool is_yaml = path.extension() == ".yaml" || path.extension() == ".yml";
-  if ((is_yaml && option != "out" && is_path(path)) ||
-      std::ranges::any_of(options.operands, is_path) ||
-      std::ranges::any_of(options.patches, is_path)) {
-    throw InputError({path.string()},
-                     fmt::format("--{} would overwrite this scenario or patch", option));
+struct PlannedOutput {
+  std::string option;
+  fs::path path;
+};
+
+// Those that the options do not name one by one.
+std::vector<PlannedOutput> outputs_of_scenarios(const Options& options,
+                                                const std::vector<BatchFile>& files,
+                                                const InputFiles& inputs) {
+  std::vector<PlannedOutput> outputs;
+  ExportPaths paths(options);
+  for (const BatchFile& file : files) {
+    for (unsigned number = 0; number <= inputs.cases_in(file.path); ++number) {
+      for (const ExportTarget& target :
+           paths.next(file.name, number == 0 ? std::nullopt : std::optional(number))) {
+        if (target.is_in_folder) {
+          outputs.push_back(
+              {std::ranges::find(kExportOptions, target.format, &ExportOption::format)->name,
+               target.path});
+        }
+      }
+    }
+    if (options.update) {
+      outputs.push_back({"update", golden_path(file.path)});
+    }
+  }
+  return outputs;
+}
+
+void check_is_no_input(const PlannedOutput& output, const InputFiles& inputs) {
+  const auto& [option, path] = output;
+  std::optional<std::string> role = inputs.role_of(path, option != "update");
+  // `run --html a.yaml b.yaml` is a forgotten word, and must not cost a scenario. Only --out is
+  // meant to replace one.
+  std::error_code ignored;
+  if (!role && option != "out" && (path.extension() == ".yaml" || path.extension() == ".yml") &&
+      fs::is_regular_file(path, ignored)) {
+    role = "this scenario";
+  }
+  if (role) {
+    throw InputError({path.string()}, fmt::format("--{} would overwrite {}", option, *role));
   }
 }
 
 void check_files(const Options& options, const std::vector<std::string>& names) {
-  std::map<fs::path, std::string> writers;
+  std::vector<PlannedOutput> outputs;
   for (const std::string& name : names) {
     const fs::path path = *options.text(name);
     if (path.empty()) {
       throw InputError(fmt::format("--{} needs the name of a file", name));
     }
     check_writable(path);
-    check_is_no_input(options, name, path);
-    const auto [writer, is_first] = writers.emplace(fs::absolute(path).lexically_normal(), name);
-    if (!is_first && (!fs::exists(path) || fs::is_regular_file(path))) {
-      throw InputError({path.string()},
-                       fmt::format("both --{} and --{} name this file", writer->second, name));
+    outputs.push_back({name, path});
+  }
+  const auto is_given = [&](const ExportOption& option) { return options.has(option.name); };
+  if (names.empty() && !options.update && std::ranges::none_of(kExportOptions, is_given)) {
+    return;
+  }
+  const std::vector<BatchFile> files = batch_files(options);
+  const InputFiles inputs(options, files);
+  std::ranges::move(outputs_of_scenarios(options, files, inputs), std::back_inserter(outputs));
+  std::map<fs::path, std::string> writers;
+  for (const PlannedOutput& output : outputs) {
+    check_is_no_input(output, inputs);
+    std::error_code error;
+    const auto [writer, is_first] =
+        writers.emplace(fs::weakly_canonical(fs::absolute(output.path), error), output.option);
+    if (!is_first && !error && writer->second != output.option &&
+        (!fs::exists(output.path) || fs::is_regular_file(output.path))) {
+      throw InputError({output.path.string()}, fmt::format("both --{} and --{} name this file",
+                                                           writer->second, output.option));
     }
   }
 }

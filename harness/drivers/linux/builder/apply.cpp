@@ -65,7 +65,10 @@ void apply_diff(const Patch& patch, Snapshot& tree, const fs::path& scratch,
                 const Progress& progress) {
   const TemporaryDirectory directory(scratch);
   for (const FileChange& change : patch.changes) {
-    const Place place{patch.name, change.line};
+    const Place place = change.place();
+    if (!is_mirrored(change.new_path) && (!is_mirrored(change.old_path) || change.is_copy)) {
+      continue;
+    }
     check_applicable(change, tree, place);
     const bool is_new = change.old_path.empty();
     const bool was_executable = !is_new && tree.files().at(change.old_path).is_executable;

@@ -71,6 +71,9 @@ class ImageBuild {
       patches_.push_back(load_patch(path, progress_));
     }
     source_ = find_source(request.kernel, cache_, progress_);
+    for (Patch& patch : patches_) {
+      settle_paths(patch.changes, source_.root, progress_);
+    }
   }
 
   BuiltImage run() const {

@@ -4,7 +4,10 @@
 
 #include <charconv>
 #include <filesystem>
+#include <utility>
 
+#include "harness/drivers/linux/builder/context_diff.h"
+#include "harness/drivers/linux/builder/diff_paths.h"
 #include "harness/drivers/linux/builder/text.h"
 #include "harness/support/error.h"
 
@@ -29,24 +32,18 @@ std::optional<int> range_length(std::string_view range, char sign) {
 
 class DiffParser {
  public:
-  DiffParser(std::string_view text, const std::string& name) : name_(name), lines_(lines_of(text)) {
-    if (!lines_.empty() && lines_.front().ends_with('\r')) {  // saved by a mail program
-      for (std::string_view& line : lines_) {
-        line.remove_suffix(line.ends_with('\r') ? 1 : 0);
-      }
-    }
-  }
+  DiffParser(const Excerpt& text, std::optional<unsigned> strip)
+      : text_(text), lines_(lines_of(text.text)), strip_(strip) {}
 
-  std::vector<FileChange> run() {
-    std::vector<FileChange> changes;
+  ParsedDiff run() {
     while (next_ < lines_.size()) {
-      if (peek().starts_with("diff --git ") || at_file_names()) {
-        changes.push_back(read_change());
+      if (peek().starts_with("diff --git ") || at_file_names() || at_context_names()) {
+        parsed_.changes.push_back(read_change());
       } else {
         skip_prose();
       }
     }
-    return changes;
+    return std::move(parsed_);
   }
 
  private:
@@ -55,19 +52,30 @@ class DiffParser {
   }
 
   [[noreturn]] void fail(const std::string& cause) const {
-    throw InputError({name_, static_cast<int>(std::min(next_ + 1, lines_.size()))}, cause);
+    const std::size_t line = std::min(next_, lines_.size() - 1);
+    throw InputError(
+        text_.place_of(line),
+        text_.is_decoded ? fmt::format("at {}: {}", in_quotes(lines_[line]), cause) : cause);
   }
 
   bool at_file_names() const { return peek().starts_with("--- ") && peek(1).starts_with("+++ "); }
+
+  bool at_context_names() const {
+    return peek().starts_with("*** ") && peek(1).starts_with("--- ") &&
+           peek(2).starts_with(kContextHunkMark);
+  }
 
   void skip_prose() {
     const std::string_view line = peek();
     if (line.starts_with("@@ -")) {
       fail("this hunk belongs to no file; are the line counts of the one before it wrong?");
     }
-    if (line.starts_with("Content-Transfer-Encoding:") &&
-        (contains(line, "quoted-printable") || contains(line, "base64"))) {
-      fail("this mail is encoded; decode it with `git mailinfo`, or `git am` it and use DIR@REV");
+    if (line.starts_with("diff --cc ") || line.starts_with("diff --combined ")) {
+      fail("a merge's own changes cannot be applied; give `git diff BASE HEAD` instead");
+    }
+    if (line.starts_with("Only in ") && contains(line, ": ")) {
+      parsed_.notes.push_back(fmt::format("{}: left out a file that only `diff -N` would show: {}",
+                                          to_string(text_.place_of(next_)), printable(line)));
     }
     ++next_;
   }
@@ -79,31 +87,53 @@ class DiffParser {
     return std::filesystem::path(path).lexically_normal();
   }
 
-  std::string stripped_path(std::string_view field) const {
-    const std::size_t tab = std::min(field.find('\t'), field.size());
-    std::string_view path = trimmed(field.substr(0, tab));
+  // Empty for a file that is absent on that side.
+  static std::string_view name_in(std::string_view field, bool has_no_lines) {
+    std::size_t end = std::min(field.find('\t'), field.size());
+    if (end == field.size()) {  // a terminal turns the tab before the date into spaces
+      end = std::min({field.find("  "), field.find(" 20"), field.find(" 19"), end});
+    }
+    std::string_view path = trimmed(field.substr(0, end));
     if (path.size() > 1 && path.starts_with('"') && path.ends_with('"')) {
       path = path.substr(1, path.size() - 2);
     }
     // `diff -N` dates an absent file to the epoch, in local time.
-    const std::string_view date = trimmed(field.substr(tab));
-    const bool is_absent = (date.starts_with("1970-01-01") || date.starts_with("1969-12-31")) &&
-                           (peek(1).starts_with("@@ -") ? contains(peek(1), " +0,0 ")
-                                                        : peek(2).starts_with("@@ -0,0 "));
-    if (path == "/dev/null" || is_absent) {
-      return "";
+    const std::string_view date = field.substr(end);
+    const bool is_absent = has_no_lines && (contains(date, "1970") || contains(date, "1969"));
+    return path == "/dev/null" || is_absent ? "" : path;
+  }
+
+  void set_paths(FileChange& change, std::string_view old_name, std::string_view new_name) const {
+    if (old_name.empty() && new_name.empty()) {
+      fail("this change names no file");
     }
-    return checked_path(path.starts_with('/') ? path : path.substr(path.find('/') + 1));
+    const TreePath path = path_meant_by(old_name, new_name, strip_);
+    change.old_path = old_name.empty() ? "" : checked_path(path.path);
+    change.new_path = new_name.empty() ? "" : checked_path(path.path);
+    change.doubtful_prefix = path.doubtful_prefix;
+  }
+
+  // Nothing marks where the first name ends, but unless the file moves they end alike.
+  void read_git_names(FileChange& change) {
+    const std::string_view names = peek().substr(std::string_view("diff --git ").size());
+    std::size_t gap = names.rfind(' ');
+    for (std::size_t at = gap; at != std::string_view::npos && at > 0;
+         at = names.rfind(' ', at - 1)) {
+      gap = base_name(names.substr(0, at)) == base_name(names.substr(at + 1)) ? at : gap;
+    }
+    set_paths(change, name_in(names.substr(0, gap), false), name_in(names.substr(gap + 1), false));
+    ++next_;
   }
 
   // False at the first line that is not one of git's extended headers.
   bool read_git_header(FileChange& change) {
     const std::string_view line = peek();
     if (line.starts_with("rename from ") || line.starts_with("copy from ")) {
-      change.old_path = checked_path(line.substr(line.find(" from ") + 6));
+      change.old_path = checked_path(name_in(line.substr(line.find(" from ") + 6), false));
       change.is_copy = line.starts_with("copy");
     } else if (line.starts_with("rename to ") || line.starts_with("copy to ")) {
-      change.new_path = checked_path(line.substr(line.find(" to ") + 4));
+      change.new_path = checked_path(name_in(line.substr(line.find(" to ") + 4), false));
+      change.doubtful_prefix.clear();
     } else if (line.starts_with("new file mode ")) {
       change.old_path.clear();
       change.is_executable = line.ends_with("755");
@@ -122,19 +152,15 @@ class DiffParser {
   }
 
   FileChange read_change() {
-    FileChange change{.line = static_cast<int>(next_ + 1)};
-    const bool is_git = !at_file_names();
-    if (is_git) {
-      change.old_path = change.new_path = stripped_path(words_of(peek()).back());
-      ++next_;
+    const Place place = text_.place_of(next_);
+    FileChange change{.file = place.file, .line = place.line};
+    if (peek().starts_with("diff --git ")) {
+      read_git_names(change);
       while (read_git_header(change)) {
       }
     }
-    if (at_file_names()) {
-      read_file_names(change, is_git);
-      do {
-        read_hunk(change.hunks);
-      } while (peek().starts_with("@@"));
+    if (at_file_names() || at_context_names()) {
+      read_names_and_hunks(change);
     } else if (change.old_path == change.new_path && !change.is_executable && !change.is_binary) {
       fail("expected the lines '--- a/FILE' and '+++ b/FILE'");
     }
@@ -144,15 +170,23 @@ class DiffParser {
     return change;
   }
 
-  void read_file_names(FileChange& change, bool is_git) {
-    change.old_path = stripped_path(peek().substr(4));
-    ++next_;
-    change.new_path = stripped_path(peek().substr(4));
-    ++next_;
-    if (!is_git && !change.old_path.empty() && !change.new_path.empty()) {
-      // As in `diff -u core.c.orig core.c` or `diff -u core.c core.c.new`: one file is meant.
-      const bool is_new_a_variant = change.new_path.starts_with(change.old_path);
-      change.old_path = change.new_path = is_new_a_variant ? change.old_path : change.new_path;
+  void read_names_and_hunks(FileChange& change) {
+    const bool is_context = at_context_names();
+    const std::size_t names = next_;
+    next_ += 2;
+    do {
+      if (!is_context) {
+        read_hunk(change.hunks);
+      } else if (!read_context_hunk(lines_, next_, change.hunks)) {
+        fail("this line does not fit the line numbers of its hunk");
+      }
+    } while (peek().starts_with(is_context ? kContextHunkMark : "@@"));
+    if (change.old_path == change.new_path) {  // else git's headers have said it all
+      const std::string_view header = lines_of(change.hunks).front();
+      const std::size_t end = std::exchange(next_, names);
+      set_paths(change, name_in(peek().substr(4), header.starts_with("@@ -0,0 ")),
+                name_in(peek(1).substr(4), contains(header, " +0,0 ")));
+      next_ = end;
     }
   }
 
@@ -169,7 +203,9 @@ class DiffParser {
       if (next_ == lines_.size()) {
         fail("the patch ends in the middle of a hunk");
       }
-      const std::string_view line = peek().empty() ? " " : peek();  // editors trim blank context
+      // Editors trim blank context, and drop a space before a tab.
+      const std::string line =
+          fmt::format("{}{}", peek().empty() || peek().starts_with('\t') ? " " : "", peek());
       old_lines -= line[0] == ' ' || line[0] == '-' ? 1 : 0;
       new_lines -= line[0] == ' ' || line[0] == '+' ? 1 : 0;
       if (old_lines < 0 || new_lines < 0 || !contains(" +-\\", line.substr(0, 1))) {
@@ -184,15 +220,17 @@ class DiffParser {
     }
   }
 
-  const std::string& name_;
+  const Excerpt& text_;
   std::vector<std::string_view> lines_;
+  std::optional<unsigned> strip_;
+  ParsedDiff parsed_;
   std::size_t next_ = 0;
 };
 
 }  // namespace
 
-std::vector<FileChange> parse_diff(std::string_view text, const std::string& name) {
-  return DiffParser(text, name).run();
+ParsedDiff parse_diff(const Excerpt& text, std::optional<unsigned> strip) {
+  return DiffParser(text, strip).run();
 }
 
 }  // namespace pmusim::linux_builder

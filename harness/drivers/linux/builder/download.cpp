@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cstdlib>
 #include <optional>
 
@@ -15,6 +14,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr const char* kKernelOrg = "https://cdn.kernel.org/pub/linux/kernel";
+constexpr const char* kMainlineSnapshots = "https://git.kernel.org/torvalds/t/";
 constexpr std::string_view kTarballSuffix = ".tar.xz";
 
 struct PublishedRelease {
@@ -23,31 +23,18 @@ struct PublishedRelease {
   std::string sha256;
 };
 
-// P of linux-SERIES.P.tar.xz, and 0 for linux-SERIES.tar.xz.
-std::optional<unsigned> sublevel_of(std::string_view file, std::string_view series) {
-  const std::string prefix = fmt::format("linux-{}", series);
-  if (!file.starts_with(prefix + ".")) {
-    return std::nullopt;
-  }
-  file.remove_prefix(prefix.size());
-  if (file == kTarballSuffix) {
-    return 0;
-  }
-  unsigned sublevel = 0;
-  const auto parsed = std::from_chars(file.data() + 1, file.data() + file.size(), sublevel);
-  if (parsed.ec != std::errc() || file.substr(parsed.ptr - file.data()) != kTarballSuffix) {
-    return std::nullopt;
-  }
-  return sublevel;
-}
-
-std::optional<PublishedRelease> newest_release(std::string_view sums, std::string_view series) {
+std::optional<PublishedRelease> newest_release(std::string_view sums, const KernelVersion& wanted) {
   std::optional<PublishedRelease> newest;
   for (const std::string_view line : lines_of(sums)) {
     const std::vector<std::string_view> words = words_of(line);
-    const auto sublevel = words.size() == 2 ? sublevel_of(words[1], series) : std::nullopt;
-    if (sublevel && (!newest || *sublevel > newest->sublevel)) {
-      newest = {*sublevel, std::string(words[1]), std::string(words[0])};
+    if (words.size() != 2 || !words[1].starts_with("linux-") ||
+        !words[1].ends_with(kTarballSuffix)) {
+      continue;
+    }
+    const auto release =
+        parse_kernel_version(words[1].substr(0, words[1].size() - kTarballSuffix.size()));
+    if (release && wanted.includes(*release) && (!newest || release->sublevel > newest->sublevel)) {
+      newest = {release->sublevel.value_or(0), std::string(words[1]), std::string(words[0])};
     }
   }
   return newest;
@@ -62,18 +49,15 @@ void fetch(const std::string& url, const fs::path& directory, const std::string&
                "cannot download " + url + file);
 }
 
-}  // namespace
-
-Download download_release(const Series& series, const std::string& base_url,
-                          const fs::path& directory, const Progress& progress) {
+// `url` is a folder with tarballs and their checksums.
+Download download_listed(const KernelVersion& wanted, const std::string& url,
+                         const fs::path& directory, const Progress& progress) {
   require_programs({"curl", "sha256sum"}, "downloading a kernel");
-  const std::string url = fmt::format("{}{}v{}.x/", base_url, base_url.ends_with('/') ? "" : "/",
-                                      split(series.name, '.').front());
   const std::string sums = "sha256sums.asc";
   fetch(url, directory, sums);
-  const auto release = newest_release(read_file(directory / sums), series.name);
+  const auto release = newest_release(read_file(directory / sums), wanted);
   if (!release) {
-    throw BuildError(fmt::format("{}{} lists no release of Linux {}", url, sums, series.name));
+    throw BuildError(fmt::format("{}{} lists no release of Linux {}", url, sums, wanted.name()));
   }
   progress("downloading " + url + release->file);
   fetch(url, directory, release->file);
@@ -87,30 +71,62 @@ Download download_release(const Series& series, const std::string& base_url,
   return {directory / release->file, "kernel.org " + release->file};
 }
 
-Download download_series(const Series& series, const fs::path& directory,
+// `base_url` has the layout of kernel.org's /pub/linux/kernel.
+Download download_release(const KernelVersion& wanted, const std::string& base_url,
+                          const fs::path& directory, const Progress& progress) {
+  const std::string url =
+      fmt::format("{}{}v{}.x/", base_url, base_url.ends_with('/') ? "" : "/", wanted.version);
+  std::string failure;
+  for (const std::string& folder :
+       wanted.candidate != 0 ? std::vector{url + "testing/", url} : std::vector{url}) {
+    try {
+      return download_listed(wanted, folder, directory, progress);
+    } catch (const BuildError& error) {
+      failure += fmt::format("{}{}", failure.empty() ? "" : "\n", error.what());
+    }
+  }
+  throw BuildError(failure);
+}
+
+// kernel.org has release candidates only as snapshots of git, and lists no checksums for those.
+Download download_candidate(const KernelVersion& wanted, const fs::path& directory,
+                            const Progress& progress) {
+  require_programs({"curl"}, "downloading a kernel");
+  const std::string file = fmt::format("linux-{}-rc{}.tar.gz", wanted.series(), wanted.candidate);
+  progress(fmt::format("downloading {}{}", kMainlineSnapshots, file));
+  fetch(kMainlineSnapshots, directory, file);
+  return {directory / file, "kernel.org " + file};
+}
+
+}  // namespace
+
+Download download_kernel(const KernelVersion& wanted, const fs::path& directory,
                          const Progress& progress) {
-  if (const char* mirror = std::getenv("PMUSIM_KERNEL_MIRROR");
-      mirror != nullptr && *mirror != '\0') {
-    return download_release(series, mirror, directory, progress);
-  }
-  const std::string installed = fmt::format("/usr/src/linux-source-{}.tar.xz", series.name);
-  if (fs::exists(installed)) {
-    return {installed, installed};
-  }
-  std::string apt_failure;
+  std::string causes;
   try {
-    return download_with_apt(series, directory, progress);
+    if (const char* mirror = std::getenv("PMUSIM_KERNEL_MIRROR");
+        mirror != nullptr && *mirror != '\0') {
+      return download_release(wanted, mirror, directory, progress);
+    }
+    try {
+      const std::optional<Download> installed = installed_source(wanted);
+      return installed ? *installed : download_with_apt(wanted, directory, progress);
+    } catch (const BuildError& error) {
+      causes = fmt::format("apt: {}\nkernel.org: ", error.what());
+    }
+    progress(fmt::format("apt cannot supply Linux {}; trying kernel.org", wanted.name()));
+    return wanted.candidate != 0 && wanted.sublevel == 0U
+               ? download_candidate(wanted, directory, progress)
+               : download_release(wanted, kKernelOrg, directory, progress);
   } catch (const BuildError& error) {
-    apt_failure = error.what();
-  }
-  progress(fmt::format("apt cannot supply Linux {}; trying kernel.org", series.name));
-  try {
-    return download_release(series, kKernelOrg, directory, progress);
-  } catch (const BuildError& error) {
-    throw BuildError(
-        fmt::format("cannot get Linux {}; a tree or a tarball can be given as the kernel instead\n"
-                    "apt: {}\nkernel.org: {}",
-                    series.name, apt_failure, error.what()));
+    const std::string tag = wanted.sublevel != 0U ? wanted.name()
+                            : wanted.candidate != 0
+                                ? fmt::format("{}-rc{}", wanted.series(), wanted.candidate)
+                                : wanted.series();
+    throw BuildError(fmt::format(
+        "cannot get Linux {}. Point at a tree of it instead: --kernel DIR, --kernel DIR@v{} for a "
+        "git repository, or --kernel TARBALL\n{}{}",
+        wanted.name(), tag, causes, error.what()));
   }
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "harness/drivers/linux/builder/tools.h"
+#include "harness/support/kernel_version.h"
 
 namespace pmusim::linux_builder {
 
@@ -13,6 +15,7 @@ struct Series {
   std::string_view debian_suite;
 };
 
+// Those that pmusim is tested on.
 inline constexpr Series kSeries[] = {{"6.1", "bookworm"},
                                      {"6.12", "trixie"},
                                      {"7.2", "trixie-backports"},
@@ -25,16 +28,15 @@ struct Download {
 
 // Each of these works in an empty directory, and throws BuildError.
 
-// From the first that has it: an installed Debian package, apt, kernel.org. Only from
-// $PMUSIM_KERNEL_MIRROR if that is set.
-Download download_series(const Series& series, const std::filesystem::path& directory,
+// The newest release that `wanted` includes, from the first that has one: an installed Debian
+// package, apt, kernel.org. Only from $PMUSIM_KERNEL_MIRROR if that is set.
+Download download_kernel(const KernelVersion& wanted, const std::filesystem::path& directory,
                          const Progress& progress);
 
-Download download_with_apt(const Series& series, const std::filesystem::path& directory,
+Download download_with_apt(const KernelVersion& wanted, const std::filesystem::path& directory,
                            const Progress& progress);
 
-// `base_url` has the layout of kernel.org's /pub/linux/kernel.
-Download download_release(const Series& series, const std::string& base_url,
-                          const std::filesystem::path& directory, const Progress& progress);
+// Nothing unless Debian's package of that version is installed.
+std::optional<Download> installed_source(const KernelVersion& wanted);
 
 }  // namespace pmusim::linux_builder

@@ -1,19 +1,30 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "harness/drivers/linux/builder/excerpt.h"
 
 namespace pmusim::linux_builder {
 
+// A mail, or what stands in for one: a commit that git has printed, or a bare diff.
 struct Mail {
-  std::string_view text;  // headers included
-  std::string subject;    // decoded, and without the tags in brackets at its start
-  bool is_cover_letter = false;
-  bool is_encoded = false;
+  Place place;
+  std::string subject;               // decoded, with its tags
+  std::vector<Excerpt> diffs;        // those of its parts that hold one
+  std::string why_no_diff;           // if something in it looks like one
+  std::vector<std::string> remarks;  // on diffs in it that are not its patch
+  bool has_headers = false;          // else its subject says nothing about a series
+  bool is_inside_reply = false;      // attached to one
+  std::string id;
+  std::vector<std::string> ancestors;  // the ids of the mails that it answers, the parent last
+  std::string author;
+  std::int64_t date = 0;  // seconds since 1970; 0 if unknown
 };
 
-// The mails of an mbox, which together are all of it. Any other text is one mail.
-std::vector<Mail> mails_of(std::string_view mbox);
+// The mails of an mbox, or the commits of `git log -p` with the oldest first. Any other text is
+// one mail. Throws InputError.
+std::vector<Mail> mails_of(const Excerpt& text);
 
 }  // namespace pmusim::linux_builder

@@ -5,18 +5,20 @@
 #include <vector>
 
 #include "harness/drivers/linux/builder/diff.h"
+#include "harness/drivers/linux/builder/diff_paths.h"
 #include "harness/drivers/linux/builder/tools.h"
 
 namespace pmusim::linux_builder {
 
 struct Patch {
   std::string name;
-  std::string text;
+  std::string text;  // a rule as written; of diffs, their changes alone, however they were saved
   bool is_semantic = false;         // a Coccinelle rule
-  std::vector<FileChange> changes;  // of a diff: those to mirrored files
+  std::vector<FileChange> changes;  // of diffs: all. Pass them through settle_paths() before use
 };
 
-// Starts no process. Tells `progress` of the files that it skips.
+// `path` names a rule, or a series as in series.h. Tells `progress` what it leaves out, once in the
+// life of the process. Throws InputError, or PatchError if the patch is empty.
 Patch load_patch(const std::filesystem::path& path, const Progress& progress);
 
 }  // namespace pmusim::linux_builder

@@ -34,9 +34,13 @@ void add_entry(const fs::path& cache, const fs::path& entry, const Unpacker& unp
   publish(fresh, entry);
 }
 
+fs::path entry_named(const fs::path& cache, const std::string& name) {
+  return cache / fmt::format("{}-v{}", name, kSelectionVersion);
+}
+
 Source cached_source(const fs::path& cache, const std::string& name, const Progress& progress,
                      const Unpacker& unpack) {
-  const fs::path entry = cache / fmt::format("{}-v{}", name, kSelectionVersion);
+  const fs::path entry = entry_named(cache, name);
   if (!hold_until_exit(entry)) {
     const Hold turn = Hold::exclusive(cache / "locks" / entry.filename(), [&] {
       progress("waiting for another pmusim that is fetching this kernel");
@@ -53,10 +57,27 @@ Source cached_source(const fs::path& cache, const std::string& name, const Progr
           .origin = read_file(entry / "origin")};
 }
 
-Source series_source(const Series& series, const fs::path& cache, const Progress& progress) {
+std::string release_in(std::string_view makefile) {
+  std::map<std::string_view, std::string_view> values;
+  for (const std::string_view line : lines_of(makefile)) {
+    if (const std::size_t equals = line.find('='); equals != std::string_view::npos) {
+      values.emplace(trimmed(line.substr(0, equals)), trimmed(line.substr(equals + 1)));
+    }
+  }
+  return fmt::format("{}.{}.{}{}", values["VERSION"], values["PATCHLEVEL"], values["SUBLEVEL"],
+                     values["EXTRAVERSION"]);
+}
+
+bool is_cached_as_series(const KernelVersion& release, const fs::path& cache) {
+  const fs::path entry = entry_named(cache, "series/" + release.series());
+  return hold_until_exit(entry) && release_in(read_file(entry / "tree/Makefile")) == release.name();
+}
+
+Source version_source(const KernelVersion& wanted, const fs::path& cache,
+                      const Progress& progress) {
   const auto unpack = [&](const fs::path& tree) {
     const Scratch scratch(cache);
-    const Download download = download_series(series, scratch.path(), progress);
+    const Download download = download_kernel(wanted, scratch.path(), progress);
     progress("unpacking " + download.origin);
     try {
       unpack_tarball(download.tarball, tree);
@@ -65,8 +86,10 @@ Source series_source(const Series& series, const fs::path& cache, const Progress
     }
     return download.origin;
   };
-  Source source = cached_source(cache, fmt::format("series/{}", series.name), progress, unpack);
-  source.family = series.name;
+  const bool is_series = !wanted.sublevel || is_cached_as_series(wanted, cache);
+  Source source = cached_source(cache, "series/" + (is_series ? wanted.series() : wanted.name()),
+                                progress, unpack);
+  source.family = wanted.series();
   return source;
 }
 
@@ -118,14 +141,22 @@ Source directory_source(const std::string& directory, const fs::path& cache) {
   return source;
 }
 
-[[noreturn]] void refuse_kernel(const std::string& kernel) {
-  std::vector<std::string_view> names;
-  for (const Series& series : kSeries) {
-    names.push_back(series.name);
+KernelVersion version_named(const std::string& kernel) {
+  constexpr std::pair kOldestSeries(6U, 1U);
+  const std::optional<KernelVersion> version = parse_kernel_version(kernel);
+  if (!version) {
+    throw InputError(fmt::format(
+        "unknown kernel {}: it is no version, such as 6.12, 7.3.8 or 7.4-rc1, and no existing "
+        "path. For any other kernel, point at its tree: --kernel DIR, DIR@REV or TARBALL",
+        in_quotes(kernel)));
   }
-  throw InputError(fmt::format(
-      "unknown kernel '{}': it is no series ({}), and no existing DIR, DIR@REV or tarball", kernel,
-      fmt::join(names, ", ")));
+  if (std::pair(version->version, version->patchlevel) < kOldestSeries) {
+    throw InputError(fmt::format(
+        "unknown kernel {}: the oldest series that pmusim builds is {}.{}. To try an older one, "
+        "point at its tree: --kernel DIR, DIR@REV or TARBALL",
+        in_quotes(kernel), kOldestSeries.first, kOldestSeries.second));
+  }
+  return *version;
 }
 
 }  // namespace
@@ -140,11 +171,13 @@ Snapshot Source::snapshot() const {
   return tree;
 }
 
+bool is_tested_series(const std::string& kernel) {
+  return std::ranges::count(kSeries, kernel, &Series::name) != 0;
+}
+
 Source find_source(const std::string& kernel, const fs::path& cache, const Progress& progress) {
-  for (const Series& series : kSeries) {
-    if (kernel == series.name) {
-      return series_source(series, cache, progress);
-    }
+  if (is_tested_series(kernel)) {
+    return version_source(version_named(kernel), cache, progress);
   }
   std::error_code error;
   if (fs::is_directory(kernel, error)) {
@@ -160,19 +193,11 @@ Source find_source(const std::string& kernel, const fs::path& cache, const Progr
       return revision_source(kernel.substr(0, at), kernel.substr(at + 1), cache, progress);
     }
   }
-  refuse_kernel(kernel);
+  return version_source(version_named(kernel), cache, progress);
 }
 
 std::string release_of(const Snapshot& tree) {
-  const std::string makefile = tree.has("Makefile") ? tree.read("Makefile") : "";
-  std::map<std::string_view, std::string_view> values;
-  for (const std::string_view line : lines_of(makefile)) {
-    if (const std::size_t equals = line.find('='); equals != std::string_view::npos) {
-      values.emplace(trimmed(line.substr(0, equals)), trimmed(line.substr(equals + 1)));
-    }
-  }
-  return fmt::format("{}.{}.{}{}", values["VERSION"], values["PATCHLEVEL"], values["SUBLEVEL"],
-                     values["EXTRAVERSION"]);
+  return release_in(tree.has("Makefile") ? tree.read("Makefile") : "");
 }
 
 }  // namespace pmusim::linux_builder

@@ -20,7 +20,10 @@ struct Source {
   Snapshot snapshot() const;
 };
 
-// `kernel` is a series, DIR, DIR@REV or a tarball. Downloads and unpacks it if the cache lacks it.
+// Such a name means the series even where a path has it. Any other version yields to a path.
+bool is_tested_series(const std::string& kernel);
+
+// `kernel` is a version, DIR, DIR@REV or a tarball. Downloads and unpacks it if the cache lacks it.
 Source find_source(const std::string& kernel, const std::filesystem::path& cache,
                    const Progress& progress);
 

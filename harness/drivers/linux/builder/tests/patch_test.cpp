@@ -12,7 +12,8 @@ class Patches : public FakeKernel {
 
   Snapshot applied(const std::string& text, const std::string& name = "fix.patch") {
     Snapshot tree = scan();
-    const Patch patch = load_patch(file_with(name, text), progress_);
+    Patch patch = load_patch(file_with(name, text), progress_);
+    settle_paths(patch.changes, tree_, progress_);
     if (patch.is_semantic) {
       apply_rule(patch, {kCore}, tree, top_.path(), 2, progress_);
     } else {
@@ -65,8 +66,12 @@ TEST_F(Patches, AnMboxGivesTheTreeThatGitHas) {
   git({"checkout", "--quiet", "HEAD~2"});
 
   EXPECT_EQ(applied(mbox).digest(), wanted);
-  EXPECT_THAT(lines_, ElementsAre(HasSubstr("skipping Documentation/a note.rst"),
-                                  HasSubstr("skipping Documentation/picture")));
+  std::vector<std::string> paths;
+  for (const FileChange& change : load_patch(top_.path() / "fix.patch", progress_).changes) {
+    paths.push_back(change.path());
+  }
+  EXPECT_THAT(paths,
+              AllOf(Contains("Documentation/a note.rst"), Contains("Documentation/picture")));
 }
 
 TEST_F(Patches, ARecursiveDiffCreatesAndDeletes) {
@@ -100,7 +105,7 @@ TEST_F(Patches, ThatDoNotApplyNameThePlaceAndCause) {
 TEST_F(Patches, ThatAreMalformedAreBadInput) {
   const std::string names = "--- a/lib/helper.c\n+++ b/lib/helper.c\n";
   const std::pair<std::string, std::string> cases[] = {
-      {"prose\n", "holds no unified diff"},
+      {"prose\n", "holds no diff"},
       {names, "expected a hunk header"},
       {names + "@@ -1,x +1 @@\n", "fix.patch:3: expected a hunk header"},
       {names + "@@ -1,2 +1,2 @@\n-a\n", "ends in the middle"},
@@ -108,8 +113,8 @@ TEST_F(Patches, ThatAreMalformedAreBadInput) {
       {names + "@@ -1 +1 @@\n-a\n+b\n+c\n", "fix.patch:6: this line lies beyond"},
       {"@@ -1 +1 @@\n-a\n+b\n", "belongs to no file"},
       {"diff --git a/lib/helper.c b/lib/helper.c\n", "expected the lines"},
-      {"Content-Transfer-Encoding: base64\n\nLS0t\n", "encoded"},
-      {"--- kernel/events/core.c\n+++ kernel/events/core.c\n@@ -1 +1 @@\n-a\n+b\n", "patch -p1"}};
+      {"--- a/events/core.c\n+++ b/events/core.c\n@@ -1 +1 @@\n-a\n+b\n",
+       "a kernel tree has no 'events/core.c'"}};
   for (const auto& [text, cause] : cases) {
     EXPECT_THAT(failure_of<InputError>(text), HasSubstr(cause));
   }

@@ -26,8 +26,9 @@ class Sources : public FakeKernel {
   }
 };
 
-TEST_F(Sources, NamesTheSeriesWhenTheKernelIsUnknown) {
-  EXPECT_THAT(refusal_of("6.10"), AllOf(HasSubstr("'6.10'"), HasSubstr("6.1, 6.12, 7.2, 7.3")));
+TEST_F(Sources, SaysHowToPointAtATreeWhenTheKernelIsUnknown) {
+  EXPECT_THAT(refusal_of("mainline"), AllOf(HasSubstr("'mainline'"), HasSubstr("--kernel DIR")));
+  EXPECT_THAT(refusal_of("v5.15"), AllOf(HasSubstr("oldest series"), HasSubstr("--kernel DIR")));
   EXPECT_THAT(refusal_of(""), HasSubstr("unknown kernel"));
   EXPECT_THAT(refusal_of("absent@HEAD"), HasSubstr("unknown kernel"));
   EXPECT_THAT(refusal_of(tree_ / "lib"), HasSubstr("not a Linux source tree"));
@@ -155,6 +156,51 @@ TEST_F(Downloads, TakesTheNewestReleaseAndThenStartsNoProcess) {
   EXPECT_EQ(after.ru_minflt, before.ru_minflt);
 }
 
+TEST_F(Downloads, TakesEverySpellingOfASeries) {
+  for (const char* name :
+       {"v6.1", "V6.1", "linux-6.1", "6.1.y", "linux-6.1.y", "6.1.x", "Linux 6.1"}) {
+    EXPECT_EQ(fetch(name).origin, "kernel.org linux-6.1.10.tar.xz") << name;
+  }
+  EXPECT_THAT(lines_, ElementsAre(HasSubstr("downloading"), HasSubstr("unpacking")));
+  for (const char* name : {"6", "6.", "6.1.", "6.1-rc", "6.1-rc0", "6.1.2.3", "6.1z", "6.1.-2"}) {
+    EXPECT_THAT(refusal_of(name), HasSubstr("it is no version")) << name;
+  }
+}
+
+TEST_F(Downloads, AReleaseIsThatVeryRelease) {
+  fetch("6.1");
+  for (const char* file : {"/v6.x/linux-6.1.9.tar.xz", "/v6.x/linux-6.1.tar.xz"}) {
+    responses_[file] = responses_[kNewest];
+  }
+  EXPECT_EQ(fetch("v6.1.9").origin, "kernel.org linux-6.1.9.tar.xz");
+  EXPECT_EQ(fetch("6.1.0").origin, "kernel.org linux-6.1.tar.xz");
+  EXPECT_THAT(message_of<BuildError>([&] { fetch("6.1.8"); }),
+              AllOf(HasSubstr("no release of Linux 6.1.8"), HasSubstr("--kernel DIR@v6.1.8")));
+}
+
+TEST_F(Downloads, ACandidateIsNoReleaseOfItsSeries) {
+  const std::string sums =
+      run({"sha256sum", "k.tar.xz"}, top_.path()).substr(0, 64) + "  linux-7.4-rc1.tar.xz\n";
+  responses_ = {{"/v7.x/sha256sums.asc", LoopbackServer::found(sums)},
+                {"/v7.x/testing/sha256sums.asc", LoopbackServer::found(sums)},
+                {"/v7.x/testing/linux-7.4-rc1.tar.xz", LoopbackServer::found(tarball_)}};
+  EXPECT_THAT(failure_of("7.4"), HasSubstr("no release of Linux 7.4"));
+  EXPECT_THAT(failure_of("7.4-rc2"), HasSubstr("DIR@v7.4-rc2"));
+  for (const char* name : {"7.4-rc1", "v7.4.0-rc1", "7.4rc1", "7.4~RC1"}) {
+    EXPECT_EQ(fetch(name).origin, "kernel.org linux-7.4-rc1.tar.xz") << name;
+  }
+}
+
+TEST_F(Downloads, TheCachedSeriesServesForItsOwnRelease) {
+  write_file(tree_ / "Makefile", "VERSION = 6\nPATCHLEVEL = 1\nSUBLEVEL = 10\nEXTRAVERSION =\n");
+  responses_[kNewest] = LoopbackServer::found(read_file(pack("k.tar.xz", top_.path(), "linux")));
+  responses_["/v6.x/sha256sums.asc"] = LoopbackServer::found(
+      run({"sha256sum", "k.tar.xz"}, top_.path()).substr(0, 64) + "  linux-6.1.10.tar.xz\n");
+  const fs::path root = fetch("6.1").root;
+  responses_.clear();
+  EXPECT_EQ(fetch("6.1.10").root, root);
+}
+
 TEST_F(Downloads, RefusesACorruptTarballAndRecovers) {
   responses_[kNewest].back() ^= 1;
   EXPECT_THAT(failure_of("6.1"), HasSubstr("is damaged: its SHA-256"));
@@ -177,13 +223,15 @@ class MockedApt : public Sources {
   MockedApt() {
     write_script(programs_ / "curl", "echo no route >&2; exit 7");
     write_script(programs_ / "sha256sum", "exit 1");
-    write_script(programs_ / "dpkg-deb", "echo 9.1.2-1");
+    write_script(programs_ / "dpkg-deb", "exit 0");
     fs::create_directory(work_);
     set_variable("PATH", programs_);
     set_variable("PMUSIM_KERNEL_MIRROR", "");
   }
 
-  Download download() { return download_series({"9.1", "next"}, work_, progress_); }
+  Download download(const std::string& version = "9.1") {
+    return download_kernel(parse_kernel_version(version).value(), work_, progress_);
+  }
 
   fs::path programs_ = top_.path() / "bin";
   fs::path work_ = top_.path() / "work";
@@ -196,10 +244,19 @@ TEST_F(MockedApt, UsesTheSystemsMirrorWithPrivateState) {
   write_script(programs_ / "apt-get", R"(case "$*" in
   *no-release-info*) printf '%s\n' 'file:/vendor/ stable main' 'file:/debian/ bookworm main' ;;
   *update) echo "$@" > update ;;
-  *'download linux-source-9.1') : > linux.deb ;;
+  *'download linux-source-9.1='*) : > linux.deb ;;
 esac)");
+  write_script(programs_ / "apt-cache", R"(read -r _ _ _ suite _ < sources.list
+case $suite in
+  trixie) echo 'linux-source-9.1 | 9.1~rc7-1 | file:/debian' ;;
+  unstable) printf 'linux-source-9.1 | %s | file:/debian\n' 9.1.2-1 9.1.1-1~bpo13+1 ;;
+esac)");
+  EXPECT_EQ(download("9.1-rc7").origin, "Debian linux-source-9.1 9.1~rc7-1");
+  EXPECT_EQ(download("9.1.1").origin, "Debian linux-source-9.1 9.1.1-1~bpo13+1");
+  EXPECT_THAT(message_of<BuildError>([&] { download("9.1.3"); }),
+              HasSubstr("only as 9.1~rc7-1, 9.1.2-1, 9.1.1-1~bpo13+1"));
   EXPECT_EQ(download().origin, "Debian linux-source-9.1 9.1.2-1");
-  EXPECT_THAT(read_file(work_ / "sources.list"), HasSubstr("] file:/debian/ next main"));
+  EXPECT_THAT(read_file(work_ / "sources.list"), HasSubstr("] file:/debian/ unstable main"));
   EXPECT_THAT(read_file(work_ / "update"),
               HasSubstr("Dir::State::lists=" + (work_ / "lists").string()));
 }
@@ -208,6 +265,8 @@ TEST_F(MockedApt, GivesBothCausesWhenNoSourceHasTheKernel) {
   EXPECT_THAT(message_of<BuildError>([&] { download(); }),
               AllOf(HasSubstr("cannot get Linux 9.1"), HasSubstr("lacks apt"),
                     HasSubstr("/v9.x/sha256sums.asc"), HasSubstr("no route")));
+  EXPECT_THAT(message_of<BuildError>([&] { download("9.1-rc2"); }),
+              HasSubstr("/torvalds/t/linux-9.1-rc2.tar.gz"));
 }
 
 }  // namespace
