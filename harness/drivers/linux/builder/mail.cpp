@@ -197,23 +197,51 @@ std::size_t next_mail(const MailLines& lines, std::size_t i) {
   return i;
 }
 
+// After `cat a.eml b.eml`, only the headers that a mail program writes show where a mail starts.
+std::size_t next_unmarked_mail(const MailLines& lines, std::size_t from, std::size_t end) {
+  std::size_t block = end;  // where the headers that are being read start
+  bool has_subject = false;
+  bool is_from_mailer = false;
+  for (std::size_t i = from; i < end; ++i) {
+    const std::string line = lower_case(lines[i]);
+    if (line.empty() && block != from && has_subject && is_from_mailer) {
+      return block;
+    }
+    if (is_header_line(line) && line[0] >= 'a' && line[0] <= 'z') {
+      block = std::min(block, i);
+      has_subject = has_subject || line.starts_with("subject:");
+      is_from_mailer =
+          is_from_mailer || line.starts_with("message-id:") || line.starts_with("content-t");
+    } else if (line.find_first_of(" \t") != 0) {
+      block = end;
+      has_subject = is_from_mailer = false;
+    }
+  }
+  return end;
+}
+
 // Adds the mail that starts at the line, and returns where it ends.
 std::size_t add_mail_at(const Excerpt& text, const MailLines& lines, std::size_t start, int depth,
                         std::vector<Mail>& mails) {
   const bool is_in_mbox = starts_mail(lines, start);
   const std::size_t headers = start + (is_in_mbox ? 1 : 0);
-  std::size_t end = next_mail(lines, headers);
   if (!starts_with_headers(lines, headers)) {
+    const std::size_t end = next_mail(lines, headers);
     add_bare_text(text.part(lines, start, end), is_in_mbox, mails);
     return end;
   }
+  const auto end_from = [&](std::size_t line) {
+    return is_in_mbox ? next_mail(lines, line)
+                      : next_unmarked_mail(lines, line, next_mail(lines, line));
+  };
+  std::size_t end = end_from(headers);
   Excerpt raw = text.part(lines, headers, end);
   // An attached file of `git format-patch` has a "From " line of its own.
   if (const std::string boundary = end < lines.size() ? decode_mime(raw).boundary : "";
       !boundary.empty()) {
     const auto last = std::find(lines.begin() + static_cast<std::ptrdiff_t>(headers), lines.end(),
                                 fmt::format("--{}--", boundary));
-    end = last == lines.end() ? end : next_mail(lines, last - lines.begin());
+    end = last == lines.end() ? end : end_from(last - lines.begin());
     raw = text.part(lines, headers, end);
   }
   if (is_in_mbox) {

@@ -37,11 +37,20 @@ struct Letter {
     return lines_starting("+-@") == other.lines_starting("+-@");
   }
 
+  std::set<std::string_view> files() const {
+    std::set<std::string_view> names;
+    for (const std::string_view line : lines_starting("+")) {
+      if (line.starts_with("+++ ")) {
+        names.insert(line.substr(0, line.find('\t')));
+      }
+    }
+    return names;
+  }
+
   bool shares_file_with(const Letter& other) const {
-    const std::vector<std::string_view> others = other.lines_starting("+");
-    return std::ranges::any_of(lines_starting("+"), [&](std::string_view line) {
-      return line.starts_with("+++ ") && is_among(line, others);
-    });
+    const std::set<std::string_view> others = other.files();
+    return std::ranges::any_of(files(),
+                               [&](std::string_view file) { return others.contains(file); });
   }
 };
 

@@ -169,6 +169,10 @@ TEST_F(SeriesForms, AMaildirIsAThread) {
   write_file_and_folder(top_.path() / "box/cur/2.host:2,S", as_eml(posted("[PATCH 1/2] A", "a")));
   write_file_and_folder(top_.path() / "box/tmp/3.host", as_eml(posted("[PATCH] Half", "half")));
   EXPECT_EQ(added_by(top_.path() / "box"), "a b");
+  EXPECT_EQ(
+      added_by_mbox(as_eml(posted("[PATCH v2] A", "new")) + as_eml(posted("[PATCH] A", "old"))),
+      "new")
+      << "and so are its files, joined";
 }
 
 TEST_F(SeriesForms, AQuiltSeriesSaysWhichAndInWhatOrder) {
