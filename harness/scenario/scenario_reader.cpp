@@ -12,6 +12,7 @@
 #include "harness/scenario/values.h"
 #include "harness/scenario/vocabulary.h"
 #include "harness/scenario/word_table.h"
+#include "harness/support/kernel_version.h"
 #include "harness/support/strings.h"
 
 namespace pmusim {
@@ -107,7 +108,13 @@ void read_driver(Scenario& scenario, const Node& root) {
 void read_kernel(Scenario& scenario, const Node& root) {
   if (const Node* node = find_given(root, "kernel")) {
     const Text kernel = text_of(*node, "'kernel'");
-    scenario.kernel = is_series_number(kernel.text) ? kernel : beside_scenario(scenario, kernel);
+    const Text path = beside_scenario(scenario, kernel);
+    const std::optional<KernelVersion> version = parse_kernel_version(kernel.text);
+    std::error_code error;
+    // linux-7.3 is also the usual name of a tree.
+    const bool is_version =
+        version && (version->name() == kernel.text || !std::filesystem::exists(path.text, error));
+    scenario.kernel = is_version ? Text{version->name(), kernel.place} : path;
   }
   for (const Text& patch : read_texts(root, "patch", "a patch")) {
     scenario.patches.push_back(beside_scenario(scenario, patch));
@@ -140,10 +147,9 @@ std::optional<Text> read_fails(const Node& root) {
 }  // namespace
 
 bool is_series_number(std::string_view text) {
-  const std::vector<std::string_view> parts = split(text, '.');
-  return parts.size() > 1 && std::all_of(parts.begin(), parts.end(), [](std::string_view part) {
-           return !part.empty() && part.find_first_not_of("0123456789") == std::string_view::npos;
-         });
+  const std::optional<KernelVersion> version = parse_kernel_version(text);
+  std::error_code error;
+  return version && (version->name() == text || !std::filesystem::exists(text, error));
 }
 
 Scenario read_scenario(const Node& root, const std::filesystem::path& file) {

@@ -73,7 +73,7 @@ void check_applicable(const FileChange& change, const Snapshot& tree, const Plac
 }  // namespace
 
 void check_unbuilt(const FileChange& change, const Snapshot& tree, RestOfTree& rest,
-                   std::set<std::string>& created, const Place& place) {
+                   std::set<std::string>& created) {
   const std::string& path = change.path();
   const std::string architecture = path.substr(0, path.find('/', path.find('/') + 1));
   const bool is_in_no_architecture = lies_under(architecture, "arch") && architecture != path &&
@@ -81,7 +81,7 @@ void check_unbuilt(const FileChange& change, const Snapshot& tree, RestOfTree& r
   if (change.old_path.empty()
           ? is_in_no_architecture
           : !created.contains(change.old_path) && !rest.may_have(change.old_path)) {
-    throw PatchError(place,
+    throw PatchError(change.place(),
                      no_such_file(change.old_path.empty() ? architecture : change.old_path, tree));
   }
   created.insert(change.new_path);
@@ -91,9 +91,9 @@ void apply_diff(const Patch& patch, Snapshot& tree, const fs::path& scratch,
                 const UnbuiltChange& on_unbuilt) {
   const TemporaryDirectory directory(scratch);
   for (const FileChange& change : patch.changes) {
-    const Place place{patch.name, change.line};
+    const Place place = change.place();
     if (!is_built(change.new_path) && (!is_built(change.old_path) || change.is_copy)) {
-      on_unbuilt(change, place);
+      on_unbuilt(change);
       continue;
     }
     check_applicable(change, tree, place);

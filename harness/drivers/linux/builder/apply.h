@@ -8,16 +8,15 @@
 #include "harness/drivers/linux/builder/rest_of_tree.h"
 #include "harness/drivers/linux/builder/snapshot.h"
 #include "harness/drivers/linux/builder/tools.h"
-#include "harness/support/error.h"
 
 namespace pmusim::linux_builder {
 
 // A change to a file that no build reads is not applied, but a mistake in its path must not pass
 // for one. `created` gathers the files that such changes make. Throws PatchError.
 void check_unbuilt(const FileChange& change, const Snapshot& tree, RestOfTree& rest,
-                   std::set<std::string>& created, const Place& place);
+                   std::set<std::string>& created);
 
-using UnbuiltChange = std::function<void(const FileChange& change, const Place& place)>;
+using UnbuiltChange = std::function<void(const FileChange& change)>;
 
 // Both work in a sandbox, in a directory of their own under `scratch`, and throw PatchError.
 void apply_diff(const Patch& patch, Snapshot& tree, const std::filesystem::path& scratch,

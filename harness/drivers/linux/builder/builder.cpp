@@ -75,10 +75,13 @@ class ImageBuild {
     for (const fs::path& path : request.patches) {
       patches_.push_back(load_patch(path, progress_));
     }
+    source_ = find_source(request.kernel, cache_, progress_);
+    for (Patch& patch : patches_) {
+      settle_paths(patch.changes, source_.root, progress_);
+    }
     if (!request.trusts_patches) {
       require_sandbox_for_scripts(patches_);
     }
-    source_ = find_source(request.kernel, cache_, progress_);
     std::set<std::string> folders;
     for (const Patch& patch : patches_) {
       for (const FileChange& change : patch.changes) {
@@ -164,8 +167,8 @@ class ImageBuild {
         apply_rule(patch, files.driver_files(tree), tree, scratch, jobs_, progress_);
         continue;
       }
-      apply_diff(patch, tree, scratch, [&](const FileChange& change, const Place& place) {
-        check_unbuilt(change, tree, rest, created, place);
+      apply_diff(patch, tree, scratch, [&](const FileChange& change) {
+        check_unbuilt(change, tree, rest, created);
         progress_(fmt::format("{}: skipping {}, which is not built", patch.name, change.path()));
         unbuilt.push_back(change);
       });

@@ -47,7 +47,7 @@ void require_sandbox_for_scripts(const std::vector<Patch>& patches) {
     }
     for (const FileChange& change : patch.changes) {
       if (is_built(change.path()) && is_script(change.path())) {
-        require_sandbox({patch.name, change.line}, "the patch changes " + change.path());
+        require_sandbox(change.place(), "the patch changes " + change.path());
       }
     }
   }
