@@ -24,7 +24,7 @@ core-types:
     perf-capabilities: 0xaf6ff
     counters: 0xf_000003ff
     pebs-counters: 0xf_000003ff
-    precise-counters: 0x1_00000000
+    precise-counters: 0x1_00000003
     slots-per-cycle: 8
     topdown-metrics: 8
   atom:
@@ -39,7 +39,6 @@ core-types:
     counters: 0x77_000000ff
     pebs-counters: 0x77_000000ff
     precise-counters: 0x1_00000003
-    precise-events: [0xc0]
     slots-per-cycle: 0
     topdown-metrics: 0
 events: {cycles: 0x3c, instructions: 0xc0, cache-references: 0x4f2e, cache-misses: 0x412e,

@@ -10,8 +10,6 @@ cpuid:
   0x1: [0x000c06c3, 0x800, 0x8004, 0xbfebfbff]
   0x7.0: [2, 0, 0, 0xfc18c430]
   0x7.1: [0x4cce09d7, 0, 0, 0]
-precise-counters: 0x1_00000003
-precise-events: []
 core-types:
   core:
     cpuid:

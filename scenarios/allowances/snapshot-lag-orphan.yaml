@@ -13,4 +13,4 @@ steps:
   - close: C
   - assist: D
   - read: B
-  - expect: {B: 0, B.truth: 101}
+  - expect: {B: 0, B.truth: 100}

@@ -3,6 +3,7 @@
 about: A frequency-mode PEBS event counts on between its overflow and its snapshot (7da9960b59fb).
 cpu: lunarlake
 needs: [pebs-counter-snapshots]
+hardware: {assist-delay: 1}  # with precise distribution, nothing else lies between the two
 golden: false
 
 events:
@@ -10,7 +11,8 @@ events:
   B: {event: "branches:u", group: A}
 
 steps:
-  - assist: A
+  - overflow: A
+  - count: {A: 1}
   - expect: {A.samples: 1}
   - read: A
 

@@ -38,9 +38,12 @@ cases:
           - at: {in: x86_perf_event_update, before: rdpmc}
             do: [{overflow: A}]
       - assist: D
-  # A frequency-mode event that is read meanwhile gains 2^48.
+  # A frequency-mode event that is read meanwhile gains 2^48. The first two events take the
+  # counters that have precise distribution.
   - cpu: lunarlake
     events:
+      first: "branch-misses:u"
+      second: "branch-misses:u"
       A: {event: "branches:up", period: 100, sample: [read]}
       C: {event: "branches:p", freq: 100}
     steps:

@@ -13,7 +13,7 @@ events:
   B: "branch-misses:u"
   C: "branch-misses:u"
   D: "branch-misses:u"
-  E: {event: "branches:u", period: 101}
+  E: {event: "branches:u", period: 100}
 
 steps:
   - assist: A

@@ -21,5 +21,6 @@ cases:
   - events:
       A: {event: "r82d0:up", freq: 100, sample: [read]}
       B: {event: "r81d0:up", freq: 1000, group: A}
-    steps: [{pmi: hold}, {assist: B}, {close: A}, {pmi: deliver}]
+    hardware: {assist-delay: 1}
+    steps: [{pmi: hold}, {overflow: B}, {count: {B: 1}}, {close: A}, {pmi: deliver}]
     fails: exact

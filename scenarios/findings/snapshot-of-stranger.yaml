@@ -28,7 +28,8 @@ cases:
       I: {event: "cpu_core/event=0xcd,umask=0x2/up", period: 500, group: E}
       J: {event: "instructions:upD", period: 100}
       M: {event: "cpu_core/event=0xcd,umask=0x2/up", period: 500}
+    hardware: {assist-delay: 1}
     steps:
-      - assist: M
+      - count: {M: 501}
     fails: exact
     golden: false

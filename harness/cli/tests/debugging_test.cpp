@@ -140,7 +140,7 @@ TEST_F(Debugging, ATraceNamesTheFieldsOfIntelsRegistersAndRecords) {
                   ContainsRegex("PEBS_DATA_CFG = .*CNTR PMC0 PMC2"), HasSubstr("{LVTPC: NMI}"),
                   HasSubstr("= 0xfffffffffffc {-4}"), HasSubstr("rdpmc 0x2 = 0x0 {PMC2: 0}"),
                   ContainsRegex("PEBS record holds .size=64 ip=0x.* applicable=.PMC0. tsc=.* "
-                                "counters=.PMC0=1 PMC2=-3.")}));
+                                "counters=.PMC0=0 PMC2=-3.")}));
 }
 
 TEST_F(Debugging, ATraceReadsOldAndArchitecturalRecordsAndAmdsRegisters) {
