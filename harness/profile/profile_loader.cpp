@@ -10,6 +10,7 @@
 #include "harness/support/embedded_file.h"
 #include "harness/support/files.h"
 #include "harness/support/number.h"
+#include "harness/support/strings.h"
 
 namespace pmusim {
 
@@ -21,6 +22,25 @@ namespace fs = std::filesystem;
 
 constexpr int kMaxBases = 8;
 constexpr std::size_t kMostProfileBytes = 128 << 10;  // a chain of bases is all read at once
+
+// Other names of the built-in processors, as squeezed() gives them.
+constexpr std::pair<std::string_view, std::string_view> kOtherNames[] = {
+    {"haswellx", "haswell"},   {"haswellep", "haswell"},
+    {"hsx", "haswell"},        {"skylakesp", "skylake-x"},
+    {"skx", "skylake-x"},      {"icelakesp", "icelake-x"},
+    {"icx", "icelake-x"},      {"sapphirerapidsx", "sapphirerapids"},
+    {"spr", "sapphirerapids"}, {"adl", "alderlake"},
+    {"lnl", "lunarlake"},      {"ptl", "pantherlake"}};
+
+// "AMD Zen 4" becomes "zen4".
+std::string squeezed(std::string_view name) {
+  std::string word = lower_case(name);
+  std::erase_if(word, [](char c) { return c == ' ' || c == '-' || c == '_'; });
+  for (const std::string_view vendor : {"intel", "amd"}) {
+    word.erase(0, word.starts_with(vendor) ? vendor.size() : 0);
+  }
+  return word;
+}
 
 model::Profile load_named(const Node& name, const fs::path& directory, int depth);
 
@@ -49,7 +69,8 @@ model::Profile load_file(const Node& document, const fs::path& file, int depth) 
 }
 
 model::Profile load_named(const Node& name, const fs::path& directory, int depth) {
-  const std::string& word = name.scalar("a CPU profile");
+  const std::string& written = name.scalar("a CPU profile");
+  const std::string word = builtin_profile_for(written, directory).value_or(written);
   // A search makes thousands of scenarios a second, and parsing would cost more than running them.
   static std::map<std::string, model::Profile> built_in;
   if (const auto known = built_in.find(word); known != built_in.end()) {
@@ -118,6 +139,27 @@ std::vector<std::string> builtin_profiles() {
     names.push_back(profile_name(file.name));
   }
   return names;
+}
+
+std::optional<std::string> builtin_profile_for(const std::string& name,
+                                               const fs::path& relative_to) {
+  static const std::vector<std::string> kNames = builtin_profiles();
+  if (std::ranges::count(kNames, name) != 0) {
+    return name;
+  }
+  if (std::error_code error; fs::is_regular_file(relative_to / name, error)) {
+    return std::nullopt;
+  }
+  const std::string word = squeezed(name);
+  if (const auto found = std::ranges::find(kNames, word, squeezed); found != kNames.end()) {
+    return *found;
+  }
+  for (const auto& [other, own] : kOtherNames) {
+    if (word == other) {
+      return std::string(own);
+    }
+  }
+  return std::nullopt;
 }
 
 void set_choice(model::Choices& choices, const Setting& setting) {

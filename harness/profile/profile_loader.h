@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,11 @@ namespace pmusim {
 model::Profile load_profile(const Node& cpu, const std::filesystem::path& relative_to);
 
 std::vector<std::string> builtin_profiles();
+
+// The built-in profile that a name such as `Lunar Lake` means. A file of that name in `relative_to`
+// goes before any spelling but the profile's own.
+std::optional<std::string> builtin_profile_for(const std::string& name,
+                                               const std::filesystem::path& relative_to);
 
 // A duration such as 20us becomes cycles at the frequency that `choices` has now, so set
 // `frequency` first. Throws InputError.

@@ -59,7 +59,7 @@ void put_list(Node& document, const std::string& key, const std::vector<std::str
 void record_profile(Node& document, const fs::path& file, const Mover& mover) {
   Node* cpu = value_at(document, "cpu");
   Node* name = cpu->kind == Node::Kind::map ? value_at(*cpu, "base") : cpu;
-  if (name != nullptr && std::ranges::count(builtin_profiles(), name->text) == 0) {
+  if (name != nullptr && !builtin_profile_for(name->text, file.parent_path())) {
     name->text = mover.clear_path(file.parent_path() / name->text);
   }
 }

@@ -104,7 +104,7 @@ TEST_F(Input, WhatCannotBeReadIsNamed) {
       {"# caf\xe9\n" + kCleanScenario, ":1:6: .*not UTF-8"},
       {changed("read: A", "read: \u0410"), ":9:11: .*not all ASCII"},
       {changed("read: A", "read: a"), "'A'\\? Letter case matters"},
-      {changed("skylake-x", "Skylake-X"), "'skylake-x'\\? Letter case matters"},
+      {changed("cpu:", "Cpu:"), "'cpu'\\? Letter case matters"},
       {changed("branches:u", "branches:U"), "modifier.*case matters"}};
   for (const auto& [text, message] : mistakes) {
     expect_refusal({"run", write("s.yaml", text)}, message);

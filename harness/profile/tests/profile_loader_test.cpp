@@ -41,6 +41,18 @@ TEST_F(ProfileLoader, LoadsEveryBuiltInProfile) {
   }
 }
 
+TEST_F(ProfileLoader, TakesANameAsPeopleTypeIt) {
+  for (const char* name : {"LunarLake", "Lunar Lake", "lunar-lake", "Intel Lunar Lake", "LNL"}) {
+    EXPECT_EQ(load(name).name, "lunarlake") << name;
+  }
+  EXPECT_EQ(load("skylakex").name, "skylake-x");
+  EXPECT_EQ(load("Ice Lake-SP").name, "icelake-x");
+  EXPECT_EQ(load("amdzen5").name, "zen5");
+  EXPECT_EQ(load("{base: Zen 4, max-cpus: 2}").about, load("zen4").about);
+  write("Zen4", "base: haswell");
+  EXPECT_EQ(load("Zen4").vendor, model::Vendor::intel);
+}
+
 TEST_F(ProfileLoader, TheUncoreMatchesWhatCpuidSays) {
   for (const char* name : {"zen4", "zen5"}) {
     const model::Profile profile = load(name);
