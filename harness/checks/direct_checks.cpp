@@ -41,7 +41,9 @@ void NoTrouble::on(Witness& witness, const record::Trouble& trouble) {
                                                     : Check::no_unknown_nmi;
   witness.report({.check = check,
                   .message = std::string(trouble.text),
-                  .backtrace = {trouble.backtrace.begin(), trouble.backtrace.end()}});
+                  .backtrace = {trouble.backtrace.begin(), trouble.backtrace.end()},
+                  .allocated = {trouble.allocated.begin(), trouble.allocated.end()},
+                  .freed = {trouble.freed.begin(), trouble.freed.end()}});
 }
 
 void Expect::on(Witness& witness, const record::Unexpected& unexpected) {

@@ -36,6 +36,9 @@ struct Violation {
   std::vector<Side> sides;
   std::vector<record::Site> backtrace;
   Moment moment;
+  // If it is about freed memory, the backtraces of the calls that allocated and freed that.
+  std::vector<record::Site> allocated;
+  std::vector<record::Site> freed;
 };
 
 // Keeps the first violation of each check and event.

@@ -67,7 +67,8 @@ Outcome Runner::run(const Schedule& schedule) {
   Digest digest;
   replay(schedule, {&referee, &digest});
   machine_.set_sinks({});
-  Outcome outcome{.reason = machine_.why_inconclusive().value_or(""),
+  const std::optional<std::string> missing = machine_.not_modelled();
+  Outcome outcome{.reason = missing.value_or(machine_.why_inconclusive().value_or("")),
                   .violations = referee.violations(),
                   .remarks = referee.remarks(),
                   .schedule = schedule,

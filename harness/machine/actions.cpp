@@ -26,7 +26,14 @@ std::int64_t Interpreter::perform(const Turn& turn, const step::Call& call) {
 }
 
 std::int64_t Interpreter::perform(const Turn& turn, const step::Ioctl& ioctl) {
-  return calls_.ioctl(turn.cpu, ioctl);
+  const std::int64_t result = calls_.ioctl(turn.cpu, ioctl);
+  if (rig_.setup.scenario.uses_kernel() && calls_.is_open(ioctl.event) &&
+      (ioctl.request == PERF_EVENT_IOC_SET_BPF || ioctl.request == PERF_EVENT_IOC_QUERY_BPF)) {
+    // The kernel is configured without BPF, so its answer is not held against it.
+    books_.omissions.note("BPF programs", "an ioctl");
+    return -turn.step.returns;
+  }
+  return result;
 }
 
 std::int64_t Interpreter::perform(const Turn& turn, const step::Switch& to) {

@@ -4,6 +4,14 @@
 #include "model/core/selector.h"
 
 namespace pmusim {
+namespace {
+
+// As for `:G` or `:h`. The driver is free to leave such an event's counter stopped.
+bool counts_in_no_ring(const Ledger::Account& account) {
+  return account.asked && !account.asked->user && !account.asked->kernel;
+}
+
+}  // namespace
 
 Auditor::Auditor(const Rig& rig, Demand& demand, Ledger& ledger)
     : rig_(rig), demand_(demand), ledger_(ledger), openings_(rig.setup.scenario.cpu_count) {}
@@ -43,7 +51,8 @@ void Auditor::begin_work(unsigned cpu, bool is_quiet) {
     const bool runs_unasked = wish.is_unknown && wish.is_enabled && wish.changes_under_way == 0 &&
                               rig_.facts(event).is_sampling && ledger_.account(event).is_running;
     if (is_counter_event(event) && (demand_.is_surely_on(event) || runs_unasked) &&
-        demand_.sees(event, cpu) && (is_quiet || !has_shared_counter(event))) {
+        !counts_in_no_ring(ledger_.account(event)) && demand_.sees(event, cpu) &&
+        (is_quiet || !has_shared_counter(event))) {
       openings_[cpu].push_back(
           {describe(event, cpu), ledger_.age(event), demand_.state.wishes[event].changes_begun});
     }
@@ -78,7 +87,7 @@ void Auditor::note_missed_step(EventIndex event, unsigned cpu) {
   bool should_count_here = false;
   demand_.for_each_event_on(cpu, [&](EventIndex here) { should_count_here |= here == event; });
   if (should_count_here && demand_.is_surely_on(event) && demand_.sees(event, cpu) &&
-      !ledger_.account(event).is_running &&
+      !ledger_.account(event).is_running && !counts_in_no_ring(ledger_.account(event)) &&
       !(has_shared_counter(event) && demand_.state.wishes[event].is_in_flux)) {
     record::Worked worked = describe(event, cpu);
     worked.wanted = 1;

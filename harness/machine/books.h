@@ -4,6 +4,7 @@
 #include "harness/machine/demand.h"
 #include "harness/machine/ledger.h"
 #include "harness/machine/rings.h"
+#include "harness/machine/unmodelled.h"
 #include "harness/machine/watches.h"
 
 namespace pmusim {
@@ -16,6 +17,7 @@ struct Books {
     TrafficLedger::State traffic;
     Rings::State rings;
     Watches::State watches;
+    Omissions omissions;
   };
 
   explicit Books(const Rig& rig)
@@ -28,7 +30,8 @@ struct Books {
   }
 
   State save() const {
-    return {demand.state, ledger.state, ledger.traffic.state, rings.state, watches.state};
+    return {demand.state, ledger.state,  ledger.traffic.state,
+            rings.state,  watches.state, omissions};
   }
   void restore(const State& saved) {
     demand.state = saved.demand;
@@ -37,6 +40,7 @@ struct Books {
     rings.state = saved.rings;
     watches.state = saved.watches;
     watches.abandon();
+    omissions = saved.omissions;
   }
 
   Placement& placement() { return demand.state.placement; }
@@ -46,6 +50,7 @@ struct Books {
   Auditor auditor;
   Rings rings;
   Watches watches;
+  Omissions omissions;
 };
 
 }  // namespace pmusim

@@ -123,7 +123,8 @@ class Cpus : public model::Observer {
   [[noreturn]] void fault(const Activation& activation);
   [[noreturn]] void deadlock();
   [[noreturn]] void hang(unsigned cpu, std::string_view text);
-  void emit_trouble(unsigned cpu, record::Trouble::Kind kind, std::string_view text);
+  void emit_trouble(unsigned cpu, record::Trouble::Kind kind, std::string_view text,
+                    const BlockOrigin& origin = {});
 
   void run_aside(Activation& activation);
   void read_register_aside(Activation& activation, Trap::Kind instruction);

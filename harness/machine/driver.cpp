@@ -88,9 +88,14 @@ std::int64_t Driver::ask(unsigned cpu, Address entry, const Arguments& arguments
     throw Reported{static_cast<pmusim_problem>(context.registers().si),
                    text_at(context.registers().dx)};
   }
-  throw Reported{PMUSIM_CRASH, outcome == Trap::Kind::fault
-                                   ? "an open event is damaged: " + context.fault().description
-                                   : "a query of the driver did not return"};
+  if (outcome != Trap::Kind::fault) {
+    throw Reported{PMUSIM_CRASH, "a query of the driver did not return"};
+  }
+  const Fault& fault = context.fault();
+  if (fault.kind == Fault::Kind::not_modelled) {
+    throw Reported{PMUSIM_NOT_MODELLED, fault.description};
+  }
+  throw Reported{PMUSIM_CRASH, "an open event is damaged: " + fault.description, fault.origin};
 }
 
 pmusim_event_status Driver::status_of(Address event) {

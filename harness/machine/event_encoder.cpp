@@ -95,6 +95,9 @@ std::optional<VendorEvent> EventEncoder::vendor_event(const std::string& name,
     vendor_names_[name] = vendor_events().find(name);
   }
   for (const VendorEvent& event : vendor_names_[name]) {
+    if (event.pmu.starts_with("uncore_") && any_pmu) {
+      return event;
+    }
     const bool is_core = unit_of(event.pmu) == model::Unit::core;
     if (is_core ? event.pmu == pmu : any_pmu || unit_of(event.pmu) == unit_of(pmu)) {
       return event;
@@ -103,11 +106,12 @@ std::optional<VendorEvent> EventEncoder::vendor_event(const std::string& name,
   return std::nullopt;
 }
 
-// `ex_ret_instr/period=5/` has the form of a PMU and its terms.
+// `ex_ret_instr/period=5/` and `slots/name=s/` have the form of a PMU and its terms.
 Event EventEncoder::with_event_name_as_term(Event event) {
   const std::string& name = event.pmu.text;
   if (!name.empty() && name != "cpu" && !file(name + "/type") &&
-      vendor_event(name, default_pmu(event), true)) {
+      (file(default_pmu(event) + "/events/" + lower_case(name)) ||
+       vendor_event(name, default_pmu(event), true))) {
     event.terms.insert(event.terms.begin(), {std::exchange(event.pmu, {})});
     event.named_only = true;
   }
@@ -117,16 +121,16 @@ Event EventEncoder::with_event_name_as_term(Event event) {
 std::string EventEncoder::pmu_of(const Event& event) {
   std::string pmu = event.pmu.text;
   if (event.named_only) {
+    const std::string& name = event.terms.front().name.text;
     pmu = default_pmu(event);
-    pmu = vendor_event(event.terms.front().name.text, pmu, true)
-              .value_or(VendorEvent{.pmu = pmu})
-              .pmu;
+    const std::optional<VendorEvent> listed = vendor_event(name, pmu, true);
+    pmu = listed ? listed->pmu : unmodelled_pmu_of_event(name).value_or(pmu);
   } else if (pmu == "cpu" && !file("cpu/type")) {
     pmu = "cpu_core";
   } else if (pmu == "amd_umc") {
     pmu = "amd_umc_0";
   }
-  if (!file(pmu + "/type")) {
+  if (!file(pmu + "/type") && !unmodelled_pmu(pmu, rig_.setup.profile.vendor)) {
     throw InputError(event.named_only ? event.spelling.place : event.pmu.place,
                      unknown_word("PMU", pmu, names_in("")));
   }
@@ -193,8 +197,10 @@ model::Selector EventEncoder::selector_for(const model::Profile& profile, const 
                                            std::uint64_t config) {
   model::Selector selector = model::decode_selector(profile, event.unit, config);
   if (event.unit == model::Unit::core) {
-    selector.user = event.attributes.attr.exclude_user == 0;
-    selector.kernel = event.attributes.attr.exclude_kernel == 0;
+    // No guest ever runs, so an event that leaves out the host counts in no ring.
+    const perf_event_attr& attr = event.attributes.attr;
+    selector.user = attr.exclude_user == 0 && attr.exclude_host == 0;
+    selector.kernel = attr.exclude_kernel == 0 && attr.exclude_host == 0;
   }
   return selector;
 }
@@ -232,6 +238,12 @@ EncodedEvent EventEncoder::encode(EventIndex index) {
   perf_event_attr& attr = encoded.attributes.attr;
   const bool names_pmu = event.named_only || !event.pmu.text.empty();
   const std::string pmu = names_pmu ? pmu_of(event) : "cpu";
+  const model::Profile& profile = rig_.setup.profile;
+  if (names_pmu && !file(pmu + "/type")) {
+    encoded.unmodelled = {*unmodelled_pmu(pmu, profile.vendor)};
+    encoded.selector.emplace();
+    return encoded;
+  }
   if (names_pmu) {
     encoded.unit = unit_of(pmu);
     attr.type = parse_number(*file(pmu + "/type"), event.pmu.place);
@@ -246,7 +258,6 @@ EncodedEvent EventEncoder::encode(EventIndex index) {
     const Text level{file(default_pmu(event) + "/caps/max_precise").value_or("0")};
     attr.precise_ip = parse_number(level.text, level.place);
   }
-  const model::Profile& profile = rig_.setup.profile;
   // Linux gives an event that names no PMU to the P-cores, unless it is bound to a CPU.
   for (unsigned type = 0; profile.core_types.size() > 1 && type < profile.core_types.size();
        ++type) {
@@ -268,7 +279,16 @@ EncodedEvent EventEncoder::encode(EventIndex index) {
   } else if (config) {
     encoded.selector = selector_for(profile, encoded, *config);
   }
+  const bool is_core = encoded.unit == model::Unit::core && !rdt_event_of(event);
+  encoded.unmodelled =
+      unmodelled_features(event, encoded.attributes, is_core ? config : std::nullopt, profile);
   if (rig_.driver.is_plain()) {
+    // Such a driver is not told of `exclude_host`, and has its own ways of sampling.
+    std::erase_if(encoded.unmodelled,
+                  [](const Unmodelled& each) { return each.fate != Unmodelled::Fate::inert; });
+    if (attr.exclude_host != 0) {
+      encoded.unmodelled = {{"guests (`exclude_host`)", Unmodelled::Fate::unusable}};
+    }
     encoded.plain = plain_request(event, encoded, pmu, config.value_or(0));
     attr.read_format = 0;
   }

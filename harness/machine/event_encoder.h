@@ -5,6 +5,7 @@
 #include <string>
 
 #include "harness/machine/settings.h"
+#include "harness/machine/unmodelled.h"
 #include "harness/machine/vendor_events.h"
 
 namespace pmusim {
@@ -16,6 +17,7 @@ struct EncodedEvent {
   // Absent for a software event, and for one that only the driver's own tables can translate.
   std::optional<model::Selector> selector;
   pmusim_request_to_open plain{};  // for a plain driver
+  std::vector<Unmodelled> unmodelled;
 };
 
 // Completes an event's attributes as the perf tool would: from the PMU's sysfs files and the

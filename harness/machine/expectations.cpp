@@ -112,6 +112,9 @@ void Expectations::check_setting(unsigned cpu, const step::Expect::Entry& entry)
 }
 
 void Expectations::check(unsigned cpu, const step::Expect::Entry& entry) {
+  if (books_.omissions.has_left_out_events()) {
+    return;
+  }
   if (entry.subject == Subject::sysctl || entry.subject == Subject::sysfs) {
     check_setting(cpu, entry);
     return;

@@ -15,7 +15,8 @@ bool has_counter_snapshots(const model::Profile& profile) {
 record::EventFacts::Source source_of(const Event& event) {
   const perf_event_attr& attr = event.attributes.attr;
   const bool is_software =
-      event.pmu.text.empty() && !event.named_only && attr.type == PERF_TYPE_SOFTWARE;
+      event.pmu.text == "software" ||
+      (event.pmu.text.empty() && !event.named_only && attr.type == PERF_TYPE_SOFTWARE);
   if (!is_software) {
     return record::EventFacts::Source::counter;
   }
@@ -33,14 +34,26 @@ bool asks_for_reload(const Event& event) {
 
 }  // namespace
 
+std::uint64_t ring_data_pages(const Event& event) {
+  // A ring is read whenever its head moves, so it need only hold what one NMI can write while
+  // another writer keeps the head back: a whole PEBS buffer, or a few of the largest samples.
+  constexpr unsigned kPagesForBursts = 64;
+  constexpr unsigned kPagesForSamples = 4;
+  if (event.ring_pages || !event.is_sampling()) {
+    return event.ring_pages.value_or(0);
+  }
+  const bool is_bulky =
+      event.most_precise || event.attributes.attr.precise_ip != 0 || event.manual_drain ||
+      (event.attributes.attr.sample_type &
+       (PERF_SAMPLE_STACK_USER | PERF_SAMPLE_READ | PERF_SAMPLE_BRANCH_STACK)) != 0;
+  return is_bulky ? kPagesForBursts : kPagesForSamples;
+}
+
 std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
                                          const model::Profile& profile) {
   std::vector<record::EventFacts> facts;
   for (const Event& event : events) {
     const perf_event_attr& attr = event.attributes.attr;
-    if (attr.write_backward != 0) {
-      throw InputError(event.spelling.place, "backward ring buffers are not modelled");
-    }
     facts.push_back(
         {.name = event.name,
          .source = source_of(event),

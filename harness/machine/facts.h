@@ -12,4 +12,7 @@ namespace pmusim {
 std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
                                          const model::Profile& profile);
 
+// As the scenario says, or else enough for the samples that the event takes.
+std::uint64_t ring_data_pages(const Event& event);
+
 }  // namespace pmusim

@@ -174,9 +174,15 @@ void Interpreter::run_turn(const Turn& turn) {
     injector_.note_effect(*turn.scope.injection, effects_.of(step, turn.venue()));
   }
   const auto act = [&] {
+    if (step.is_any_of<step::Call, step::Ioctl, step::FillPebs>() &&
+        books_.omissions.is_left_out(*subject_of(step))) {
+      return;
+    }
     const std::int64_t result =
         std::visit([&](const auto& action) { return perform(turn, action); }, step.action);
-    check_result(turn.cpu, step.spelling.text, step.returns, result, subject_of(step));
+    if (!books_.omissions.has_left_out_events()) {
+      check_result(turn.cpu, step.spelling.text, step.returns, result, subject_of(step));
+    }
   };
   if (step.during.empty()) {
     act();
@@ -227,7 +233,8 @@ void Interpreter::own_step(unsigned number, const std::string& verb, EventIndex 
   const unsigned cpu = cpu_of(event, {});
   const std::string text = verb + ": " + rig_.facts(event).name;
   rig_.emit(cpu, record::StepBegan{number, 0, text});
-  const std::int64_t result = call(cpu);
+  const std::int64_t returned = call(cpu);
+  const std::int64_t result = books_.omissions.is_left_out(event) ? 0 : returned;
   check_result(cpu, text, 0, result, event);
   end_step(cpu, 0);
   if (result < 0) {

@@ -195,6 +195,10 @@ std::optional<std::string> Machine::why_inconclusive() const {
   return parts_->injector.unreached();
 }
 
+std::optional<std::string> Machine::not_modelled() const {
+  return parts_->books.omissions.reason();
+}
+
 bool Machine::missed_an_anchor() const {
   return std::ranges::any_of(setup_.injections, [this](const Injection* injection) {
     const Injector::Progress& progress = parts_->injector.state[injection->id];

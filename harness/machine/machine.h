@@ -69,6 +69,9 @@ class Machine {
 
   bool ended_early() const;
   std::optional<std::string> why_inconclusive() const;
+  // What the scenario's events have asked for and the machine lacks. The run goes on and its
+  // violations stand, but it is no evidence about those features.
+  std::optional<std::string> not_modelled() const;
   bool missed_an_anchor() const;        // `anywhere`s aside
   std::vector<Effect> effects() const;  // of each injection, by its id
   EventTotals totals_of(EventIndex event) const;

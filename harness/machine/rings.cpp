@@ -4,25 +4,15 @@
 #include <bit>
 #include <cstddef>
 
+#include "harness/machine/facts.h"
+
 namespace pmusim {
 
 Rings::Rings(const Rig& rig, const Demand& demand)
     : state(rig.setup.facts.size()), rig_(rig), demand_(demand) {}
 
 std::uint64_t Rings::data_pages(EventIndex event) const {
-  // A ring is read whenever its head moves, so it need only hold what one NMI can write while
-  // another writer keeps the head back: a whole PEBS buffer, or a few of the largest samples.
-  constexpr unsigned kPagesForBursts = 64;
-  constexpr unsigned kPagesForSamples = 4;
-  const Event& written = rig_.event(event);
-  if (written.ring_pages || !written.is_sampling()) {
-    return written.ring_pages.value_or(0);
-  }
-  const bool is_bulky =
-      rig_.facts(event).precise_level > 0 || written.manual_drain ||
-      (written.attributes.attr.sample_type &
-       (PERF_SAMPLE_STACK_USER | PERF_SAMPLE_READ | PERF_SAMPLE_BRANCH_STACK)) != 0;
-  return is_bulky ? kPagesForBursts : kPagesForSamples;
+  return ring_data_pages(rig_.event(event));
 }
 
 Address Rings::attach(EventIndex event, TaskIndex task, const pmusim_mapping& mapping) {

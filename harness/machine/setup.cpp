@@ -110,7 +110,10 @@ Setup::Setup(Scenario written)
       core_types(core_types_of(scenario, profile)),
       facts(facts_of(scenario.events, profile)) {
   check_driver_keys(scenario);
+  std::uint64_t ring_pages = 0;
   for (Event& event : scenario.events) {
+    ring_pages += ring_data_pages(event);
+    kAllRingPagesLimit.enforce(ring_pages, event.spelling.place);
     event.start = scenario.has_driver() ? event.start : Event::Start::closed;
   }
   for (const Text& need : scenario.needs) {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "harness/drivers/image/context.h"
 #include "harness/drivers/include/pmusim_driver.h"
 
 // What is thrown to end a run early. Machine catches all of it.
@@ -19,6 +20,7 @@ struct Inconclusive {
 struct Reported {
   pmusim_problem problem;
   std::string text;
+  BlockOrigin origin;
 };
 
 }  // namespace pmusim

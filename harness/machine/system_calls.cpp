@@ -129,10 +129,28 @@ std::int64_t SystemCalls::open(unsigned cpu, EventIndex event, bool is_enabled) 
   if (is_open(event)) {
     return -EEXIST;
   }
+  Omissions& omissions = books_.omissions;
+  const auto has = [&](Unmodelled::Fate fate) {
+    return std::ranges::count(encoded_[event].unmodelled, fate, &Unmodelled::fate) != 0;
+  };
+  const auto note_unmodelled = [&] {
+    for (const Unmodelled& feature : encoded_[event].unmodelled) {
+      omissions.note(feature.what, written.name);
+    }
+  };
+  const auto leave_out = [&] {
+    note_unmodelled();
+    omissions.leave_out(event);
+    return -EOPNOTSUPP;
+  };
+  if (has(Unmodelled::Fate::unusable) ||
+      (written.leader && omissions.is_left_out(*written.leader))) {
+    return leave_out();
+  }
   if (written.leader && !is_open(*written.leader)) {
     return -EBADF;
   }
-  const std::int64_t fd = open_by(event, is_enabled, [&] {
+  const auto call = [&] {
     const std::int64_t first = call_open(cpu, {event, written.leader.value_or(event)}, is_enabled);
     if (first != -EINVAL || !written.leader ||
         !(written.weak_group || rig_.event(*written.leader).weak_group)) {
@@ -141,10 +159,19 @@ std::int64_t SystemCalls::open(unsigned cpu, EventIndex event, bool is_enabled) 
     rig_.emit(
         cpu, record::Note{rig_.facts(event).name + " does not fit its weak group, and runs alone"});
     return call_open(cpu, {event, event}, is_enabled);
-  });
-  if (fd < 0) {
-    return fd;
+  };
+  std::int64_t fd = -1;
+  try {
+    fd = open_by(event, is_enabled, call);
+  } catch (const Inconclusive&) {
+    // The feature tells the user more than the name of the kernel service that it led to.
+    note_unmodelled();
+    throw;
   }
+  if (fd < 0) {
+    return fd == -EOPNOTSUPP && has(Unmodelled::Fate::refused) ? leave_out() : fd;
+  }
+  note_unmodelled();
   return written.is_sampling() && !rig_.driver.is_plain() ? mmap(cpu, event) : 0;
 }
 

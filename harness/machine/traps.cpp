@@ -131,7 +131,8 @@ void Cpus::general_protection(Activation& activation, const record::RegisterAcce
                    : fmt::format("unguarded #GP on writing {:#x} to {}", access.value, name));
 }
 
-void Cpus::emit_trouble(unsigned cpu, Trouble kind, std::string_view text) {
+void Cpus::emit_trouble(unsigned cpu, Trouble kind, std::string_view text,
+                        const BlockOrigin& origin) {
   std::vector<Address> backtrace;
   std::vector<Address> frames;
   for (const Activation* level = live_[cpu].top; level != nullptr; level = level->interrupted) {
@@ -142,7 +143,7 @@ void Cpus::emit_trouble(unsigned cpu, Trouble kind, std::string_view text) {
       backtrace.push_back(0);
     }
   }
-  rig_.emit(cpu, record::Trouble{kind, text, backtrace});
+  rig_.emit(cpu, record::Trouble{kind, text, backtrace, origin.allocated, origin.freed});
 }
 
 void Cpus::report(unsigned cpu, const Reported& reported) {
@@ -165,7 +166,7 @@ void Cpus::report(unsigned cpu, const Reported& reported) {
       throw Inconclusive{reason};
     }
     default:
-      emit_trouble(cpu, Trouble::crash, reported.text);
+      emit_trouble(cpu, Trouble::crash, reported.text, reported.origin);
       throw Halted{};
   }
 }
@@ -181,7 +182,7 @@ void Cpus::fault(const Activation& activation) {
     hang(activation.cpu, fault.description);
   }
   report(activation.cpu, {fault.kind == Fault::Kind::crash ? PMUSIM_CRASH : PMUSIM_NOT_MODELLED,
-                          fault.description});
+                          fault.description, fault.origin});
   throw Halted{};
 }
 

@@ -62,10 +62,10 @@ std::optional<VendorEvent> event_of(const json::object& entry) {
   const auto* pmu =
       std::ranges::find_if(kPmuOfUnit, [&](const auto& pair) { return pair.first == unit; });
   VendorEvent event{field_of(entry, "EventName"), field_of(entry, "BriefDescription")};
-  if (event.name.empty() || pmu == std::end(kPmuOfUnit)) {
+  if (event.name.empty()) {
     return std::nullopt;
   }
-  event.pmu = pmu->second;
+  event.pmu = pmu != std::end(kPmuOfUnit) ? std::string(pmu->second) : "uncore_" + lower_case(unit);
   for (const auto& [field, term] : kTermOfField) {
     // Where a field lists alternatives, the first will do.
     if (const std::uint64_t value = std::strtoull(field_of(entry, field).c_str(), nullptr, 0)) {
@@ -125,7 +125,8 @@ std::vector<VendorEvent> VendorEvents::find(std::string_view name) const {
     for (std::size_t index = 0; list.is_array() && index < list.get_array().size(); ++index) {
       const json::object* entry = list.get_array()[index].if_object();
       std::optional<VendorEvent> event = entry != nullptr ? event_of(*entry) : std::nullopt;
-      if (event && (wanted.empty() || lower_case(event->name) == wanted)) {
+      if (event && (wanted.empty() ? !event->pmu.starts_with("uncore_")
+                                   : lower_case(event->name) == wanted)) {
         events.push_back(std::move(*event));
       }
     }

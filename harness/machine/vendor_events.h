@@ -24,7 +24,7 @@ class VendorEvents {
 
   // In any letter case. A hybrid part can have one for each core type.
   std::vector<VendorEvent> find(std::string_view name) const;
-  std::vector<VendorEvent> all() const { return find(""); }
+  std::vector<VendorEvent> all() const { return find(""); }  // but Intel's uncore events
 
  private:
   std::vector<std::filesystem::path> files() const;

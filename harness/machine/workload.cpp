@@ -47,6 +47,10 @@ Workload::Workload(const Rig& rig, Books& books, Cpus& cpus)
 
 const model::Selector& Workload::selector_of(EventIndex event) const {
   const std::optional<model::Selector>& selector = books_.ledger.account(event).asked;
+  if (!selector && books_.omissions.is_left_out(event)) {
+    static constexpr model::Selector kNothing;
+    return kNothing;
+  }
   if (!selector) {
     throw InputError(
         rig_.event(event).spelling.place,
@@ -59,9 +63,10 @@ const model::Selector& Workload::selector_of(EventIndex event) const {
 
 model::Work Workload::work_for(EventIndex event) const {
   const model::Selector& selector = selector_of(event);
-  model::Work work{
-      .ring = selector.kernel && !selector.user ? model::Ring::kernel : model::Ring::user,
-      .rate_count = 1};
+  const perf_event_attr& attr = rig_.event(event).attributes.attr;
+  const bool is_kernel_only = !selector.user && attr.exclude_user != 0 && attr.exclude_kernel == 0;
+  model::Work work{.ring = is_kernel_only ? model::Ring::kernel : model::Ring::user,
+                   .rate_count = 1};
   work.rates[0] = {selector.signal};
   return work;
 }

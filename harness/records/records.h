@@ -87,6 +87,9 @@ struct Trouble {
   Kind kind;
   std::string_view text;
   std::span<const Site> backtrace;  // a 0 stands between an interrupt and what it interrupted
+  // If it is about freed memory, the backtraces of the calls that allocated and freed that.
+  std::span<const Site> allocated;
+  std::span<const Site> freed;
 };
 
 // The raw counter value that the next difference will start from.

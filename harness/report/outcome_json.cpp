@@ -29,6 +29,9 @@ json::object violation_json(const Setup& setup, const Violation& violation,
   if (!violation.backtrace.empty()) {
     object["backtrace"] = json::value_from(backtrace_lines(debug_info, violation.backtrace));
   }
+  for (const auto& [title, lines] : origin_lines(debug_info, violation)) {
+    object[title] = json::value_from(lines);
+  }
   return object;
 }
 

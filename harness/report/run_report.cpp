@@ -80,6 +80,12 @@ std::string violation_text(const Setup& setup, const Violation& violation, bool 
   for (const std::string& line : backtrace_lines(debug_info, violation.backtrace)) {
     text += wrapped("    ", line, 6);
   }
+  for (const auto& [title, lines] : origin_lines(debug_info, violation)) {
+    text += fmt::format("  the memory was {} in:\n", title);
+    for (const std::string& line : lines) {
+      text += wrapped("    ", line, 6);
+    }
+  }
   return text;
 }
 

@@ -99,4 +99,24 @@ std::vector<std::string> backtrace_lines(const DebugInfo& debug_info,
   return lines;
 }
 
+std::vector<std::pair<std::string, std::vector<std::string>>> origin_lines(
+    const DebugInfo& debug_info, const Violation& violation) {
+  std::vector<std::pair<std::string, std::vector<std::string>>> origins;
+  for (const auto& [title, backtrace] :
+       {std::pair{"allocated", &violation.allocated}, {"freed", &violation.freed}}) {
+    if (backtrace->empty()) {
+      continue;
+    }
+    std::vector<std::string> lines = backtrace_lines(debug_info, *backtrace);
+    // No driver code is on the stack when pmusim frees for it, as after kfree_rcu().
+    if (lines.empty()) {
+      for (const record::Site site : *backtrace) {
+        std::ranges::transform(debug_info.frames_at(site), std::back_inserter(lines), frame_text);
+      }
+    }
+    origins.emplace_back(title, std::move(lines));
+  }
+  return origins;
+}
+
 }  // namespace pmusim

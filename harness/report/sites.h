@@ -2,6 +2,8 @@
 
 #include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "harness/checks/violation.h"
 #include "harness/drivers/symbols/debug_info.h"
@@ -33,5 +35,9 @@ std::vector<SourceFrame> driver_frames(const DebugInfo& debug_info,
 // A line for each frame, inlined ones too, innermost first.
 std::vector<std::string> backtrace_lines(const DebugInfo& debug_info,
                                          std::span<const record::Site> backtrace);
+
+// For a violation about freed memory, "allocated" and "freed", each with its backtrace's lines.
+std::vector<std::pair<std::string, std::vector<std::string>>> origin_lines(
+    const DebugInfo& debug_info, const Violation& violation);
 
 }  // namespace pmusim

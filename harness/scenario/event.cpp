@@ -145,6 +145,13 @@ void set_attribute(EventAttributes& attributes, const Text& field, std::uint64_t
   std::memcpy(bytes, &word, sizeof(word));
 }
 
+EventAttributes attribute_bits(const Text& field) {
+  EventAttributes bits;
+  set_attribute(bits, field,
+                ~0ULL >> (64 - require_word(kAttributeFields, field, "attr field").width));
+  return bits;
+}
+
 std::uint64_t sample_bit(const Text& name) {
   return 1ULL
          << require_word(kSampleBits, {lower_case(name.text), name.place}, "sample type").value;

@@ -26,6 +26,9 @@ struct EventAttributes {
 // value does not fit.
 void set_attribute(EventAttributes& attributes, const Text& field, std::uint64_t value);
 
+// Has all bits of that field set, and no others. Throws InputError.
+EventAttributes attribute_bits(const Text& field);
+
 // The PERF_SAMPLE_* bit of a name such as `data_src`. Throws InputError.
 std::uint64_t sample_bit(const Text& name);
 
@@ -58,6 +61,7 @@ struct Event {
   bool named_only = false;
   bool most_precise = false;  // the P modifier
   bool weak_group = false;    // the W modifier
+  bool keeps_place = false;   // the X modifier
 
   std::optional<EventIndex> leader;  // of a member; always an earlier event
   std::optional<unsigned> cpu;       // 0 if neither this nor `task` was said

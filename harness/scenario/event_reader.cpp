@@ -75,7 +75,7 @@ class EventReader {
   explicit EventReader(References& references) : references_(references) {}
 
   std::vector<Event> from_string(const Node& text) {
-    for (Event& event : parse_event_list(text)) {
+    for (Event& event : parse_event_list(text, references_.core_types)) {
       if (!references_.events.add(event.name)) {
         throw InputError(event.spelling.place,
                          fmt::format("two events are named {}; tell them apart with a name= term",

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "harness/scenario/event_terms.h"
+#include "harness/scenario/event_topdown.h"
 #include "harness/scenario/limits.h"
+#include "harness/support/number.h"
 #include "harness/support/strings.h"
 
 namespace pmusim {
@@ -19,16 +22,28 @@ Text in_kernel_spelling(const Text& pmu) {
   return is_kernels ? Text{name, pmu.place} : pmu;
 }
 
+// Tells `kmem:kfree` from a vendor's event with modifiers, of which one may be mistyped.
+bool is_tracepoint(std::string_view system, std::string_view name) {
+  const auto is_no_modifier = [](char c) { return kModifiers.find(c) == std::string_view::npos; };
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '*';
+  };
+  return std::ranges::all_of(system, is_plain) && std::ranges::all_of(name, is_plain) &&
+         (name == "*" || std::ranges::count_if(name, is_no_modifier) > 1);
+}
+
 //   list  = (event | group) {"," (event | group)}
-//   group = "{" event {"," event} "}" [":" modifiers]
+//   group = [name] "{" event {"," event} "}" [":" modifiers]
 //   event = name [":" modifiers] | name "/" [term {"," term}] "/" [modifiers]
+//   name  = word | system ":" tracepoint | "mem:" address ["/" length] [":" access]
 //   term  = name ["=" value]
 class EventSyntax {
  public:
   explicit EventSyntax(const Node& node) : node_(node), text_(node.scalar("an event")) {}
 
   Event single() {
-    if (next_is('{')) {
+    if (take_group_start()) {
+      position_ = 0;
       fail("only one event goes here; join events with the key 'group'");
     }
     Event result = event();
@@ -38,7 +53,7 @@ class EventSyntax {
 
   std::vector<Event> list() {
     do {
-      if (take('{')) {
+      if (take_group_start()) {
         group();
       } else {
         append();
@@ -54,6 +69,18 @@ class EventSyntax {
     kEventLimit.enforce(events_.size(), events_.back().spelling.place);
   }
 
+  // A group's name only labels perf's own output.
+  bool take_group_start() {
+    skip_space();
+    const std::size_t start = position_;
+    position_ += word_length();
+    if (take('{')) {
+      return true;
+    }
+    position_ = start;
+    return false;
+  }
+
   void group() {
     const std::size_t leader = events_.size();
     do {
@@ -64,15 +91,10 @@ class EventSyntax {
     }
     const Text letters = take(':') ? word("modifiers") : Text{};
     apply_modifiers(events_[leader], letters, ModifierTarget::event);
-    const bool leader_reads = (events_[leader].attributes.attr.sample_type & PERF_SAMPLE_READ) != 0;
     for (std::size_t i = leader + 1; i < events_.size(); ++i) {
       Event& member = events_[i];
       member.leader = leader;
       apply_modifiers(member, letters, ModifierTarget::group_member);
-      if (leader_reads) {
-        member.attributes.attr.sample_period = 0;
-        member.attributes.attr.freq = 0;
-      }
     }
   }
 
@@ -81,8 +103,10 @@ class EventSyntax {
     skip_space();
     const std::size_t start = position_;
     const Text name = word("an event");
+    const bool is_known =
+        apply_event_name(result, name) || breakpoint(result, name) || tracepoint(result, name);
     const bool has_terms = take('/');
-    if (!apply_event_name(result, name)) {
+    if (!is_known) {
       // No PMU has a dot in its name, but most vendor events do.
       result.named_only = !has_terms || name.text.find('.') != std::string::npos;
       if (result.named_only) {
@@ -105,6 +129,47 @@ class EventSyntax {
       result.name = result.spelling.text;
     }
     return result;
+  }
+
+  // What follows `mark`, if that comes next. It takes nothing.
+  std::string_view word_after(char mark) {
+    if (!next_is(mark)) {
+      return {};
+    }
+    const std::string_view rest = text_.substr(position_ + 1);
+    return rest.substr(0, rest.find_first_of(kWordEnds));
+  }
+
+  bool tracepoint(Event& result, const Text& system) {
+    if (!is_tracepoint(system.text, word_after(':'))) {
+      return false;
+    }
+    take(':');
+    word("a tracepoint");
+    result.attributes.attr.type = PERF_TYPE_TRACEPOINT;
+    return true;
+  }
+
+  // No breakpoint reaches the driver, so its length and kind of access are not kept.
+  bool breakpoint(Event& result, const Text& name) {
+    if (name.text != "mem" || !take(':')) {
+      return false;
+    }
+    const auto is_next = [this](char mark, std::string_view letters) {
+      const std::string_view next = word_after(mark);
+      return !next.empty() && next.find_first_not_of(letters) == std::string_view::npos &&
+             take(mark);
+    };
+    const Text address = word("an address");
+    result.attributes.attr.type = PERF_TYPE_BREAKPOINT;
+    result.attributes.attr.bp_addr = parse_number(address.text, address.place);
+    if (is_next('/', "1248")) {
+      word("a length");
+    }
+    if (is_next(':', "rwx")) {
+      word("an access");
+    }
+    return true;
   }
 
   void terms(Event& result, const Text& owner) {
@@ -208,8 +273,11 @@ Event parse_event(const Node& text) {
   return EventSyntax(text).single();
 }
 
-std::vector<Event> parse_event_list(const Node& text) {
-  return EventSyntax(text).list();
+std::vector<Event> parse_event_list(const Node& text, std::span<const Text> core_types) {
+  std::vector<Event> events = EventSyntax(text).list();
+  regroup_topdown(events, core_types);
+  kEventLimit.enforce(events.size(), text.place);
+  return events;
 }
 
 }  // namespace pmusim

@@ -25,11 +25,22 @@ constexpr auto kAttributeTerms = std::to_array<Word<std::string_view>>({
     {"max-stack", "sample_max_stack"},
     {"aux-output", "aux_output"},
     {"aux-sample-size", "aux_sample_size"},
+    {"stack-size", "sample_stack_user"},
 });
 
 // Terms that steer the perf tool, or that it expands in ways of its own.
-constexpr auto kToolTerms = std::to_array<std::string_view>(
-    {"branch_type", "stack-size", "nr", "percore", "aux-action", "metric-id", "ratio-to-prev"});
+constexpr auto kToolTerms =
+    std::to_array<std::string_view>({"nr", "percore", "metric-id", "ratio-to-prev"});
+
+constexpr auto kAuxActions = std::to_array<Word<std::string_view>>(
+    {{"start-paused", "aux_start_paused"}, {"pause", "aux_pause"}, {"resume", "aux_resume"}});
+
+// The bits of branch_sample_type, by the names of `perf record -j`.
+constexpr auto kBranchTypes = std::to_array<Word<unsigned>>(
+    {{"u", 0},          {"k", 1},          {"hv", 2},        {"any", 3},   {"any_call", 4},
+     {"any_ret", 5},    {"ind_call", 6},   {"abort_tx", 7},  {"in_tx", 8}, {"no_tx", 9},
+     {"cond", 10},      {"stack", 11},     {"ind_jmp", 12},  {"call", 13}, {"no_flags", 14},
+     {"no_cycles", 15}, {"save_type", 16}, {"hw_index", 17}, {"priv", 18}, {"counter", 19}});
 
 std::optional<std::uint64_t> raw_config(const Text& name) {
   const std::string word = lower_case(name.text);
@@ -60,9 +71,39 @@ std::uint64_t term_number(const std::optional<Text>& value) {
 }
 
 void apply_call_graph(Event& event, const Text& mode) {
-  constexpr auto kModes =
-      std::to_array<Word<std::uint64_t>>({{"fp", PERF_SAMPLE_CALLCHAIN}, {"no", 0}});
-  event.attributes.attr.sample_type |= require_word(kModes, mode, "call-graph mode").value;
+  constexpr auto kModes = std::to_array<Word<std::uint64_t>>(
+      {{"fp", PERF_SAMPLE_CALLCHAIN},
+       {"dwarf", PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER},
+       {"lbr", PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_BRANCH_STACK},
+       {"no", 0}});
+  constexpr std::uint64_t kGeneralRegisters = 0xff0fff;
+  constexpr std::uint32_t kDefaultStackBytes = 8192;
+  perf_event_attr& attr = event.attributes.attr;
+  const std::uint64_t fields = require_word(kModes, mode, "call-graph mode").value;
+  attr.sample_type |= fields;
+  if ((fields & PERF_SAMPLE_STACK_USER) != 0) {
+    attr.sample_regs_user = kGeneralRegisters;
+    attr.sample_stack_user =
+        attr.sample_stack_user != 0 ? attr.sample_stack_user : kDefaultStackBytes;
+    attr.exclude_callchain_user = 1;
+  } else if ((fields & PERF_SAMPLE_BRANCH_STACK) != 0) {
+    attr.branch_sample_type = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_CALL_STACK |
+                              PERF_SAMPLE_BRANCH_NO_CYCLES | PERF_SAMPLE_BRANCH_NO_FLAGS;
+  }
+}
+
+void apply_branch_type(perf_event_attr& attr, const Text& types) {
+  if (types.text == "no") {
+    return;
+  }
+  attr.sample_type |= PERF_SAMPLE_BRANCH_STACK;
+  for (const std::string_view name : split(types.text, ',')) {
+    attr.branch_sample_type |=
+        1ULL << require_word(kBranchTypes, {lower_case(name), types.place}, "branch type").value;
+  }
+  if ((attr.branch_sample_type & ~std::uint64_t{PERF_SAMPLE_BRANCH_PLM_ALL}) == 0) {
+    attr.branch_sample_type |= PERF_SAMPLE_BRANCH_ANY;
+  }
 }
 
 bool apply_perf_term(Event& event, const Text& name, const std::optional<Text>& value) {
@@ -81,6 +122,11 @@ bool apply_perf_term(Event& event, const Text& name, const std::optional<Text>& 
     event.attributes.attr.sample_type |= term_number(value) != 0 ? PERF_SAMPLE_TIME : 0;
   } else if (word == "call-graph") {
     apply_call_graph(event, term_value(name, value));
+  } else if (word == "branch_type") {
+    apply_branch_type(event.attributes.attr, term_value(name, value));
+  } else if (word == "aux-action") {
+    const auto action = require_word(kAuxActions, term_value(name, value), "aux-action");
+    set_attribute(event.attributes, {std::string(action.value), name.place}, 1);
   } else if (word == "no-inherit") {
     event.attributes.attr.inherit = term_number(value) == 0;
   } else if (word == "no-overwrite") {
@@ -92,7 +138,6 @@ bool apply_perf_term(Event& event, const Text& name, const std::optional<Text>& 
 }
 
 void check_modifiers(const Text& letters) {
-  constexpr std::string_view kModifiers = "ukhGHIpPSDWe";
   for (std::size_t i = 0; i < letters.text.size(); ++i) {
     const char letter = letters.text[i];
     const Place place{letters.place.file, letters.place.line, letters.place.column + int(i)};
@@ -188,8 +233,12 @@ void apply_modifiers(Event& event, const Text& letters, ModifierTarget target) {
   attr.precise_ip += times('p');
   event.most_precise |= times('P') > 0;
   event.weak_group |= times('W') > 0;
-  if (target == ModifierTarget::event) {
+  event.keeps_place |= times('X') > 0;
+  // `b` and `R` choose how `perf stat` gathers its values, and set no field.
+  if (target == ModifierTarget::event || event.is_sampling()) {
     attr.sample_type |= times('S') > 0 ? PERF_SAMPLE_READ : 0;
+  }
+  if (target == ModifierTarget::event) {
     attr.pinned |= times('D');
     attr.exclusive |= times('e');
   }

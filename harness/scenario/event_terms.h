@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 
 #include "harness/scenario/event.h"
 
@@ -16,6 +17,8 @@ void apply_term(Event& event, const Text& name, const std::optional<Text>& value
 
 // `name` is `period` or `freq`, which exclude each other.
 void apply_sampling_rate(Event& event, const Text& name, const Text& value);
+
+inline constexpr std::string_view kModifiers = "ukhGHIpPSDWebRX";
 
 // A group's modifiers go to each of its events, after the event's own.
 enum class ModifierTarget { event, group_member };

@@ -24,6 +24,7 @@ inline constexpr ScenarioLimit kCpuLimit{256, "CPUs"};
 inline constexpr ScenarioLimit kEventLimit{4096, "events"};
 inline constexpr ScenarioLimit kTaskLimit{1024, "tasks"};
 inline constexpr ScenarioLimit kRingPageLimit{32768, "pages"};
+inline constexpr ScenarioLimit kAllRingPagesLimit{131072, "pages in all rings together"};
 inline constexpr ScenarioLimit kRateLimit{16, "rates"};
 inline constexpr ScenarioLimit kStepNestingLimit{32, "levels of nested steps"};
 inline constexpr ScenarioLimit kStepLimit{100'000'000, "steps, counting repeats"};

@@ -34,6 +34,7 @@ struct References {
   NameIndex events{"event"};
   NameIndex tasks{"task"};
   unsigned cpu_count = 1;
+  std::vector<Text> core_types;  // of the CPUs, if the scenario names them
 
   // Throw InputError if the scenario has no such CPU.
   unsigned cpu(const Node& number) const;

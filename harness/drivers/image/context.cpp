@@ -94,13 +94,14 @@ bool Context::serve_exit() {
   }
   switch (reason) {
     case PMUSIM_EXIT_SET_SHADOW:
-      if (mapping_.memory.set_shadow(registers_->di, registers_->si, registers_->dx)) {
-        return true;
-      }
-      fail(Fault::Kind::crash, "poisoning or unpoisoning of what is not writable memory");
-      return false;
+      return set_shadow();
     case PMUSIM_EXIT_CRASH:
-      fail(Fault::Kind::crash, pointer_to<const char>(registers_->di));
+      crash_at(registers_->si, pointer_to<const char>(registers_->di));
+      return false;
+    case PMUSIM_EXIT_HEAP_FULL:
+      fail(Fault::Kind::not_modelled,
+           "more than " + std::to_string((PMUSIM_BLOCKS_END - PMUSIM_HEAP_BASE) >> 20) +
+               " MiB of memory");
       return false;
     case PMUSIM_EXIT_NOT_MODELLED:
       fail(Fault::Kind::not_modelled, pointer_to<const char>(pushed_word(*frame_)));
@@ -108,6 +109,23 @@ bool Context::serve_exit() {
     default:
       return begin_access();
   }
+}
+
+bool Context::set_shadow() {
+  const Address start = registers_->di;
+  const std::size_t size = registers_->si;
+  const std::uint64_t shadow = registers_->dx;
+  if (!mapping_.memory.set_shadow(start, size, shadow)) {
+    fail(Fault::Kind::crash, "poisoning or unpoisoning of what is not writable memory");
+    return false;
+  }
+  backtrace(mapping_.backtrace);
+  if (shadow == PMUSIM_SHADOW_USABLE) {
+    mapping_.history.note_allocation(start, mapping_.backtrace);
+  } else if (shadow == PMUSIM_SHADOW_FREED) {
+    mapping_.history.note_free(start, size, mapping_.backtrace);
+  }
+  return true;
 }
 
 // False if the access's point is the last of the countdown.

@@ -48,15 +48,22 @@ struct Trap {
   Address address = 0;
 };
 
+// The backtraces of the calls that allocated and freed a block. Either is empty if it is unknown.
+struct BlockOrigin {
+  std::vector<Address> allocated;
+  std::vector<Address> freed;
+};
+
 struct Fault {
   enum class Kind : std::uint8_t {
     crash,         // a bad pointer, freed memory, a stack overflow, a division by zero
-    not_modelled,  // an undefined symbol, or a privileged instruction that has no trap
+    not_modelled,  // an undefined symbol, a privileged instruction that has no trap, a full heap
     hang,          // seconds of processor time without a trap
   };
 
   Kind kind;
   std::string description;  // of not_modelled, just the name
+  BlockOrigin origin;       // of freed memory that was used or freed again
 };
 
 // One call into the image, on a stack of its own. Dropping it at any trap is safe.
@@ -96,11 +103,13 @@ class Context {
 
  private:
   bool serve_exit();
+  bool set_shadow();
   bool begin_access();
   bool admit_access();
   std::array<Access, 2> pending_accesses() const;
 
   void fail(Fault::Kind kind, std::string description);
+  void crash_at(Address address, std::string description);
   void fail_at(Address address);
   void fail_at_call_of(Address target);
   void fail_by_signal();

@@ -55,11 +55,18 @@ void Context::fail(Fault::Kind kind, std::string description) {
   fault_ = {kind, std::move(description)};
 }
 
+void Context::crash_at(Address address, std::string description) {
+  fail(Fault::Kind::crash, std::move(description));
+  if (mapping_.memory.shadow_at(address) == PMUSIM_SHADOW_FREED) {
+    fault_.origin = mapping_.history.origin_of(address);
+  }
+}
+
 void Context::fail_at(Address address) {
   if (const std::string_view name = mapping_.undefined_at(address); !name.empty()) {
     fail(Fault::Kind::not_modelled, std::string(name));
   } else {
-    fail(Fault::Kind::crash, describe_bad_access(address, mapping_.memory.shadow_at(address)));
+    crash_at(address, describe_bad_access(address, mapping_.memory.shadow_at(address)));
   }
 }
 

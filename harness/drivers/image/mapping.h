@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "harness/drivers/image/block_history.h"
 #include "harness/drivers/image/debugger.h"
 #include "harness/drivers/image/frame.h"
 #include "harness/drivers/image/image.h"
@@ -41,6 +42,8 @@ struct Image::Mapping {
   image_detail::Layout layout;
   image_detail::Memory memory;
   Marks marks;
+  image_detail::BlockHistory history;
+  std::vector<Address> backtrace;  // scratch space, which saves an allocation for each block
   image_detail::Stacks stacks;
   image_detail::SignalHandlers handlers;
   std::optional<image_detail::DebuggerRegistration> registration;

@@ -3,8 +3,8 @@
 #define PMUSIM_RUNTIME_H
 
 /* The image's address space. All of it is below 2 GiB, which -mcmodel=kernel can address. */
-#define PMUSIM_IMAGE_BASE 0x40000000UL
-#define PMUSIM_HEAP_BASE 0x42000000UL
+#define PMUSIM_IMAGE_BASE 0x10000000UL
+#define PMUSIM_HEAP_BASE 0x12000000UL
 #define PMUSIM_HEAP_END 0x4e000000UL
 #define PMUSIM_STACKS_BASE 0x4e000000UL
 /* CPU n's copy of a per-CPU variable is PMUSIM_PERCPU_BASE + n strides + (address % stride). */
@@ -13,7 +13,8 @@
 #define PMUSIM_MAX_CPUS 256
 /* Symbols that nothing defines get addresses here, where any use faults, as does a per-CPU copy. */
 #define PMUSIM_UNDEFINED_BASE 0x60000000UL
-#define PMUSIM_SPACE_END 0x80000000UL
+/* Those copies end here. Nothing is mapped for them, so they may lie above 2 GiB. */
+#define PMUSIM_SPACE_END 0xb1000000UL
 
 #ifndef __ASSEMBLER__
 
@@ -23,7 +24,8 @@ long pmusim_host_call(long number, long a, long b, long c, long d);
 /* An interrupt point in code that has none of its own. */
 void pmusim_point(void);
 
-/* Zeroed memory, or NULL. `alignment` is a power of two, at most 2 MiB; `size` at most 64 MiB. */
+/* Zeroed memory; NULL if `alignment`, a power of two, is over 2 MiB or `size` is over 64 MiB.
+   A full heap is not the driver's fault, so it stops the run as "not modelled". */
 void* pmusim_alloc(unsigned long size, unsigned long alignment);
 /* Any later use of the block is reported. So is freeing it twice, or freeing what is no block. */
 void pmusim_free(const void* block);

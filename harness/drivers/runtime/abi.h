@@ -3,12 +3,12 @@
 #define PMUSIM_ABI_H
 
 /* The heap's blocks end here, and its records of them follow. */
-#define PMUSIM_BLOCKS_END 0x4c800000
+#define PMUSIM_BLOCKS_END 0x47000000
 #define PMUSIM_UNDEFINED_SIZE 0x100000
 
 /* Memory that image code may touch lies in this many bytes from PMUSIM_IMAGE_BASE. */
-#define PMUSIM_MEMORY_START 0x40000000
-#define PMUSIM_MEMORY_SIZE 0x20000000
+#define PMUSIM_MEMORY_START 0x10000000
+#define PMUSIM_MEMORY_SIZE 0x50000000
 
 /* One shadow byte for each word of that memory. Hooks ask the host if their bit is clear. */
 #define PMUSIM_SHADOW_BASE 0x62000000
@@ -21,11 +21,11 @@
 #define PMUSIM_SHADOW_WATCHED 9
 
 /* One byte for each card of memory and shadow: zero until the journal has seen the card. */
-#define PMUSIM_CARDS_BASE 0x66000000
+#define PMUSIM_CARDS_BASE 0x6c000000
 #define PMUSIM_CARD_SHIFT 8
 
 /* The running context's state; see Control in image/frame.h. */
-#define PMUSIM_CONTROL_BASE 0x66400000
+#define PMUSIM_CONTROL_BASE 0x6c600000
 #define PMUSIM_COUNTDOWN (PMUSIM_CONTROL_BASE + 0)
 #define PMUSIM_PERCPU_OFFSET (PMUSIM_CONTROL_BASE + 8)
 #define PMUSIM_INTERRUPT_FLAG (PMUSIM_CONTROL_BASE + 16)
@@ -37,8 +37,8 @@
 
 /* Passes of marks; see image/marks.h. A plane is as large as the image, and has a 32-bit counter
    where the image has the end of a mark. The list holds the address of each that has left zero. */
-#define PMUSIM_HITS_BASE 0x66500000
-#define PMUSIM_PLANES_BASE 0x67000000
+#define PMUSIM_HITS_BASE 0x6c700000
+#define PMUSIM_PLANES_BASE 0x6d000000
 #define PMUSIM_PLANE_SIZE 0x2000000
 #define PMUSIM_PLANES 3
 #define PMUSIM_MAPPED_END (PMUSIM_PLANES_BASE + PMUSIM_PLANES * PMUSIM_PLANE_SIZE)
@@ -56,10 +56,11 @@
 #define PMUSIM_EXIT_PAUSE 9
 #define PMUSIM_EXIT_UD2 10
 #define PMUSIM_EXIT_SET_SHADOW 11 /* di: start, si: size, dx: PMUSIM_SHADOW_... */
-#define PMUSIM_EXIT_CRASH 12      /* di: the description */
+#define PMUSIM_EXIT_CRASH 12      /* di: the description, si: the block that it is about */
+#define PMUSIM_EXIT_HEAP_FULL 13
 /* The sites of the rest have pushed one word before their call. */
-#define PMUSIM_EXIT_NOT_MODELLED 13 /* pushed: the instruction's name */
-#define PMUSIM_EXIT_RANGE 14        /* pushed: an element's width and PMUSIM_RANGE_... */
+#define PMUSIM_EXIT_NOT_MODELLED 14 /* pushed: the instruction's name */
+#define PMUSIM_EXIT_RANGE 15        /* pushed: an element's width and PMUSIM_RANGE_... */
 #define PMUSIM_EXIT_ACCESS 16       /* plus PMUSIM_ACCESS_...; di: the address */
 
 #define PMUSIM_ACCESS_STORE 1

@@ -4,7 +4,8 @@
 #include "pmusim_runtime.h"
 
 void __pmusim_set_shadow(const void* start, unsigned long size, unsigned long shadow);
-_Noreturn void __pmusim_crash(const char* description);
+_Noreturn void __pmusim_crash(const char* description, const void* block);
+_Noreturn void __pmusim_heap_full(void);
 
 enum {
   kSmallestOrder = 6,
@@ -67,7 +68,7 @@ static unsigned long take_fresh_slot(unsigned order) {
     const unsigned long alignment = run_size < kLargestAlignment ? run_size : kLargestAlignment;
     const unsigned long run = (heap_top + alignment - 1) & -alignment;
     if (run + run_size > PMUSIM_BLOCKS_END) {
-      return 0;
+      __pmusim_heap_full();
     }
     class->fresh = run;
     class->fresh_end = heap_top = run + run_size;
@@ -92,9 +93,6 @@ void* pmusim_alloc(unsigned long size, unsigned long alignment) {
   const unsigned order = order_for(size, alignment);
   const unsigned long reused = classes[order].reusable;
   const unsigned long slot = reused ? reused : take_fresh_slot(order);
-  if (!slot) {
-    return 0;
-  }
   void* block = (void*)slot;
   if (reused) {
     classes[order].reusable = record_of(slot)->next;
@@ -112,7 +110,7 @@ void pmusim_free(const void* block) {
   }
   const enum state state = state_of(slot);
   if (state != kLive) {
-    __pmusim_crash(state == kFreed ? "double free" : "free of what is no heap block");
+    __pmusim_crash(state == kFreed ? "double free" : "free of what is no heap block", block);
   }
   struct record* record = record_of(slot);
   pmusim_poison(block, record->size);
@@ -132,7 +130,7 @@ void pmusim_free(const void* block) {
 
 unsigned long pmusim_block_size(const void* block) {
   if (state_of((unsigned long)block) != kLive) {
-    __pmusim_crash("size of what is no live heap block");
+    __pmusim_crash("size of what is no live heap block", block);
   }
   return record_of((unsigned long)block)->size;
 }

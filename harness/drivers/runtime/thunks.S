@@ -110,6 +110,7 @@ end \name
 	exit __pmusim_not_modelled, PMUSIM_EXIT_NOT_MODELLED
 	exit __pmusim_set_shadow, PMUSIM_EXIT_SET_SHADOW
 	exit __pmusim_crash, PMUSIM_EXIT_CRASH
+	exit __pmusim_heap_full, PMUSIM_EXIT_HEAP_FULL
 	exit pmusim_host_call, PMUSIM_EXIT_HOST_CALL
 
 /* A mark that is being counted. It touches no flag. */

@@ -118,14 +118,55 @@ TEST(EventSyntax, ReadsAListWithGroups) {
   const perf_event_attr& leader = events[1].attributes.attr;
   const perf_event_attr& member = events[2].attributes.attr;
   EXPECT_EQ(leader.sample_type, PERF_SAMPLE_IP | PERF_SAMPLE_READ);
-  EXPECT_EQ(leader.read_format, member.read_format | PERF_FORMAT_GROUP);
-  EXPECT_EQ(member.read_format,
+  EXPECT_EQ(member.sample_type, leader.sample_type);
+  EXPECT_EQ(member.sample_period, 5U);
+  EXPECT_EQ(leader.read_format, events[0].attributes.attr.read_format | PERF_FORMAT_GROUP);
+  EXPECT_EQ(events[0].attributes.attr.read_format,
             PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING | PERF_FORMAT_ID);
-  EXPECT_FALSE(events[2].is_sampling());
   EXPECT_TRUE(leader.pinned && !member.pinned);
   EXPECT_EQ(exclusions_of(leader), "h");
   EXPECT_EQ(exclusions_of(member), "kh");
   EXPECT_TRUE(events_of(R"("{cycles,branches/period=5/}")")[1].is_sampling());
+}
+
+TEST(EventSyntax, TakesTheModifiersThatSteerOnlyTheTool) {
+  const perf_event_attr plain = attr_of("cycles:u");
+  const perf_event_attr steered = attr_of("cycles:ubRX");
+  EXPECT_EQ(std::memcmp(static_cast<const void*>(&plain), static_cast<const void*>(&steered),
+                        sizeof(plain)),
+            0);
+}
+
+// Each event's name, after a "+" if it is a member.
+std::string grouping_of(const std::string& list) {
+  std::string text;
+  for (const Event& event : events_of('"' + list + '"')) {
+    text += (event.leader ? "+" : text.empty() ? "" : " ") + event.name;
+  }
+  return text;
+}
+
+TEST(EventSyntax, RegroupsTopdownEventsAsPerfDoes) {
+  const std::vector<std::pair<std::string, std::string>> groupings{
+      {"mine{cycles,cs},other {faults}:u", "cycles+cs faults"},
+      {"{topdown-retiring,slots}", "slots+topdown-retiring"},
+      {"{cycles,slots}", "slots+cycles"},
+      {"{cycles,slots:X}", "cycles+slots:X"},
+      {"topdown-retiring", "slots+topdown-retiring"},
+      {"topdown-retiring:X", "topdown-retiring:X"},
+      {"cs,topdown-fe-bound,cycles,slots,r8000", "cs slots+topdown-fe-bound+r8000 cycles"},
+      {"{cycles,topdown-retiring},slots", "slots+cycles+topdown-retiring"},
+      {"{cycles,slots},{topdown-retiring}", "slots+cycles+topdown-retiring"},
+      {"topdown-retiring/name=m/,slots/name=s/", "s+m"},
+      {"cpu/event=0,umask=0x81,name=m/", "slots+m"},
+      {"{slots,r8000},{r400,r8100}", "slots+r8000 r400+r8100"},
+      {"cpu_atom/topdown-retiring/", "cpu_atom/topdown-retiring/"}};
+  for (const auto& [list, grouping] : groupings) {
+    EXPECT_EQ(grouping_of(list), grouping) << list;
+  }
+  const auto events = events_of(R"("{topdown-retiring}:uD")");
+  EXPECT_EQ(exclusions_of(events[0].attributes.attr), "kh");
+  EXPECT_TRUE(events[0].attributes.attr.pinned && !events[1].attributes.attr.pinned);
 }
 
 TEST(EventSyntax, PointsAtTheFault) {
@@ -145,7 +186,7 @@ TEST(EventSyntax, PointsAtTheFault) {
                                 {"cpu/period/", 2, 10, "needs a value"},
                                 {"cpu/period=1,freq=2/", 2, 19, "period or freq already"},
                                 {"cpu/name='x/", 2, 16, "never closed"},
-                                {"cpu/branch_type=any/", 2, 10, "not supported"},
+                                {"cpu/percore/", 2, 10, "not supported"},
                                 {"cycles/perod=1/", 2, 13, "did you mean 'period'?"},
                                 {"cycles/cpu=2/", 2, 6, "no CPU 2"},
                                 {"r10000000000000000", 2, 6, "does not fit"},

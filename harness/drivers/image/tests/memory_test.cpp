@@ -187,12 +187,14 @@ TEST_F(MemoryTest, AlignsAndBoundsBlocks) {
   EXPECT_EQ(call("pmusim_alloc", {-1UL, 8}), 0);
 }
 
-TEST_F(MemoryTest, ReturnsNullWhenTheHeapIsFull) {
-  int blocks = 0;
-  while (call("pmusim_alloc", {16 << 20, 8}) != 0) {
-    ++blocks;
+TEST_F(MemoryTest, AFullHeapIsNotTheDriversFault) {
+  for (int block = 0; block < 13; ++block) {
+    ASSERT_NE(call("pmusim_alloc", {64 << 20, 8}), 0);
   }
-  EXPECT_EQ(blocks, 10);
+  Context context(image_, *image_.symbol("pmusim_alloc"), {64 << 20, 8});
+  ASSERT_EQ(context.resume(1).kind, Trap::Kind::fault);
+  EXPECT_EQ(context.fault().kind, Fault::Kind::not_modelled);
+  EXPECT_EQ(context.fault().description, "more than 848 MiB of memory");
 }
 
 TEST_F(MemoryTest, ReportsBadFrees) {

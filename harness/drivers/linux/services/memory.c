@@ -53,6 +53,10 @@ void __percpu* pcpu_alloc_noprof(size_t size, size_t alignment, bool reserved, g
   }
   percpu_used = offset + size;
   per_cpu_ptr(block, 0)[-1] = size;
+  /* The memory is usable already. This tells the machine who allocated it. */
+  for (unsigned int cpu = 0; cpu < machine.cpus; cpu++) {
+    pmusim_unpoison(per_cpu_ptr(block, cpu), size);
+  }
   return block;
 }
 
