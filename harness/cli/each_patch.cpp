@@ -50,6 +50,7 @@ class SeriesReview {
       StageReport report(stage, history_);
       if (can_go_on_) {
         conduct_stage(stage, report);
+        earlier_patches_ = stage.patches;
       }
       tell(stage, report);
       worst_ = std::max(worst_, report.status_for_series());
@@ -65,6 +66,7 @@ class SeriesReview {
   void conduct_stage(const Stage& stage, StageReport& report) const {
     Options own = options_;
     own.patches = stage.patches;
+    own.earlier_patches = earlier_patches_;
     own.json = true;
     conduct_batch(own, files_,
                   [&](const Origin& origin, const Answer& answer) { report.add(origin, answer); });
@@ -80,6 +82,7 @@ class SeriesReview {
 
   const Options& options_;
   const std::vector<BatchFile> files_;
+  std::vector<std::string> earlier_patches_;
   History history_;
   std::vector<exports::TestSuite> suites_;
   Status worst_ = Status::passed;

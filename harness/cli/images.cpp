@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "harness/cli/batch.h"
 #include "harness/drivers/c/builder.h"
 #include "harness/drivers/c/built_in.h"
+#include "harness/machine/select_formats.h"
 
 namespace pmusim::cli {
 namespace {
@@ -24,29 +26,43 @@ DriverImage build_c_image(const Text& driver, const std::vector<std::string>& fl
   }
   const c_builder::BuiltDriver built = is_file ? c_builder::build_file(driver.text, flags)
                                                : c_builder::build_built_in(driver.text, flags);
-  return {.files = {built.elf,
-                    built.sources,
-                    {},
-                    [] { return linux_builder::default_event_lists(show_progress); },
-                    built.hash},
+  return {.files = {.elf = built.elf, .sources = built.sources, .hash = built.hash},
           .kernel = driver.text,
           .c_driver = CDriver{flags, is_file ? "" : std::string(built_in->caveat)}};
 }
 
-DriverImage build_image(const std::string& kernel, const std::vector<std::string>& patches,
-                        bool with_resctrl, unsigned jobs) {
-  const linux_builder::BuiltImage built =
-      linux_builder::build({.kernel = kernel,
-                            .patches = {patches.begin(), patches.end()},
-                            .jobs = jobs,
-                            .progress = show_progress,
-                            .with_resctrl = with_resctrl});
-  return {
-      {built.elf, built.sources, built.event_lists, {}, built.hash, built.unpatched, built.diffed},
-      fmt::format("Linux {} ({})", built.release, built.origin),
-      patches,
-      std::nullopt,
-      built.reach};
+DriverImage build_image(const linux_builder::Request& request) {
+  const linux_builder::BuiltImage built = linux_builder::build(request);
+  return {.files = {built.elf, built.sources, built.event_lists, built.hash, built.unpatched,
+                    built.diffed},
+          .kernel = fmt::format("Linux {} ({})", built.release, built.origin),
+          .patches = {request.patches.begin(), request.patches.end()},
+          .reach = built.reach};
+}
+
+std::string first_few(std::vector<std::string> names) {
+  constexpr std::size_t kMostShown = 8;
+  const std::size_t hidden = names.size() - std::min(names.size(), kMostShown);
+  names.resize(names.size() - hidden);
+  return fmt::format("{}{}", fmt::join(names, ", "),
+                     hidden == 0 ? "" : fmt::format(" and {} more", hidden));
+}
+
+std::vector<std::string> texts_of(const std::vector<Text>& words) {
+  std::vector<std::string> texts(words.size());
+  std::ranges::transform(words, texts.begin(), &Text::text);
+  return texts;
+}
+
+bool has_c_driver(const std::filesystem::path& file) {
+  try {
+    const ScenarioFile all = load_scenario(file);
+    return !all.scenario.uses_kernel() ||
+           std::ranges::any_of(all.cases,
+                               [](const ScenarioCase& own) { return !own.scenario.uses_kernel(); });
+  } catch (const InputError&) {
+    return false;  // its own run will say what is wrong
+  }
 }
 
 }  // namespace
@@ -61,38 +77,101 @@ std::optional<std::string> unmet_need(const Scenario& scenario, const DriverImag
   return std::nullopt;
 }
 
-const DriverImage& Images::get_c_driver(const Scenario& scenario) {
-  std::vector<std::string> flags;
-  for (const Text& flag : scenario.cflags) {
-    flags.push_back(flag.text);
-  }
-  flags.insert(flags.end(), options_.cflags.begin(), options_.cflags.end());
-  // No kernel's key starts with an empty word.
-  std::vector<std::string> key = {"", scenario.driver.text};
-  key.insert(key.end(), flags.begin(), flags.end());
-  return built_.contains(key)
-             ? built_[key]
-             : built_.emplace(key, build_c_image(scenario.driver, flags)).first->second;
+const DriverImage& Images::get(const Scenario& scenario) {
+  return scenario.uses_kernel() ? get_kernel(scenario) : get_c_driver(scenario);
 }
 
-const DriverImage& Images::get(const Scenario& scenario) {
-  if (!scenario.uses_kernel()) {
-    return get_c_driver(scenario);
+const DriverImage& Images::get_c_driver(const Scenario& scenario) {
+  Words flags = texts_of(scenario.cflags);
+  flags.insert(flags.end(), options_.cflags.begin(), options_.cflags.end());
+  // No kernel's key starts with an empty word.
+  Words key = {"", scenario.driver.text};
+  key.insert(key.end(), flags.begin(), flags.end());
+  if (!built_.contains(key)) {
+    built_.emplace(key, build_c_image(scenario.driver, flags));
   }
-  const std::string kernel = options_.kernel.value_or(
-      scenario.kernel ? scenario.kernel->text : std::string(linux_builder::kDefaultKernel));
-  const std::vector<std::string> patches = patches_for(scenario, options_);
-  std::vector<std::string> key = patches;
-  const bool with_resctrl = scenario.driver.text == "resctrl";
-  key.insert(key.end(), {kernel, with_resctrl ? "resctrl" : "linux"});
+  DriverImage& image = given_.emplace_back(built_[key]);
+  // Having the lists can mean a download, which the process that runs the driver cannot make.
+  if (!scenario.events.empty() && needs_vendor_events(Setup(scenario))) {
+    image.files.event_lists = linux_builder::default_event_lists(show_progress);
+  }
+  if (!options_.patches.empty()) {
+    image.caveats.emplace_back("--patch is for Linux, and has no effect on this driver");
+  }
+  return image;
+}
+
+const DriverImage& Images::get_kernel(const Scenario& scenario) {
+  check_cflags();
+  DriverImage& image = given_.emplace_back(built_kernel(scenario, patches_for(scenario, options_)));
+  if (!options_.cflags.empty()) {
+    image.caveats.emplace_back("--cflag is for a driver in C, and has no effect on Linux");
+  }
+  if (!image.reach.uncompiled.empty()) {
+    image.caveats.push_back("patched, but not compiled in any x86 configuration: " +
+                            first_few(image.reach.uncompiled));
+  }
+  // What is judged is the command line's patches or, if there are none, the scenario's.
+  Options before = options_;
+  before.patches = options_.earlier_patches;
+  image.why_untested = why_untested(
+      scenario, image, options_.patches.empty() ? Words() : patches_for(scenario, before));
+
+  if (const Words own = texts_of(scenario.patches); own.empty()) {
+    image.files.anchor_sources = image.files.unpatched;
+  } else if (own != image.patches && (options_.command == "explore" || options_.command == "list" ||
+                                      has_line_anchor(scenario.steps))) {
+    const DriverImage* written_for = kernel_if_it_builds(scenario, own);
+    image.files.anchor_sources = written_for == nullptr ? "" : written_for->files.sources;
+  }
+  return image;
+}
+
+std::optional<std::string> Images::why_untested(const Scenario& scenario, const DriverImage& image,
+                                                const Words& earlier) {
+  if (image.reach.outside.empty()) {
+    return std::nullopt;
+  }
+  const DriverImage* base = earlier.empty() ? nullptr : kernel_if_it_builds(scenario, earlier);
+  const Words files = files_changed_only_outside(
+      base == nullptr ? linux_builder::PatchReach() : base->reach, image.reach);
+  if (files.empty()) {
+    return std::nullopt;
+  }
+  base = base != nullptr ? base : kernel_if_it_builds(scenario, {});
+  if (base == nullptr || !linux_builder::have_same_code(base->files.elf, image.files.elf)) {
+    return std::nullopt;
+  }
+  return "the patch changes kernel code, but none of it is in the image: " + first_few(files);
+}
+
+const DriverImage* Images::kernel_if_it_builds(const Scenario& scenario, const Words& patches) {
+  try {
+    return &built_kernel(scenario, patches);
+  } catch (const InputError&) {
+    return nullptr;
+  } catch (const BuildError&) {
+    return nullptr;
+  }
+}
+
+const DriverImage& Images::built_kernel(const Scenario& scenario, const Words& patches) {
+  const linux_builder::Request request{
+      .kernel = options_.kernel.value_or(
+          scenario.kernel ? scenario.kernel->text : std::string(linux_builder::kDefaultKernel)),
+      .patches = {patches.begin(), patches.end()},
+      .jobs = options_.jobs,
+      .progress = show_progress,
+      .with_resctrl = scenario.driver.text == "resctrl",
+      .trusts_patches = options_.has("trust-patch")};
+  Words key = patches;
+  key.insert(key.end(), {request.kernel, request.with_resctrl ? "resctrl" : "linux"});
   if (failed_.contains(key)) {
     std::rethrow_exception(failed_[key]);
   }
   try {
-    return built_.contains(key)
-               ? built_[key]
-               : built_.emplace(key, build_image(kernel, patches, with_resctrl, options_.jobs))
-                     .first->second;
+    return built_.contains(key) ? built_[key]
+                                : built_.emplace(key, build_image(request)).first->second;
   } catch (const InputError& error) {
     if (error.place().file.empty() && scenario.kernel && !options_.kernel &&
         dynamic_cast<const PatchError*>(&error) == nullptr) {
@@ -100,10 +179,26 @@ const DriverImage& Images::get(const Scenario& scenario) {
     }
     failed_[key] = std::current_exception();
     throw;
-  } catch (const BuildError&) {
+  } catch (const std::runtime_error&) {
     failed_[key] = std::current_exception();
     throw;
   }
+}
+
+// A folder of scenarios may have both kinds of driver, and the flags are then for those in C.
+void Images::check_cflags() {
+  if (options_.cflags.empty() || are_cflags_checked_) {
+    return;
+  }
+  const auto takes_flags = [](const BatchFile& file) {
+    return std::filesystem::is_regular_file(file.path) && has_c_driver(file.path);
+  };
+  if (std::ranges::none_of(batch_files(options_), takes_flags)) {
+    throw InputError(
+        "--cflag is for a driver in C, and would have no effect on Linux; to change how Linux is "
+        "compiled, patch its Makefile");
+  }
+  are_cflags_checked_ = true;
 }
 
 }  // namespace pmusim::cli

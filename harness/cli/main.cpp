@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "harness/cli/commands.h"
+#include "harness/support/confinement.h"
 
 int main(int argc, char** argv) {
   using namespace pmusim::cli;
@@ -15,6 +16,7 @@ int main(int argc, char** argv) {
       print({.output = options.help});
       return Answer{};
     }
+    pmusim::enable_confinement(options.has("trust-patch"));
     return Answer{
         std::ranges::find(all_commands(), options.command, &CommandInfo::name)->perform(options)};
   });

@@ -18,6 +18,7 @@ struct Options {
   // Those that several commands share.
   std::optional<std::string> kernel;
   std::vector<std::string> patches;
+  std::vector<std::string> earlier_patches;  // with --each, those of the stage before
   std::vector<std::string> cflags;
   std::optional<std::string> trace;
   std::optional<std::string> cpu;

@@ -20,8 +20,6 @@ struct DriverFiles {
   std::filesystem::path elf;
   std::filesystem::path sources;
   std::filesystem::path event_lists;
-  // Stands in for `event_lists` where having them can mean a download.
-  std::function<std::filesystem::path()> fetch_event_lists;
   std::string hash;                      // of all that went into it
   std::filesystem::path unpatched;       // the tree before its patches; empty if there are none
   std::vector<std::string> diffed;       // the files that the patches name, compiled or not

@@ -51,8 +51,7 @@ EventEncoder::EventEncoder(const Rig& rig, Settings& settings)
 const VendorEvents& EventEncoder::vendor_events() {
   const DriverFiles& files = rig_.driver.files();
   if (!vendor_events_) {
-    vendor_events_.emplace(files.fetch_event_lists ? files.fetch_event_lists() : files.event_lists,
-                           rig_.setup.profile);
+    vendor_events_.emplace(files.event_lists, rig_.setup.profile);
   }
   return *vendor_events_;
 }

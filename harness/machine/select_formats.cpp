@@ -7,6 +7,9 @@
 #include <string_view>
 #include <utility>
 
+#include "harness/scenario/generic_events.h"
+#include "harness/support/strings.h"
+
 namespace pmusim {
 
 std::map<std::string, std::string> select_formats(const model::Profile& profile) {
@@ -46,6 +49,26 @@ std::map<std::string, std::string> select_formats(const model::Profile& profile)
     add("amd_df", {{"event", "0-7,32-35,59-60"}, {"umask", "8-15"}});
   }
   return files;
+}
+
+bool needs_vendor_events(const Setup& setup) {
+  const std::map<std::string, std::string> files = select_formats(setup.profile);
+  const auto is_listed_name = [&](const EventTerm& term) {
+    const std::string format = "/format/" + lower_case(term.name.text);
+    return !term.value && !find_generic_event(term.name.text) &&
+           std::ranges::none_of(files,
+                                [&](const auto& file) { return file.first.ends_with(format); });
+  };
+  for (std::size_t index = 0; index < setup.facts.size(); ++index) {
+    const Event& event = setup.scenario.events[index];
+    const std::string& pmu = event.pmu.text;
+    const bool has_other_pmu = !pmu.empty() && pmu != "cpu" && !files.contains(pmu + "/type");
+    if (!setup.facts[index].is_rdt &&
+        (has_other_pmu || event.named_only || std::ranges::any_of(event.terms, is_listed_name))) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace pmusim

@@ -1,5 +1,6 @@
 #include "harness/scenario/step.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
@@ -73,6 +74,20 @@ std::optional<EventIndex> subject_of(const Step& step) {
         }
       },
       step.action);
+}
+
+bool has_line_anchor(const std::vector<Step>& steps) {
+  return std::ranges::any_of(steps, [](const Step& step) {
+    const auto* repeat = std::get_if<step::Repeat>(&step.action);
+    const auto* parallel = std::get_if<step::Parallel>(&step.action);
+    const auto has_one = [](const auto& holder) { return has_line_anchor(holder.steps); };
+    const auto is_one = [](const Injection& injection) {
+      return injection.at.kind == Anchor::Kind::line;
+    };
+    return std::ranges::any_of(step.during, is_one) || std::ranges::any_of(step.during, has_one) ||
+           (repeat != nullptr && has_one(*repeat)) ||
+           (parallel != nullptr && std::ranges::any_of(parallel->lanes, has_one));
+  });
 }
 
 std::vector<std::string> errno_names() {

@@ -214,6 +214,9 @@ struct Step {
 // The event that a step is about; of several, the first.
 std::optional<EventIndex> subject_of(const Step& step);
 
+// Whether any of the steps, or one inside them, has a {line: ...} anchor.
+bool has_line_anchor(const std::vector<Step>& steps);
+
 // "EINVAL" for 22; the number itself if it has no name.
 std::string errno_name(int number);
 

@@ -30,7 +30,7 @@ model::Platform& platform() {
 
 DriverFiles linux_with(const std::vector<fs::path>& patches = {}) {
   const linux_builder::BuiltImage built = linux_builder::build({.patches = patches});
-  return {built.elf, built.sources, built.event_lists, {}, built.hash};
+  return {built.elf, built.sources, built.event_lists, built.hash};
 }
 
 KnownFindings studied(const std::vector<fs::path>& folders = {}) {

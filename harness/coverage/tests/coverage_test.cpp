@@ -30,8 +30,7 @@ constexpr std::string_view kAnchored =
 
 DriverFiles files_of(const linux_builder::Request& request) {
   const linux_builder::BuiltImage built = linux_builder::build(request);
-  return {built.elf,  built.sources,   built.event_lists, {},
-          built.hash, built.unpatched, built.diffed};
+  return {built.elf, built.sources, built.event_lists, built.hash, built.unpatched, built.diffed};
 }
 
 Outcome run_steps(Driver& driver, std::string_view steps) {

@@ -16,7 +16,7 @@ model::Platform& two_cpus() {
 
 DriverFiles stock_files() {
   const linux_builder::BuiltImage built = linux_builder::build({});
-  return {built.elf, built.sources, built.event_lists, {}, built.hash};
+  return {built.elf, built.sources, built.event_lists, built.hash};
 }
 
 Ending ending_of(const std::string& yaml) {

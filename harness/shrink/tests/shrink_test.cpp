@@ -85,7 +85,7 @@ class Shrinking : public testing::Test {
 
   void load_linux() {
     const linux_builder::BuiltImage built = linux_builder::build({});
-    driver_.emplace(DriverFiles{built.elf, built.sources, built.event_lists, {}, built.hash});
+    driver_.emplace(DriverFiles{built.elf, built.sources, built.event_lists, built.hash});
   }
 
   // For the first failure that a search finds.

@@ -84,10 +84,11 @@ TEST_F(Patches, ARecursiveDiffCreatesAndDeletes) {
             find_source(other, cache_, progress_).digest);
 }
 
-TEST_F(Patches, TellOfFuzz) {
+TEST_F(Patches, LandAtAnOffsetButNeverByFuzz) {
+  write_file(tree_ / kCore, std::string("int first;\n") + kCoreText);
+  EXPECT_EQ(applied(diff_).read(kCore), "int first;\n" + edited_);
   write_file(tree_ / kCore, core_with("void drain(void);\n\n", "void drain(void);\n// moved\n"));
-  EXPECT_THAT(applied(diff_).read(kCore), Not(HasSubstr("\tdrain")));
-  EXPECT_THAT(lines_, ElementsAre(HasSubstr("fuzz")));
+  EXPECT_THAT(failure_of<PatchError>(diff_), HasSubstr("Hunk #1 FAILED"));
 }
 
 TEST_F(Patches, ThatDoNotApplyNameThePlaceAndCause) {
@@ -95,7 +96,7 @@ TEST_F(Patches, ThatDoNotApplyNameThePlaceAndCause) {
   EXPECT_THAT(failure_of<PatchError>("--- /dev/null\n+++ b/lib/helper.c\n@@ -0,0 +1 @@\n+x\n"),
               HasSubstr("lib/helper.c exists already"));
   EXPECT_THAT(failure_of<PatchError>("--- a/lib/no.c\n+++ b/lib/no.c\n@@ -1 +1 @@\n-x\n+y\n"),
-              HasSubstr("lib/no.c is not among"));
+              HasSubstr("this kernel has no lib/no.c"));
   EXPECT_THAT(failure_of<PatchError>("\n"), HasSubstr("fix.patch: the patch is empty"));
   write_file(tree_ / kCore, "int rewritten;\n");
   EXPECT_THAT(failure_of<PatchError>("prose\n" + diff_),
