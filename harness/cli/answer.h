@@ -18,6 +18,9 @@ struct OutputFile {
   std::string contents;
 };
 
+// What `test` did with a scenario's golden trace. A case has none, nor has `golden: false`.
+enum class Golden : std::uint8_t { none, same, written, missing, partial, differs, not_compared };
+
 // All that one scenario, or one simple command, has to say.
 struct Answer {
   Status status = Status::passed;
@@ -29,6 +32,8 @@ struct Answer {
   std::string summary;  // in a line, why it is not a plain pass
   std::string report;   // with --ktap or --junit: what there is to tell beyond a plain pass
   std::vector<OutputFile> files;
+  bool is_fixed = false;  // it passes, although it has `fails`
+  Golden golden = Golden::none;
 };
 
 // Turns whatever `work` throws into an answer.

@@ -1,5 +1,7 @@
 #include "harness/cli/batch.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
 
@@ -8,7 +10,10 @@
 #include "harness/cli/trial.h"
 #include "harness/cli/workers.h"
 #include "harness/exports/export.h"
+#include "harness/report/json_line.h"
+#include "harness/report/prose.h"
 #include "harness/support/files.h"
+#include "harness/support/strings.h"
 
 namespace pmusim::cli {
 namespace {
@@ -60,6 +65,8 @@ class Batch {
       : options_(options),
         listener_(listener),
         images_(options),
+        base_options_(base_options(options)),
+        base_images_(base_options_),
         export_paths_(options),
         workers_(options.jobs, [this](const Answer& answer) { deliver(answer); }) {}
 
@@ -72,8 +79,8 @@ class Batch {
       workers_.submit(*refusal);
     }
     for (Variant& variant : variants) {
-      origins_.push_back(
-          {file.path, label_of(file.path, variant.case_number), &variant == &variants.back()});
+      origins_.push_back({file.path, label_of(file.path, variant.case_number),
+                          &variant == &variants.back(), variant.cases_left_out});
       add_trial(file, std::move(variant));
     }
   }
@@ -85,39 +92,105 @@ class Batch {
     Scenario scenario;
     std::optional<unsigned> case_number;
     std::string case_label;
+    std::size_t cases_left_out = 0;
+    bool has_other_patches = false;  // than the scenario that it is a case of
   };
 
   std::vector<Variant> variants_in(const fs::path& path) const {
     ScenarioFile file = load_scenario(path);
     const ScenarioCase* chosen = chosen_case(file, options_);
     std::vector<Variant> variants;
-    if (chosen == nullptr) {
-      variants.push_back({std::move(file.scenario)});
-    }
     const bool runs_cases = options_.command == "test" && !overrides_kernel(options_);
+    const std::vector<Text> patches = file.scenario.patches;
+    if (chosen == nullptr) {
+      variants.push_back({.scenario = std::move(file.scenario),
+                          .cases_left_out = runs_cases ? 0 : file.cases.size()});
+    }
     for (unsigned number = 1; number <= file.cases.size(); ++number) {
       ScenarioCase& own = file.cases[number - 1];
       if (runs_cases || chosen == &own) {
-        variants.push_back({std::move(own.scenario), number, own.label});
+        const bool has_other_patches =
+            !std::ranges::equal(own.scenario.patches, patches, {}, &Text::text, &Text::text);
+        variants.push_back({std::move(own.scenario), number, own.label, 0, has_other_patches});
       }
     }
     return variants;
+  }
+
+  const DriverImage* base_for(const Scenario& scenario) {
+    const DriverImage* base = nullptr;
+    if (needs_base(scenario, options_)) {
+      refusal_of([&] { base = &base_images_.get(scenario); });
+    }
+    return base;
+  }
+
+  // The release that `test` has come to, if the scenario was written for another.
+  std::optional<std::string> moved_release(const Scenario& scenario) {
+    std::optional<std::string> release;
+    if (scenario.seen_on && options_.command == "test" && options_.patches.empty() &&
+        !options_.bisect && !options_.has("each")) {
+      Scenario unpatched = scenario;
+      unpatched.patches.clear();
+      refusal_of([&] {
+        if (const DriverImage& image = images_.get(unpatched);
+            has_release_moved(scenario, options_, image)) {
+          release = release_of(image);
+        }
+      });
+    }
+    return release;
+  }
+
+  // A fix can move the code that an anchor names, and a case's own fix then has nothing to mend.
+  Answer excused(Answer answer, const Scenario& scenario, const Variant& variant,
+                 const std::string& release) const {
+    // It can also change how another finding shows, and with no base nothing is to blame for that.
+    const bool may_fail =
+        variant.has_other_patches || (scenario.fails && !needs_base(scenario, options_));
+    if (answer.status == Status::passed || (answer.status == Status::failed && !may_fail)) {
+      return answer;
+    }
+    const std::string reason =
+        fmt::format("it was written for Linux {}, and on {}: {}", *scenario.seen_on, release,
+                    answer.summary.empty() ? split(answer.errors, '\n').front() : answer.summary);
+    boost::json::object json{
+        {"file", scenario.file.string()}, {"verdict", "skip"}, {"reason", reason}};
+    if (variant.case_number) {
+      json["case"] = *variant.case_number;
+      json["overrides"] = variant.case_label;
+    }
+    const std::string label = label_of(scenario.file, variant.case_number);
+    return {.is_skipped = true,
+            .output = options_.json ? json_line(json)
+                                    : wrapped("SKIP ", printable(label + ": " + reason), 5),
+            .summary = reason};
   }
 
   void add_trial(const BatchFile& file, Variant variant) {
     std::optional<Setup> setup;
     const DriverImage* image = nullptr;
     const std::vector<ExportTarget> targets = export_paths_.next(file.name, variant.case_number);
-    std::optional<Answer> refusal = refusal_of([&] {
-      check_targets(targets, setup.emplace(std::move(variant.scenario)));
-      image = &images_.get(setup->scenario);
-    });
+    std::optional<Answer> refusal =
+        refusal_of([&] { check_targets(targets, setup.emplace(std::move(variant.scenario))); });
     if (refusal) {
       workers_.submit(std::move(*refusal));
       return;
     }
-    const Trial trial{options_, *setup, *image, variant.case_number, variant.case_label, targets};
-    workers_.submit(trial.label(), [&] { return conduct(trial); });
+    const Scenario& scenario = setup->scenario;
+    const std::optional<std::string> release = moved_release(scenario);
+    const auto judged = [&](Answer answer) {
+      return release ? excused(std::move(answer), scenario, variant, *release) : answer;
+    };
+    refusal = refusal_of([&] { image = &images_.get(scenario); });
+    if (refusal) {
+      workers_.submit(refusal->status == Status::bad_input ? *refusal : judged(*refusal));
+      return;
+    }
+    const Trial trial{
+        options_,          *setup, *image, variant.case_number, variant.case_label, targets,
+        base_for(scenario)};
+    workers_.submit(trial.label(), [&] { return judged(guarded([&] { return conduct(trial); })); });
   }
 
   void deliver(const Answer& answer) {
@@ -141,6 +214,8 @@ class Batch {
   const Options& options_;
   const Listener& listener_;
   Images images_;
+  Options base_options_;
+  Images base_images_;
   ExportPaths export_paths_;
   std::deque<Origin> origins_;  // of the answers still to come
   Workers workers_;

@@ -25,6 +25,7 @@ struct Origin {
   std::string file;
   std::string label;  // the file, and the case if it is one
   bool is_last_of_file = true;
+  std::size_t cases_left_out = 0;  // by `test`, on another kernel
 };
 
 using Listener = std::function<void(const Origin& origin, const Answer& answer)>;

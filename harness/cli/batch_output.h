@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -21,13 +22,13 @@ class BatchOutput {
   Status finish();
 
  private:
+  std::string totals();
+
   const Options& options_;
   std::vector<exports::TestSuite> suites_;
   bool is_in_file_ = false;
   Status worst_ = Status::passed;
-  unsigned passed_ = 0;
-  unsigned failed_ = 0;
-  unsigned skipped_ = 0;
+  std::map<std::string, std::size_t> counts_;  // by the words of the totals
   std::string trace_;
   std::string last_errors_;
 };

@@ -29,21 +29,24 @@ std::string problem_of(const Answer& answer) {
   }
 }
 
-CheckNames checks_in(const boost::json::object& outcome) {
-  CheckNames checks;
+std::vector<FailedCheck> failures_in(const boost::json::object& outcome) {
+  std::vector<FailedCheck> failures;
   for (const boost::json::value& violation : outcome.at("violations").as_array()) {
-    const std::string name = violation.at("check").as_string().c_str();
-    if (std::ranges::count(checks, name) == 0) {
-      checks.push_back(name);
-    }
+    const boost::json::string* event = violation.at("event").if_string();
+    failures.push_back(
+        {violation.at("check").as_string().c_str(), event != nullptr ? event->c_str() : ""});
   }
-  return checks;
+  return failures;
 }
 
-CheckNames checks_without(CheckNames checks, const CheckNames& others) {
-  std::erase_if(checks,
-                [&](const std::string& name) { return std::ranges::count(others, name) != 0; });
-  return checks;
+bool has_check(const std::vector<FailedCheck>& failures, const std::string& check) {
+  return std::ranges::count(failures, check, &FailedCheck::check) != 0;
+}
+
+void add_once(CheckNames& names, const std::string& name) {
+  if (std::ranges::count(names, name) == 0) {
+    names.push_back(name);
+  }
 }
 
 std::string string_at(const boost::json::object& object, const char* key) {
@@ -55,15 +58,34 @@ std::string string_at(const boost::json::object& object, const char* key) {
 // A run that was cut short says nothing of the checks that it never came to.
 void StageReport::compare(Entry& entry) {
   const std::string verdict = string_at(entry.json, "verdict");
-  entry.checks = checks_in(entry.json);
   entry.is_news = std::exchange(history_.verdicts[entry.origin.label], verdict) != verdict;
-  if (verdict == "pass" || verdict == "fail") {
-    const CheckNames before =
-        std::exchange(history_.failed_checks[entry.origin.label], entry.checks);
-    const bool has_crashed = std::ranges::count(entry.checks, "no-crash") != 0 ||
-                             std::ranges::count(entry.checks, "no-hang") != 0;
-    entry.fixed = has_crashed ? CheckNames{} : checks_without(before, entry.checks);
-    entry.broken = stage_.number == 0 ? CheckNames{} : checks_without(entry.checks, before);
+  const std::vector<FailedCheck> now = failures_in(entry.json);
+  if (verdict != "pass" && verdict != "fail" && now.empty()) {
+    return;
+  }
+  const std::vector<FailedCheck> before =
+      std::exchange(history_.failed_checks[entry.origin.label], now);
+  const bool is_whole =
+      !has_check(now, "no-crash") && !has_check(now, "no-hang") && verdict != "inconclusive";
+  for (const FailedCheck& old : before) {
+    if (is_whole && !has_check(now, old.check)) {
+      add_once(entry.fixed, old.check);
+    }
+  }
+  CheckNames words;
+  for (const FailedCheck& failure : now) {
+    if (stage_.number > 0 && std::ranges::count(before, failure) == 0) {
+      add_once(entry.broken, failure.check);
+      const bool is_told_by_event = has_check(before, failure.check) && !failure.event.empty();
+      add_once(words, failure.check + (is_told_by_event ? " on " + printable(failure.event) : ""));
+    }
+  }
+  entry.breakage = fmt::format("{}", fmt::join(words, ", "));
+  // Whatever `fails` allows: an earlier patch may have fixed what this one brings back.
+  if (!entry.broken.empty() && entry.answer.status != Status::failed) {
+    entry.answer.status = Status::failed;
+    entry.answer.summary = "broke " + entry.breakage;
+    entry.json["verdict"] = history_.verdicts[entry.origin.label] = "fail";
   }
 }
 
@@ -120,9 +142,10 @@ std::string StageReport::heading() const {
                                                       : fmt::format("{} {}", count, verdict));
   }
   const bool has_run = counts.contains("pass") || worst != Status::passed;
-  return wrapped(!has_run                  ? "skip "
-                 : worst == Status::passed ? "ok   "
-                                           : "FAIL ",
+  return wrapped(!has_run                        ? "skip "
+                 : worst == Status::passed       ? "ok   "
+                 : worst == Status::inconclusive ? "INCONCLUSIVE "
+                                                 : "FAIL ",
                  entries_.empty() ? title() + ": not tried"
                                   : fmt::format("{}: {}", title(), fmt::join(totals, ", ")),
                  5);
@@ -133,12 +156,15 @@ std::vector<std::string> StageReport::changes(const Entry& entry) const {
   const std::string verdict = string_at(entry.json, "verdict");
   std::vector<std::string> lines;
   if (!entry.broken.empty()) {
-    lines.push_back(fmt::format("broke {}: {}", label, fmt::join(entry.broken, ", ")));
+    lines.push_back(fmt::format("broke {}: {}", label, entry.breakage));
   }
   if (!entry.fixed.empty()) {
     lines.push_back(fmt::format(
         "fixed {}: {}{}", label, fmt::join(entry.fixed, ", "),
         entry.json.contains("fails") && verdict == "fail" ? "; its `fails` no longer holds" : ""));
+  }
+  if (lines.empty() && stage_.number == 0 && entry.answer.is_fixed) {
+    lines.push_back(fmt::format("{}: {}", label, entry.answer.summary));
   }
   if (lines.empty() && entry.is_news && verdict != "pass") {
     lines.push_back(fmt::format("{} {}: {}", verdict == "fail" ? "fails" : verdict, label,
@@ -153,6 +179,15 @@ std::string StageReport::text(const Options& options) const {
     for (const std::string& line : changes(entry)) {
       text += wrapped("     ", line, 7);
     }
+  }
+  if (stage_.number == 0 &&
+      std::ranges::any_of(entries_,
+                          [](const Entry& entry) {
+                            return entry.answer.golden != Golden::none ||
+                                   entry.origin.cases_left_out != 0;
+                          }) &&
+      options.command == "test") {
+    text += "     --each compares no golden, and runs no case\n";
   }
   const auto first =
       std::ranges::find_if(entries_, [](const Entry& entry) { return !entry.broken.empty(); });
@@ -172,7 +207,9 @@ std::string StageReport::json_lines() const {
     object["patch"] = stage_.number;
     object["subject"] =
         stage_.number == 0 ? nullptr : boost::json::value(printable(stage_.subject));
-    object["fixed"] = boost::json::value_from(entry.fixed);
+    if (stage_.number > 0 || !entry.answer.is_fixed) {
+      object["fixed"] = boost::json::value_from(entry.fixed);
+    }
     object["broke"] = boost::json::value_from(entry.broken);
     lines += json_line(object);
   }

@@ -19,9 +19,17 @@ struct Stage {
   std::vector<std::string> patches;
 };
 
+// A check, and the event that it fails on, if any.
+struct FailedCheck {
+  std::string check;
+  std::string event;
+
+  bool operator==(const FailedCheck&) const = default;
+};
+
 // What earlier stages have shown.
 struct History {
-  std::map<std::string, std::vector<std::string>> failed_checks;  // when each last had a verdict
+  std::map<std::string, std::vector<FailedCheck>> failed_checks;  // when each last had a verdict
   std::map<std::string, std::string> verdicts;
   std::set<std::string> errors;
 };
@@ -48,9 +56,9 @@ class StageReport {
     Answer answer;
     boost::json::object json;
     std::string problem;  // why it could not be run
-    std::vector<std::string> checks;
     std::vector<std::string> fixed;
     std::vector<std::string> broken;
+    std::string breakage;  // `broken` in words
     bool is_news = false;  // its verdict is not that of the stage before
   };
 

@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <array>
+#include <boost/json/value_from.hpp>
 
+#include "harness/cli/judgement.h"
 #include "harness/explore/runner.h"
-#include "harness/report/golden_trace.h"
 #include "harness/report/json_line.h"
 #include "harness/report/prose.h"
 #include "harness/report/run_report.h"
@@ -14,11 +15,29 @@
 namespace pmusim::cli {
 namespace {
 
-Result simulate(const Trial& trial, Driver& driver) {
+// One image is mapped at a time, so this comes before the trial's own.
+std::optional<Outcome> run_base(const Trial& trial, model::Platform& platform) {
+  if (trial.base == nullptr) {
+    return std::nullopt;
+  }
+  Driver driver(trial.base->files);
+  if (unmet_need(trial.setup.scenario, *trial.base, driver)) {
+    return std::nullopt;
+  }
+  try {
+    Machine machine(trial.setup, driver, platform, false);
+    Outcome outcome = Runner(trial.setup, machine).run();
+    return outcome.verdict != Verdict::inconclusive ? std::optional(std::move(outcome))
+                                                    : std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;  // the scenario names what only the patched kernel has
+  }
+}
+
+Result simulate(const Trial& trial, Driver& driver, model::Platform& platform) {
   if (std::optional<Outcome> skipped = skip_for_needs(trial, driver)) {
     return tell_skipped(trial, std::move(*skipped));
   }
-  model::Platform platform(trial.setup.scenario.cpu_count);
   Machine machine(trial.setup, driver, platform, trial.options.tick_every_cycle);
   Runner runner(trial.setup, machine);
   runner.when_slow = [&](std::uint64_t schedules) {
@@ -29,82 +48,33 @@ Result simulate(const Trial& trial, Driver& driver) {
   return tell(trial, driver, machine, runner.run(), provenance_of(trial));
 }
 
-// What `test` makes of a run.
-struct Judgement {
-  Verdict verdict;
-  std::string text;
-  std::string summary;
-  std::string golden_difference;
-};
-
-Judgement judge_as_run(const Setup& setup, const Result& result) {
-  const Outcome& outcome = result.outcome;
-  if (outcome.verdict != Verdict::fail) {
-    return {outcome.verdict, result.report,
-            (outcome.verdict == Verdict::inconclusive ? "inconclusive: " : "") + outcome.reason};
-  }
-  const Violation& first = *in_telling_order(outcome).front();
-  return {Verdict::fail, result.report,
-          fmt::format("{}: {}, {}", check_name(first.check), first.message,
-                      moment_text(setup, first.moment))};
-}
-
-Judgement hold_to_fails(const Trial& trial, const Result& result) {
-  const Outcome& outcome = result.outcome;
-  const std::optional<Text>& fails = trial.setup.scenario.fails;
-  const bool fails_so =
-      fails && std::ranges::any_of(outcome.violations, [&](const Violation& violation) {
-        return check_name(violation.check) == fails->text;
-      });
-  if (fails ? fails_so : outcome.verdict == Verdict::pass) {
-    const std::string summary = fails ? "fails " + fails->text + ", as it should" : "";
-    return {Verdict::pass, wrapped("ok   ", trial.label() + (fails ? ": " + summary : ""), 5),
-            summary};
-  }
-  if (!fails || outcome.verdict == Verdict::skip || outcome.verdict == Verdict::inconclusive) {
-    return judge_as_run(trial.setup, result);
-  }
-  const std::string summary = fmt::format("should fail {}, but does not", fails->text);
-  return {Verdict::fail,
-          wrapped("FAIL ", fmt::format("{}: {}:", trial.label(), summary), 5) + result.report,
-          summary};
-}
-
-Judgement judge_as_test(const Trial& trial, Result& result) {
-  Judgement judgement = hold_to_fails(trial, result);
-  if (!result.golden || judgement.verdict != Verdict::pass) {
-    return judgement;
-  }
-  const std::filesystem::path path = golden_path(trial.setup.scenario.file);
-  if (trial.options.update) {
-    result.files.push_back({path, *result.golden});
-    return judgement;
-  }
-  judgement.golden_difference = golden_difference(path, *result.golden);
-  if (!judgement.golden_difference.empty() && !overrides_kernel(trial.options)) {
-    judgement.verdict = Verdict::fail;
-    judgement.summary = "the trace differs from its golden";
-    judgement.text =
-        wrapped("FAIL ",
-                fmt::format("{}: {}. If the change is meant, run `pmusim test --update` on it.",
-                            trial.label(), judgement.summary),
-                5);
-  }
-  judgement.text += judgement.golden_difference;
-  return judgement;
-}
+// In the order of Golden.
+constexpr std::array kGoldenNames = {"none",    "same",    "written",     "missing",
+                                     "partial", "differs", "not-compared"};
 
 std::string trial_json(const Trial& trial, const Result& result, const Judgement& judgement,
                        const DebugInfo& debug_info) {
   boost::json::object object =
       outcome_json(trial.setup, result.outcome, provenance_of(trial), debug_info);
   object["verdict"] = verdict_name(judgement.verdict);
+  if (judgement.verdict == Verdict::inconclusive && !object.contains("reason")) {
+    object["reason"] = judgement.summary;
+  }
   if (trial.case_number) {
     object["case"] = *trial.case_number;
     object["overrides"] = trial.case_label;
   }
-  if (trial.options.command == "test" && trial.setup.scenario.fails) {
-    object["fails"] = trial.setup.scenario.fails->text;
+  if (const auto& fails = trial.setup.scenario.fails; fails && trial.options.command == "test") {
+    object["fails"] = fails->is_list ? boost::json::value_from(fails->checks)
+                                     : boost::json::value(fails->checks.front());
+    object["fixed"] = boost::json::value_from(judgement.fixed);
+    object["broke"] = boost::json::value_from(judgement.broke);
+    if (trial.setup.scenario.seen_on) {
+      object["seen_on"] = *trial.setup.scenario.seen_on;
+    }
+  }
+  if (judgement.golden != Golden::none) {
+    object["golden"] = kGoldenNames.at(static_cast<std::size_t>(judgement.golden));
   }
   if (!judgement.golden_difference.empty()) {
     object["golden_diff"] = judgement.golden_difference;
@@ -116,11 +86,6 @@ std::string trial_json(const Trial& trial, const Result& result, const Judgement
 
 std::string label_of(const std::filesystem::path& file, std::optional<unsigned> case_number) {
   return file.string() + (case_number ? fmt::format(", case {}", *case_number) : "");
-}
-
-bool overrides_kernel(const Options& options) {
-  return options.kernel || !options.patches.empty() || options.bisect || options.has("each") ||
-         options.has("no-patch");
 }
 
 bool reports_to_ci(const Options& options) {
@@ -169,11 +134,13 @@ std::optional<Outcome> skip_for_needs(const Trial& trial, const Driver& driver) 
 
 Answer conduct(const Trial& trial) {
   const Options& options = trial.options;
+  model::Platform platform(trial.setup.scenario.cpu_count);
+  const std::optional<Outcome> base = run_base(trial, platform);
   Driver driver(trial.image.files);
-  Result result = simulate(trial, driver);
+  Result result = simulate(trial, driver, platform);
   const bool is_test = options.command == "test";
   const Judgement judgement =
-      is_test ? judge_as_test(trial, result) : judge_as_run(trial.setup, result);
+      is_test ? judge_as_test(trial, result, base) : judge_as_run(trial.setup, result);
   const bool is_skipped = judgement.verdict == Verdict::skip;
   const bool is_pass = judgement.verdict == Verdict::pass;
   return {.status = is_test && is_skipped && !options.bisect ? Status::passed
@@ -183,12 +150,13 @@ Answer conduct(const Trial& trial) {
                                  : judgement.text,
           .errors = std::move(result.warnings),
           .trace = std::move(result.trace),
-          .is_expected_failure = is_pass && result.outcome.verdict == Verdict::fail,
+          .is_expected_failure =
+              is_pass && result.outcome.verdict == Verdict::fail && judgement.fixed.empty(),
           .summary = judgement.summary,
-          .report = !reports_to_ci(options) || is_skipped ? ""
-                    : is_test && is_pass                  ? judgement.golden_difference
-                                                          : judgement.text,
-          .files = std::move(result.files)};
+          .report = reports_to_ci(options) ? judgement.details : "",
+          .files = std::move(result.files),
+          .is_fixed = !judgement.fixed.empty(),
+          .golden = judgement.golden};
 }
 
 }  // namespace pmusim::cli

@@ -5,6 +5,7 @@
 
 #include "harness/cli/answer.h"
 #include "harness/cli/images.h"
+#include "harness/cli/kernel_choice.h"
 #include "harness/cli/output_paths.h"
 #include "harness/machine/setup.h"
 
@@ -22,6 +23,7 @@ struct Trial {
   std::optional<unsigned> case_number;
   std::string case_label;
   std::vector<ExportTarget> exports;
+  const DriverImage* base = nullptr;  // if `test` must compare, and the base could be built
 
   std::string label() const { return label_of(setup.scenario.file, case_number); }
 };
@@ -49,8 +51,5 @@ Result tell(const Trial& trial, Driver& driver, Machine& machine, Outcome outcom
 Status status_of(Verdict verdict);
 
 bool reports_to_ci(const Options& options);
-
-// With another kernel than the scenario's own, its cases and its golden trace no longer bind.
-bool overrides_kernel(const Options& options);
 
 }  // namespace pmusim::cli

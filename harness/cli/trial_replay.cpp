@@ -87,7 +87,7 @@ Result tell(const Trial& trial, Driver& driver, Machine& machine, Outcome outcom
   result.trace = trace ? fmt::format("# pmusim trace, format 1: {}\n{}",
                                      setup.scenario.file.filename().string(), trace->text())
                        : "";
-  result.golden = golden ? std::optional(golden->text()) : std::nullopt;
+  result.golden = golden ? std::optional(golden->text(release_of(trial.image))) : std::nullopt;
   exporting.finish(result);
   return result;
 }

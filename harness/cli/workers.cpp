@@ -14,6 +14,8 @@ struct Envelope {
   bool is_skipped;
   bool is_expected_failure;
   std::size_t files;
+  bool is_fixed;
+  Golden golden;
 };
 
 std::vector<std::string*> texts_of(Answer& answer) {
@@ -39,8 +41,9 @@ Value take_value(std::string_view& message) {
 }
 
 bool send_answer(const Descriptor& pipe, Answer answer) {
-  bool is_sent = send_value(pipe, Envelope{answer.status, answer.is_skipped,
-                                           answer.is_expected_failure, answer.files.size()});
+  bool is_sent =
+      send_value(pipe, Envelope{answer.status, answer.is_skipped, answer.is_expected_failure,
+                                answer.files.size(), answer.is_fixed, answer.golden});
   for (const std::string* text : texts_of(answer)) {
     is_sent = is_sent && send_value(pipe, text->size()) && pipe.write_all(*text);
   }
@@ -52,7 +55,9 @@ Answer opened(std::string_view message) {
   Answer answer{.status = envelope.status,
                 .is_skipped = envelope.is_skipped,
                 .is_expected_failure = envelope.is_expected_failure,
-                .files = std::vector<OutputFile>(envelope.files)};
+                .files = std::vector<OutputFile>(envelope.files),
+                .is_fixed = envelope.is_fixed,
+                .golden = envelope.golden};
   for (std::string* text : texts_of(answer)) {
     const auto size = take_value<std::size_t>(message);
     *text = message.substr(0, size);

@@ -29,14 +29,16 @@ std::string junit_case(const TestSuite& suite, const TestResult& result) {
                         : result.kind == TestResult::Kind::skip  ? "skipped"
                                                                  : nullptr;
   const std::string details = markup_lines(result.details);
+  const std::string type =
+      result.error_type.empty() ? "" : fmt::format(R"( type="{}")", result.error_type);
   return fmt::format(
       "    <testcase classname=\"{}\" name=\"{}\">\n      {}\n    </testcase>\n",
       markup_text(suite.name), markup_text(result.name),
       element == nullptr
           ? fmt::format("<system-out>{}{}</system-out>", markup_text(result.summary),
                         (result.summary.empty() || details.empty() ? "" : "\n") + details)
-          : fmt::format(R"(<{0} message="{1}">{2}</{0}>)", element, markup_text(result.summary),
-                        details));
+          : fmt::format(R"(<{0} message="{1}"{2}>{3}</{0}>)", element, markup_text(result.summary),
+                        type, details));
 }
 
 }  // namespace

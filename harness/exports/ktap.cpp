@@ -47,8 +47,12 @@ TestResult result_of_all(const TestSuite& suite) {
                           [](const TestResult& each) { return each.kind == ResultKind::skip; })) {
     return {ResultKind::skip, suite.name, suite.results.front().summary};
   }
-  return {std::ranges::all_of(suite.results, is_ok) ? ResultKind::pass : ResultKind::failure,
-          suite.name};
+  if (std::ranges::count(suite.results, ResultKind::failure, &TestResult::kind) != 0) {
+    return {ResultKind::failure, suite.name};
+  }
+  const auto error = std::ranges::find_if_not(suite.results, is_ok);
+  return error != suite.results.end() ? TestResult{ResultKind::error, suite.name, error->summary}
+                                      : TestResult{ResultKind::pass, suite.name};
 }
 
 }  // namespace

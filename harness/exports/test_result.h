@@ -12,8 +12,9 @@ struct TestResult {
 
   Kind kind = Kind::pass;
   std::string name;
-  std::string summary;  // why it is not a plain pass
-  std::string details;  // whole lines
+  std::string summary;     // why it is not a plain pass
+  std::string details;     // whole lines
+  std::string error_type;  // of an error: "inconclusive", "not built" or "bad input"
 };
 
 // Those of one file.

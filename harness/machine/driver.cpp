@@ -49,6 +49,7 @@ Driver::Entries find_entries(const Image& image) {
       .allocate = entry("alloc"),
       .open_plain = open_plain,
       .recycle_rmid = image.symbol("pmusim_recycle_rmid").value_or(0),
+      .prctl = image.symbol("pmusim_prctl").value_or(0),
   };
 }
 

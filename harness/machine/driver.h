@@ -40,6 +40,7 @@ class Driver : public model::Memory {
     Address nmi, interrupt, timer, tick;
     Address allocate;
     Address open_plain, recycle_rmid;  // 0 if missing, as `open` is if there is `open_plain`
+    Address prctl;                     // 0 if missing
   };
 
   static constexpr std::size_t kBufferBytes = 64U << 10;

@@ -37,6 +37,8 @@ class SystemCalls {
   // nothing.
   std::int64_t open_verbatim(unsigned cpu, EventIndex event, const Arguments& arguments);
   std::int64_t ioctl(unsigned cpu, const step::Ioctl& ioctl);
+  // PR_TASK_PERF_EVENTS_ENABLE or _DISABLE. `owned` are the events that the CPU's task has opened.
+  std::int64_t prctl(unsigned cpu, bool enables, const std::vector<EventIndex>& owned);
   // Leaves what it read in the CPU's buffer.
   std::int64_t read(unsigned cpu, EventIndex event, std::uint64_t most_bytes = ~std::uint64_t{0});
   std::int64_t mmap(unsigned cpu, EventIndex event);
@@ -72,6 +74,16 @@ class SystemCalls {
     std::uint64_t unseen;
   };
 
+  // A system call that enables or disables events.
+  struct Switching {
+    bool enables = false;
+    bool sets_limit = false;
+    std::vector<EventIndex> targets;
+    std::vector<EventIndex> affected;  // the targets and their members
+    std::function<std::int64_t()> call;
+    std::function<bool(EventIndex)> has_surely_reached;  // asked after the call
+  };
+
   std::uint64_t fd_of(EventIndex event) const { return state[event].fd; }
   std::int64_t holding(EventIndex event, const std::function<std::int64_t()>& call);
   void encode(EventEncoder& encoder, EventIndex event);
@@ -86,8 +98,7 @@ class SystemCalls {
   std::uint64_t switches_of(const std::vector<EventIndex>& events) const;
   bool has_surely_reached(const step::Ioctl& ioctl, const std::vector<EventIndex>& targets,
                           EventIndex event) const;
-  std::int64_t switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,
-                                const std::vector<EventIndex>& targets);
+  std::int64_t switch_on_or_off(unsigned cpu, const Switching& switching);
   std::int64_t change_period(unsigned cpu, const step::Ioctl& ioctl);
   std::int64_t carry_out(unsigned cpu, const step::Ioctl& ioctl);
   std::int64_t read_group(unsigned cpu, EventIndex event, std::uint64_t most_bytes);

@@ -1,6 +1,7 @@
-// The ioctls, and what each changes in the books.
+// The ioctls and prctl(), and what each changes in the books.
 #include <algorithm>
 #include <cerrno>
+#include <set>
 
 #include "harness/machine/system_calls.h"
 
@@ -38,39 +39,53 @@ bool SystemCalls::has_surely_reached(const step::Ioctl& ioctl,
          });
 }
 
-std::int64_t SystemCalls::switch_on_or_off(unsigned cpu, const step::Ioctl& ioctl,
-                                           const std::vector<EventIndex>& targets) {
-  const std::vector<EventIndex> affected = with_members(targets.front());
+std::int64_t SystemCalls::switch_on_or_off(unsigned cpu, const Switching& switching) {
+  const std::vector<EventIndex>& targets = switching.targets;
+  const std::vector<EventIndex>& affected = switching.affected;
   const model::Cycle since = rig_.now();
   std::int64_t result = 0;
   books_.demand.change(affected, [&] {
     const std::uint64_t switches_before = switches_of(targets);
-    result = call_ioctl(cpu, ioctl);
+    result = switching.call();
     const bool was_overtaken = switches_of(targets) != switches_before;
     for (const EventIndex event : targets) {
       Demand::Wish& wish = books_.demand.state.wishes[event];
       if (result >= 0) {
-        wish.is_enabled = ioctl.request != PERF_EVENT_IOC_DISABLE;
+        wish.is_enabled = switching.enables;
         // A refreshed event stops itself after so many samples. Of two calls that overlap, either
         // may have been the later.
-        state[event].has_limit |= ioctl.request == PERF_EVENT_IOC_REFRESH && ioctl.argument != 0;
+        state[event].has_limit |= switching.sets_limit;
         // Allowance "orphaned-metric": no call takes it out of its error state.
         const bool is_orphaned = books_.ledger.account(event).metric && wish.leader == event;
         wish.is_unknown =
             ((state[event].has_limit || wish.is_unknown || is_orphaned) && wish.is_enabled) ||
-            wish.changes_under_way > 1 || was_overtaken ||
-            !has_surely_reached(ioctl, targets, event);
+            wish.changes_under_way > 1 || was_overtaken || !switching.has_surely_reached(event);
         ++wish.switches;
       }
     }
   });
   books_.auditor.note_stops(affected, cpu, since);
   for (const EventIndex event : affected) {
-    if (ioctl.request == PERF_EVENT_IOC_DISABLE) {
+    if (!switching.enables) {
       books_.auditor.settle(event, cpu);
     }
   }
   return result;
+}
+
+std::int64_t SystemCalls::prctl(unsigned cpu, bool enables, const std::vector<EventIndex>& owned) {
+  cpus_.wait_until_free(cpu);
+  std::set<EventIndex> affected;
+  for (const EventIndex event : owned) {
+    std::ranges::copy(with_members(event), std::inserter(affected, affected.end()));
+  }
+  return switch_on_or_off(
+      cpu,
+      {.enables = enables,
+       .targets = owned,
+       .affected = {affected.begin(), affected.end()},
+       .call = [&] { return cpus_.call(cpu, rig_.driver.entries().prctl, {enables ? 1U : 0U}); },
+       .has_surely_reached = [](EventIndex) { return true; }});
 }
 
 // Of calls that overlap, any may have been the last, so the checks get the longest period.
@@ -104,7 +119,14 @@ std::int64_t SystemCalls::carry_out(unsigned cpu, const step::Ioctl& ioctl) {
     case PERF_EVENT_IOC_ENABLE:
     case PERF_EVENT_IOC_DISABLE:
     case PERF_EVENT_IOC_REFRESH:
-      return switch_on_or_off(cpu, ioctl, targets);
+      return switch_on_or_off(
+          cpu, {.enables = ioctl.request != PERF_EVENT_IOC_DISABLE,
+                .sets_limit = ioctl.request == PERF_EVENT_IOC_REFRESH && ioctl.argument != 0,
+                .targets = targets,
+                .affected = with_members(targets.front()),
+                .call = [&] { return call_ioctl(cpu, ioctl); },
+                .has_surely_reached =
+                    [&](EventIndex event) { return has_surely_reached(ioctl, targets, event); }});
     case PERF_EVENT_IOC_RESET: {
       for (const EventIndex event : targets) {
         books_.watches.expect_reset(event, cpu);

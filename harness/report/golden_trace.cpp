@@ -8,13 +8,19 @@
 #include "harness/report/prose.h"
 #include "harness/support/encoding.h"
 #include "harness/support/files.h"
+#include "harness/support/hash.h"
 #include "harness/support/overloaded.h"
 #include "harness/support/process.h"
+#include "harness/support/strings.h"
 
 namespace pmusim {
 namespace {
 
-constexpr std::string_view kGoldenHeader = "# pmusim golden trace, format 1\n";
+constexpr std::string_view kFirstHeader = "# pmusim golden trace, format 1\n";
+constexpr std::string_view kGoldenHeader = "# pmusim golden trace, format 2\n";
+constexpr std::string_view kReleaseLead = "# Linux ";
+constexpr std::string_view kDigestLead = " (digest ";
+constexpr std::size_t kDigestDigits = 16;
 constexpr std::size_t kLongestRound = 128;
 constexpr std::size_t kFewestRounds = 4;
 
@@ -45,6 +51,53 @@ Repetition longest_repetition(std::span<const std::size_t> shapes) {
     }
   }
   return best;
+}
+
+std::string digest_of(std::span<const std::string> lines) {
+  Hash hash;
+  for (const std::string& line : lines) {
+    hash.add(line);
+  }
+  return hash.hex().substr(0, kDigestDigits);
+}
+
+struct GoldenParts {
+  std::string head;  // the lines that give the format and the release
+  std::string release;
+  std::string body;
+};
+
+GoldenParts parts_of(const std::string& text) {
+  std::size_t end = text.find('\n') + 1;
+  std::string release;
+  if (std::string_view(text).substr(end).starts_with(kReleaseLead)) {
+    const std::size_t start = end + kReleaseLead.size();
+    end = std::min(text.find('\n', start), text.size() - 1) + 1;
+    release = trimmed(std::string_view(text).substr(start, end - start));
+  }
+  return {text.substr(0, end), release, text.substr(end)};
+}
+
+std::string without_digests(std::string_view body) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(body, '\n')) {
+    std::string& own = lines.emplace_back(line);
+    if (own.starts_with("... ")) {
+      own.erase(own.find(kDigestLead), kDigestLead.size() + kDigestDigits + 1);
+    }
+  }
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+std::string unified_diff(const std::string& label, const std::string& stored,
+                         const std::string& text) {
+  const TemporaryDirectory folder;
+  write_file(folder.path() / "stored", stored);
+  return run_command({.arguments = {"diff", "--unified", "--show-function-line=step [0-9]",
+                                    "--label", label, "--label", "this run", "stored", "-"},
+                      .directory = folder.path(),
+                      .input = text})
+      .output;
 }
 
 }  // namespace
@@ -99,8 +152,9 @@ void GoldenTrace::take(const record::Stamp& stamp, const record::Record& record)
   }
 }
 
-std::string GoldenTrace::text() const {
-  return std::string(kGoldenHeader) + folded(lines_);
+std::string GoldenTrace::text(const std::string& release) const {
+  return std::string(kGoldenHeader) +
+         (release.empty() ? "" : fmt::format("{}{}\n", kReleaseLead, release)) + folded(lines_);
 }
 
 std::string folded(const std::vector<std::string>& lines) {
@@ -120,8 +174,10 @@ std::string folded(const std::vector<std::string>& lines) {
     const Repetition found = longest_repetition(std::span(shapes).subspan(next));
     copy(next, found.length);
     if (found.rounds > 1) {
-      text += fmt::format("... {} more like the last {}, and then\n", found.rounds - 2,
-                          counted(found.length, "line"));
+      text += fmt::format("... {} more like the last {}{}{}), and then\n", found.rounds - 2,
+                          counted(found.length, "line"), kDigestLead,
+                          digest_of(std::span(lines).subspan(next + found.length,
+                                                             (found.rounds - 2) * found.length)));
       copy(next + (found.rounds - 1) * found.length, found.length);
     }
     next += found.rounds * found.length;
@@ -142,23 +198,17 @@ std::filesystem::path golden_path(const std::filesystem::path& scenario) {
   return std::filesystem::path(scenario).replace_extension(".trace");
 }
 
-std::string golden_difference(const std::filesystem::path& golden, const std::string& text) {
+GoldenComparison compare_with_golden(const std::filesystem::path& golden, const std::string& text) {
   const std::string stored = normalized_text(read_file(golden), golden.string());
-  if (stored == text) {
-    return "";
-  }
-  if (!stored.starts_with(kGoldenHeader)) {
+  if (!stored.starts_with(kGoldenHeader) && !stored.starts_with(kFirstHeader)) {
     throw InputError({golden.string(), 1, 1},
                      "not a golden trace of a format that this pmusim reads");
   }
-  const TemporaryDirectory folder;
-  write_file(folder.path() / "stored", stored);
-  return run_command(
-             {.arguments = {"diff", "--unified", "--show-function-line=step [0-9]", "--label",
-                            golden.string(), "--label", "this run", "stored", "-"},
-              .directory = folder.path(),
-              .input = text})
-      .output;
+  const GoldenParts old = parts_of(stored);
+  const std::string whole = parts_of(text).body;
+  const std::string body = stored.starts_with(kFirstHeader) ? without_digests(whole) : whole;
+  return {body == old.body ? "" : unified_diff(golden.string(), stored, old.head + body),
+          old.release, body != whole};
 }
 
 }  // namespace pmusim

@@ -13,6 +13,12 @@
 
 namespace pmusim {
 
+// The key `fails`.
+struct ExpectedFailure {
+  std::vector<std::string> checks;  // never empty
+  bool is_list = false;             // if so, no other check may fail
+};
+
 // A scenario whose form and cross-references are valid. Names that only a CPU profile or a driver
 // can judge (registers, choices, PMU terms, functions) keep their places for later errors.
 struct Scenario {
@@ -34,7 +40,8 @@ struct Scenario {
   std::vector<Step> steps;
   Exploration explore;
   std::optional<StoredSchedule> schedule;
-  std::optional<Text> fails;
+  std::optional<ExpectedFailure> fails;
+  std::optional<std::string> seen_on;  // the Linux release that fails so, such as "7.3.8"
   bool has_golden = true;
 
   // Else the driver is a C file, the user's or a built-in one.

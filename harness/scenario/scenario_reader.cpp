@@ -127,14 +127,35 @@ void read_tasks(NameIndex& tasks, const Node& root) {
   }
 }
 
-std::optional<Text> read_fails(const Node& root) {
+std::optional<ExpectedFailure> read_fails(const Node& root) {
   const Node* node = find_given(root, "fails");
   if (node == nullptr || node->text == "none") {
     return std::nullopt;
   }
-  Text name = text_of(*node, "'fails'");
-  require_word(kChecks, name, "check");
-  return name;
+  ExpectedFailure fails{.is_list = node->kind == Node::Kind::list};
+  for (const Text& name : read_texts(root, "fails", "a check in 'fails'")) {
+    require_word(kChecks, name, "check");
+    if (std::ranges::count(fails.checks, name.text) != 0) {
+      throw InputError(name.place, fmt::format("the check {} is repeated", in_quotes(name.text)));
+    }
+    fails.checks.push_back(name.text);
+  }
+  return fails.checks.empty() ? std::nullopt : std::optional(fails);
+}
+
+std::optional<std::string> read_seen_on(const Node& root) {
+  const Node* node = find_given(root, "seen-on");
+  if (node == nullptr) {
+    return std::nullopt;
+  }
+  const Text release = text_of(*node, "'seen-on'");
+  const std::string_view number = split(release.text, '-').front();
+  if (!is_series_number(number) || split(number, '.').size() != 3) {
+    throw InputError(release.place,
+                     "'seen-on' takes a whole release as reports name it, such as 7.3.8 or "
+                     "7.4.0-rc1");
+  }
+  return release.text;
 }
 
 }  // namespace
@@ -150,7 +171,7 @@ Scenario read_scenario(const Node& root, const std::filesystem::path& file) {
   check_format(root);
   root.allow_only({"format", "about",   "cpu",      "cpus",     "driver", "options", "cflags",
                    "kernel", "patch",   "needs",    "hardware", "sysctl", "tasks",   "events",
-                   "steps",  "explore", "schedule", "fails",    "cases",  "golden"});
+                   "steps",  "explore", "schedule", "fails",    "cases",  "golden",  "seen-on"});
   Scenario scenario{file};
   if (const Node* golden = find_given(root, "golden")) {
     scenario.has_golden = boolean_of(*golden);
@@ -176,6 +197,7 @@ Scenario read_scenario(const Node& root, const std::filesystem::path& file) {
     scenario.schedule = read_schedule(*schedule, scenario.cpu_count);
   }
   scenario.fails = read_fails(root);
+  scenario.seen_on = read_seen_on(root);
   return scenario;
 }
 

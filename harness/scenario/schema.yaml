@@ -48,8 +48,12 @@ properties:
     schedule: {description: The one run that a search has recorded., $ref: schedule}
     golden: {description: False if the scenario can have no golden trace., $ref: truth}
     fails:
-      description: For `pmusim test`, the check that must be violated.
-      anyOf: [{$ref: check}, {const: none}]
+      description: For `pmusim test`, a check that must be violated, or a list of all that are.
+      anyOf: [{$ref: check}, {const: none}, {type: array, uniqueItems: true, items: {$ref: check}}]
+    seen-on:
+      description: The Linux release that fails as `fails` says. On other kernels a pass is a fix.
+      type: string
+      pattern: '^[0-9]+\.[0-9]+\.[0-9]+(-.*)?$'
   cases:
     description: For `pmusim test`, variations that each run as well, with their keys overriding.
     type: array

@@ -21,6 +21,28 @@ static void use_ordinary_files(void) {
   CHECK(syscall(SYS_getpid) == getpid());
 }
 
+static void try_what_the_host_must_not_answer(int fd, struct perf_event_attr* attr) {
+  struct epoll_event wanted = {.events = EPOLLIN};
+  FILE* file = fopen("/sys/bus/event_source/devices/cpu/caps/pmu_name", "r");
+  char name[16] = "";
+  uint64_t count = 1;
+  fd_set set;
+
+  CHECK(file && fgets(name, sizeof(name), file) && strcmp(name, "skylake\n") == 0);
+  CHECK(syscall(SYS_perf_event_open, attr, 0, -1, -1, 1UL << 32) == -1 && errno == EINVAL);
+  CHECK(dup(fd) == -1 && errno == ENOSYS);
+  CHECK(fcntl(fd, F_DUPFD, 0) == -1 && syscall(SYS_dup2, fd, 99) == -1);
+  CHECK(pread(fd, &count, sizeof(count), 0) == -1 && errno == ENOSYS);
+  CHECK(epoll_ctl(epoll_create1(0), EPOLL_CTL_ADD, fd, &wanted) == -1 && errno == ENOSYS);
+  FD_ZERO(&set);
+  FD_SET(fd, &set);
+  CHECK(select(fd + 1, &set, NULL, NULL, NULL) == -1 && errno == ENOSYS);
+  prctl(PR_TASK_PERF_EVENTS_DISABLE);
+  pmusim_retire("branches", 7);
+  CHECK(syscall(SYS_prctl, PR_TASK_PERF_EVENTS_ENABLE) == 0 && prctl(PR_GET_DUMPABLE) >= 0);
+  CHECK(syscall(SYS_read, fd, &count, sizeof(count)) == sizeof(count) && count == 0);
+}
+
 static void exit_in_a_child(int fd) {
   int status = -1;
 
@@ -40,6 +62,7 @@ int main(int argc, char** argv) {
   CHECK(fd >= 0);
   use_ordinary_files();
   exit_in_a_child(fd);
+  try_what_the_host_must_not_answer(fd, &attr);
   CHECK(fcntl(fd, F_SETFL, O_RDWR | O_ASYNC) == -1 && errno == ENOSYS);
   CHECK(poll(&entry, 1, 0) == -1 && errno == ENOSYS);
   pmusim_retire("branches", 500);

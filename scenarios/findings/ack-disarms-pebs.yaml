@@ -16,6 +16,7 @@ steps:
   - count: {A: 1}
 
 fails: no-stuck
+seen-on: 7.3.8
 
 cases:
   # The counter goes round unseen.

@@ -14,6 +14,7 @@ steps:
   - count: {A: 1500}
 
 fails: no-lost
+seen-on: 7.3.8
 
 cases:
   # The overflow, the acknowledgement and the record all fall within one NMI.

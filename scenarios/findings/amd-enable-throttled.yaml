@@ -21,6 +21,7 @@ steps:
 
 golden: false
 fails: no-stuck
+seen-on: 7.3.8
 
 cases:
   # On Intel it takes a late PMI, between x86_pmu_start's setting the active bit and its enabling.

@@ -13,3 +13,4 @@ steps:
   - count: {A: 2000}
 
 fails: no-warn
+seen-on: 7.3.8

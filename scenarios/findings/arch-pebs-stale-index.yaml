@@ -24,3 +24,4 @@ steps:
   - assist: B
 
 fails: no-warn
+seen-on: 7.3.8

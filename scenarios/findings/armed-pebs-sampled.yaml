@@ -17,6 +17,7 @@ steps:
         do: [{nmi: other}]
 
 fails: no-phantom
+seen-on: 7.3.8
 
 cases:
   # x86_pmu_start() has the same gap, and the tick starts a throttled event as it was.

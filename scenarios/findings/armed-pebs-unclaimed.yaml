@@ -17,6 +17,7 @@ steps:
         do: [{overflow: A}]
 
 fails: no-unknown-nmi
+seen-on: 7.3.8
 
 cases:
   # A late PMI is enough, if a PEBS event has taken over the counter that overflowed.

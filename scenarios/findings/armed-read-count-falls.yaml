@@ -18,6 +18,7 @@ steps:
   - read: A
 
 fails: monotonic
+seen-on: 7.3.8
 
 cases:
   - {hardware: {step-across-wrap: triggers}, fails: none}

@@ -21,6 +21,7 @@ steps:
         do: [{run: {cycles: 500}}]
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   - {hardware: {assist-delay: 500, assist-when-stopped: completes}, fails: none}

@@ -12,6 +12,7 @@ steps:
   - assist: A
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   - cpu: pantherlake

@@ -15,6 +15,7 @@ steps:
         do: [{overflow: A}]
 
 fails: monotonic
+seen-on: 7.3.8
 
 cases:
   - events:

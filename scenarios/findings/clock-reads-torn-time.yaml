@@ -19,3 +19,4 @@ steps:
         do: [{overflow: A}]
 
 fails: monotonic
+seen-on: 7.3.8

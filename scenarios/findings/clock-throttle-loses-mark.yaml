@@ -20,6 +20,7 @@ steps:
   - count: {A: 100}
 
 fails: no-stuck
+seen-on: 7.3.8
 
 cases:
   # The other way round: the NMI sets the mark, and the overflow that it interrupted erases it.

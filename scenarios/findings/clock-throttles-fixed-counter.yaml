@@ -15,6 +15,7 @@ steps:
   - run: {cycles: 500us, rates: {A: 0.1, B: 1}}
 
 fails: group-coherent
+seen-on: 7.3.8
 
 cases:
   # The clock need not lead.

@@ -12,3 +12,4 @@ steps:
   - count: {A: 1500}
 
 fails: exact
+seen-on: 7.3.8

@@ -15,3 +15,4 @@ steps:
   - ioctl: {A: PAUSE_OUTPUT, arg: 1}
 
 fails: no-lost
+seen-on: 7.3.8

@@ -13,3 +13,4 @@ steps:
   - count: {A: 500}
 
 fails: no-stuck
+seen-on: 7.3.8

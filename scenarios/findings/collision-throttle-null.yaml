@@ -16,6 +16,7 @@ steps:
   - run: {cycles: 500000, rates: {C: 0.001, D: 0.001}}
 
 fails: no-crash
+seen-on: 7.3.8
 
 cases:
   # With the throttled event's bit gone, a collided record passes for the other's, and is sampled.

@@ -15,6 +15,7 @@ steps:
   - overflow: A
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   # Nor does a long period fit, and of 2^32 nothing is left: the counter runs on from 0.

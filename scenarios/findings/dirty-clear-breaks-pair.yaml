@@ -18,6 +18,7 @@ steps:
   - overflow: C
 
 fails: no-phantom
+seen-on: 7.3.8
 
 cases:
   # With no other NMI, C never samples again.

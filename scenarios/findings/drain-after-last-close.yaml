@@ -19,6 +19,7 @@ steps:
         do: [{pmi: deliver}]
 
 fails: no-crash
+seen-on: 7.3.8
 
 cases:
   - {patch: [fixes/drain-needs-store.cocci], fails: none}

@@ -15,3 +15,4 @@ steps:
   - disable: A
 
 fails: monotonic
+seen-on: 7.3.8

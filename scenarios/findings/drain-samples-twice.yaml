@@ -19,6 +19,7 @@ steps:
         do: [{pmi: deliver}]
 
 fails: no-phantom
+seen-on: 7.3.8
 
 cases:
   # The drain is that of a clock's timer, which throttles the group.

@@ -18,6 +18,7 @@ steps:
   - overflow: A
 
 fails: no-lost
+seen-on: 7.3.8
 
 cases:
   - {hardware: {threshold-pmi: when-clear}}

@@ -15,3 +15,4 @@ steps:
   - assist: A
 
 fails: no-lost
+seen-on: 7.3.8

@@ -18,6 +18,7 @@ steps:
         do: [{enable: B, cpu: 1}]
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   # An event that moves to the head before the walk has come to it misses the fault.

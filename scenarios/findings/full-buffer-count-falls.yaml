@@ -15,6 +15,7 @@ steps:
   - count: {A: 1}
 
 fails: monotonic
+seen-on: 7.3.8
 
 cases:
   # On an Atom core.

@@ -17,3 +17,4 @@ steps:
   - count: {A: 1}
 
 fails: no-stuck
+seen-on: 7.3.8

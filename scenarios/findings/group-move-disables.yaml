@@ -14,6 +14,7 @@ steps:
   - count: {B: 1000}
 
 fails: no-stuck
+seen-on: 7.3.8
 
 cases:
   - events: &clock_group

@@ -24,3 +24,4 @@ steps:
   - overflow: C
 
 fails: no-lost
+seen-on: 7.3.8

@@ -18,6 +18,7 @@ steps:
   - run: {cycles: 2000}
 
 fails: no-unknown-nmi
+seen-on: 7.3.8
 
 cases:
   - {hardware: {masked-pmi: dropped, pmi-skid: 500}, fails: none}

@@ -12,3 +12,4 @@ steps:
   - offline: 0
 
 fails: no-stuck
+seen-on: 7.3.8

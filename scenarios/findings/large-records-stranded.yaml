@@ -17,6 +17,7 @@ steps:
   - disable: A
 
 fails: no-lost
+seen-on: 7.3.8
 
 cases:
   - {cpu: haswell}

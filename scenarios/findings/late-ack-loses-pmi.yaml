@@ -16,6 +16,7 @@ steps:
   - count: {B: 10}
 
 fails: no-stuck
+seen-on: 7.3.8
 
 cases:
   - {hardware: {masked-pmi: held}, fails: none}

@@ -17,6 +17,7 @@ steps:
   - read: A
 
 fails: monotonic
+seen-on: 7.3.8
 
 cases:
   - {hardware: {assist-delay: 2000, assist-when-stopped: late}}

@@ -16,6 +16,7 @@ steps:
   - pmi: deliver
 
 fails: no-unknown-nmi
+seen-on: 7.3.8
 
 cases:
   # Scheduling B in unmasks the LVTPC, so A's next overflow sends a second PMI after the first.

@@ -17,6 +17,7 @@ steps:
   - count: {A: 1}
 
 fails: no-lost
+seen-on: 7.3.8
 
 cases:
   - {patch: [fixes/lone-pebs-counter.cocci], fails: none}

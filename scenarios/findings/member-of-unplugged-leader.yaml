@@ -18,6 +18,7 @@ steps:
   - close: B
 
 fails: no-crash
+seen-on: 7.3.8
 
 cases:
   # Until then B never counts, for its leader is in no context.

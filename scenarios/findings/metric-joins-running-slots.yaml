@@ -14,3 +14,4 @@ steps:
   - open: retiring
 
 fails: exact
+seen-on: 7.3.8

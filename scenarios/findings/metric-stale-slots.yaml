@@ -17,6 +17,7 @@ steps:
   - disable: metric
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   # A metric's first start clears the counter, but not its leader's copy, so slots are lost.

@@ -20,6 +20,7 @@ steps:
   - count: {E: 1}
 
 fails: no-stuck
+seen-on: 7.3.8
 
 cases:
   - {patch: [fixes/metrics-overflow-mask.cocci], fails: none}

@@ -13,6 +13,7 @@ steps:
   - count: {slots: 200}
 
 fails: no-lost
+seen-on: 7.3.8
 
 cases:
   # The PMI comes once a counting event has the counter, and all that it holds is taken for slots.

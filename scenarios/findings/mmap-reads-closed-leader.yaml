@@ -18,3 +18,4 @@ steps:
         do: [{close: A, cpu: 1}]
 
 fails: no-crash
+seen-on: 7.3.8

@@ -18,3 +18,4 @@ steps:
   - read: A
 
 fails: time-exact
+seen-on: 7.3.8

@@ -19,3 +19,4 @@ steps:
   - run: {cycles: 4e6}
 
 fails: no-warn
+seen-on: 7.3.8

@@ -18,6 +18,7 @@ steps:
         do: [{pmi: deliver}]
 
 fails: no-warn
+seen-on: 7.3.8
 
 cases:
   # The end of a REFRESH stops it in the same way.

@@ -16,6 +16,7 @@ steps:
   - rdpmc: A
 
 fails: user-read
+seen-on: 7.3.8
 
 cases:
   # Another CPU's disable interrupts it too, and the page goes on naming a counter.

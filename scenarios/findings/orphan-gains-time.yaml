@@ -15,3 +15,4 @@ steps:
   - read: B
 
 fails: time-exact
+seen-on: 7.3.8

@@ -18,6 +18,7 @@ steps:
   - rdpmc: B
 
 fails: user-read
+seen-on: 7.3.8
 
 cases:
   # Large PEBS may not use RDPMC, so mapping B has not allowed it. The page now offers it for A.

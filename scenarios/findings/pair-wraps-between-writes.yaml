@@ -18,6 +18,7 @@ steps:
   - count: {A: 1}
 
 fails: no-stuck
+seen-on: 7.3.8
 
 cases:
   - {cpu: zen4, fails: none}

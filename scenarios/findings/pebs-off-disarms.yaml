@@ -15,3 +15,4 @@ steps:
   - count: {A: 5}
 
 fails: no-stuck
+seen-on: 7.3.8

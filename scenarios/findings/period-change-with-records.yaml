@@ -12,6 +12,7 @@ steps:
   - period: {A: 2000}
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   - {patch: [fixes/drain-before-new-period.cocci], fails: none}

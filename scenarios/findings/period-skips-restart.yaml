@@ -21,3 +21,4 @@ steps:
   - count: {A: 100}
 
 fails: no-stuck
+seen-on: 7.3.8

@@ -16,6 +16,7 @@ steps:
   - pmi: deliver
 
 fails: no-unknown-nmi
+seen-on: 7.3.8
 
 cases:
   # AMD's driver waits for an overflow's NMI, unless another NMI has served the overflow.

@@ -15,6 +15,7 @@ steps:
   - rdpmc: A
 
 fails: user-read
+seen-on: 7.3.8
 
 cases:
   - {patch: [fixes/page-offset.cocci], fails: none}

@@ -15,3 +15,4 @@ steps:
   - rdpmc: A
 
 fails: user-read
+seen-on: 7.3.8

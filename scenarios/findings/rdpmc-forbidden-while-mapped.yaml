@@ -14,6 +14,7 @@ steps:
   - rdpmc: A
 
 fails: user-read
+seen-on: 7.3.8
 
 cases:
   # A page that is mapped afterwards offers it too.

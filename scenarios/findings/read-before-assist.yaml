@@ -16,6 +16,7 @@ steps:
   - read: A
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   # The PMI lands inside the read's update.

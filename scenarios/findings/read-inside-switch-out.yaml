@@ -20,3 +20,4 @@ steps:
         do: [{read: clock, cpu: 1}]
 
 fails: time-exact
+seen-on: 7.3.8

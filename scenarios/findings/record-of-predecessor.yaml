@@ -17,6 +17,7 @@ steps:
   - pmi: deliver
 
 fails: no-phantom
+seen-on: 7.3.8
 
 cases:
   - {cpu: pantherlake}

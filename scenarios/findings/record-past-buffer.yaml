@@ -15,3 +15,4 @@ steps:
   - count: {A: 10000}
 
 fails: no-crash
+seen-on: 7.3.8

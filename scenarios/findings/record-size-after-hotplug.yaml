@@ -20,6 +20,7 @@ steps:
   - assist: A
 
 fails: no-lost
+seen-on: 7.3.8
 
 cases:
   - {patch: [fixes/forget-data-cfg.cocci], fails: none}

@@ -18,6 +18,7 @@ steps:
   - read: A
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   # A restart leaves prev_count there too.

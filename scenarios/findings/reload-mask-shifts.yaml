@@ -19,3 +19,4 @@ events:
 steps: []
 
 fails: no-crash
+seen-on: 7.3.8

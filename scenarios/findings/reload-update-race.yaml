@@ -19,6 +19,7 @@ steps:
         do: [{pmi: deliver}]
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   - {cpu: sapphirerapids}

@@ -17,6 +17,7 @@ steps:
         do: [{overflow: A}]
 
 fails: sample-fields
+seen-on: 7.3.8
 
 cases:
   # When the leader is closed, each member is off the list before it becomes its own leader.

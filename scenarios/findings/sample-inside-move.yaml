@@ -21,3 +21,4 @@ steps:
         do: [{pmi: deliver}]
 
 fails: exact
+seen-on: 7.3.8

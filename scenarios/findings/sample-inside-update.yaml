@@ -17,3 +17,4 @@ steps:
         do: [{overflow: B}]
 
 fails: sample-fields
+seen-on: 7.3.8

@@ -14,6 +14,7 @@ steps:
   - assist: A
 
 fails: monotonic
+seen-on: 7.3.8
 
 cases:
   # A late PMI drains from inside the drain of read() in the same way.

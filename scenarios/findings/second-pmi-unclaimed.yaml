@@ -17,6 +17,7 @@ steps:
   - run: {cycles: 4000}
 
 fails: no-unknown-nmi
+seen-on: 7.3.8
 
 cases:
   - {hardware: {lvtpc-masks: at-request, pmi-skid: 2000}, fails: none}

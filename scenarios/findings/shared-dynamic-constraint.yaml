@@ -19,3 +19,4 @@ steps:
   - enable: A
 
 fails: exact
+seen-on: 7.3.8

@@ -21,3 +21,4 @@ steps:
   - read: A
 
 fails: exact
+seen-on: 7.3.8

@@ -14,6 +14,7 @@ steps:
   - overflow: slots
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   - {hardware: {metrics-overflow: with-slots}}

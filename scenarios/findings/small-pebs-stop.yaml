@@ -13,6 +13,7 @@ steps:
   - disable: A
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   # After a read, the reloaded counter is behind prev_count, and the count gains 2^48.

@@ -18,3 +18,4 @@ steps:
   - pmi: deliver
 
 fails: exact
+seen-on: 7.3.8

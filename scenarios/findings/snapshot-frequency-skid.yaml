@@ -16,6 +16,7 @@ steps:
   - pmi: deliver
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   # The handler throttles it too.

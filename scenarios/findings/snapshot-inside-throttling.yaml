@@ -19,3 +19,4 @@ steps:
         do: [{assist: B}]
 
 fails: sample-fields
+seen-on: 7.3.8

@@ -15,6 +15,7 @@ steps:
   - count: {B: 350}
 
 fails: sample-fields
+seen-on: 7.3.8
 
 cases:
   # A record that waits for its PMI meanwhile loses what it holds beyond the overflow.

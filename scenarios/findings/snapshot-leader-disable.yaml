@@ -16,3 +16,4 @@ steps:
   - disable: A
 
 fails: sample-fields
+seen-on: 7.3.8

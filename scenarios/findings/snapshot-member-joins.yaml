@@ -15,6 +15,7 @@ steps:
   - open: B
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   # A PMI inside the open drains the record.

@@ -18,6 +18,7 @@ steps:
   - read: A
 
 fails: sample-fields
+seen-on: 7.3.8
 
 cases:
   # A restart of A asks for the right counters.

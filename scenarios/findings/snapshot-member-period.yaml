@@ -14,3 +14,4 @@ steps:
   - period: {A: 2000}
 
 fails: exact
+seen-on: 7.3.8

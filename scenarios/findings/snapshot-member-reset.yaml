@@ -14,6 +14,7 @@ steps:
   - count: {A: 5}
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   - {patch: [fixes/read-after-drain.cocci], fails: none}

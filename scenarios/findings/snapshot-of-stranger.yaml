@@ -19,6 +19,7 @@ steps:
   - read: B
 
 fails: monotonic
+seen-on: 7.3.8
 
 cases:
   # The stranger is a PEBS event, and shares the record.

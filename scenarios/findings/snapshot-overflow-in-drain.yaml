@@ -22,3 +22,4 @@ steps:
         do: [{pmi: deliver}]
 
 fails: exact
+seen-on: 7.3.8

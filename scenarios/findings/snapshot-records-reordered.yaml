@@ -16,6 +16,7 @@ steps:
   - assist: B
 
 fails: monotonic
+seen-on: 7.3.8
 
 cases:
   # The record that is passed over lies between snapshots of one value.

@@ -13,6 +13,7 @@ steps:
   - assist: A
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   # Each event in a group of its own.

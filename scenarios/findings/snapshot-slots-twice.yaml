@@ -17,3 +17,4 @@ steps:
   - read: slots
 
 fails: exact
+seen-on: 7.3.8

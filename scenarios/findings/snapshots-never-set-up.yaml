@@ -20,6 +20,7 @@ steps:
   - assist: C
 
 fails: sample-fields
+seen-on: 7.3.8
 
 cases:
   - {steps: [{close: B}, {open: C}, {assist: C}], fails: none}

@@ -14,6 +14,7 @@ steps:
   - run: {cycles: 100000}
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   - events:

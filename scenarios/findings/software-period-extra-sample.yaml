@@ -13,3 +13,4 @@ steps:
   - count: {A: 1}
 
 fails: no-phantom
+seen-on: 7.3.8

@@ -16,6 +16,7 @@ steps:
   - count: {A: 500}
 
 fails: no-stuck
+seen-on: 7.3.8
 
 cases:
   # A member on a general counter does start.

@@ -19,6 +19,7 @@ steps:
         do: [{pmi: deliver}]
 
 fails: no-stuck
+seen-on: 7.3.8
 
 cases:
   # The event has outlived its leader.

@@ -17,6 +17,7 @@ steps:
   - expect: {A.samples: 0}
 
 fails: no-lost
+seen-on: 7.3.8
 
 cases:
   # The reader is another event's sample, and the counter overflows in the middle of it.

@@ -18,6 +18,7 @@ steps:
   - count: {B: 200}
 
 fails: no-stuck
+seen-on: 7.3.8
 
 cases:
   - {hardware: {repeat-overflow: interrupts}, fails: none}

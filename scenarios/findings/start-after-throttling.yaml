@@ -20,3 +20,4 @@ steps:
   - count: {A: 100}
 
 fails: group-coherent
+seen-on: 7.3.8

@@ -17,6 +17,7 @@ steps:
   - count: {A: 1}
 
 fails: no-stuck
+seen-on: 7.3.8
 
 cases:
   - {hardware: {assist-delay: 500, assist-when-stopped: completes}, fails: none}

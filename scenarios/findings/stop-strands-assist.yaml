@@ -15,6 +15,7 @@ steps:
   - disable: A
 
 fails: no-lost
+seen-on: 7.3.8
 
 cases:
   # An assist that does not wait comes after the last drain.

@@ -12,6 +12,7 @@ steps:
   - period: {clock: 200000}
 
 fails: monotonic
+seen-on: 7.3.8
 
 cases:
   # It restarts the clock from that time too, so what a sample has just added is counted again.

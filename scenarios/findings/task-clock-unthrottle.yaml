@@ -12,6 +12,7 @@ steps:
   - tick: 3
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   - {patch: [fixes/unthrottle.cocci], fails: none}

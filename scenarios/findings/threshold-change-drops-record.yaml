@@ -20,3 +20,4 @@ steps:
   - pmi: deliver
 
 fails: no-lost
+seen-on: 7.3.8

@@ -15,6 +15,7 @@ steps:
   - assist: A
 
 fails: monotonic
+seen-on: 7.3.8
 
 cases:
   # With snapshots, the inner drain puts a later count into the sample.

@@ -20,6 +20,7 @@ steps:
         do: [{pmi: deliver}]
 
 fails: no-lost
+seen-on: 7.3.8
 
 cases:
   # The drain for adaptive PEBS does the same.

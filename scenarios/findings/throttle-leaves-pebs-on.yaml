@@ -18,6 +18,7 @@ steps:
   - overflow: C
 
 fails: no-lost
+seen-on: 7.3.8
 
 cases:
   # One more occurrence gives a record and a PMI, for which the handler finds no status.

@@ -18,6 +18,7 @@ steps:
   - count: {A: 500}
 
 fails: no-stuck
+seen-on: 7.3.8
 
 cases:
   # One drain serves both: the member's record throttles the group, and the leader's erases its mark.

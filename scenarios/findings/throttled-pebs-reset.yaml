@@ -16,3 +16,4 @@ steps:
   - reset: A
 
 fails: exact
+seen-on: 7.3.8

@@ -16,6 +16,7 @@ steps:
   - count: {A: 500}
 
 fails: no-stuck
+seen-on: 7.3.8
 
 cases:
   - {patch: [fixes/unthrottle.cocci], fails: none}

@@ -20,6 +20,7 @@ steps:
   - count: {A: 500}
 
 fails: no-stuck
+seen-on: 7.3.8
 
 cases:
   # Without the reset, the tick reloads the counter.

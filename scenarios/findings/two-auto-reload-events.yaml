@@ -13,6 +13,7 @@ steps:
   - read: A
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   - {patch: [fixes/read-after-drain.cocci], fails: none}

@@ -19,6 +19,7 @@ steps:
   - count: {E: 100}
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   - {patch: [fixes/keep-sibling-claim.cocci], fails: none}

@@ -17,6 +17,7 @@ steps:
         do: [{pmi: deliver}]
 
 fails: exact
+seen-on: 7.3.8
 
 cases:
   - {patch: [fixes/update-aba.cocci], fails: none}

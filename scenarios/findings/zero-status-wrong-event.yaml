@@ -15,3 +15,4 @@ steps:
   - disable: B
 
 fails: no-phantom
+seen-on: 7.3.8

@@ -111,6 +111,13 @@ int pmusim_perf_close(pmusim_perf* machine, int fd) {
   });
 }
 
+int pmusim_perf_prctl(pmusim_perf* machine, int option) {
+  return at_boundary(-1, [&] {
+    server_of(machine).ask(Request::prctl, {option});
+    return 0;
+  });
+}
+
 int pmusim_perf_rdpmc(pmusim_perf* machine, uint32_t counter, uint64_t* value) {
   return at_boundary(-1, [&] {
     *required(value, "the value") = server_of(machine).ask(Request::rdpmc, {counter}).words[0];

@@ -12,7 +12,7 @@
 namespace pmusim::capi {
 
 // Raise it with any change here: an upgrade can replace the server under a running program.
-inline constexpr std::int64_t kProtocolVersion = 1;
+inline constexpr std::int64_t kProtocolVersion = 2;
 
 inline constexpr std::size_t kMostMessageBytes = 64U << 10;
 inline constexpr std::size_t kPageBytes = 4096;
@@ -25,6 +25,7 @@ enum class Request : std::uint8_t {
   ioctl,   // fd, request, argument -> the id, if that was asked for
   mmap,    // fd, length, protection, flags, offset; the descriptor itself
   close,   // fd
+  prctl,   // option
   rdpmc,   // counter -> value
   sysfs,   // path -> text
   retire,  // count; events

@@ -29,6 +29,8 @@ class Server {
         return calls_.mmap(request);
       case Request::close:
         return calls_.close(request);
+      case Request::prctl:
+        return calls_.prctl(request);
       case Request::rdpmc:
         return calls_.rdpmc(request);
       case Request::sysfs:

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -123,6 +124,8 @@ Message PerfCalls::open(const Message& request) {
                                       static_cast<std::uint64_t>(words[2]), group_fd});
     if (result < 0) {
       slots_.release(controls, slot);
+    } else {
+      owners_[slot] = controls.books.placement().task_on(controls.cpu);
     }
     if (result == -E2BIG) {
       reply.words[0] = session_.driver().load<perf_event_attr>(buffer).size;
@@ -147,10 +150,10 @@ Message PerfCalls::read(const Message& request) {
 step::Ioctl PerfCalls::ioctl_for(const Message& request) const {
   const std::int64_t argument = request.words[2];
   step::Ioctl ioctl{slots_.of_descriptor(request.words[0]), static_cast<unsigned>(request.words[1]),
-                    static_cast<std::uint32_t>(argument)};
+                    static_cast<std::uint64_t>(argument)};
   switch (ioctl.request) {
-    case PERF_EVENT_IOC_PERIOD:
-      ioctl.argument = argument;
+    case PERF_EVENT_IOC_REFRESH:  // the kernel takes this one as an int
+      ioctl.argument = static_cast<std::uint32_t>(argument);
       break;
     case PERF_EVENT_IOC_SET_OUTPUT:
       ioctl.argument_event = slots_.find(Slots::name_of(static_cast<int>(argument)));
@@ -204,12 +207,31 @@ Message PerfCalls::mmap(const Message& request) {
 Message PerfCalls::close(const Message& request) {
   const EventIndex slot = slots_.of_descriptor(request.words[0]);
   session_.forget_ring(slot);
+  owners_.erase(slot);
   if (!session_.has_stopped()) {
     session_.call("close: " + Slots::name_of(request.words[0]), [&](const Controls& controls) {
       controls.calls.close(controls.cpu, slot);
       slots_.release(controls, slot);
     });
   }
+  return {};
+}
+
+Message PerfCalls::prctl(const Message& request) {
+  const std::int64_t option = request.words[0];
+  if (option != PR_TASK_PERF_EVENTS_ENABLE && option != PR_TASK_PERF_EVENTS_DISABLE) {
+    throw Failure::not_modelled("a prctl() that is not about perf events");
+  }
+  const bool enables = option == PR_TASK_PERF_EVENTS_ENABLE;
+  session_.call(enables ? "prctl: enable" : "prctl: disable", [&](const Controls& controls) {
+    std::vector<EventIndex> owned;
+    for (const auto& [slot, task] : owners_) {
+      if (task == controls.books.placement().task_on(controls.cpu)) {
+        owned.push_back(slot);
+      }
+    }
+    unless_refused(controls.calls.prctl(controls.cpu, enables, owned), "prctl");
+  });
   return {};
 }
 

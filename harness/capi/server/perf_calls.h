@@ -20,6 +20,7 @@ class PerfCalls {
   Message ioctl(const Message& request);
   Message mmap(const Message& request);
   Message close(const Message& request);
+  Message prctl(const Message& request);
   Message rdpmc(const Message& request);
   Message sysfs(const Message& request);
 
@@ -31,6 +32,7 @@ class PerfCalls {
   Session& session_;
   Slots& slots_;
   std::map<std::uint64_t, std::string> pmus_;  // by type
+  std::map<EventIndex, TaskIndex> owners_;     // of each open event, the task that opened it
 };
 
 }  // namespace pmusim::capi

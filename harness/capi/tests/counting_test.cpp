@@ -1,3 +1,5 @@
+#include <sys/prctl.h>
+
 #include <algorithm>
 
 #include "harness/capi/tests/perf_test.h"
@@ -27,6 +29,26 @@ TEST(Counting, FollowsEnableDisableAndReset) {
     EXPECT_EQ(machine.truth(fd), 30);
     EXPECT_THAT(machine.finish(), IsEmpty());
   }
+}
+
+TEST(Counting, PrctlSwitchesTheEventsThatItsTaskOpened) {
+  const Booted machine("{cpu: skylake-x, tasks: [main, other]}");
+  EXPECT_DONE(pmusim_perf_prctl(machine, PR_TASK_PERF_EVENTS_DISABLE));
+  const int leader = machine.open(branches());
+  const int member = machine.open(branches(), leader);
+  machine.step("switch: other");
+  const int foreign = machine.open(branches(), -1, -1, 0);
+  machine.step("switch: main");
+  machine.retire("branches", 5);
+  EXPECT_DONE(pmusim_perf_prctl(machine, PR_TASK_PERF_EVENTS_DISABLE));
+  machine.retire("branches", 70);
+  EXPECT_DONE(pmusim_perf_prctl(machine, PR_TASK_PERF_EVENTS_ENABLE));
+  machine.retire("branches", 300);
+  EXPECT_THAT(machine.read(leader), ElementsAre(305));
+  EXPECT_THAT(machine.read(member), ElementsAre(305));
+  EXPECT_THAT(machine.read(foreign), ElementsAre(375));
+  EXPECT_REFUSED(pmusim_perf_prctl(machine, PR_SET_NAME), ENOSYS, "prctl");
+  EXPECT_THAT(machine.finish(), IsEmpty());
 }
 
 TEST(Counting, AGroupIsReadInTheFormatAskedFor) {

@@ -104,6 +104,7 @@ TEST_F(Debugging, GdbRefusesWhatItCannotShow) {
 }
 
 TEST_F(Debugging, PrintsLandInTheTraceAndChangeNothingElse) {
+  SKIP_IF_FIXED(kUpdateAba);
   const auto without_prints_or_lines = [](const std::string& trace) {
     Words lines = lines_in(trace);
     std::erase_if(

@@ -9,6 +9,7 @@ constexpr const char* kStoppedBehindItsBack =
     "  - wrmsr: {GLOBAL_CTRL: 0}\n  - count: {A: 9}\nfails: no-stuck\n";
 
 TEST_F(Diagnose, NamesAKnownFindingAndPassesOverWhatDoesNotFail) {
+  SKIP_IF_FIXED(kUpdateAba);
   write("all/aba.yaml", read_file(kUpdateAba));
   write("all/fine.yaml", sampling_scenario("  - read: A\n"));
   const CommandResult result = pmusim({"diagnose", "all"});
@@ -42,6 +43,7 @@ TEST_F(Diagnose, APatchCannotMakeItsOwnBugKnown) {
 }
 
 TEST_F(Diagnose, GoesOnAfterAFileThatItCannotTake) {
+  SKIP_IF_FIXED(kUpdateAba);
   write("bad.yaml", "cpu: zen2\nstep: []\n");
   write("bare.yaml", "cpu: zen2\ndriver: none\nsteps: []\n");
   const CommandResult result = pmusim({"diagnose", "bad.yaml", "bare.yaml", kUpdateAba});

@@ -123,7 +123,7 @@ TEST_F(Outputs, AGoldenThatDoesNotFitLeavesTheOldOneWhole) {
       run_command(scripted(R"(ulimit -f 1 && exec "$@")", {"test", "scenarios", "--update"}));
   EXPECT_THAT(result, ExitsWith(2));
   EXPECT_THAT(result.errors, HasSubstr("traces/a.trace: cannot write: File too large"));
-  EXPECT_EQ(result.output, "0 passed, 1 failed, 0 skipped\n");
+  EXPECT_EQ(result.output, "0 passed, 0 failed, 0 skipped, 1 bad input\n");
   EXPECT_THAT(files_below("traces"), ElementsAre("a.trace"));
   EXPECT_EQ(read_file(path_of("traces/a.trace")), golden);
 }

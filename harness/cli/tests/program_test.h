@@ -103,6 +103,12 @@ inline std::string sampling_scenario(std::string_view steps, std::uint64_t perio
       steps);
 }
 
+// For a test that needs a finding, which a newer point release may have fixed.
+#define SKIP_IF_FIXED(finding)                                                         \
+  if (pmusim({"run", finding}).status != 1 && pmusim({"test", finding}).status == 0) { \
+    GTEST_SKIP() << "this kernel has fixed " << (finding);                             \
+  }
+
 // Runs the built program, with the user's own cache, in a folder of the test's own.
 class ProgramTest : public testing::Test {
  protected:

@@ -54,6 +54,7 @@ TEST_F(Races, WithoutTheCompareAndSwapAFewPointsCountTwice) {
 }
 
 TEST_F(Races, ALatePmiFoolsTheStockCompareAndSwap) {
+  SKIP_IF_FIXED(kUpdateAba);
   const json::value violation = violation_of(object(1, {"run", kUpdateAba}), "exact");
   EXPECT_EQ(number_at(violation, "/count"), 2000);
   EXPECT_EQ(number_at(violation, "/truth"), 1000);
@@ -162,6 +163,7 @@ TEST_F(Races, MonotonicCatchesTheAssistRaceEvenWhereTheCountComesOutRight) {
 }
 
 TEST_F(Races, RunsRepeatExactlyWhetherOrNotEveryCycleIsClocked) {
+  SKIP_IF_FIXED(kUpdateAba);
   std::set<std::string> digests;
   const std::pair<int, Words> runs[] = {{0, {"run", kAbcRace}},
                                         {1, {"run", kAbcRace, "--patch", kNoEarlyDrain}},

@@ -28,6 +28,7 @@ TEST_F(Report, AFailureHasEveryPartThatAMailNeeds) {
 }
 
 TEST_F(Report, ARaceInsideAStepShowsBothSides) {
+  SKIP_IF_FIXED(kUpdateAba);
   const std::string report = pmusim({"run", kUpdateAba}).output;
   EXPECT_THAT(report, FitsInAMail());
   EXPECT_THAT(unwrapped(report), ContainsRegex("from 0 to 1000.*from 1000 to 2000"));
@@ -52,6 +53,7 @@ TEST_F(Report, TheReplayCommandReplaysUnderAShell) {
 }
 
 TEST_F(Report, JsonHasThePromisedFields) {
+  SKIP_IF_FIXED(kUpdateAba);
   const json::value outcome = object(1, {"run", kUpdateAba});
   EXPECT_EQ(text_at(outcome, "/file"), kUpdateAba);
   EXPECT_EQ(text_at(outcome, "/verdict"), "fail");
@@ -70,6 +72,7 @@ TEST_F(Report, JsonHasThePromisedFields) {
 }
 
 TEST_F(Report, JobsChangeNeitherTheOutputNorTheTrace) {
+  SKIP_IF_FIXED(kUpdateAba);
   const auto with_jobs = [&](const std::string& jobs) {
     return pmusim(
         {"run", kNmiInsideRead, kUpdateAba, kAbcRace, kUpdateAba, "--jobs", jobs, "--trace", jobs});

@@ -68,6 +68,7 @@ TEST_F(SchemaCommand, ItTakesTheRarerSpellingsThatTheProgramTakes) {
       "steps: [{run: {cycles: 1.5us, rates: {A: 1/3}}}, {set: {hardware.pmi-skid: 2^4}}]",
       "cpu: {base: lunarlake, core-types: {atom: {counters: 0x77_000000ff}}}",
       "explore: {hardware: {pmi-skid: [0, 1us], masked-pmi: all}, hits: all, time: 10m}",
+      "cases: [{fails: [], seen-on: 7.4.0-rc1}, {fails: [exact, no-lost]}]",
       "schedule: {image: abc, points: [3, none], switches: [{cpu: 0, point: 1, to: 0}]}",
   });
   EXPECT_THAT(invalid_among(files), IsEmpty());
@@ -80,6 +81,8 @@ TEST_F(SchemaCommand, WhatItRefusesTheProgramRefusesToo) {
       "cpu: {base: zen4, countres: 3}",
       "cpus: 300",
       "fails: exat",
+      "fails: [exact, exact]",
+      "seen-on: 7.3",
       "needs: [pebs-snapshots]",
       "hardware: {pmi-skit: 1}",
       "hardware: {masked-pmi: hold}",

@@ -39,6 +39,8 @@ class VerdictFormats : public ExportTest {
 TEST_F(VerdictFormats, KunitParsesEveryKindOfVerdict) {
   const CommandResult result = pmusim({"test", "s", "--ktap"});
   ASSERT_THAT(result, ExitsWith(2));
+  EXPECT_THAT(result.output,
+              HasSubstr("# 2 passed, 3 failed, 1 skipped, 1 inconclusive, 1 bad input"));
   Words results = lines_in(result.output);
   std::erase_if(results, [](const std::string& line) { return trimmed(line).starts_with('#'); });
   EXPECT_THAT(results,
@@ -88,7 +90,10 @@ TEST_F(VerdictFormats, JunitTellsFailuresErrorsAndSkipsApart) {
   EXPECT_THAT(message("4-broken.yaml", "error"), HasSubstr("'raed'"));
   EXPECT_THAT(message("5-unreached.yaml", "error"), StartsWith("inconclusive: "));
   EXPECT_THAT(message("6-skip.yaml", "skipped"), HasSubstr("lacks"));
-  EXPECT_EQ(xpath("string(//testcase[@name='s/3-cases.yaml'])"), "fails expect, as it should");
+  EXPECT_EQ(xpath("string(//testcase[@name='s/3-cases.yaml'])"),
+            "fails expect, as it should\nno golden");
+  EXPECT_EQ(xpath("concat((//error)[1]/@type, ', ', (//error)[2]/@type)"),
+            "bad input, inconclusive");
   EXPECT_THAT(xpath("string(//failure)"), HasSubstr("driver function"));
 
   EXPECT_EQ(xpath("string(//testsuite[7]/testcase/@name)"), "s/<i>&\"#SKIP\\nok 9 \\xff$end.yaml");

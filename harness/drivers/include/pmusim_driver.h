@@ -122,6 +122,7 @@ long pmusim_read(long fd, void* buffer, unsigned long size);
 long pmusim_ioctl(long fd, unsigned long request, unsigned long argument);
 long pmusim_mmap(long fd, unsigned long pages); /* -> struct pmusim_mapping * */
 long pmusim_close(long fd);                     /* unmaps it too */
+long pmusim_prctl(long enable); /* optional; switches all events that this task has opened */
 
 /* User mode: the documented loop on a mapped page. Returns 0 if read() has to be used instead. */
 long pmusim_read_user_page(const void* page, unsigned long* count, long cpu_field, long cpu);

@@ -50,10 +50,16 @@ TEST(Golden, FoldsRoundsThatDifferOnlyInValues) {
     lines.push_back("count A = " + std::to_string(round) + ", truth = 9");
   }
   lines.emplace_back("step 2");
-  EXPECT_EQ(
-      folded(lines),
-      "step 1\noverflow A\ncount A = 1, truth = 9\n... 4 more like the last 2 lines, and then\n"
-      "overflow A\ncount A = 6, truth = 9\nstep 2\n");
+  const std::string text = folded(lines);
+  EXPECT_THAT(
+      text, testing::MatchesRegex("step 1\noverflow A\ncount A = 1, truth = 9\n"
+                                  "... 4 more like the last 2 lines .digest [0-9a-f]+., and then\n"
+                                  "overflow A\ncount A = 6, truth = 9\nstep 2\n"));
+  for (std::size_t line = 2; line < lines.size(); line += 2) {
+    std::vector<std::string> changed = lines;
+    changed[line] += '0';
+    EXPECT_NE(folded(changed), text) << line;
+  }
 }
 
 TEST(Golden, LeavesShortRunsAndOtherEventsAlone) {
@@ -72,12 +78,12 @@ TEST(Golden, ADifferenceNamesItsStepAndIgnoresLineEndings) {
   const std::string start =
       "# pmusim golden trace, format 1\nstep 1: read: A\n  a\n  b\n  c\n  d\n";
   write_file(path, start + "  count A = 1\r\n");
-  EXPECT_EQ(golden_difference(path, start + "  count A = 1\n"), "");
-  const std::string difference = golden_difference(path, start + "  count A = 2\n");
+  EXPECT_EQ(compare_with_golden(path, start + "  count A = 1\n").difference, "");
+  const std::string difference = compare_with_golden(path, start + "  count A = 2\n").difference;
   EXPECT_THAT(difference, HasSubstr("@@ step 1: read: A\n"));
   EXPECT_THAT(difference, HasSubstr("-  count A = 1\n+  count A = 2\n"));
-  write_file(path, "# pmusim golden trace, format 2\n");
-  EXPECT_THROW(golden_difference(path, start), InputError);
+  write_file(path, "# pmusim golden trace, format 3\n");
+  EXPECT_THROW(compare_with_golden(path, start), InputError);
 }
 
 }  // namespace

@@ -46,7 +46,7 @@ TEST(Scenario, ReadsTopLevelKeys) {
                 settings_text(scenario.options),
             "pmi-skid=20us s=-1 o=v ");
   EXPECT_EQ(scenario.explore.hardware.at(0).values.at(1).text, "1");
-  EXPECT_EQ(scenario.fails.value_or(Text{}).text, "no-stuck");
+  EXPECT_EQ(scenario.fails.value_or(ExpectedFailure{}).checks.at(0), "no-stuck");
 }
 
 TEST(Scenario, PathsAreRelativeToIt) {
@@ -78,10 +78,10 @@ TEST(Scenario, CasesOverrideKeysAndMergeSettings) {
   EXPECT_EQ(file.cases[0].label, "{hardware: {b: 3, c: 4}, patch: z}");
   EXPECT_EQ(settings_text(file.cases[0].scenario.hardware), "a=1 b=3 c=4 ");
   EXPECT_EQ(file.cases[0].scenario.patches.size(), 1U);
-  EXPECT_EQ(file.cases[0].scenario.fails.value_or(Text{}).text, "exact");
+  EXPECT_EQ(file.cases[0].scenario.fails.value_or(ExpectedFailure{}).checks.at(0), "exact");
   EXPECT_EQ(settings_text(file.cases[1].scenario.hardware), "a=1 b=2 ");
   EXPECT_TRUE(!file.cases[1].scenario.fails && file.cases[1].scenario.cpu_count == 2);
-  EXPECT_EQ(file.cases[2].scenario.fails.value_or(Text{}).text, "no-warn");
+  EXPECT_EQ(file.cases[2].scenario.fails.value_or(ExpectedFailure{}).checks.at(0), "no-warn");
 }
 
 TEST(Scenario, KeysAreValidated) {

@@ -50,6 +50,8 @@ int pmusim_perf_ioctl(struct pmusim_perf* machine, int fd, unsigned long request
 void* pmusim_perf_mmap(struct pmusim_perf* machine, void* address, size_t length, int protection,
                        int flags, int fd, off_t offset);
 int pmusim_perf_close(struct pmusim_perf* machine, int fd);
+/* PR_TASK_PERF_EVENTS_ENABLE or _DISABLE: switches all events that the task has opened. */
+int pmusim_perf_prctl(struct pmusim_perf* machine, int option);
 
 /* RDPMC in user mode. Fails with EPERM where the instruction would fault. */
 int pmusim_perf_rdpmc(struct pmusim_perf* machine, uint32_t counter, uint64_t* value);
