@@ -10,6 +10,7 @@
 #include "harness/cli/trial.h"
 #include "harness/cli/workers.h"
 #include "harness/exports/export.h"
+#include "harness/report/golden_trace.h"
 #include "harness/report/json_line.h"
 #include "harness/report/prose.h"
 #include "harness/support/files.h"
@@ -190,6 +191,12 @@ class Batch {
     const Trial trial{
         options_,          *setup, *image, variant.case_number, variant.case_label, targets,
         base_for(scenario)};
+    for (const ExportTarget& target : targets) {
+      outputs_.insert(target.path);
+    }
+    if (options_.update) {
+      outputs_.insert(golden_path(scenario.file));
+    }
     workers_.submit(trial.label(), [&] { return judged(guarded([&] { return conduct(trial); })); });
   }
 
@@ -198,7 +205,9 @@ class Batch {
     origins_.pop_front();
     std::string errors;
     for (const OutputFile& file : answer.files) {
-      errors += refusal_of([&] { write_with_folder(file); }).value_or(Answer{}).errors;
+      if (outputs_.contains(file.path)) {
+        errors += refusal_of([&] { write_with_folder(file); }).value_or(Answer{}).errors;
+      }
     }
     if (errors.empty()) {
       listener_(origin, answer);
@@ -217,6 +226,7 @@ class Batch {
   Options base_options_;
   Images base_images_;
   ExportPaths export_paths_;
+  std::set<fs::path> outputs_;  // A worker has run the driver, so it does not get to choose.
   std::deque<Origin> origins_;  // of the answers still to come
   Workers workers_;
 };

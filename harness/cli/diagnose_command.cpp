@@ -36,10 +36,34 @@ class Diagnostician {
         unpatched_images_(unpatched_options_),
         known_(std::move(known)) {}
 
-  Diagnosis examine(const std::filesystem::path& file) {
-    const Node document = load_document(file);
-    const Setup setup(read_scenario(document, file));
-    Driver& driver = driver_for(setup.scenario);
+  struct Input {
+    Node document;
+    Scenario scenario;
+    const DriverImage* unpatched = nullptr;
+    const DriverImage* image = nullptr;
+  };
+
+  // Builds its images, which this process can no longer do once it has run a driver.
+  Input prepare(const std::filesystem::path& file) {
+    Input input{load_document(file)};
+    const Scenario& scenario = input.scenario = Setup(read_scenario(input.document, file)).scenario;
+    if (!scenario.uses_kernel() || scenario.cpu_count > kMostDiagnosedCpus) {
+      throw InputError({file.string()},
+                       fmt::format("diagnose takes only scenarios for Linux, with up to {} CPUs",
+                                   kMostDiagnosedCpus));
+    }
+    Scenario stock = scenario;
+    stock.patches.clear();
+    input.unpatched = &unpatched_images_.get(stock);
+    input.image = &images_.get(scenario);
+    return input;
+  }
+
+  Diagnosis examine(const Input& input) {
+    const Node& document = input.document;
+    const std::filesystem::path& file = input.scenario.file;
+    const Setup setup(input.scenario);
+    Driver& driver = driver_for(input);
     Diagnosis diagnosis{run(setup, driver)};
     const Outcome& outcome = diagnosis.outcome;
     if (outcome.verdict != Verdict::fail) {
@@ -59,37 +83,38 @@ class Diagnostician {
  private:
   static Options without_patches(Options options) {
     options.patches.clear();
-    options.given["no-patch"];
     return options;
   }
 
   Driver& load(const DriverImage& image) {
-    if (std::exchange(loaded_, &image) != &image || !driver_) {
+    if (!driver_ || loaded_->files.elf != image.files.elf ||
+        loaded_->files.anchor_sources != image.files.anchor_sources) {
       driver_.emplace(image.files);
     }
+    loaded_ = &image;
     return *driver_;
   }
 
   // On a patched kernel a finding's scenario could fail by the patch's bug, and make that known.
-  Driver& driver_for(const Scenario& scenario) {
-    if (!scenario.uses_kernel() || scenario.cpu_count > kMostDiagnosedCpus) {
-      throw InputError({scenario.file.string()},
-                       fmt::format("diagnose takes only scenarios for Linux, with up to {} CPUs",
-                                   kMostDiagnosedCpus));
+  Driver& driver_for(const Input& input) {
+    if (studied_ != input.unpatched->files.hash) {
+      known_.study(load(*input.unpatched), platform_);
+      studied_ = input.unpatched->files.hash;
     }
-    if (const DriverImage& unpatched = unpatched_images_.get(scenario); studied_ != &unpatched) {
-      known_.study(load(unpatched), platform_);
-      studied_ = &unpatched;
-    }
-    return load(images_.get(scenario));
+    return load(*input.image);
   }
 
   Outcome run(const Setup& setup, Driver& driver) {
     if (std::optional<std::string> need = unmet_need(setup.scenario, *loaded_, driver)) {
       return {Verdict::skip, std::move(*need)};
     }
+    if (loaded_->why_untested) {
+      return {Verdict::inconclusive, *loaded_->why_untested};
+    }
     Machine machine(setup, driver, platform_, false);
-    return Runner(setup, machine).run();
+    Outcome outcome = Runner(setup, machine).run();
+    std::ranges::copy(loaded_->caveats, std::back_inserter(outcome.caveats));
+    return outcome;
   }
 
   void name(Diagnosis& diagnosis, const causes::Failure& failure, Driver& driver) {
@@ -104,7 +129,7 @@ class Diagnostician {
   model::Platform platform_{kMostDiagnosedCpus};
   std::optional<Driver> driver_;
   const DriverImage* loaded_ = nullptr;
-  const DriverImage* studied_ = nullptr;
+  std::string studied_;
 };
 
 std::string diagnosis_line(const std::string& file, const Diagnosis& diagnosis) {
@@ -145,15 +170,26 @@ std::string diagnosis_text(const std::string& file, const Diagnosis& diagnosis) 
 Status perform_diagnose(const Options& options) {
   const std::vector<std::string> folders = options.texts("known");
   Diagnostician diagnostician(options, causes::KnownFindings({folders.begin(), folders.end()}));
-  const auto answer_for = [&](const std::string& file) -> Answer {
-    const Diagnosis diagnosis = diagnostician.examine(file);
-    return {.status = diagnosis.known ? Status::passed : status_of(diagnosis.outcome.verdict),
-            .output = (options.json ? diagnosis_line : diagnosis_text)(file, diagnosis)};
+  const auto answer_for = [&](const Diagnostician::Input& input) -> Answer {
+    const Diagnosis diagnosis = diagnostician.examine(input);
+    return {
+        .status = diagnosis.known ? Status::passed : status_of(diagnosis.outcome.verdict),
+        .output = (options.json ? diagnosis_line : diagnosis_text)(input.scenario.file, diagnosis)};
   };
-  Status worst = Status::passed;
+  std::vector<std::pair<Answer, Diagnostician::Input>> queue;
   for (const BatchFile& file : batch_files(options)) {
-    const Answer answer =
-        file.refusal ? *file.refusal : guarded([&] { return answer_for(file.path); });
+    Diagnostician::Input input;
+    Answer refusal = file.refusal ? *file.refusal : guarded([&] {
+      input = diagnostician.prepare(file.path);
+      return Answer{};
+    });
+    queue.emplace_back(std::move(refusal), std::move(input));
+  }
+  Status worst = Status::passed;
+  for (const auto& entry : queue) {
+    const Answer answer = entry.first.status != Status::passed
+                              ? entry.first
+                              : guarded([&] { return answer_for(entry.second); });
     print(answer);
     worst = std::max(worst, answer.status);
   }

@@ -99,13 +99,18 @@ class Comparison {
 
   Status run() {
     const Schedule schedule = common_schedule();
+    const std::optional<std::string>& untested = images_[1].why_untested;
+    std::ranges::copy(images_[1].caveats, std::back_inserter(notes_));
+    if (untested) {
+      notes_.push_back(*untested);
+    }
     const auto traces =
         on_both([&](const DriverImage& image) { return trace_side(setup_, image, schedule); });
     const ComparedRun old_run = compared_run(images_[0], traces[0]);
     const ComparedRun new_run = compared_run(images_[1], traces[1]);
     const Parting parting(old_run, new_run);
     print({.output = options_.json ? json_of(parting) : text_of(parting)});
-    const bool is_cut_short = !old_run.reason.empty() || !new_run.reason.empty();
+    const bool is_cut_short = !old_run.reason.empty() || !new_run.reason.empty() || untested;
     return parting.exists() ? Status::failed : is_cut_short ? Status::inconclusive : Status::passed;
   }
 

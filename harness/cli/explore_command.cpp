@@ -11,6 +11,7 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/search_state.h"
 #include "harness/cli/trial.h"
+#include "harness/cli/workers.h"
 #include "harness/explore/search.h"
 #include "harness/report/json_line.h"
 #include "harness/scenario/scenario_reader.h"
@@ -79,11 +80,16 @@ class Explorer {
       : options_(options), plan_(plan), image_(image), budget_(budget) {}
 
   Status run(const std::vector<std::string>& caveats) {
-    constexpr double kShareToEstimate = 0.1;
-    const double estimate = estimate_schedules(plan_, [this] {
-      return budget_.seconds && elapsed() > *budget_.seconds * kShareToEstimate;
+    // This process writes the state and the outputs, so all that runs the driver is left to others.
+    const Answer survey = in_worker(label(), [this] {
+      return Answer{.output = fmt::to_string(estimate()), .summary = identity_of(plan_)};
     });
-    const std::string identity = identity_of(plan_);
+    if (survey.status != Status::passed) {
+      print(survey);
+      return survey.status;
+    }
+    const double estimate = std::stod(survey.output);
+    const std::string& identity = survey.summary;
     SearchState state(
         options_, identity, [this] { return bounded_identity(); }, plan_.shard, estimate);
     SearchBudget rest = state.rest_of(budget_);
@@ -94,15 +100,35 @@ class Explorer {
         plan_, state.start(), rest, workers_for(options_, estimate),
         [&](const Progress& settled, std::uint64_t schedules) { state.watch(settled, schedules); });
     state.finish(campaign);
-    Conclusion conclusion = conclude(plan_, campaign);
-    boost::json::object search = search_json(plan_, campaign, identity, estimate);
-    search["injections"] = boost::json::value_from(conclusion.injections);
-    std::vector<std::string>& all = conclusion.outcome.caveats = bound_caveats(search.at("bounds"));
-    all.insert(all.end(), caveats.begin(), caveats.end());
-    return report(conclusion, std::move(search));
+    const Answer answer = in_worker(label(), [&] {
+      Conclusion conclusion = conclude(plan_, campaign);
+      boost::json::object search = search_json(plan_, campaign, identity, estimate);
+      search["injections"] = boost::json::value_from(conclusion.injections);
+      std::vector<std::string>& all = conclusion.outcome.caveats =
+          bound_caveats(search.at("bounds"));
+      all.insert(all.end(), caveats.begin(), caveats.end());
+      return report(conclusion, std::move(search));
+    });
+    print(answer);
+    if (!answer.files.empty() && options_.has("out")) {
+      write_file(*options_.text("out"), answer.files.front().contents);
+    }
+    if (!answer.trace.empty() && options_.trace) {
+      write_file(*options_.trace, answer.trace);
+    }
+    return answer.status;
   }
 
  private:
+  const std::string& label() const { return options_.operands.front(); }
+
+  double estimate() const {
+    constexpr double kShareToEstimate = 0.1;
+    return estimate_schedules(plan_, [this] {
+      return budget_.seconds && elapsed() > *budget_.seconds * kShareToEstimate;
+    });
+  }
+
   double elapsed() const {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
   }
@@ -115,7 +141,7 @@ class Explorer {
   std::string bounded_identity() const {
     Plan bounded = plan_;
     bounded.bounds.tries_every_hit = false;
-    return identity_of(bounded);
+    return in_worker(label(), [&] { return Answer{.output = identity_of(bounded)}; }).output;
   }
 
   // Seen from the root, paths are absolute, so that `merge` or a script can put the text anywhere.
@@ -150,7 +176,7 @@ class Explorer {
             {"times", 1}};
   }
 
-  Status report(const Conclusion& conclusion, boost::json::object search) const {
+  Answer report(const Conclusion& conclusion, boost::json::object search) const {
     const std::unique_ptr<Setup> setup = plan_.variants.setup(conclusion.variant);
     const Trial trial{options_, *setup, image_, options_.case_number};
     const bool has_failed = conclusion.outcome.verdict == Verdict::fail;
@@ -167,16 +193,12 @@ class Explorer {
     boost::json::object json =
         outcome_json(*setup, result.outcome, provenance, plan_.driver.debug_info());
     json.insert(search.begin(), search.end());
-    print({.output = options_.json ? json_line(json)
-                                   : fmt::format("{}\n{}{}{}", result.report, search_summary(json),
-                                                 has_failed ? "\n" : "", reproducer)});
-    if (has_failed && options_.has("out")) {
-      write_file(*options_.text("out"), reproducer);
-    }
-    if (options_.trace) {
-      write_file(*options_.trace, result.trace);
-    }
-    return status_of(result.outcome.verdict);
+    return {.status = status_of(result.outcome.verdict),
+            .output = options_.json ? json_line(json)
+                                    : fmt::format("{}\n{}{}{}", result.report, search_summary(json),
+                                                  has_failed ? "\n" : "", reproducer),
+            .trace = result.trace,
+            .files = std::vector<OutputFile>(has_failed ? 1 : 0, {.contents = reproducer})};
   }
 
   const Options& options_;
@@ -197,7 +219,7 @@ Status explore(const Options& options) {
   Images images(options);
   const Trial trial{options, setup, images.get(setup.scenario), options.case_number};
   Driver driver(trial.image.files);
-  if (const std::optional<Outcome> skip = skip_for_needs(trial, driver)) {
+  if (const std::optional<Outcome> skip = outcome_without_a_run(trial, driver)) {
     const Provenance provenance = provenance_of(trial);
     print({.output = options.json
                          ? json_line(outcome_json(setup, *skip, provenance, driver.debug_info()))

@@ -86,7 +86,8 @@ boost::json::object hunt_result(const HuntPlan& plan, const std::string& cpu,
       violations.push_back(finding.at("violation"));
     }
   }
-  const std::optional<std::string> doubt = why_in_doubt(plan, totals);
+  const std::optional<std::string> doubt =
+      image.why_untested ? image.why_untested : why_in_doubt(plan, totals);
   const std::string identity = fmt::format("{} {} {} {}", plan.seed, plan.scenarios.value_or(0),
                                            plan.seconds.value_or(0), plan.fails_fast);
   boost::json::object result{
@@ -104,6 +105,7 @@ boost::json::object hunt_result(const HuntPlan& plan, const std::string& cpu,
       {"seconds", totals.seconds},
       {"complete", false},
       {"interrupted", totals.was_interrupted},
+      {"notes", boost::json::value_from(image.caveats)},
       {"violations", violations}};
   if (doubt) {
     result["reason"] = *doubt;
@@ -115,7 +117,7 @@ boost::json::object hunt_result(const HuntPlan& plan, const std::string& cpu,
 }
 
 Status perform_hunt(const Options& options) {
-  const HuntPlan plan = hunt_plan_of(options);
+  HuntPlan plan = hunt_plan_of(options);
   const Node cpu = hunted_cpu(options);
   if (options.has("known") && !options.patches.empty()) {
     throw InputError(
@@ -129,6 +131,9 @@ Status perform_hunt(const Options& options) {
   }
   Images images(options);
   const DriverImage& image = images.get({});
+  if (image.why_untested) {
+    plan.scenarios = 0;
+  }
   std::optional<DriverFiles> unpatched = unpatched_files(options);
   const auto started = std::chrono::steady_clock::now();
   hunt::Grounds grounds(cpu, image.files, std::move(unpatched), std::move(known));

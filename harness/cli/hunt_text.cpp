@@ -97,6 +97,9 @@ std::string hunt_text(const boost::json::object& result) {
       2);
   text += result.contains("reason") ? wrapped("  ", hunt_string(json, "reason"), 4) : "";
   text += wrapped("  ", hunt_string(json, "kernel"), 4);
+  for (const boost::json::value& note : result.at("notes").as_array()) {
+    text += wrapped("  note: ", note.as_string().c_str(), 4);
+  }
   text += wrapped(
       "  ",
       fmt::format("{} scenarios and {} schedules in {:.1f} s: a sample, not a proof",

@@ -57,6 +57,9 @@ std::string string_at(const boost::json::object& object, const char* key) {
 
 // A run that was cut short says nothing of the checks that it never came to.
 void StageReport::compare(Entry& entry) {
+  if (entry.is_untested()) {
+    return;
+  }
   const std::string verdict = string_at(entry.json, "verdict");
   entry.is_news = std::exchange(history_.verdicts[entry.origin.label], verdict) != verdict;
   const std::vector<FailedCheck> now = failures_in(entry.json);
@@ -108,7 +111,8 @@ Status StageReport::status_for_series() const {
   Status worst = Status::passed;
   for (const Entry& entry : entries_) {
     const bool is_patchs_doing =
-        stage_.number > 0 && (!entry.problem.empty() || !entry.broken.empty());
+        stage_.number > 0 &&
+        (!entry.problem.empty() || !entry.broken.empty() || entry.is_untested());
     if (is_patchs_doing || stage_.number == stage_.last_number) {
       worst = std::max(worst, entry.answer.status);
     }
@@ -175,6 +179,10 @@ std::vector<std::string> StageReport::changes(const Entry& entry) const {
 
 std::string StageReport::text(const Options& options) const {
   std::string text = heading();
+  if (const auto untested = std::ranges::find_if(entries_, &Entry::is_untested);
+      untested != entries_.end()) {
+    text += wrapped("     ", string_at(untested->json, "reason"), 7);
+  }
   for (const Entry& entry : entries_) {
     for (const std::string& line : changes(entry)) {
       text += wrapped("     ", line, 7);

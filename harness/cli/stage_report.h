@@ -60,6 +60,8 @@ class StageReport {
     std::vector<std::string> broken;
     std::string breakage;  // `broken` in words
     bool is_news = false;  // its verdict is not that of the stage before
+
+    bool is_untested() const { return json.contains("patch_in_image"); }
   };
 
   void compare(Entry& entry);

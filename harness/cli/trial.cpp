@@ -17,7 +17,7 @@ namespace {
 
 // One image is mapped at a time, so this comes before the trial's own.
 std::optional<Outcome> run_base(const Trial& trial, model::Platform& platform) {
-  if (trial.base == nullptr) {
+  if (trial.base == nullptr || trial.image.why_untested) {
     return std::nullopt;
   }
   Driver driver(trial.base->files);
@@ -35,7 +35,7 @@ std::optional<Outcome> run_base(const Trial& trial, model::Platform& platform) {
 }
 
 Result simulate(const Trial& trial, Driver& driver, model::Platform& platform) {
-  if (std::optional<Outcome> skipped = skip_for_needs(trial, driver)) {
+  if (std::optional<Outcome> skipped = outcome_without_a_run(trial, driver)) {
     return tell_skipped(trial, std::move(*skipped));
   }
   Machine machine(trial.setup, driver, platform, trial.options.tick_every_cycle);
@@ -59,6 +59,9 @@ std::string trial_json(const Trial& trial, const Result& result, const Judgement
   object["verdict"] = verdict_name(judgement.verdict);
   if (judgement.verdict == Verdict::inconclusive && !object.contains("reason")) {
     object["reason"] = judgement.summary;
+  }
+  if (trial.image.why_untested && judgement.verdict == Verdict::inconclusive) {
+    object["patch_in_image"] = false;
   }
   if (trial.case_number) {
     object["case"] = *trial.case_number;
@@ -108,8 +111,10 @@ std::vector<std::string> replay_command(const Options& options, const std::strin
   for (const std::string& flag : options.cflags) {
     command.push_back("--cflag=" + flag);
   }
-  if (options.has("no-patch")) {
-    command.emplace_back("--no-patch");
+  for (const std::string flag : {"no-patch", "trust-patch"}) {
+    if (options.has(flag)) {
+      command.push_back("--" + flag);
+    }
   }
   return command;
 }
@@ -127,9 +132,16 @@ Status status_of(Verdict verdict) {
                                             : Status::no_kernel;
 }
 
-std::optional<Outcome> skip_for_needs(const Trial& trial, const Driver& driver) {
-  const std::optional<std::string> reason = unmet_need(trial.setup.scenario, trial.image, driver);
-  return reason ? std::optional(Outcome{Verdict::skip, *reason}) : std::nullopt;
+std::optional<Outcome> outcome_without_a_run(const Trial& trial, const Driver& driver) {
+  if (std::optional<std::string> need = unmet_need(trial.setup.scenario, trial.image, driver)) {
+    return Outcome{Verdict::skip, std::move(*need)};
+  }
+  if (trial.image.why_untested) {
+    return Outcome{.verdict = Verdict::inconclusive,
+                   .reason = *trial.image.why_untested,
+                   .caveats = trial.image.caveats};
+  }
+  return std::nullopt;
 }
 
 Answer conduct(const Trial& trial) {

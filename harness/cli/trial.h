@@ -44,7 +44,7 @@ struct Result {
 
 // The parts of conduct(), for commands that come by an outcome in another way.
 Provenance provenance_of(const Trial& trial);
-std::optional<Outcome> skip_for_needs(const Trial& trial, const Driver& driver);
+std::optional<Outcome> outcome_without_a_run(const Trial& trial, const Driver& driver);
 Result tell_skipped(const Trial& trial, Outcome skipped);
 Result tell(const Trial& trial, Driver& driver, Machine& machine, Outcome outcome,
             const Provenance& provenance);

@@ -54,7 +54,9 @@ Result tell_skipped(const Trial& trial, Outcome skipped) {
   Result result{std::move(skipped)};
   result.report = summary_text(trial.setup, result.outcome, provenance_of(trial));
   for (const ExportTarget& target : trial.exports) {
-    result.warnings += warning(target, "not written: the scenario is skipped");
+    result.warnings += warning(target, result.outcome.verdict == Verdict::skip
+                                           ? "not written: the scenario is skipped"
+                                           : "not written: the scenario was not run");
   }
   return result;
 }
@@ -63,6 +65,7 @@ Result tell(const Trial& trial, Driver& driver, Machine& machine, Outcome outcom
             const Provenance& provenance) {
   const Setup& setup = trial.setup;
   Result result{std::move(outcome)};
+  std::ranges::copy(trial.image.caveats, std::back_inserter(result.outcome.caveats));
   std::optional<StepTable> table;
   std::optional<FullTrace> trace;
   std::optional<GoldenTrace> golden;

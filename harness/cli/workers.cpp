@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -35,8 +34,7 @@ bool send_value(const Descriptor& pipe, const Value& value) {
 template <typename Value>
 Value take_value(std::string_view& message) {
   Value value{};
-  std::memcpy(&value, message.data(), sizeof(value));
-  message.remove_prefix(sizeof(value));
+  message.remove_prefix(message.copy(reinterpret_cast<char*>(&value), sizeof(value)));
   return value;
 }
 
@@ -61,7 +59,7 @@ Answer opened(std::string_view message) {
   for (std::string* text : texts_of(answer)) {
     const auto size = take_value<std::size_t>(message);
     *text = message.substr(0, size);
-    message.remove_prefix(size);
+    message.remove_prefix(text->size());
   }
   return answer;
 }
@@ -127,6 +125,14 @@ void Workers::wait_until_running(unsigned most) {
       }
     }
   }
+}
+
+Answer in_worker(const std::string& label, const std::function<Answer()>& task) {
+  Answer result;
+  Workers workers(1, [&](const Answer& answer) { result = answer; });
+  workers.submit(label, task);
+  workers.finish();
+  return result;
 }
 
 }  // namespace pmusim::cli

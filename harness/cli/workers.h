@@ -35,4 +35,7 @@ class Workers {
   std::deque<Slot> slots_;
 };
 
+// Runs one task so. The driver can then not take away this process's rights; see confinement.h.
+Answer in_worker(const std::string& label, const std::function<Answer()>& task);
+
 }  // namespace pmusim::cli

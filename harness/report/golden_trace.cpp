@@ -9,8 +9,8 @@
 #include "harness/support/encoding.h"
 #include "harness/support/files.h"
 #include "harness/support/hash.h"
+#include "harness/support/line_diff.h"
 #include "harness/support/overloaded.h"
-#include "harness/support/process.h"
 #include "harness/support/strings.h"
 
 namespace pmusim {
@@ -89,15 +89,26 @@ std::string without_digests(std::string_view body) {
   return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
-std::string unified_diff(const std::string& label, const std::string& stored,
-                         const std::string& text) {
-  const TemporaryDirectory folder;
-  write_file(folder.path() / "stored", stored);
-  return run_command({.arguments = {"diff", "--unified", "--show-function-line=step [0-9]",
-                                    "--label", label, "--label", "this run", "stored", "-"},
-                      .directory = folder.path(),
-                      .input = text})
-      .output;
+// As with `diff -p`, each hunk's first line names the step that comes before it.
+std::string golden_diff(const std::string& name, const std::string& stored,
+                        const std::string& now) {
+  constexpr std::size_t kLongestHeading = 40;
+  const std::vector<std::string_view> old_lines = split(stored, '\n');
+  const std::string hunks = unified_diff(stored, now);
+  std::string text = fmt::format("--- {}\n+++ this run\n", name);
+  for (std::string_view rest = hunks; !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    text += line;
+    const std::size_t first = line.starts_with("@@ -") ? std::strtoul(&line[4], nullptr, 10) : 0;
+    for (std::size_t number = std::min(first, old_lines.size()); number > 1; --number) {
+      if (const std::string_view old = old_lines[number - 2]; old.find("step ") != old.npos) {
+        text += fmt::format(" {}", trimmed(old).substr(0, kLongestHeading));
+        break;
+      }
+    }
+    text += '\n';
+  }
+  return text;
 }
 
 }  // namespace
@@ -207,7 +218,7 @@ GoldenComparison compare_with_golden(const std::filesystem::path& golden, const 
   const GoldenParts old = parts_of(stored);
   const std::string whole = parts_of(text).body;
   const std::string body = stored.starts_with(kFirstHeader) ? without_digests(whole) : whole;
-  return {body == old.body ? "" : unified_diff(golden.string(), stored, old.head + body),
+  return {body == old.body ? "" : golden_diff(golden.string(), stored, old.head + body),
           old.release, body != whole};
 }
 

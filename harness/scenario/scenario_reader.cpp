@@ -189,7 +189,7 @@ Scenario read_scenario(const Node& root, const std::filesystem::path& file) {
   scenario.hardware = read_settings(root, "hardware");
   read_driver(scenario, root);
   read_kernel(scenario, root);
-  References references{.cpu_count = scenario.cpu_count};
+  References references{.cpu_count = scenario.cpu_count, .core_types = scenario.core_types};
   read_tasks(references.tasks, root);
   scenario.tasks = references.tasks.names();
   if (const Node* events = find_given(root, "events")) {

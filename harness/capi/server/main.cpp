@@ -8,6 +8,7 @@
 
 #include "harness/capi/server/perf_calls.h"
 #include "harness/capi/server/work.h"
+#include "harness/support/confinement.h"
 #include "harness/support/descriptor.h"
 
 namespace pmusim::capi {
@@ -121,6 +122,7 @@ int main() {
   // A closed pipe for progress, or a limit on the trace's size, is no reason to end.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  pmusim::enable_confinement(false);
   std::optional<Server> server;
   while (const std::optional<Message> request = receive_message(STDIN_FILENO)) {
     const pmusim::Descriptor passed(request->descriptor);

@@ -8,12 +8,11 @@
 
 #include "harness/capi/protocol/message.h"
 #include "harness/drivers/linux/builder/builder.h"
-#include "harness/support/files.h"
 
 namespace pmusim::capi {
 namespace {
 
-DriverFiles build_kernel(const Scenario& scenario) {
+DriverFiles build_kernel(const Scenario& scenario, std::vector<std::string>& untested_files) {
   linux_builder::Request request{.progress = [](std::string_view line) {
     std::fputs(fmt::format("pmusim: {}\n", line).c_str(), stderr);
   }};
@@ -24,23 +23,30 @@ DriverFiles build_kernel(const Scenario& scenario) {
     request.patches.emplace_back(patch.text);
   }
   const linux_builder::BuiltImage built = linux_builder::build(request);
+  untested_files = linux_builder::files_changed_only_outside({}, built.reach);
+  request.patches.clear();
+  if (!untested_files.empty() &&
+      !linux_builder::have_same_code(linux_builder::build(request).elf, built.elf)) {
+    untested_files.clear();
+  }
   return {.elf = built.elf,
           .sources = built.sources,
           .event_lists = built.event_lists,
-          .hash = built.hash};
+          .hash = built.hash,
+          .unpatched = built.unpatched};
 }
 
 }  // namespace
 
 Session::Session(Description description)
-    : trace_path_(std::move(description.trace)),
+    : trace_writer_(std::move(description.trace)),
       setup_(std::move(description.scenario)),
-      driver_(build_kernel(setup_.scenario)),
+      driver_(build_kernel(setup_.scenario, untested_files_)),
       platform_(setup_.scenario.cpu_count),
       findings_(setup_, driver_.debug_info()),
       machine_(setup_, driver_, platform_, false) {
   std::vector<record::Sink*> sinks = {&findings_};
-  if (trace_path_) {
+  if (trace_writer_) {
     sinks.push_back(&trace_.emplace(setup_, driver_));
   }
   machine_.set_sinks(sinks);
@@ -96,13 +102,21 @@ void Session::finish() {
     rings_.clear();
     machine_.run_until(machine_.stage_count());
     findings_.collect("at the end");
+    if (const std::optional<std::string> missing = machine_.not_modelled()) {
+      std::fputs(fmt::format("pmusim: {}\n", *missing).c_str(), stderr);
+    }
     if (trace_) {
-      write_file(*trace_path_, trace_->text());
+      trace_writer_->write(trace_->text());
     }
   }
   // Having no violations says nothing of a run that could not go on.
   if (findings_.all().empty() && machine_.ended_early()) {
     require_running();
+  }
+  if (findings_.all().empty() && !untested_files_.empty()) {
+    throw Failure(EIO,
+                  fmt::format("the patch changes kernel code, but none of it is in the image: {}",
+                              fmt::join(untested_files_, ", ")));
   }
 }
 

@@ -8,6 +8,7 @@
 #include "harness/capi/server/description.h"
 #include "harness/capi/server/findings.h"
 #include "harness/capi/server/shared_ring.h"
+#include "harness/capi/server/trace_writer.h"
 #include "harness/machine/controls.h"
 #include "harness/machine/machine.h"
 #include "harness/report/full_trace.h"
@@ -38,8 +39,9 @@ class Session {
  private:
   void require_running() const;
 
-  std::optional<std::filesystem::path> trace_path_;
+  std::optional<TraceWriter> trace_writer_;
   Setup setup_;
+  std::vector<std::string> untested_files_;  // if the patches change none of the image's code
   Driver driver_;
   model::Platform platform_;
   Findings findings_;

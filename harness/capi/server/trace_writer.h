@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+
+#include "harness/support/forked_job.h"
+
+namespace pmusim::capi {
+
+// Writes one file, once, for a server that has given up its own rights to run the driver. It is a
+// process of its own, so it must be made before that.
+class TraceWriter {
+ public:
+  explicit TraceWriter(const std::filesystem::path& path);
+
+  void write(std::string_view text);  // throws InputError
+
+ private:
+  std::optional<ForkedJob> job_;
+  Descriptor pipe_;  // closed first, which ends the job
+};
+
+}  // namespace pmusim::capi
