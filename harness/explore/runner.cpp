@@ -110,15 +110,15 @@ Outcome Runner::conclude(const Tally& tally) {
 
 Outcome Runner::run_stored(const StoredSchedule& stored) {
   const std::string& image = machine_.image_hash();
-  if (stored.image.text == image) {
-    return run_only(stored.schedule);
+  Outcome outcome = run_only(stored.schedule);
+  // Another image has its points elsewhere. A failure there is still one, but a pass shows nothing.
+  if (stored.image.text != image && outcome.verdict != Verdict::fail) {
+    outcome.verdict = Verdict::inconclusive;
+    outcome.reason = fmt::format(
+        "{}: this schedule was recorded on the image {}, and this is {}; `pmusim "
+        "explore` searches for it again",
+        to_string(stored.image.place), stored.image.text, image);
   }
-  Outcome outcome{
-      Verdict::inconclusive,
-      fmt::format("{}: this schedule was recorded on the image {}, and this is {}; `pmusim "
-                  "explore` searches for it again",
-                  to_string(stored.image.place), stored.image.text, image)};
-  outcome.schedule.points.resize(setup_.anywheres.size());
   return outcome;
 }
 

@@ -351,6 +351,14 @@ TEST_F(ExploreTest, AStoredScheduleHoldsForItsImageAlone) {
               HasSubstr("one point for each"));
 }
 
+TEST_F(ExploreTest, AStoredScheduleThatStillFailsOnAnotherImageIsAFailure) {
+  const std::string file = write(
+      "stored.yaml",
+      sampling_scenario("  - {read: A, during: [{at: anywhere, do: [{overflow: A}]}]}\n"
+                        "  - expect: {A.samples: 7}\nschedule: {image: another, points: [30]}\n"));
+  EXPECT_THAT(checks_failed(object(1, {"run", file})), ElementsAre("expect"));
+}
+
 TEST_F(ExploreTest, ShardsAddUpToTheWhole) {
   const Words search = {"explore", kNmiInsideRead, "--hits", "all"};
   const json::value whole = object(0, search);
