@@ -31,7 +31,9 @@ program libboost-context$boost-dev
 program libboost-json$boost-dev
 program libboost-program-options$boost-dev
 program libfmt-dev
-program libyaml-cpp-dev
+program libyaml-dev
+program libunistring-dev
+program libzydis-dev
 program libdw-dev
 program libelf-dev
 program libxxhash-dev
@@ -78,6 +80,7 @@ fuzz libclang-rt-dev
 lint clang-format clang-format
 lint clang-tidy clang-tidy
 lint shellcheck shellcheck
+lint eslint eslint
 END
 }
 

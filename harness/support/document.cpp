@@ -1,19 +1,16 @@
 #include "harness/support/document.h"
 
 #include <fmt/core.h>
-#include <yaml-cpp/eventhandler.h>
-#include <yaml-cpp/exceptions.h>
-#include <yaml-cpp/node/node.h>  // or clang-tidy takes the YAML::Node of parser.h for a slip
-#include <yaml-cpp/parser.h>
+#include <yaml.h>
 
 #include <algorithm>
-#include <istream>
 #include <map>
+#include <memory>
+#include <optional>
 #include <utility>
 
-#include "harness/support/encoding.h"
 #include "harness/support/files.h"
-#include "harness/support/stand_ins.h"
+#include "harness/support/look_alikes.h"
 #include "harness/support/strings.h"
 #include "harness/support/yaml_text.h"
 
@@ -23,95 +20,130 @@ namespace {
 constexpr std::size_t kMostValues = 250'000;  // with aliases expanded
 constexpr std::size_t kMostExpandedBytes = 2 * kMostDocumentBytes;
 
-// yaml-cpp gives the escapes \N and \_ in Latin-1.
-std::string with_escapes_in_utf8(std::string_view value) {
-  std::string text;
-  while (!value.empty()) {
-    const std::size_t length = character_length(value);
-    text += length == 0 ? "\xc2" : "";
-    text += value.substr(0, std::max<std::size_t>(length, 1));
-    value.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return text;
+std::string_view text_of(const void* text) {
+  return text == nullptr ? "" : static_cast<const char*>(text);
 }
 
-// Turns the parser's events into Nodes. yaml-cpp's own nodes would hide repeated keys.
-class NodeBuilder : public YAML::EventHandler {
+// Turns libyaml's events into Nodes, and counts them against the limits as they come.
+class NodeBuilder {
  public:
-  NodeBuilder(std::string_view source, std::string file)
-      : source_(source),
-        file_(std::move(file)),
-        line_breaks_(std::count(source.begin(), source.end(), '\n')) {
-    root_.place = {file_, 1, 1};
+  explicit NodeBuilder(const YamlText& source) : source_(source) {
+    root_.place = source.place_of({});
   }
 
   Node take_root() { return std::move(root_); }
-  const std::size_t& values() const { return nodes_; }
 
-  // The source's last line is not the user's.
-  Place place_of(const YAML::Mark& mark) const {
-    const bool is_in_file = mark.line >= 0 && mark.line < line_breaks_;
-    return is_in_file ? Place{file_, mark.line + 1, mark.column + 1} : open_place();
-  }
-
-  // Where the innermost unfinished list or map begins.
-  const Place& open_place() const { return open_.empty() ? root_.place : open_.back().node.place; }
-
-  void OnDocumentStart(const YAML::Mark& /*mark*/) override { ++documents_; }
-  void OnDocumentEnd() override {}
-
-  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    if (documents_ == 1) {  // else a closing "---" with nothing after it
-      add(counted(Node::Kind::null, mark), anchor);
+  void on_event(const yaml_event_t& event) {
+    const Place place = place_of(event.start_mark);
+    const auto& data = event.data;
+    if (event.type == YAML_DOCUMENT_START_EVENT) {
+      ++documents_;
+    } else if (event.type == YAML_ALIAS_EVENT) {
+      add_alias(std::string(text_of(data.alias.anchor)), place);
+    } else if (event.type == YAML_SCALAR_EVENT) {
+      add_scalar(event, place);
+    } else if (event.type == YAML_SEQUENCE_START_EVENT) {
+      begin(counted(Node::Kind::list, place), text_of(data.sequence_start.anchor),
+            data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE);
+    } else if (event.type == YAML_MAPPING_START_EVENT) {
+      begin(counted(Node::Kind::map, place), text_of(data.mapping_start.anchor),
+            data.mapping_start.style == YAML_FLOW_MAPPING_STYLE);
+    } else if (event.type == YAML_SEQUENCE_END_EVENT || event.type == YAML_MAPPING_END_EVENT) {
+      finish();
     }
   }
 
-  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    const auto found = anchors_.find(anchor);
-    if (found == anchors_.end()) {
-      throw InputError(place_of(mark), "an alias cannot stand inside the value it names");
+  // Says what the parser's error means to someone who has typed the file.
+  InputError syntax_error(const yaml_parser_t& parser) const {
+    const std::string_view context = text_of(parser.context);
+    const std::string_view problem = text_of(parser.problem);
+    const bool lacks_colon = context.ends_with("simple key");
+    const Place place = place_of(lacks_colon ? parser.context_mark : parser.problem_mark);
+    source_.refuse_paste_leftovers(place);
+    if (context.ends_with("quoted scalar") && problem.starts_with("found unexpected")) {
+      return {open_place(), fmt::format("a quote in this value, on line {}, is never closed",
+                                        parser.context_mark.line + 1)};
     }
-    count_tree(found->second, open_.size(), place_of(mark));
-    add(found->second, YAML::NullAnchor);
-  }
-
-  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                const std::string& value) override {
-    Node node = counted(Node::Kind::scalar, mark);
-    if (value.find('\0') != std::string::npos) {
-      throw InputError(node.place, "a value cannot hold a NUL character");
+    const bool is_grammar = parser.error == YAML_PARSER_ERROR;
+    if (!open_.empty() && open_.back().has_brackets &&
+        (is_grammar || problem.starts_with("block"))) {
+      return {open_place(), fmt::format("this '{}' is not closed, or a comma is missing inside it",
+                                        open_.back().node.kind == Node::Kind::map ? '{' : '[')};
     }
-    const bool may_have_escapes = value.find_first_of("\x85\xa0") != std::string::npos;
-    node.text = may_have_escapes ? with_escapes_in_utf8(value) : value;
-    count_bytes(node.text.size(), node.place);
-    const int quote = tag == "!" ? 1 : 0;
-    const std::size_t start = std::min<std::size_t>(mark.pos + quote, source_.size());
-    if (source_.substr(start).starts_with(value) && value.find('\n') == std::string::npos) {
-      node.text_column = node.place.column + quote;
+    if (source_.is_indented_by_tab(place.line)) {
+      return {place, "a tab indents this line; YAML needs spaces"};
     }
-    add(std::move(node), anchor);
+    if (is_grammar && open_.empty()) {
+      return {{place.file}, fmt::format("bad YAML: stray text on line {}", place.line)};
+    }
+    if (is_grammar || lacks_colon || problem.ends_with("not allowed in this context")) {
+      return {place,
+              "bad YAML: check this line's indentation, and put a value in quotes if it holds "
+              "braces or ': '"};
+    }
+    return {place, fmt::format("bad YAML: {}{}{}", problem, context.empty() ? "" : " ", context)};
   }
-
-  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                       YAML::EmitterStyle::value /*style*/) override {
-    open_.push_back({counted(Node::Kind::list, mark), anchor});
-  }
-  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                  YAML::EmitterStyle::value /*style*/) override {
-    open_.push_back({counted(Node::Kind::map, mark), anchor});
-  }
-  void OnSequenceEnd() override { finish(); }
-  void OnMapEnd() override { finish(); }
 
  private:
   struct Unfinished {
     Node node;
-    YAML::anchor_t anchor;
+    std::string anchor;
+    bool has_brackets;
     std::map<std::string, int> key_lines;
   };
 
-  Node counted(Node::Kind kind, const YAML::Mark& mark) {
-    Node node{kind, place_of(mark)};
+  // Where the innermost unfinished list or map begins.
+  const Place& open_place() const { return open_.empty() ? root_.place : open_.back().node.place; }
+
+  Place place_of(const yaml_mark_t& mark) const {
+    return source_.from(mark).empty() ? open_place() : source_.place_of(mark);
+  }
+
+  void add_alias(const std::string& anchor, const Place& place) {
+    const auto found = anchors_.find(anchor);
+    if (std::ranges::count(open_, anchor, &Unfinished::anchor) != 0 && found == anchors_.end()) {
+      throw InputError(place, "an alias cannot stand inside the value it names");
+    }
+    if (found == anchors_.end()) {
+      throw InputError(place, fmt::format("the anchor {} is not defined", in_quotes(anchor)));
+    }
+    count_tree(found->second, open_.size(), place);
+    add(found->second, "");
+  }
+
+  void add_scalar(const yaml_event_t& event, const Place& place) {
+    const auto& scalar = event.data.scalar;
+    const std::string_view value = text_of(scalar.value);
+    const bool is_plain = scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    if (is_plain && scalar.tag == nullptr &&
+        (value.empty() || value == "~" || value == "null" || value == "Null" || value == "NULL")) {
+      if (documents_ == 1) {  // else it is a closing "---" with nothing after it
+        add(counted(Node::Kind::null, place), text_of(scalar.anchor));
+      }
+      return;
+    }
+    Node node = counted(Node::Kind::scalar, place);
+    if (value.size() != scalar.length) {
+      throw InputError(place, "a value cannot hold a NUL character");
+    }
+    node.text = source_.restored(value);
+    count_bytes(node.text.size(), place);
+    check_punctuation_limit(node.text, place);
+    const std::string_view written = source_.from(event.start_mark);
+    const int quote = is_plain || written.empty() ? 0 : 1;
+    if (written.substr(quote).starts_with(node.text) && value.find('\n') == std::string::npos) {
+      node.text_column = place.column + quote;
+    }
+    add(std::move(node), text_of(scalar.anchor));
+  }
+
+  void begin(Node node, std::string_view anchor, bool has_brackets) {
+    open_.push_back({std::move(node), std::string(anchor), has_brackets});
+    anchors_.erase(open_.back().anchor);  // the name is being given anew
+  }
+
+  Node counted(Node::Kind kind, const Place& place) {
+    Node node{kind, place};
     if (documents_ > 1) {
       throw InputError(node.place, "a second YAML document begins here; a file holds only one");
     }
@@ -142,10 +174,10 @@ class NodeBuilder : public YAML::EventHandler {
     }
   }
 
-  void add(Node node, YAML::anchor_t anchor) {
-    if (anchor != YAML::NullAnchor) {
+  void add(Node node, std::string_view anchor) {
+    if (!anchor.empty()) {
       count_tree(node, 0, node.place);
-      anchors_[anchor] = node;
+      anchors_[std::string(anchor)] = node;
     }
     if (open_.empty()) {
       root_ = std::move(node);
@@ -157,7 +189,7 @@ class NodeBuilder : public YAML::EventHandler {
       return;
     }
     if (parent.kind == Node::Kind::map && node.kind == Node::Kind::null) {
-      node.place = parent.keys.back().place;  // the parser's mark is on whatever comes next
+      node.place = parent.keys.back().place;  // an empty value has no place of its own
     }
     parent.items.push_back(std::move(node));
   }
@@ -165,8 +197,7 @@ class NodeBuilder : public YAML::EventHandler {
   void add_key(Node key) {
     const std::string& name = key.scalar("a key");
     const std::string_view first_word = std::string_view(name).substr(0, name.find(' '));
-    if (first_word != name && character_length(name) == first_word.size() &&
-        !stand_in_remark(first_word).empty()) {
+    if (first_word != name && looks_like_list_dash(first_word)) {
       throw InputError(key.place,
                        "an item of a list starts with '-', not " + in_quotes(first_word));
     }
@@ -215,41 +246,40 @@ class NodeBuilder : public YAML::EventHandler {
     }
   }
 
-  std::string_view source_;
-  std::string file_;
-  std::ptrdiff_t line_breaks_;
+  const YamlText& source_;
   Node root_;
   std::vector<Unfinished> open_;
-  std::map<YAML::anchor_t, Node> anchors_;
+  std::map<std::string, Node> anchors_;
   std::size_t documents_ = 0;
   std::size_t nodes_ = 0;
   std::size_t bytes_ = 0;
 };
 
-InputError syntax_error(const YAML::Exception& error, const NodeBuilder& builder,
-                        std::string_view source) {
-  const Place place = builder.place_of(error.mark);
-  refuse_paste_debris(source, place);
-  if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
-    return {place, "a quote in or after this value is never closed"};
+// Gives nothing if the source has been respelled and needs another try.
+std::optional<Node> try_to_parse(YamlText& source) {
+  NodeBuilder builder(source);
+  const std::string bytes = source.for_parser();
+  yaml_parser_t parser;
+  if (yaml_parser_initialize(&parser) == 0) {
+    throw std::bad_alloc();
   }
-  if (error.msg == YAML::ErrorMsg::END_OF_MAP_FLOW) {
-    return {builder.open_place(), "this '{' is not closed, or a comma is missing inside it"};
+  const std::unique_ptr<yaml_parser_t, void (*)(yaml_parser_t*)> owner(&parser, yaml_parser_delete);
+  yaml_parser_set_input_string(&parser, reinterpret_cast<const yaml_char_t*>(bytes.data()),
+                               bytes.size());
+  for (yaml_event_t event; yaml_parser_parse(&parser, &event) != 0;) {
+    const std::unique_ptr<yaml_event_t, void (*)(yaml_event_t*)> held(&event, yaml_event_delete);
+    if (event.type == YAML_STREAM_END_EVENT) {
+      return builder.take_root();
+    }
+    builder.on_event(event);
   }
-  if (error.msg == YAML::ErrorMsg::END_OF_SEQ_FLOW) {
-    return {builder.open_place(), "this '[' is not closed, or a comma is missing inside it"};
+  if (parser.error == YAML_MEMORY_ERROR) {
+    throw std::bad_alloc();
   }
-  const std::string_view line = line_of(source, place.line);
-  if (line.find('\t') < line.find_first_not_of(" \t")) {
-    return {place, "a tab indents this line; YAML needs spaces"};
+  if (!source.respell(parser)) {
+    throw builder.syntax_error(parser);
   }
-  if (error.msg == YAML::ErrorMsg::END_OF_MAP || error.msg == YAML::ErrorMsg::END_OF_SEQ ||
-      error.msg == YAML::ErrorMsg::MAP_VALUE) {
-    return {place,
-            "bad YAML: check this line's indentation, and put a value in quotes if it holds braces "
-            "or ': '"};
-  }
-  return {place, "bad YAML: " + printable(error.msg)};
+  return std::nullopt;
 }
 
 }  // namespace
@@ -259,22 +289,12 @@ Node parse_document(std::string_view text, const std::string& file_name) {
     throw InputError({file_name}, fmt::format("the file is larger than the limit of {} bytes",
                                               kMostDocumentBytes));
   }
-  const std::string source = yaml_text(text, file_name);
-  NodeBuilder builder(source, file_name);
-  ReadAheadGuard guarded(source, file_name, builder.values());
-  std::istream stream(&guarded);
-  try {
-    YAML::Parser parser(stream);
-    // Bounded, because a stray comma makes the parser yield empty documents for ever.
-    for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {
-      if (documents == 2) {
-        throw InputError({file_name}, "bad YAML: stray text follows the document");
-      }
-    }
-  } catch (const YAML::Exception& error) {
-    throw syntax_error(error, builder, source);
+  YamlText source(text, file_name);
+  std::optional<Node> root;
+  while (!root) {
+    root = try_to_parse(source);
   }
-  return builder.take_root();
+  return std::move(*root);
 }
 
 Node load_document(const std::filesystem::path& path) {

@@ -8,6 +8,7 @@
 
 #include "harness/support/error.h"
 
+// Reads a YAML file into values that know their place in it.
 namespace pmusim {
 
 // A YAML value that remembers where it was written. Scalars stay text.

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 #include <iconv.h>
+#include <unistr.h>
 
 #include <array>
-#include <bit>
 #include <cstdint>
 
 #include "harness/support/error.h"
@@ -24,21 +24,13 @@ constexpr auto kWideMarks = std::to_array<std::pair<std::string_view, const char
     {"\xfe\xff", "UTF-16BE"},
 });
 
-bool looks_like_utf16(std::string_view bytes) {
-  return bytes.size() >= 4 && (bytes[0] == 0) != (bytes[1] == 0) &&
-         (bytes[0] == 0) == (bytes[2] == 0) && (bytes[1] == 0) == (bytes[3] == 0);
-}
-
 std::string converted_to_utf8(std::string bytes, const char* encoding, const Place& place) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    throw InputError(place, fmt::format("the file is {}; save it as UTF-8", encoding));
-  }
   std::string text(bytes.size() / 2 * 3, '\0');  // two bytes become three at most
   char* from = bytes.data();
   char* to = text.data();
   std::size_t unread = bytes.size();
   std::size_t room = text.size();
+  iconv_t converter = iconv_open("UTF-8", encoding);  // if it fails, so do the next two calls
   iconv(converter, &from, &unread, &to, &room);
   iconv_close(converter);
   if (unread != 0) {
@@ -52,25 +44,18 @@ std::string converted_to_utf8(std::string bytes, const char* encoding, const Pla
 
 }  // namespace
 
+Character take_character(std::string_view& text) {
+  ucs4_t code = 0;
+  const int length =
+      u8_mbtoucr(&code, reinterpret_cast<const std::uint8_t*>(text.data()), text.size());
+  const Character first{text.substr(0, length > 0 ? length : 1), length > 0 ? code : kNotUtf8};
+  text.remove_prefix(first.bytes.size());
+  return first;
+}
+
 std::size_t character_length(std::string_view bytes) {
-  constexpr std::array<char32_t, 5> kSmallest{0, 0, 0x80, 0x800, 0x10000};
-  const auto lead = static_cast<unsigned char>(bytes[0]);
-  const std::size_t length = std::countl_one(lead);
-  if (length == 0) {
-    return 1;
-  }
-  if (length == 1 || length > 4 || length > bytes.size()) {
-    return 0;
-  }
-  char32_t code = lead & (0x7f >> length);
-  for (const char next : bytes.substr(1, length - 1)) {
-    if ((next & 0xc0) != 0x80) {
-      return 0;
-    }
-    code = code << 6 | (next & 0x3f);
-  }
-  const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code < kSmallest[length] || code > 0x10ffff || is_surrogate ? 0 : length;
+  const Character first = take_character(bytes);
+  return first.code == kNotUtf8 ? 0 : first.bytes.size();
 }
 
 std::string decoded_text(std::string_view bytes, const std::string& file_name) {
@@ -80,7 +65,7 @@ std::string decoded_text(std::string_view bytes, const std::string& file_name) {
       return converted_to_utf8(std::string(bytes.substr(mark.size())), encoding, place);
     }
   }
-  if (looks_like_utf16(bytes)) {
+  if (bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0)) {
     throw InputError(place, "the file looks like UTF-16 with no byte order mark; save it as UTF-8");
   }
   while (bytes.starts_with(kUtf8Mark)) {
@@ -95,26 +80,23 @@ std::string normalized_text(std::string_view bytes, const std::string& file_name
   Place place{file_name, 1, 1};
   std::string text;
   while (!bytes.empty()) {
-    const auto lead = static_cast<unsigned char>(bytes[0]);
-    if (lead == '\r' || lead == '\n') {
-      bytes.remove_prefix(bytes.starts_with("\r\n") ? 2 : 1);
+    bytes.remove_prefix(bytes.starts_with("\r\n") ? 1 : 0);
+    const auto [character, code] = take_character(bytes);
+    const auto lead = static_cast<unsigned char>(character[0]);
+    if (code == '\r' || code == '\n') {
       text += '\n';
       ++place.line;
       place.column = 1;
-      continue;
-    }
-    if (lead < ' ' && lead != '\t') {
-      throw InputError(place, lead == 0 ? "a NUL byte; this is not a text file"
+    } else if (code < ' ' && code != '\t') {
+      throw InputError(place, code == 0 ? "a NUL byte; this is not a text file"
                                         : fmt::format("a control character, 0x{:02x}", lead));
-    }
-    const std::size_t length = character_length(bytes);
-    if (length == 0) {
+    } else if (code == kNotUtf8) {
       throw InputError(place,
                        fmt::format("the byte 0x{:02x} is not UTF-8; save the file as UTF-8", lead));
+    } else {
+      text += character;
+      place.column += static_cast<int>(character.size());
     }
-    text += bytes.substr(0, length);
-    bytes.remove_prefix(length);
-    place.column += static_cast<int>(length);
   }
   return text;
 }

@@ -4,7 +4,18 @@
 #include <string>
 #include <string_view>
 
+// Turns the bytes of a user's file into UTF-8 text.
 namespace pmusim {
+
+inline constexpr char32_t kNotUtf8 = 0x110000;
+
+struct Character {
+  std::string_view bytes;
+  char32_t code;
+};
+
+// Removes the first character, which must exist. A byte that starts none has the code kNotUtf8.
+Character take_character(std::string_view& text);
 
 // The length of the UTF-8 character that the bytes start with, or 0 if they start with none.
 std::size_t character_length(std::string_view bytes);

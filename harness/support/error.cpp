@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "harness/support/stand_ins.h"
+#include "harness/support/look_alikes.h"
 #include "harness/support/strings.h"
 
 namespace pmusim {
@@ -59,8 +59,7 @@ std::string unknown_word(std::string_view what, std::string_view word,
   if (valid.empty()) {
     return message;
   }
-  const bool is_explained =
-      !stand_in_remark(word).empty() || with_invisibles_named(std::string(word)) != word;
+  const bool is_explained = !look_alike_remark(word).empty() || with_invisibles_named(word) != word;
   if (!is_ascii(word) && !is_explained && std::all_of(valid.begin(), valid.end(), is_ascii)) {
     message += " (not all ASCII)";  // such as a Cyrillic letter that looks like a Latin one
   }

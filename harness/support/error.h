@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+// The errors that users see, and the places in their files that those name.
 namespace pmusim {
 
 // Where something stands in a user's file. Lines and columns count from 1; 0 is unknown.

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+// Reads and writes whole files.
 namespace pmusim {
 
 // Throws InputError, naming the path and the cause, if it is unreadable or over the limit.

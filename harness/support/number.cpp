@@ -4,16 +4,20 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/multiprecision/cpp_int.hpp>
+#include <boost/rational.hpp>
 #include <limits>
 #include <span>
-#include <utility>
+#include <stdexcept>
 
 #include "harness/support/strings.h"
 
 namespace pmusim {
 namespace {
 
-using WideInteger = __int128;
+// It throws std::overflow_error, so no spelling of a number can cost much time or memory.
+using WideInteger = boost::multiprecision::checked_int256_t;
+using Rational = boost::rational<WideInteger>;
 
 constexpr std::uint64_t kLargestNumber = std::numeric_limits<std::uint64_t>::max();
 constexpr unsigned kMostTermsInASum = 16;
@@ -43,18 +47,13 @@ constexpr auto kTimeUnits = std::to_array<NumberUnit>({{"ns", 1},
                                                        {"ms", 1'000'000},
                                                        {"s", kNanosecondsPerSecond}});
 
-struct Rational {
-  WideInteger top = 0;
-  WideInteger bottom = 1;
-};
-
 // Reads a sum of terms exactly, so that 1.5e3 is whole and 2^64-1 fits.
 class NumberReader {
  public:
   NumberReader(std::string_view text, const Place& place)
       : text_(text), rest_(text), place_(place) {}
 
-  Rational sum() {
+  Rational sum() try {
     rest_ = trimmed(rest_);
     Rational total = rest_.starts_with('-') ? Rational{} : term();
     for (unsigned terms = 1; !rest_.empty(); ++terms) {
@@ -65,14 +64,14 @@ class NumberReader {
       if (terms == kMostTermsInASum) {
         fail(fmt::format("is past the limit of {} terms in a sum", kMostTermsInASum));
       }
-      const Rational next = term();
-      total = reduced({plus(times(total.top, next.bottom), sign * times(next.top, total.bottom)),
-                       times(total.bottom, next.bottom)});
+      total += sign > 0 ? term() : -term();
     }
     if (has_time_ && has_plain_) {
       fail("mixes a time with a plain number");
     }
     return total;
+  } catch (const std::overflow_error&) {
+    fail_size();
   }
 
   Rational timeless_sum() {
@@ -84,16 +83,16 @@ class NumberReader {
   }
 
   std::uint64_t whole(const Rational& value) const {
-    if (value.top < 0) {
+    if (value.numerator() < 0) {
       fail("is negative");
     }
-    if (value.bottom != 1) {
+    if (value.denominator() != 1) {
       fail(has_time_ ? "is not a whole number of nanoseconds" : "is not a whole number");
     }
-    if (value.top > kLargestNumber) {
+    if (value.numerator() > kLargestNumber) {
       fail_size();
     }
-    return static_cast<std::uint64_t>(value.top);
+    return static_cast<std::uint64_t>(value.numerator());
   }
 
   bool has_time() const { return has_time_; }
@@ -105,19 +104,13 @@ class NumberReader {
  private:
   Rational term() {
     rest_ = trimmed(rest_);
-    Rational value = literal();
-    if (take("^")) {
-      const WideInteger exponent = digits(10).top;
-      value = {power(value.top, exponent), power(value.bottom, exponent)};
-    }
+    Rational value = power();
     if (take("/")) {
-      const Rational divisor = literal();
-      const WideInteger exponent = take("^") ? digits(10).top : 1;
-      value = {times(value.top, power(divisor.bottom, exponent)),
-               times(value.bottom, power(divisor.top, exponent))};
-      if (value.bottom == 0) {
+      const Rational divisor = power();
+      if (!divisor) {
         fail("divides by zero");
       }
+      value /= divisor;
     }
     rest_ = trimmed(rest_);
     const bool is_time = take_unit(kTimeUnits, value);
@@ -126,45 +119,60 @@ class NumberReader {
     }
     (is_time ? has_time_ : has_plain_) = true;
     rest_ = trimmed(rest_);
-    return reduced(value);
+    return value;
+  }
+
+  Rational power() {
+    const Rational base = literal();
+    return take("^") ? raised_to_exponent(base) : base;
   }
 
   Rational literal() {
     if (take("0x") || take("0X")) {
-      return {digits(16).top};
+      return digits(16).value;
     }
     if (take("0b")) {
-      return {digits(2).top};
+      return digits(2).value;
     }
-    Rational value{rest_.starts_with('.') ? 0 : digits(10).top};
+    Rational value = rest_.starts_with('.') ? WideInteger(0) : digits(10).value;
     if (take(".")) {
-      const Rational part = digits(10);
-      value = {plus(times(value.top, part.bottom), part.top), part.bottom};
+      const Digits decimals = digits(10);
+      value += Rational(decimals.value, decimals.scale);
     }
     if (take("e-") || take("E-")) {
-      value.bottom = times(value.bottom, power(10, digits(10).top));
+      value /= raised_to_exponent(10);
     } else if (take("e+") || take("E+") || take("e") || take("E")) {
-      value.top = times(value.top, power(10, digits(10).top));
+      value *= raised_to_exponent(10);
     }
     return value;
   }
 
-  // The digits' value, over the base raised to how many they are.
-  Rational digits(std::size_t base) {
+  // Reads the exponent. With one of 256, every base but 0 and 1 overflows already.
+  Rational raised_to_exponent(const Rational& base) {
+    const auto exponent = static_cast<unsigned>(std::min<WideInteger>(digits(10).value, 256));
+    return {pow(base.numerator(), exponent), pow(base.denominator(), exponent)};
+  }
+
+  struct Digits {
+    WideInteger value = 0;
+    WideInteger scale = 1;  // the base, raised to the number of digits
+  };
+
+  Digits digits(std::size_t base) {
     const std::string_view valid = std::string_view("0123456789abcdef").substr(0, base);
-    Rational value;
+    Digits read;
     for (; !rest_.empty(); rest_.remove_prefix(1)) {
       const std::size_t digit = valid.find(lower_case(rest_.substr(0, 1)));
       if (digit != std::string_view::npos) {
-        value = {plus(times(value.top, base), digit), times(value.bottom, base)};
-      } else if (rest_[0] != '_' || value.bottom == 1) {
+        read = {read.value * base + digit, read.scale * base};
+      } else if (rest_[0] != '_' || read.scale == 1) {
         break;
       }
     }
-    if (value.bottom == 1) {
+    if (read.scale == 1) {
       fail_form();
     }
-    return value;
+    return read;
   }
 
   bool take(std::string_view prefix) {
@@ -176,44 +184,11 @@ class NumberReader {
   bool take_unit(std::span<const NumberUnit> units, Rational& value) {
     for (const NumberUnit& unit : units) {
       if (take(unit.name)) {
-        value.top = times(value.top, unit.factor);
+        value *= WideInteger(unit.factor);
         return true;
       }
     }
     return false;
-  }
-
-  WideInteger plus(WideInteger a, WideInteger b) const {
-    if (__builtin_add_overflow(a, b, &a)) {
-      fail_size();
-    }
-    return a;
-  }
-
-  WideInteger times(WideInteger a, WideInteger b) const {
-    if (__builtin_mul_overflow(a, b, &a)) {
-      fail_size();
-    }
-    return a;
-  }
-
-  WideInteger power(WideInteger base, WideInteger exponent) const {
-    WideInteger result = 1;
-    for (; exponent > 0; exponent >>= 1) {
-      result = (exponent & 1) != 0 ? times(result, base) : result;
-      base = exponent > 1 ? times(base, base) : base;
-    }
-    return result;
-  }
-
-  static Rational reduced(const Rational& value) {
-    WideInteger a = value.bottom;
-    WideInteger b = value.top;
-    while (b != 0) {
-      a = std::exchange(b, a % b);
-    }
-    const WideInteger divisor = a < 0 ? -a : a;
-    return {value.top / divisor, value.bottom / divisor};
   }
 
   [[noreturn]] void fail_form() const {
@@ -245,25 +220,24 @@ std::uint64_t parse_number(std::string_view text, const Place& place) {
 }
 
 std::int64_t parse_signed_number(std::string_view text, const Place& place) {
-  constexpr WideInteger kBound = WideInteger{1} << 63;
   NumberReader reader(text, place);
   const Rational value = reader.timeless_sum();
-  if (value.bottom != 1) {
+  if (value.denominator() != 1) {
     reader.fail("is not a whole number");
   }
-  if (value.top < -kBound || value.top >= kBound) {
+  if (value.numerator() < INT64_MIN || value.numerator() > INT64_MAX) {
     reader.fail("does not fit in 64 signed bits");
   }
-  return static_cast<std::int64_t>(value.top);
+  return static_cast<std::int64_t>(value.numerator());
 }
 
 Fraction parse_fraction(std::string_view text, const Place& place) {
   NumberReader reader(text, place);
   const Rational value = reader.timeless_sum();
-  if (value.bottom > (1LL << 32)) {
+  if (value.denominator() > (1LL << 32)) {
     reader.fail("is too fine: the limit on a denominator is 2^32");
   }
-  return {reader.whole({value.top}), reader.whole({value.bottom})};
+  return {reader.whole(value.numerator()), reader.whole(value.denominator())};
 }
 
 Duration parse_duration(std::string_view text, const Place& place) {

@@ -5,6 +5,7 @@
 
 #include "harness/support/document.h"
 
+// Reads numbers, rates and times as users write them.
 namespace pmusim {
 
 struct Fraction {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+// Runs other programs and collects their output.
 namespace pmusim {
 
 // A program to run. No shell is involved, so arguments stay text.

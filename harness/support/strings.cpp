@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "harness/support/encoding.h"
-#include "harness/support/stand_ins.h"
+#include "harness/support/look_alikes.h"
 
 namespace pmusim {
 namespace {
 
-std::string with_letters_moved(std::string_view text, char from, char to) {
+std::string with_case_changed(std::string_view text, char from, char to) {
   std::string result(text);
   for (char& c : result) {
     if (c >= from && c <= from + ('z' - 'a')) {
@@ -23,11 +23,11 @@ std::string with_letters_moved(std::string_view text, char from, char to) {
 }  // namespace
 
 std::string lower_case(std::string_view text) {
-  return with_letters_moved(text, 'A', 'a');
+  return with_case_changed(text, 'A', 'a');
 }
 
 std::string upper_case(std::string_view text) {
-  return with_letters_moved(text, 'a', 'A');
+  return with_case_changed(text, 'a', 'A');
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -55,20 +55,17 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 std::string printable(std::string_view text) {
   std::string result;
   while (!text.empty()) {
-    const std::size_t length = character_length(text);
-    const std::string_view character = text.substr(0, std::max<std::size_t>(length, 1));
+    const auto [character, code] = take_character(text);
     const auto last = static_cast<unsigned char>(character.back());
-    const bool is_c1_control = length == 2 && character[0] == '\xc2' && last < 0xa0;
     if (last == '\n') {
       result += "\\n";
     } else if (last == '\t') {
       result += "\\t";
-    } else if (length == 0 || last < 0x20 || last == 0x7f || is_c1_control) {
+    } else if (code == kNotUtf8 || code < 0x20 || (code >= 0x7f && code < 0xa0)) {
       result += fmt::format("\\x{:02x}", last);
     } else {
       result += character;
     }
-    text.remove_prefix(character.size());
   }
   return result;
 }
@@ -80,7 +77,7 @@ std::string in_quotes(std::string_view word) {
     --cut;
   }
   const std::string shown = with_invisibles_named(printable(word.substr(0, cut)));
-  return fmt::format("'{}{}'{}", shown, cut < word.size() ? "..." : "", stand_in_remark(shown));
+  return fmt::format("'{}{}'{}", shown, cut < word.size() ? "..." : "", look_alike_remark(shown));
 }
 
 }  // namespace pmusim

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+// Small helpers for splitting text and showing it in messages.
 namespace pmusim {
 
 inline constexpr std::string_view kNoBreakSpace = "\xc2\xa0";

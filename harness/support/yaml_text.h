@@ -1,42 +1,44 @@
 #pragma once
 
-#include <cstddef>
-#include <sstream>
+#include <yaml.h>
+
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "harness/support/error.h"
 
-// What a file's text needs before yaml-cpp can be trusted with it.
 namespace pmusim {
 
-// The text as yaml-cpp must get it. Throws InputError.
-std::string yaml_text(std::string_view bytes, const std::string& file_name);
-
-// Lines count from 1. Empty past the end.
-std::string_view line_of(std::string_view text, int number);
-
-// Throws InputError if pasting has left something up to the fault that explains it.
-void refuse_paste_debris(std::string_view text, const Place& fault);
-
-// yaml-cpp reads to the end of any [...] or {...} that could be a key before it yields a value,
-// and keeps some 240 bytes for each punctuation mark meanwhile. This throws InputError once it has
-// read too many of them while `values` stood still.
-class ReadAheadGuard : public std::stringbuf {
+// The text of a YAML file: what libyaml gets to read, and the way back from its marks to the file.
+class YamlText {
  public:
-  ReadAheadGuard(const std::string& text, const std::string& file_name, const std::size_t& values);
+  YamlText(std::string_view bytes, const std::string& file_name);  // throws InputError
 
- protected:
-  std::streamsize xsgetn(char* bytes, std::streamsize most) override;
+  std::string for_parser() const;
+  // If the parser has stopped at a spelling that format 1 allows, respells that for the next try.
+  bool respell(const yaml_parser_t& parser);
+  // A scalar from the parser, with the characters that the file had.
+  std::string restored(std::string_view scalar) const;
+
+  Place place_of(const yaml_mark_t& mark) const;
+  std::string_view from(const yaml_mark_t& mark) const;  // to the end of the file
+  bool is_indented_by_tab(int line_number) const;
+
+  // Throws InputError if pasting has left something, up to a syntax error, that explains it.
+  void refuse_paste_leftovers(const Place& fault) const;
 
  private:
-  void count(char byte);
-
-  const std::size_t& values_;
-  std::size_t values_seen_ = 0;
-  std::size_t marks_ = 0;
-  char line_start_ = 0;  // the first character of this line that is not blank
-  Place place_;
+  std::string file_name_;
+  std::string text_;
+  std::u32string for_parser_;
+  std::vector<std::uint32_t> offsets_;  // of each character; libyaml counts those, and Place bytes
+  std::size_t bytes_retried_ = 0;
+  bool has_moved_characters_ = false;
 };
+
+// Throws InputError if one value has more punctuation marks and lines than the documented limit.
+void check_punctuation_limit(std::string_view value, const Place& place);
 
 }  // namespace pmusim

@@ -30,7 +30,7 @@ kernel_code_in() {
 check_contents() {
   local file package depends
   depends=$(dpkg-deb --field "$deb" Depends | tr -d ' ' | tr ',' '\n')
-  for package in 'libsystemc.*' 'libyaml-cpp.*' 'libdw1.*' gcc libc6-dev binutils make flex bison bc \
+  for package in 'libsystemc.*' 'libyaml-0.*' 'libdw1.*' gcc libc6-dev binutils make flex bison bc \
     patch coccinelle xz-utils curl; do
     grep --quiet --line-regexp "$package" <<<"$depends" || fail "it does not depend on $package"
   done

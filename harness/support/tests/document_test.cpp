@@ -47,6 +47,19 @@ TEST(Document, ReadsWideEncodingsThatHaveTheirMark) {
   }
 }
 
+TEST(Document, ReadsWhatFormatOneAllowsAndLibyamlDoesNot) {
+  const std::pair<const char*, const char*> texts[] = {
+      {"{a:, b:}", "{a: null, b: null}"},
+      {"- &a.b 1\n- &分岐 2\n- [*a.b, *分岐]", "[1, 2, [1, 2]]"},
+      {R"(["it\'s", 'a\''', "b:,"])", R"([it's, a\', "b:,"])"},
+      {"-\ta\n\t# b\n- \t[c]", "[a, [c]]"},
+      {"# \u0080\u2028a: b\n[c\u2028\uffff, d\u0085]", "[c\u2028\uffff, \"d\\x85\"]"}};
+  for (const auto& [text, expected] : texts) {
+    EXPECT_EQ(one_line(document_of(text)), expected);
+  }
+  EXPECT_EQ(to_string(document_of("{é:, b: 1}").require("b").place), "a.yaml:1:10");
+}
+
 TEST(Document, AnEscapeStillGivesANoBreakSpace) {
   EXPECT_EQ(document_of(R"("\_\xa0\N")").text, "\u00a0\u00a0\u0085");
 }
