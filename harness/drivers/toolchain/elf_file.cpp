@@ -55,7 +55,8 @@ std::vector<ElfFile::Symbol> ElfFile::symbols() const {
                            .address = entry.st_value,
                            .is_defined = entry.st_shndx != SHN_UNDEF,
                            .is_local = GELF_ST_BIND(entry.st_info) == STB_LOCAL,
-                           .is_weak = GELF_ST_BIND(entry.st_info) == STB_WEAK});
+                           .is_weak = GELF_ST_BIND(entry.st_info) == STB_WEAK,
+                           .section_index = entry.st_shndx});
       }
     }
   }
@@ -86,10 +87,33 @@ std::vector<ElfFile::Section> ElfFile::sections() const {
       sections.push_back({elf_strptr(elf_.get(), names, header->sh_name), header->sh_size,
                           header->sh_type == SHT_NOBITS
                               ? std::string_view()
-                              : bytes().substr(header->sh_offset, header->sh_size)});
+                              : bytes().substr(header->sh_offset, header->sh_size),
+                          elf_ndxscn(section), (header->sh_flags & SHF_EXECINSTR) != 0});
     }
   }
   return sections;
+}
+
+std::map<std::uint64_t, std::string_view> ElfFile::relocations(const Section& section) const {
+  std::map<std::uint64_t, std::string_view> names;
+  for (Elf_Scn* table = elf_nextscn(elf_.get(), nullptr); table != nullptr;
+       table = elf_nextscn(elf_.get(), table)) {
+    const Elf64_Shdr* header = elf64_getshdr(table);
+    if (header == nullptr || header->sh_type != SHT_RELA || header->sh_info != section.index) {
+      continue;
+    }
+    Elf_Scn* symbols = elf_getscn(elf_.get(), header->sh_link);
+    GElf_Rela entry;
+    GElf_Sym symbol;
+    for (int index = 0;
+         gelf_getrela(elf_getdata(table, nullptr), index, &entry) != nullptr &&
+         gelf_getsym(elf_getdata(symbols, nullptr), GELF_R_SYM(entry.r_info), &symbol) != nullptr;
+         ++index) {
+      const char* name = elf_strptr(elf_.get(), elf64_getshdr(symbols)->sh_link, symbol.st_name);
+      names[entry.r_offset] = name == nullptr ? "" : name;
+    }
+  }
+  return names;
 }
 
 }  // namespace pmusim

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,7 @@ class ElfFile {
     bool is_defined;
     bool is_local;
     bool is_weak;
+    std::size_t section_index;
   };
 
   struct Segment {
@@ -30,6 +32,8 @@ class ElfFile {
     std::string_view name;
     std::uint64_t size;
     std::string_view contents;  // empty if it is all zeros
+    std::size_t index;
+    bool is_code;
   };
 
   explicit ElfFile(const std::filesystem::path& path);  // throws BuildError
@@ -38,7 +42,9 @@ class ElfFile {
   std::uint64_t entry() const;
   std::vector<Symbol> symbols() const;    // those that name code or data
   std::vector<Segment> segments() const;  // those that are loaded
-  std::vector<Section> sections() const;  // likewise
+  std::vector<Section> sections() const;  // those that are loaded
+  // The symbol that each relocation of a section names, by its offset in the section.
+  std::map<std::uint64_t, std::string_view> relocations(const Section& section) const;
 
  private:
   std::unique_ptr<Elf, int (*)(Elf*)> elf_;

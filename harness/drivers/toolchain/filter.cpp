@@ -112,8 +112,9 @@ class Filter {
   }
 
   void on_label(std::string_view label) {
-    // Only code that falls through passes these rows, so they must not share the label's address.
-    if (is_jump_target(label) && std::exchange(has_row_without_code_, false)) {
+    // Only code that falls through passes these line table entries, so they must not share the
+    // label's address.
+    if (is_jump_target(label) && std::exchange(has_line_entry_without_code_, false)) {
       is_mark_due_ = true;
       place_due_mark();
     }
@@ -138,7 +139,7 @@ class Filter {
     if (SectionTracker::changes_section(word)) {
       sections_.follow(word, arguments);
     } else if (word == ".loc") {
-      has_row_without_code_ = true;
+      has_line_entry_without_code_ = true;
     } else if (word.starts_with(".cfi_")) {
       on_frame_directive(word, arguments);
     }
@@ -165,7 +166,7 @@ class Filter {
     if (!in_inline_assembly_) {
       place_due_mark();
     }
-    has_row_without_code_ = false;
+    has_line_entry_without_code_ = false;
     if (closes_loop_without_point(instruction)) {
       rewriter_.add_point();
     }
@@ -210,7 +211,7 @@ class Filter {
   int macro_depth_ = 0;
   bool in_inline_assembly_ = false;
   bool is_mark_due_ = false;
-  bool has_row_without_code_ = false;  // a .loc since the last instruction
+  bool has_line_entry_without_code_ = false;  // a .loc since the last instruction
 };
 
 }  // namespace

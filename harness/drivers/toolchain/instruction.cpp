@@ -118,15 +118,19 @@ bool Instruction::is_privileged() const {
                              is_one_of(operands_.back(), {"%ds", "%es", "%fs", "%gs", "%ss"});
   return loads_segment || !trap().empty() ||
          std::any_of(operands_.begin(), operands_.end(), is_system_operand) ||
-         is({"cli",      "sti",      "pushf",    "popf",       "hlt",    "in",        "out",
-             "ins",      "outs",     "int",      "iret",       "lret",   "lcall",     "ljmp",
-             "lgdt",     "lidt",     "lldt",     "ltr",        "sgdt",   "sidt",      "sldt",
-             "str",      "lmsw",     "smsw",     "clts",       "invd",   "wbinvd",    "wbnoinvd",
-             "invpcid",  "invept",   "invvpid",  "swapgs",     "stac",   "clac",      "std",
-             "rdfsbase", "rdgsbase", "wrfsbase", "wrgsbase",   "xgetbv", "xsetbv",    "rdpkru",
-             "wrpkru",   "rdpid",    "rdrand",   "rdseed",     "verw",   "vmcall",    "vmmcall",
-             "vmread",   "vmwrite",  "vmxon",    "vmxoff",     "tpause", "serialize", "movdir64b",
-             "enqcmds",  "wruss",    "clzero",   "tilerelease"});
+         is({"cli",       "sti",       "pushf",    "popf",     "hlt",      "in",
+             "out",       "ins",       "outs",     "int",      "iret",     "lret",
+             "lcall",     "ljmp",      "lgdt",     "lidt",     "lldt",     "ltr",
+             "sgdt",      "sidt",      "sldt",     "str",      "lmsw",     "smsw",
+             "clts",      "invd",      "wbinvd",   "wbnoinvd", "invpcid",  "invept",
+             "invvpid",   "swapgs",    "stac",     "clac",     "std",      "rdfsbase",
+             "rdgsbase",  "wrfsbase",  "wrgsbase", "xgetbv",   "xsetbv",   "rdpkru",
+             "wrpkru",    "rdpid",     "rdrand",   "rdseed",   "verw",     "vmcall",
+             "vmmcall",   "vmread",    "vmwrite",  "vmxon",    "vmxoff",   "tpause",
+             "serialize", "movdir64b", "enqcmds",  "wruss",    "clzero",   "tilerelease",
+             "lsl",       "lar",       "verr",     "rdpru",    "umonitor", "umwait",
+             "vmlaunch",  "vmresume",  "vmptrld",  "vmptrst",  "vmclear",  "vmrun",
+             "vmload",    "vmsave"});
 }
 
 std::string_view spelled_instruction(std::string_view bytes) {

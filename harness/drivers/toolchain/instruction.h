@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+// Tells the rewriter what an instruction does, from its assembly text.
 namespace pmusim::toolchain {
 
 struct MemoryOperand {
@@ -13,7 +14,7 @@ struct MemoryOperand {
   bool may_store = false;
 };
 
-// One instruction in AT&T syntax, as a compiler or objdump writes it. It points into its text.
+// One instruction in AT&T syntax, as a compiler writes it. It points into its text.
 class Instruction {
  public:
   explicit Instruction(std::string_view text);
@@ -31,7 +32,7 @@ class Instruction {
   std::optional<MemoryOperand> memory_operand() const;
   // The PMUSIM_RANGE_ description of a string instruction; else 0.
   unsigned string_range() const;
-  // The trap that the machine carries it out in, such as "rdmsr"; else empty.
+  // The trap that stands in for it, such as "rdmsr"; else empty.
   std::string_view trap() const;
   // It must not run as it is: it would fault in a process, or reach the host's own state.
   bool is_privileged() const;

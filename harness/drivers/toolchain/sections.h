@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+// Follows the section directives of assembly text, to tell which code gets instrumented.
 namespace pmusim::toolchain {
 
 // Code that is not instrumented: it never runs, the real kernel patches it away, or its size is

@@ -8,7 +8,7 @@
 
 #include "harness/support/strings.h"
 
-// The GNU assembler's syntax, as far as the filter and the verifier need it.
+// The GNU assembler's syntax, as far as the filter needs it.
 namespace pmusim::toolchain {
 
 // Each of these removes its result from the front of `text`.

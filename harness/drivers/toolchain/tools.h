@@ -8,6 +8,7 @@
 #include "harness/support/embedded_file.h"
 #include "harness/support/sandbox.h"
 
+// Runs the compiler, the assembler and the linker, and writes the files that they read.
 namespace pmusim {
 
 std::span<const EmbeddedFile> driver_headers();

@@ -1,73 +1,151 @@
 #include "harness/drivers/toolchain/verifier.h"
 
+#include <Zydis/Zydis.h>
 #include <fmt/core.h>
 
-#include <string>
+#include <algorithm>
+#include <span>
 #include <string_view>
+#include <utility>
 
-#include "harness/drivers/toolchain/instruction.h"
+#include "harness/drivers/toolchain/elf_file.h"
 #include "harness/drivers/toolchain/sections.h"
-#include "harness/drivers/toolchain/syntax.h"
-#include "harness/drivers/toolchain/tools.h"
 #include "harness/support/error.h"
 
 namespace pmusim::toolchain {
 namespace {
 
-std::string_view between(std::string_view text, std::string_view before, std::string_view after) {
-  text.remove_prefix(text.find(before) + before.size());
-  return text.substr(0, text.rfind(after));
+// Besides those of ring 0, these reach the host's own state, or must trap into the machine.
+constexpr ZydisInstructionCategory kSystemCategories[] = {
+    ZYDIS_CATEGORY_SYSTEM,     ZYDIS_CATEGORY_SYSCALL,   ZYDIS_CATEGORY_IO,
+    ZYDIS_CATEGORY_IOSTRINGOP, ZYDIS_CATEGORY_VTX,       ZYDIS_CATEGORY_XSAVE,
+    ZYDIS_CATEGORY_XSAVEOPT,   ZYDIS_CATEGORY_RDWRFSGS,  ZYDIS_CATEGORY_RDPID,
+    ZYDIS_CATEGORY_RDRAND,     ZYDIS_CATEGORY_RDSEED,    ZYDIS_CATEGORY_PKU,
+    ZYDIS_CATEGORY_WAITPKG,    ZYDIS_CATEGORY_SERIALIZE, ZYDIS_CATEGORY_CLZERO,
+    ZYDIS_CATEGORY_AMX_TILE};
+constexpr ZydisMnemonic kSystemMnemonics[] = {
+    ZYDIS_MNEMONIC_FXSAVE,    ZYDIS_MNEMONIC_FXSAVE64, ZYDIS_MNEMONIC_FXRSTOR,
+    ZYDIS_MNEMONIC_FXRSTOR64, ZYDIS_MNEMONIC_CPUID,    ZYDIS_MNEMONIC_PAUSE,
+    ZYDIS_MNEMONIC_UD0,       ZYDIS_MNEMONIC_UD1,      ZYDIS_MNEMONIC_UD2,
+    ZYDIS_MNEMONIC_STD,       ZYDIS_MNEMONIC_MONITORX, ZYDIS_MNEMONIC_MWAITX};
+
+// These name an address and leave its contents alone.
+constexpr ZydisInstructionCategory kHintCategories[] = {
+    ZYDIS_CATEGORY_WIDENOP, ZYDIS_CATEGORY_PREFETCH, ZYDIS_CATEGORY_PREFETCHWT1,
+    ZYDIS_CATEGORY_CLFLUSHOPT, ZYDIS_CATEGORY_CLWB};
+
+struct Decoded {
+  ZydisDecodedInstruction instruction;
+  ZydisDecodedOperand all_operands[ZYDIS_MAX_OPERAND_COUNT];
+
+  // With the implied ones.
+  std::span<const ZydisDecodedOperand> operands() const {
+    return {all_operands, instruction.operand_count};
+  }
+};
+
+bool is_written(const ZydisDecodedOperand& operand) {
+  return (operand.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0;
 }
 
-bool is_hook_for(const MemoryOperand& memory, std::string_view thunk) {
-  return (thunk.starts_with("__pmusim_driver_") || thunk.starts_with("__pmusim_service_")) &&
-         thunk.ends_with("_percpu") == memory.is_percpu &&
-         (!memory.may_store || thunk.find("_store") != std::string_view::npos);
+bool is_on_stack(const ZydisDecodedOperandMem& memory) {
+  return (memory.base == ZYDIS_REGISTER_RSP || memory.base == ZYDIS_REGISTER_RBP) &&
+         memory.segment != ZYDIS_REGISTER_GS;
 }
 
-// `thunk` is what the last instruction but one called; the last one undid the site's push.
-std::string_view flaw_of(const Instruction& instruction, std::string_view thunk) {
-  if (instruction.is({"(bad)", ".byte", "fs", "gs"})) {
-    return "cannot be decoded";
+bool reaches_host_segment(const ZydisDecodedOperand& operand) {
+  if (operand.type == ZYDIS_OPERAND_TYPE_REGISTER) {
+    return is_written(operand) &&
+           ZydisRegisterGetClass(operand.reg.value) == ZYDIS_REGCLASS_SEGMENT;
   }
-  if (instruction.is_privileged()) {
-    return "is privileged and has no trap";
+  return operand.type == ZYDIS_OPERAND_TYPE_MEMORY && operand.mem.segment == ZYDIS_REGISTER_FS;
+}
+
+bool is_privileged(const Decoded& decoded) {
+  const ZydisDecodedInstruction& instruction = decoded.instruction;
+  const ZydisAccessedFlags& flags = *instruction.cpu_flags;
+  const bool uses_interrupt_flag =
+      ((flags.tested | flags.modified | flags.set_0 | flags.set_1) & ZYDIS_CPUFLAG_IF) != 0;
+  return instruction.mnemonic != ZYDIS_MNEMONIC_INT3 &&  // the kernel pads code with it
+         ((instruction.attributes & ZYDIS_ATTRIB_IS_PRIVILEGED) != 0 || uses_interrupt_flag ||
+          instruction.meta.branch_type == ZYDIS_BRANCH_TYPE_FAR ||
+          std::ranges::count(kSystemCategories, instruction.meta.category) != 0 ||
+          std::ranges::count(kSystemMnemonics, instruction.mnemonic) != 0 ||
+          std::ranges::any_of(decoded.operands(), reaches_host_segment));
+}
+
+bool has_hook(const Decoded& decoded, std::string_view thunk) {
+  const ZydisInstructionCategory category = decoded.instruction.meta.category;
+  if (category == ZYDIS_CATEGORY_STRINGOP) {
+    return thunk == "__pmusim_range";
   }
-  const auto memory = instruction.memory_operand();
-  const bool is_hooked = instruction.string_range() != 0 ? thunk == "__pmusim_range"
-                                                         : !memory || is_hook_for(*memory, thunk);
-  return is_hooked ? "" : "touches memory and has no hook";
+  if (std::ranges::count(kHintCategories, category) != 0 ||
+      decoded.instruction.mnemonic == ZYDIS_MNEMONIC_CLFLUSH) {
+    return true;
+  }
+  return std::ranges::all_of(decoded.operands(), [&](const ZydisDecodedOperand& operand) {
+    if (operand.type != ZYDIS_OPERAND_TYPE_MEMORY || operand.mem.type == ZYDIS_MEMOP_TYPE_AGEN ||
+        is_on_stack(operand.mem)) {
+      return true;
+    }
+    return (thunk.starts_with("__pmusim_driver_") || thunk.starts_with("__pmusim_service_")) &&
+           thunk.ends_with("_percpu") == (operand.mem.segment == ZYDIS_REGISTER_GS) &&
+           (!is_written(operand) || thunk.find("_store") != std::string_view::npos);
+  });
+}
+
+[[noreturn]] void refuse(const ElfFile& file, const ElfFile::Section& section, std::size_t offset,
+                         std::string_view flaw) {
+  ElfFile::Symbol function{.name = section.name};
+  for (const ElfFile::Symbol& symbol : file.symbols()) {
+    if (symbol.section_index == section.index && symbol.address <= offset &&
+        symbol.address >= function.address) {
+      function = symbol;
+    }
+  }
+  const std::string_view code = section.contents.substr(offset);
+  ZydisDisassembledInstruction shown;
+  const bool is_shown = ZYAN_SUCCESS(
+      ZydisDisassembleATT(ZYDIS_MACHINE_MODE_LONG_64, offset, code.data(), code.size(), &shown));
+  throw BuildError(fmt::format(
+      "{}: '{}' {}; write it as a plain instruction, not as bytes or in an assembler macro",
+      function.name, is_shown ? shown.text : "(bad)", flaw));
+}
+
+void verify_section(const ElfFile& file, const ElfFile::Section& section) {
+  ZydisDecoder decoder;
+  ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+  const auto relocations = file.relocations(section);
+  // A hook's call is two instructions before its access. The one between restores the stack.
+  std::string_view last_callee;
+  std::string_view thunk;
+  Decoded decoded;
+  for (std::size_t at = 0; at < section.contents.size(); at += decoded.instruction.length) {
+    const std::string_view code = section.contents.substr(at);
+    if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, code.data(), code.size(), &decoded.instruction,
+                                           decoded.all_operands))) {
+      refuse(file, section, at, "cannot be decoded");
+    }
+    if (is_privileged(decoded)) {
+      refuse(file, section, at, "is privileged and has no trap");
+    }
+    if (!has_hook(decoded, thunk)) {
+      refuse(file, section, at, "touches memory and has no hook");
+    }
+    const auto callee = decoded.instruction.mnemonic == ZYDIS_MNEMONIC_CALL
+                            ? relocations.find(at + decoded.instruction.raw.imm[0].offset)
+                            : relocations.end();
+    thunk = std::exchange(last_callee, callee == relocations.end() ? "" : callee->second);
+  }
 }
 
 }  // namespace
 
 void verify(const std::filesystem::path& object) {
-  const std::string listing = run_tool({"objdump", "--disassemble", "--reloc", "--wide",
-                                        "--no-show-raw-insn", absolute(object).string()},
-                                       {.readable = {object}});
-  bool is_checked = false;
-  std::string_view function;
-  std::string_view last_callee;
-  std::string_view callee_before_last;
-  for (std::string_view rest = listing; !rest.empty();) {
-    std::string_view line = take_line(rest);
-    if (line.starts_with("Disassembly of section ")) {
-      is_checked = !is_left_alone(between(line, "section ", ":"));
-    } else if (line.ends_with(">:")) {
-      function = between(line, "<", ">:");
-    } else if (is_checked && !take_label(line).empty() && !line.starts_with("R_X86_64")) {
-      const std::string_view text = trimmed(line.substr(0, line.find_first_of("#\t")));
-      const Instruction instruction(text);
-      if (const std::string_view flaw = flaw_of(instruction, callee_before_last); !flaw.empty()) {
-        throw BuildError(fmt::format(
-            "{}: '{}' {}; write it as a plain instruction, not as bytes or in an assembler macro",
-            function, text, flaw));
-      }
-      constexpr std::string_view kCallRelocation = "R_X86_64_PLT32\t";
-      callee_before_last = last_callee;
-      last_callee = line.find(kCallRelocation) == std::string_view::npos
-                        ? std::string_view()
-                        : between(line, kCallRelocation, "-0x");
+  const ElfFile file(object);
+  for (const ElfFile::Section& section : file.sections()) {
+    if (section.is_code && !is_left_alone(section.name)) {
+      verify_section(file, section);
     }
   }
 }

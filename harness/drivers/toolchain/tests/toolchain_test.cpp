@@ -134,6 +134,64 @@ TEST_F(ToolchainTest, RefusesWhatSlipsPastTheFilter) {
               HasSubstr("has no hook"));
 }
 
+TEST_F(ToolchainTest, RefusesAccessesThatTheRewriterCannotSeeInTheText) {
+  for (const char* text : {"xlatb", "movq %gs:8(%rbp), %rax", "maskmovq %mm0, %mm1"}) {
+    EXPECT_THAT(error_of(text), HasSubstr("has no hook")) << text;
+  }
+  EXPECT_THAT(error_of("f: nop; g: .byte 0x06"), HasSubstr("g: '(bad)' cannot be decoded"));
+}
+
+TEST_F(ToolchainTest, RefusesEveryKindOfPrivilegedInstructionInAMacro) {
+  for (const std::string text : {"cli",
+                                 "sti",
+                                 "pushfq",
+                                 "popfq",
+                                 "std",
+                                 "cpuid",
+                                 "rdtsc",
+                                 "rdtscp",
+                                 "rdpmc",
+                                 "pause",
+                                 "ud2",
+                                 "hlt",
+                                 "iretq",
+                                 "lretq",
+                                 "int $4",
+                                 "syscall",
+                                 "swapgs",
+                                 "stac",
+                                 "inb $1, %al",
+                                 "outsb",
+                                 "mov %cr3, %rax",
+                                 "mov %rax, %db7",
+                                 "mov %eax, %ds",
+                                 "mov %fs:0, %rax",
+                                 "rdrand %eax",
+                                 "rdgsbase %rax",
+                                 "xgetbv",
+                                 "rdpkru",
+                                 "mwait",
+                                 "monitorx",
+                                 "vmcall",
+                                 "vmmcall",
+                                 "str %eax",
+                                 "verw %ax",
+                                 "fxsave (%rsp)",
+                                 "xsave (%rsp)",
+                                 "serialize",
+                                 "tpause %eax"}) {
+    EXPECT_THAT(error_of(".macro m\n" + text + "\n.endm\nm"), HasSubstr("is privileged")) << text;
+  }
+}
+
+TEST_F(ToolchainTest, AcceptsWhatNeedsNoHook) {
+  EXPECT_EQ(error_of("endbr64; int3; cld; lahf; mov %ds, %eax; nopl (%rax); prefetchw (%rax)\n"
+                     "prefetcht0 (%rax); clflush (%rax); clwb (%rax); lea (%rax), %rax; leave\n"
+                     "ds incl 8(%rbp); mov (%r13), %eax; mfence; ret"),
+            "");
+  EXPECT_EQ(error_of("lsl %eax, %eax; rdpru; umwait %eax; vmlaunch"), "") << "these get a trap";
+}
+
 TEST_F(ToolchainTest, InstrumentsRepeatedAndConditionalBlocks) {
   EXPECT_EQ(error_of(".rept 3; incl (%rax); .endr; .if 0; hlt; .else; rdmsr; .endif\n"
                      "movabsq 0x123456789a, %rax; repne scasb"),
