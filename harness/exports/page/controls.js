@@ -48,7 +48,7 @@ function zoom(factor, around = (shown[0] + shown[1]) / 2) {
   show(...shown.map((edge) => around + (edge - around) * factor));
 }
 
-const moveBy = (share) => show(...shown.map((edge) => edge + share * (shown[1] - shown[0])));
+const panBy = (share) => show(...shown.map((edge) => edge + share * (shown[1] - shown[0])));
 const showInstants = (instants) => show(...instants.map((at) => positions[at]));
 
 const xOf = (event) => event.clientX - chart.getBoundingClientRect().left;
@@ -69,7 +69,7 @@ function showTip(event) {
 chart.addEventListener("pointerdown", (event) => { drag = { x: event.clientX, hasMoved: false }; });
 chart.addEventListener("pointermove", (event) => {
   if (drag && event.buttons === 1 && (drag.hasMoved || Math.abs(event.clientX - drag.x) > 3)) {
-    moveBy((drag.x - event.clientX) / (time.right - time.left));
+    panBy((drag.x - event.clientX) / (time.right - time.left));
     drag = { x: event.clientX, hasMoved: true };
   }
   showTip(event);
@@ -93,12 +93,12 @@ chart.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   ({
     "+": () => zoom(0.5), "-": () => zoom(2), 0: () => show(0, 1),
-    ArrowLeft: () => moveBy(-0.2), ArrowRight: () => moveBy(0.2),
+    ArrowLeft: () => panBy(-0.2), ArrowRight: () => panBy(0.2),
   })[event.key]?.();
 });
 byId("overview").addEventListener("click", (event) => {
   const middle = (xOf(event) - time.left) / (time.right - time.left);
-  moveBy((middle - (shown[0] + shown[1]) / 2) / (shown[1] - shown[0]));
+  panBy((middle - (shown[0] + shown[1]) / 2) / (shown[1] - shown[0]));
 });
 byId("whole").addEventListener("click", () => show(0, 1));
 byId("focus").addEventListener("click", () => showInstants(aroundDivergence(1, 1)));
