@@ -101,11 +101,10 @@ class NodeBuilder {
 
   void add_alias(const std::string& anchor, const Place& place) {
     const auto found = anchors_.find(anchor);
-    if (std::ranges::count(open_, anchor, &Unfinished::anchor) != 0 && found == anchors_.end()) {
-      throw InputError(place, "an alias cannot stand inside the value it names");
-    }
     if (found == anchors_.end()) {
-      throw InputError(place, fmt::format("the anchor {} is not defined", in_quotes(anchor)));
+      throw InputError(place, std::ranges::count(open_, anchor, &Unfinished::anchor) != 0
+                                  ? "an alias cannot stand inside the value it names"
+                                  : "the anchor of this alias is not defined");
     }
     count_tree(found->second, open_.size(), place);
     add(found->second, "");

@@ -58,13 +58,8 @@ std::string yaml_scalar(const std::string& text) {
   if (!needs_yaml_quotes(text)) {
     return text;
   }
-  std::string escaped;
-  for (const char c : text) {
-    if (c == '"' || c == '\\') {
-      escaped += '\\';
-    }
-    escaped += c;
-  }
+  const std::string escaped =
+      boost::replace_all_copy(boost::replace_all_copy(text, "\\", "\\\\"), "\"", "\\\"");
   return '"' + boost::replace_all_copy(printable(escaped), kNoBreakSpace, "\\xa0") + '"';
 }
 

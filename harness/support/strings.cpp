@@ -3,31 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include "harness/support/encoding.h"
 #include "harness/support/look_alikes.h"
 
 namespace pmusim {
-namespace {
-
-std::string with_case_changed(std::string_view text, char from, char to) {
-  std::string result(text);
-  for (char& c : result) {
-    if (c >= from && c <= from + ('z' - 'a')) {
-      c = static_cast<char>(c - from + to);
-    }
-  }
-  return result;
-}
-
-}  // namespace
 
 std::string lower_case(std::string_view text) {
-  return with_case_changed(text, 'A', 'a');
+  return boost::to_lower_copy(std::string(text), std::locale::classic());
 }
 
 std::string upper_case(std::string_view text) {
-  return with_case_changed(text, 'a', 'A');
+  return boost::to_upper_copy(std::string(text), std::locale::classic());
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -57,10 +45,8 @@ std::string printable(std::string_view text) {
   while (!text.empty()) {
     const auto [character, code] = take_character(text);
     const auto last = static_cast<unsigned char>(character.back());
-    if (last == '\n') {
-      result += "\\n";
-    } else if (last == '\t') {
-      result += "\\t";
+    if (code == '\n' || code == '\t') {
+      result += code == '\n' ? "\\n" : "\\t";
     } else if (code == kNotUtf8 || code < 0x20 || (code >= 0x7f && code < 0xa0)) {
       result += fmt::format("\\x{:02x}", last);
     } else {

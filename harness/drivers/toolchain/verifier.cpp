@@ -34,16 +34,6 @@ constexpr ZydisInstructionCategory kHintCategories[] = {
     ZYDIS_CATEGORY_WIDENOP, ZYDIS_CATEGORY_PREFETCH, ZYDIS_CATEGORY_PREFETCHWT1,
     ZYDIS_CATEGORY_CLFLUSHOPT, ZYDIS_CATEGORY_CLWB};
 
-struct Decoded {
-  ZydisDecodedInstruction instruction;
-  ZydisDecodedOperand all_operands[ZYDIS_MAX_OPERAND_COUNT];
-
-  // With the implied ones.
-  std::span<const ZydisDecodedOperand> operands() const {
-    return {all_operands, instruction.operand_count};
-  }
-};
-
 bool is_written(const ZydisDecodedOperand& operand) {
   return (operand.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0;
 }
@@ -61,8 +51,8 @@ bool reaches_host_segment(const ZydisDecodedOperand& operand) {
   return operand.type == ZYDIS_OPERAND_TYPE_MEMORY && operand.mem.segment == ZYDIS_REGISTER_FS;
 }
 
-bool is_privileged(const Decoded& decoded) {
-  const ZydisDecodedInstruction& instruction = decoded.instruction;
+bool is_privileged(const ZydisDisassembledInstruction& decoded) {
+  const ZydisDecodedInstruction& instruction = decoded.info;
   const ZydisAccessedFlags& flags = *instruction.cpu_flags;
   const bool uses_interrupt_flag =
       ((flags.tested | flags.modified | flags.set_0 | flags.set_1) & ZYDIS_CPUFLAG_IF) != 0;
@@ -71,71 +61,64 @@ bool is_privileged(const Decoded& decoded) {
           instruction.meta.branch_type == ZYDIS_BRANCH_TYPE_FAR ||
           std::ranges::count(kSystemCategories, instruction.meta.category) != 0 ||
           std::ranges::count(kSystemMnemonics, instruction.mnemonic) != 0 ||
-          std::ranges::any_of(decoded.operands(), reaches_host_segment));
+          std::ranges::any_of(std::span(decoded.operands, decoded.info.operand_count),
+                              reaches_host_segment));
 }
 
-bool has_hook(const Decoded& decoded, std::string_view thunk) {
-  const ZydisInstructionCategory category = decoded.instruction.meta.category;
+bool has_hook(const ZydisDisassembledInstruction& decoded, std::string_view thunk) {
+  const ZydisInstructionCategory category = decoded.info.meta.category;
   if (category == ZYDIS_CATEGORY_STRINGOP) {
     return thunk == "__pmusim_range";
   }
   if (std::ranges::count(kHintCategories, category) != 0 ||
-      decoded.instruction.mnemonic == ZYDIS_MNEMONIC_CLFLUSH) {
+      decoded.info.mnemonic == ZYDIS_MNEMONIC_CLFLUSH) {
     return true;
   }
-  return std::ranges::all_of(decoded.operands(), [&](const ZydisDecodedOperand& operand) {
-    if (operand.type != ZYDIS_OPERAND_TYPE_MEMORY || operand.mem.type == ZYDIS_MEMOP_TYPE_AGEN ||
-        is_on_stack(operand.mem)) {
-      return true;
-    }
-    return (thunk.starts_with("__pmusim_driver_") || thunk.starts_with("__pmusim_service_")) &&
-           thunk.ends_with("_percpu") == (operand.mem.segment == ZYDIS_REGISTER_GS) &&
-           (!is_written(operand) || thunk.find("_store") != std::string_view::npos);
-  });
+  return std::ranges::all_of(
+      std::span(decoded.operands, decoded.info.operand_count),
+      [&](const ZydisDecodedOperand& operand) {
+        if (operand.type != ZYDIS_OPERAND_TYPE_MEMORY ||
+            operand.mem.type == ZYDIS_MEMOP_TYPE_AGEN || is_on_stack(operand.mem)) {
+          return true;
+        }
+        return (thunk.starts_with("__pmusim_driver_") || thunk.starts_with("__pmusim_service_")) &&
+               thunk.ends_with("_percpu") == (operand.mem.segment == ZYDIS_REGISTER_GS) &&
+               (!is_written(operand) || thunk.find("_store") != std::string_view::npos);
+      });
 }
 
-[[noreturn]] void refuse(const ElfFile& file, const ElfFile::Section& section, std::size_t offset,
-                         std::string_view flaw) {
-  ElfFile::Symbol function{.name = section.name};
+std::string_view function_at(const ElfFile& file, const ElfFile::Section& section, std::size_t at) {
+  ElfFile::Symbol last{.name = section.name};
   for (const ElfFile::Symbol& symbol : file.symbols()) {
-    if (symbol.section_index == section.index && symbol.address <= offset &&
-        symbol.address >= function.address) {
-      function = symbol;
+    if (symbol.section_index == section.index && symbol.address <= at &&
+        symbol.address >= last.address) {
+      last = symbol;
     }
   }
-  const std::string_view code = section.contents.substr(offset);
-  ZydisDisassembledInstruction shown;
-  const bool is_shown = ZYAN_SUCCESS(
-      ZydisDisassembleATT(ZYDIS_MACHINE_MODE_LONG_64, offset, code.data(), code.size(), &shown));
-  throw BuildError(fmt::format(
-      "{}: '{}' {}; write it as a plain instruction, not as bytes or in an assembler macro",
-      function.name, is_shown ? shown.text : "(bad)", flaw));
+  return last.name;
 }
 
 void verify_section(const ElfFile& file, const ElfFile::Section& section) {
-  ZydisDecoder decoder;
-  ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-  const auto relocations = file.relocations(section);
+  auto relocations = file.relocations(section);
   // A hook's call is two instructions before its access. The one between restores the stack.
   std::string_view last_callee;
   std::string_view thunk;
-  Decoded decoded;
-  for (std::size_t at = 0; at < section.contents.size(); at += decoded.instruction.length) {
+  ZydisDisassembledInstruction decoded;
+  for (std::size_t at = 0; at < section.contents.size(); at += decoded.info.length) {
     const std::string_view code = section.contents.substr(at);
-    if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, code.data(), code.size(), &decoded.instruction,
-                                           decoded.all_operands))) {
-      refuse(file, section, at, "cannot be decoded");
+    const bool is_valid = ZYAN_SUCCESS(
+        ZydisDisassembleATT(ZYDIS_MACHINE_MODE_LONG_64, at, code.data(), code.size(), &decoded));
+    const std::string_view flaw = !is_valid                  ? "cannot be decoded"
+                                  : is_privileged(decoded)   ? "is privileged and has no trap"
+                                  : has_hook(decoded, thunk) ? ""
+                                                             : "touches memory and has no hook";
+    if (!flaw.empty()) {
+      throw BuildError(fmt::format(
+          "{}: '{}' {}; write it as a plain instruction, not as bytes or in an assembler macro",
+          function_at(file, section, at), is_valid ? decoded.text : "(bad)", flaw));
     }
-    if (is_privileged(decoded)) {
-      refuse(file, section, at, "is privileged and has no trap");
-    }
-    if (!has_hook(decoded, thunk)) {
-      refuse(file, section, at, "touches memory and has no hook");
-    }
-    const auto callee = decoded.instruction.mnemonic == ZYDIS_MNEMONIC_CALL
-                            ? relocations.find(at + decoded.instruction.raw.imm[0].offset)
-                            : relocations.end();
-    thunk = std::exchange(last_callee, callee == relocations.end() ? "" : callee->second);
+    const bool is_call = decoded.info.mnemonic == ZYDIS_MNEMONIC_CALL;
+    thunk = std::exchange(last_callee, is_call ? relocations[at + 1] : "");
   }
 }
 
