@@ -75,7 +75,7 @@ class NumberReader {
   }
 
   Rational timeless_sum() {
-    const Rational value = sum();
+    Rational value = sum();
     if (has_time_) {
       fail("is a time, but a plain number goes here");
     }
