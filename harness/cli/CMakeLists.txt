@@ -1,13 +1,14 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(pmusim ${sources})
 pmusim_compile_options(pmusim)
+pmusim_headers(pmusim PRIVATE .)
 target_compile_definitions(pmusim PRIVATE PMUSIM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(pmusim PRIVATE pmusim_report pmusim_exports pmusim_campaign pmusim_shrink
-                                     pmusim_hunt pmusim_profile pmusim_linux_builder
+target_link_libraries(pmusim PRIVATE pmusim_report pmusim_exports pmusim_shards pmusim_shrink
+                                     pmusim_hunt pmusim_profile pmusim_kernels
                                      pmusim_c_builder Boost::program_options)
 set_target_properties(pmusim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-pmusim_tests(cli LIBRARIES pmusim_support pmusim_linux_builder Boost::json)
+pmusim_tests(cli LIBRARIES pmusim_support pmusim_kernels Boost::json)
 if(BUILD_TESTING)
   add_dependencies(cli_tests pmusim)
   target_compile_definitions(cli_tests PRIVATE PMUSIM_PROGRAM="$<TARGET_FILE:pmusim>")

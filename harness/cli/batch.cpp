@@ -9,7 +9,7 @@
 #include "harness/cli/chosen_case.h"
 #include "harness/cli/trial.h"
 #include "harness/cli/workers.h"
-#include "harness/exports/export.h"
+#include "harness/report/exports/export.h"
 #include "harness/report/golden_trace.h"
 #include "harness/report/json_line.h"
 #include "harness/report/prose.h"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "harness/exports/junit.h"
-#include "harness/exports/ktap.h"
+#include "harness/report/exports/junit.h"
+#include "harness/report/exports/ktap.h"
 #include "harness/report/prose.h"
 #include "harness/support/files.h"
 #include "harness/support/strings.h"

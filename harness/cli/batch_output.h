@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "harness/cli/batch.h"
-#include "harness/exports/test_result.h"
+#include "harness/report/exports/test_result.h"
 
 namespace pmusim::cli {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "harness/drivers/linux/builder/builder.h"
+#include "harness/kernels/builder.h"
 
 namespace pmusim::cli {
 
@@ -19,7 +19,7 @@ std::vector<OptionInfo> driver_options_and(const std::vector<OptionInfo>& own) {
   std::vector<OptionInfo> options = {
       {"kernel", "KERNEL",
        fmt::format("a version, a tree, TREE@REV or a tarball (default {})",
-                   linux_builder::kDefaultKernel)},
+                   kernels::kDefaultKernel)},
       {"patch", "FILE",
        "apply a diff, mails, a folder, a quilt series, BASE..HEAD, a .cocci rule, or - for "
        "standard input; repeatable",

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "harness/cli/commands.h"
-#include "harness/drivers/linux/builder/download.h"
-#include "harness/profile/profile_loader.h"
+#include "harness/kernels/sources/download.h"
+#include "harness/scenario/profile/profile_loader.h"
 #include "harness/support/process.h"
 #include "harness/support/strings.h"
 
@@ -70,7 +70,7 @@ std::string completions_of(std::string_view kind, std::vector<std::string> words
   if (kind == "CPU") {
     words = builtin_profiles();
   } else if (kind == "KERNEL") {
-    for (const linux_builder::Series& series : linux_builder::kSeries) {
+    for (const kernels::Series& series : kernels::kSeries) {
       words.emplace_back(series.name);
     }
   }

@@ -4,8 +4,8 @@
 
 #include "harness/cli/answer.h"
 #include "harness/drivers/image/gdb_bridge.h"
-#include "harness/explore/runner.h"
 #include "harness/report/stop_plan.h"
+#include "harness/run/runner.h"
 
 namespace pmusim::cli {
 namespace {
@@ -109,7 +109,7 @@ void replay_under_gdb(const Options& options, const Setup& setup, const DriverIm
   Driver driver(image.files);
   driver.image().keep_marks_armed();
   model::Platform platform(setup.scenario.cpu_count);
-  Machine machine(setup, driver, platform, options.tick_every_cycle);
+  Simulation machine(setup, driver, platform, options.tick_every_cycle);
   Runner runner(setup, machine);
   const Outcome outcome = runner.run();
   const Violation* headline =

@@ -5,16 +5,16 @@
 #include <boost/json/value.hpp>
 #include <utility>
 
-#include "harness/causes/known_findings.h"
 #include "harness/cli/batch.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/images.h"
 #include "harness/cli/trial.h"
-#include "harness/explore/runner.h"
 #include "harness/report/json_line.h"
 #include "harness/report/prose.h"
+#include "harness/run/runner.h"
 #include "harness/scenario/scenario_reader.h"
-#include "harness/shrink/shrink.h"
+#include "harness/search/shrink/shrink.h"
+#include "harness/search/triage/known_findings.h"
 #include "harness/support/strings.h"
 
 namespace pmusim::cli {
@@ -111,7 +111,7 @@ class Diagnostician {
     if (loaded_->why_untested) {
       return {Verdict::inconclusive, *loaded_->why_untested};
     }
-    Machine machine(setup, driver, platform_, false);
+    Simulation machine(setup, driver, platform_, false);
     Outcome outcome = Runner(setup, machine).run();
     std::ranges::copy(loaded_->caveats, std::back_inserter(outcome.caveats));
     return outcome;

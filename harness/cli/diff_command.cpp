@@ -9,10 +9,10 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/images.h"
 #include "harness/cli/workers.h"
-#include "harness/explore/runner.h"
 #include "harness/report/json_line.h"
 #include "harness/report/parting.h"
 #include "harness/report/prose.h"
+#include "harness/run/runner.h"
 #include "harness/support/strings.h"
 
 namespace pmusim::cli {
@@ -66,7 +66,7 @@ struct DiffBench {
 
   Driver driver;
   model::Platform platform;
-  Machine machine;
+  Simulation machine;
 };
 
 boost::json::value search_side(const Setup& setup, const DriverImage& image) {

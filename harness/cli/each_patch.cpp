@@ -6,9 +6,9 @@
 
 #include "harness/cli/batch_output.h"
 #include "harness/cli/stage_report.h"
-#include "harness/drivers/linux/builder/series.h"
-#include "harness/exports/junit.h"
-#include "harness/exports/ktap.h"
+#include "harness/kernels/patches/series.h"
+#include "harness/report/exports/junit.h"
+#include "harness/report/exports/ktap.h"
 #include "harness/support/error.h"
 #include "harness/support/files.h"
 
@@ -29,7 +29,7 @@ std::vector<Stage> stages_of(const Options& options) {
   std::vector<Stage> stages(1);
   for (const std::string& patch : options.patches) {
     const std::vector<std::string> earlier = stages.back().patches;
-    for (const auto& [subject, path] : linux_builder::series_of(patch)) {
+    for (const auto& [subject, path] : kernels::series_of(patch)) {
       Stage& stage = stages.emplace_back(Stage{stages.size(), 0, subject, earlier});
       stage.patches.push_back(path);
     }

@@ -3,20 +3,20 @@
 #include <boost/json.hpp>
 #include <chrono>
 
-#include "harness/campaign/conclusion.h"
-#include "harness/campaign/result_json.h"
-#include "harness/campaign/summary.h"
-#include "harness/campaign/unused_keys.h"
 #include "harness/cli/chosen_case.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/search_state.h"
 #include "harness/cli/trial.h"
 #include "harness/cli/workers.h"
-#include "harness/explore/search.h"
 #include "harness/report/json_line.h"
+#include "harness/run/schedules/search.h"
 #include "harness/scenario/scenario_reader.h"
 #include "harness/scenario/values.h"
-#include "harness/shrink/reproducer.h"
+#include "harness/search/explore/conclusion.h"
+#include "harness/search/explore/result_json.h"
+#include "harness/search/explore/summary.h"
+#include "harness/search/explore/unused_keys.h"
+#include "harness/search/shrink/reproducer.h"
 #include "harness/support/files.h"
 
 namespace pmusim::cli {
@@ -187,7 +187,7 @@ class Explorer {
       search["findings"].as_array().emplace_back(std::move(finding));
     }
     const Provenance provenance = provenance_of_search(trial, has_failed);
-    Machine machine(*setup, plan_.driver, plan_.platform, false);
+    Simulation machine(*setup, plan_.driver, plan_.platform, false);
     const Result result = tell(trial, plan_.driver, machine, conclusion.outcome, provenance);
 
     boost::json::object json =

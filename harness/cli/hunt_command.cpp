@@ -4,17 +4,17 @@
 #include <chrono>
 #include <utility>
 
-#include "harness/campaign/hunt_doubt.h"
-#include "harness/campaign/summary.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/hunt_files.h"
 #include "harness/cli/hunt_json.h"
 #include "harness/cli/hunt_rounds.h"
 #include "harness/cli/hunt_text.h"
 #include "harness/cli/images.h"
-#include "harness/coverage/coverage.h"
-#include "harness/profile/profile_loader.h"
 #include "harness/report/json_line.h"
+#include "harness/scenario/profile/profile_loader.h"
+#include "harness/search/coverage/coverage.h"
+#include "harness/search/explore/summary.h"
+#include "harness/search/shards/hunt_doubt.h"
 #include "harness/support/hash.h"
 
 namespace pmusim::cli {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "harness/cli/hunt_plan.h"
-#include "harness/hunt/haul.h"
+#include "harness/search/hunt/haul.h"
 
 // A haul leaves its round's process as JSON, and the sum of them is most of a hunt's result.
 namespace pmusim::cli {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "harness/explore/shard.h"
-#include "harness/shrink/reproducer.h"
+#include "harness/run/schedules/shard.h"
+#include "harness/search/shrink/reproducer.h"
 
 namespace pmusim::cli {
 

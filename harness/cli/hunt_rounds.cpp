@@ -9,10 +9,10 @@
 #include <map>
 #include <utility>
 
-#include "harness/campaign/crew.h"
-#include "harness/campaign/summary.h"
 #include "harness/cli/hunt_json.h"
 #include "harness/report/json_line.h"
+#include "harness/search/explore/crew.h"
+#include "harness/search/explore/summary.h"
 
 namespace pmusim::cli {
 namespace {

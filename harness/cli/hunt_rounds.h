@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "harness/cli/hunt_plan.h"
-#include "harness/hunt/round.h"
+#include "harness/search/hunt/round.h"
 
 namespace pmusim::cli {
 

@@ -7,10 +7,10 @@
 #include <set>
 #include <vector>
 
-#include "harness/campaign/summary.h"
 #include "harness/cli/hunt_json.h"
-#include "harness/coverage/coverage.h"
 #include "harness/report/prose.h"
+#include "harness/search/coverage/coverage.h"
+#include "harness/search/explore/summary.h"
 #include "harness/support/strings.h"
 
 namespace pmusim::cli {

@@ -8,7 +8,7 @@
 #include "harness/cli/batch.h"
 #include "harness/drivers/c/builder.h"
 #include "harness/drivers/c/built_in.h"
-#include "harness/machine/select_formats.h"
+#include "harness/machine/events/select_formats.h"
 
 namespace pmusim::cli {
 namespace {
@@ -31,8 +31,8 @@ DriverImage build_c_image(const Text& driver, const std::vector<std::string>& fl
           .c_driver = CDriver{flags, is_file ? "" : std::string(built_in->caveat)}};
 }
 
-DriverImage build_image(const linux_builder::Request& request) {
-  const linux_builder::BuiltImage built = linux_builder::build(request);
+DriverImage build_image(const kernels::Request& request) {
+  const kernels::BuiltImage built = kernels::build(request);
   return {.files = {built.elf, built.sources, built.event_lists, built.hash, built.unpatched,
                     built.diffed},
           .kernel = fmt::format("Linux {} ({})", built.release, built.origin),
@@ -93,7 +93,7 @@ const DriverImage& Images::get_c_driver(const Scenario& scenario) {
   DriverImage& image = given_.emplace_back(built_[key]);
   // Having the lists can mean a download, which the process that runs the driver cannot make.
   if (!scenario.events.empty() && needs_vendor_events(Setup(scenario))) {
-    image.files.event_lists = linux_builder::default_event_lists(show_progress);
+    image.files.event_lists = kernels::default_event_lists(show_progress);
   }
   if (!options_.patches.empty()) {
     image.caveats.emplace_back("--patch is for Linux, and has no effect on this driver");
@@ -134,12 +134,12 @@ std::optional<std::string> Images::why_untested(const Scenario& scenario, const 
   }
   const DriverImage* base = earlier.empty() ? nullptr : kernel_if_it_builds(scenario, earlier);
   const Words files = files_changed_only_outside(
-      base == nullptr ? linux_builder::PatchReach() : base->reach, image.reach);
+      base == nullptr ? kernels::PatchReach() : base->reach, image.reach);
   if (files.empty()) {
     return std::nullopt;
   }
   base = base != nullptr ? base : kernel_if_it_builds(scenario, {});
-  if (base == nullptr || !linux_builder::have_same_code(base->files.elf, image.files.elf)) {
+  if (base == nullptr || !kernels::have_same_code(base->files.elf, image.files.elf)) {
     return std::nullopt;
   }
   return "the patch changes kernel code, but none of it is in the image: " + first_few(files);
@@ -156,9 +156,9 @@ const DriverImage* Images::kernel_if_it_builds(const Scenario& scenario, const W
 }
 
 const DriverImage& Images::built_kernel(const Scenario& scenario, const Words& patches) {
-  const linux_builder::Request request{
-      .kernel = options_.kernel.value_or(
-          scenario.kernel ? scenario.kernel->text : std::string(linux_builder::kDefaultKernel)),
+  const kernels::Request request{
+      .kernel = options_.kernel.value_or(scenario.kernel ? scenario.kernel->text
+                                                         : std::string(kernels::kDefaultKernel)),
       .patches = {patches.begin(), patches.end()},
       .jobs = options_.jobs,
       .progress = show_progress,

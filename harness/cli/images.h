@@ -8,7 +8,7 @@
 
 #include "harness/cli/options.h"
 #include "harness/cli/patch_options.h"
-#include "harness/drivers/linux/builder/builder.h"
+#include "harness/kernels/builder.h"
 #include "harness/machine/driver.h"
 #include "harness/report/run_report.h"
 #include "harness/scenario/scenario.h"
@@ -20,7 +20,7 @@ struct DriverImage {
   std::string kernel;  // for reports
   std::vector<std::string> patches;
   std::optional<CDriver> c_driver;  // if so, `kernel` is its name
-  linux_builder::PatchReach reach;
+  kernels::PatchReach reach;
   // Why no run can say anything of the patches, as they change only code that is not in the image.
   std::optional<std::string> why_untested;
   std::vector<std::string> caveats;  // for the verdict

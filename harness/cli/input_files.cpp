@@ -6,10 +6,10 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "harness/drivers/linux/builder/commits.h"
-#include "harness/drivers/linux/builder/selection.h"
-#include "harness/drivers/linux/builder/series.h"
-#include "harness/drivers/linux/builder/text.h"
+#include "harness/kernels/patches/commits.h"
+#include "harness/kernels/patches/series.h"
+#include "harness/kernels/sources/selection.h"
+#include "harness/kernels/text.h"
 #include "harness/report/golden_trace.h"
 
 namespace pmusim::cli {
@@ -55,10 +55,10 @@ bool is_full_trace(const fs::path& path) {
 bool is_source_in(const fs::path& tree, const fs::path& file) {
   const fs::path path = file.lexically_relative(tree);
   return !path.empty() && *path.begin() != ".." &&
-         (linux_builder::is_mirrored(path.native()) || *path.begin() == ".git" ||
-          linux_builder::lies_under(path.native(), linux_builder::kEventListsFolder) ||
-          linux_builder::is_among(path.extension().native(), kSourceExtensions) ||
-          linux_builder::is_among(path.filename().native(), kSourceNames));
+         (kernels::is_mirrored(path.native()) || *path.begin() == ".git" ||
+          kernels::lies_under(path.native(), kernels::kEventListsFolder) ||
+          kernels::is_among(path.extension().native(), kSourceExtensions) ||
+          kernels::is_among(path.filename().native(), kSourceNames));
 }
 
 std::optional<fs::path> source_linked_to(const fs::path& tree, const fs::path& file) {
@@ -182,10 +182,10 @@ void InputFiles::add_profile(const Node& cpu, const fs::path& folder) {
 }
 
 void InputFiles::add_patch(const fs::path& name) {
-  for (const fs::path& file : linux_builder::files_of_series(name)) {
+  for (const fs::path& file : kernels::files_of_series(name)) {
     add(file, "patch");
   }
-  if (const auto range = linux_builder::parse_named_range(linux_builder::file_of_series(name))) {
+  if (const auto range = kernels::parse_named_range(kernels::file_of_series(name))) {
     add_sources(range->repository);
   }
 }

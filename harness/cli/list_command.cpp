@@ -7,14 +7,14 @@
 #include "harness/cli/commands.h"
 #include "harness/cli/images.h"
 #include "harness/drivers/c/built_in.h"
-#include "harness/explore/anchor_survey.h"
 #include "harness/machine/driver_options.h"
-#include "harness/machine/vendor_events.h"
-#include "harness/profile/profile_loader.h"
+#include "harness/machine/events/vendor_events.h"
 #include "harness/report/json_line.h"
 #include "harness/report/prose.h"
+#include "harness/run/anchor_survey.h"
 #include "harness/scenario/check_names.h"
 #include "harness/scenario/generic_events.h"
+#include "harness/scenario/profile/profile_loader.h"
 #include "harness/support/strings.h"
 #include "model/platform/msr_names.h"
 
@@ -133,7 +133,7 @@ std::string anchors_text(const Options& options) {
   Images images(options);
   Driver driver(images.get(setup.scenario).files);
   model::Platform platform(setup.scenario.cpu_count);
-  Machine machine(setup, driver, platform, false);
+  Simulation machine(setup, driver, platform, false);
   std::string text;
   unsigned last_step = 0;
   for (const SurveyedAnchor& anchor : survey_anchors(setup, machine, driver.debug_info())) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "harness/cli/commands.h"
-#include "harness/profile/profile_loader.h"
 #include "harness/scenario/check_names.h"
+#include "harness/scenario/profile/profile_loader.h"
 
 namespace pmusim::cli {
 namespace {

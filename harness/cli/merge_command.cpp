@@ -2,12 +2,12 @@
 
 #include <boost/json.hpp>
 
-#include "harness/campaign/merge.h"
-#include "harness/campaign/summary.h"
 #include "harness/cli/commands.h"
 #include "harness/cli/fresh_file.h"
 #include "harness/report/json_line.h"
 #include "harness/report/prose.h"
+#include "harness/search/explore/summary.h"
+#include "harness/search/shards/merge.h"
 #include "harness/support/strings.h"
 
 namespace pmusim::cli {

@@ -6,8 +6,8 @@
 
 #include "harness/cli/commands.h"
 #include "harness/machine/setup.h"
-#include "harness/profile/profile_loader.h"
 #include "harness/scenario/format_files.h"
+#include "harness/scenario/profile/profile_loader.h"
 #include "harness/scenario/scenario_reader.h"
 #include "harness/support/descriptor.h"
 #include "harness/support/files.h"

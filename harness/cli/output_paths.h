@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "harness/cli/options.h"
-#include "harness/exports/format.h"
+#include "harness/report/exports/format.h"
 
 namespace pmusim::cli {
 

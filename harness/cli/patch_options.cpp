@@ -7,12 +7,12 @@
 #include <cstdio>
 #include <utility>
 
-#include "harness/drivers/linux/builder/builder.h"
-#include "harness/drivers/linux/builder/cache.h"
-#include "harness/drivers/linux/builder/commits.h"
-#include "harness/drivers/linux/builder/patch.h"
-#include "harness/drivers/linux/builder/series.h"
-#include "harness/drivers/linux/builder/source.h"
+#include "harness/kernels/builder.h"
+#include "harness/kernels/cache.h"
+#include "harness/kernels/patches/commits.h"
+#include "harness/kernels/patches/patch.h"
+#include "harness/kernels/patches/series.h"
+#include "harness/kernels/sources/source.h"
 #include "harness/support/descriptor.h"
 #include "harness/support/hash.h"
 
@@ -20,7 +20,7 @@ namespace pmusim::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using linux_builder::CommitRange;
+using kernels::CommitRange;
 
 void say_of_patch(const std::string& line) {
   std::fputs(fmt::format("pmusim: {}\n", line).c_str(), stderr);
@@ -31,14 +31,14 @@ std::string read_standard_input() {
   const Descriptor input(dup(STDIN_FILENO));
   std::string bytes;
   ssize_t size = 1;
-  while (size > 0 && bytes.size() <= linux_builder::kPatchLimitBytes) {
+  while (size > 0 && bytes.size() <= kernels::kPatchLimitBytes) {
     size = input.read_some(bytes);
   }
   if (size != 0) {
     throw InputError({"standard input"},
                      size < 0 ? "cannot read: " + last_system_error()
                               : fmt::format("the patch is larger than the limit of {} bytes",
-                                            linux_builder::kPatchLimitBytes));
+                                            kernels::kPatchLimitBytes));
   }
   return bytes;
 }
@@ -50,13 +50,13 @@ bool is_standard_input(const std::string& name) {
 std::string kept_copy_of(const std::string& name) {
   const bool is_input = is_standard_input(name);
   const std::string bytes =
-      is_input ? read_standard_input() : read_file(name, linux_builder::kPatchLimitBytes);
-  const fs::path copy = fs::absolute(linux_builder::cache_directory()) / "patches" /
+      is_input ? read_standard_input() : read_file(name, kernels::kPatchLimitBytes);
+  const fs::path copy = fs::absolute(kernels::cache_directory()) / "patches" /
                         Hash().add(bytes).hex().substr(0, 16) /
-                        (is_input                       ? "stdin"
-                         : linux_builder::is_rule(name) ? "pipe.cocci"
-                                                        : "pipe");
-  linux_builder::write_file_and_folder(copy, bytes);
+                        (is_input                 ? "stdin"
+                         : kernels::is_rule(name) ? "pipe.cocci"
+                                                  : "pipe");
+  kernels::write_file_and_folder(copy, bytes);
   return copy;
 }
 
@@ -67,7 +67,7 @@ bool is_work_tree(const fs::path& folder) {
 
 // The repository of --kernel DIR or DIR@REV.
 std::optional<fs::path> repository_of_kernel(const std::string& kernel) {
-  if (linux_builder::is_tested_series(kernel)) {
+  if (kernels::is_tested_series(kernel)) {
     return std::nullopt;
   }
   for (std::size_t end = kernel.size(); end != std::string::npos && end > 0;
@@ -84,26 +84,26 @@ std::optional<CommitRange> range_named(const std::string& name, const Options& o
   if (std::error_code error; fs::exists(name, error)) {
     return std::nullopt;
   }
-  if (std::optional<CommitRange> range = linux_builder::parse_named_range(name)) {
+  if (std::optional<CommitRange> range = kernels::parse_named_range(name)) {
     return range;
   }
-  if (!linux_builder::parse_range({}, name)) {
+  if (!kernels::parse_range({}, name)) {
     return std::nullopt;
   }
   std::optional<fs::path> repository = repository_of_kernel(options.kernel.value_or(""));
-  if (!repository && !(repository = linux_builder::enclosing_repository())) {
+  if (!repository && !(repository = kernels::enclosing_repository())) {
     throw InputError({name},
                      "there is no such file; and for commits, --kernel or the current directory "
                      "must be a git repository");
   }
-  return linux_builder::parse_range(*repository, name);
+  return kernels::parse_range(*repository, name);
 }
 
 // Without --kernel, it must be a whole kernel, and not a repository with a few of its files.
 bool is_the_kernel(const fs::path& repository, const Options& options) {
   std::error_code error;
   if (options.kernel) {
-    return !linux_builder::is_tested_series(*options.kernel) &&
+    return !kernels::is_tested_series(*options.kernel) &&
            fs::equivalent(*options.kernel, repository, error);
   }
   return std::ranges::all_of(
@@ -112,13 +112,13 @@ bool is_the_kernel(const fs::path& repository, const Options& options) {
 }
 
 void check_scenarios_patch(const Text& patch) {
-  const fs::path name = linux_builder::file_of_series(patch.text);
+  const fs::path name = kernels::file_of_series(patch.text);
   std::error_code error;
-  if (fs::exists(name, error) || linux_builder::parse_named_range(name)) {
+  if (fs::exists(name, error) || kernels::parse_named_range(name)) {
     return;
   }
   const char* hint = name.filename() == "-" ? "; only --patch can read standard input"
-                     : linux_builder::parse_range({}, name.filename())
+                     : kernels::parse_range({}, name.filename())
                          ? "; in a scenario, write commits as DIR@BASE..HEAD"
                          : "";
   throw InputError(patch.place, fmt::format("there is no patch {}{}", patch.text, hint));
@@ -155,7 +155,7 @@ void keep_piped_patches(Options& options) {
 void resolve_ranges(Options& options) {
   std::optional<std::string> base;
   for (std::string& patch : options.patches) {
-    const std::string name = linux_builder::file_of_series(patch);
+    const std::string name = kernels::file_of_series(patch);
     const std::optional<CommitRange> range = range_named(name, options);
     if (!range) {
       continue;
@@ -175,7 +175,7 @@ void resolve_ranges(Options& options) {
 
 std::vector<std::string> patches_for(const Scenario& scenario, const Options& options) {
   const auto text_of_patch = [](const std::string& name) {
-    return linux_builder::load_patch(name, say_of_patch).text;
+    return kernels::load_patch(name, say_of_patch).text;
   };
   std::vector<std::string> patches;
   std::vector<std::string> texts;

@@ -5,10 +5,10 @@
 #include <boost/json/array.hpp>
 
 #include "harness/machine/setup.h"
-#include "harness/profile/profile_loader.h"
 #include "harness/scenario/check_names.h"
 #include "harness/scenario/generic_events.h"
 #include "harness/scenario/limits.h"
+#include "harness/scenario/profile/profile_loader.h"
 #include "harness/scenario/vocabulary.h"
 #include "harness/support/strings.h"
 

@@ -5,8 +5,8 @@
 
 #include <utility>
 
-#include "harness/campaign/summary.h"
-#include "harness/drivers/linux/builder/builder.h"
+#include "harness/kernels/builder.h"
+#include "harness/search/explore/summary.h"
 
 namespace pmusim::cli {
 namespace {
@@ -49,7 +49,7 @@ SearchState::SearchState(const Options& options, const std::string& identity,
       identity_(state_identity(identity, shard)),
       expected_(estimate / shard.count),
       is_terminal_(isatty(STDERR_FILENO) != 0) {
-  file_ = options.text("state").value_or(linux_builder::cache_directory() / "searches" / identity_);
+  file_ = options.text("state").value_or(kernels::cache_directory() / "searches" / identity_);
   say_of_search(fmt::format("{} schedules to search", roughly(expected_)));
   try {
     if (std::filesystem::exists(file_)) {

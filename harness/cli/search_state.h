@@ -5,8 +5,8 @@
 #include <functional>
 #include <string>
 
-#include "harness/campaign/campaign.h"
 #include "harness/cli/options.h"
+#include "harness/search/explore/campaign.h"
 
 namespace pmusim::cli {
 

@@ -6,10 +6,10 @@
 #include <boost/json/value_from.hpp>
 
 #include "harness/cli/judgement.h"
-#include "harness/explore/runner.h"
 #include "harness/report/json_line.h"
 #include "harness/report/prose.h"
 #include "harness/report/run_report.h"
+#include "harness/run/runner.h"
 #include "harness/support/strings.h"
 
 namespace pmusim::cli {
@@ -25,7 +25,7 @@ std::optional<Outcome> run_base(const Trial& trial, model::Platform& platform) {
     return std::nullopt;
   }
   try {
-    Machine machine(trial.setup, driver, platform, false);
+    Simulation machine(trial.setup, driver, platform, false);
     Outcome outcome = Runner(trial.setup, machine).run();
     return outcome.verdict != Verdict::inconclusive ? std::optional(std::move(outcome))
                                                     : std::nullopt;
@@ -38,7 +38,7 @@ Result simulate(const Trial& trial, Driver& driver, model::Platform& platform) {
   if (std::optional<Outcome> skipped = outcome_without_a_run(trial, driver)) {
     return tell_skipped(trial, std::move(*skipped));
   }
-  Machine machine(trial.setup, driver, platform, trial.options.tick_every_cycle);
+  Simulation machine(trial.setup, driver, platform, trial.options.tick_every_cycle);
   Runner runner(trial.setup, machine);
   runner.when_slow = [&](std::uint64_t schedules) {
     print({.errors = fmt::format("pmusim: {}: still trying `anywhere` at every point, after {}; "

@@ -46,7 +46,7 @@ struct Result {
 Provenance provenance_of(const Trial& trial);
 std::optional<Outcome> outcome_without_a_run(const Trial& trial, const Driver& driver);
 Result tell_skipped(const Trial& trial, Outcome skipped);
-Result tell(const Trial& trial, Driver& driver, Machine& machine, Outcome outcome,
+Result tell(const Trial& trial, Driver& driver, Simulation& machine, Outcome outcome,
             const Provenance& provenance);
 Status status_of(Verdict verdict);
 

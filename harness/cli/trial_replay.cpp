@@ -2,11 +2,11 @@
 #include <fmt/format.h>
 
 #include "harness/cli/trial.h"
-#include "harness/explore/runner.h"
-#include "harness/exports/export.h"
+#include "harness/report/exports/export.h"
 #include "harness/report/full_trace.h"
 #include "harness/report/golden_trace.h"
 #include "harness/report/step_table.h"
+#include "harness/run/runner.h"
 #include "harness/support/strings.h"
 
 namespace pmusim::cli {
@@ -61,7 +61,7 @@ Result tell_skipped(const Trial& trial, Outcome skipped) {
   return result;
 }
 
-Result tell(const Trial& trial, Driver& driver, Machine& machine, Outcome outcome,
+Result tell(const Trial& trial, Driver& driver, Simulation& machine, Outcome outcome,
             const Provenance& provenance) {
   const Setup& setup = trial.setup;
   Result result{std::move(outcome)};

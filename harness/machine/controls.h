@@ -2,12 +2,12 @@
 
 #include <functional>
 
-#include "harness/machine/settings.h"
-#include "harness/machine/system_calls.h"
+#include "harness/machine/steps/settings.h"
+#include "harness/machine/steps/system_calls.h"
 
 namespace pmusim {
 
-// What a step that no scenario holds is made with. See Machine::improvise().
+// What a step that no scenario holds is made with. See Simulation::improvise().
 struct Controls {
   unsigned cpu;  // where the first task last ran
   Books& books;

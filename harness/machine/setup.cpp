@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
-#include "harness/machine/facts.h"
-#include "harness/profile/profile_loader.h"
+#include "harness/machine/events/facts.h"
 #include "harness/scenario/limits.h"
+#include "harness/scenario/profile/profile_loader.h"
 #include "model/platform/msr_names.h"
 
 namespace pmusim {

@@ -5,7 +5,7 @@
 #include "harness/drivers/image/context.h"
 #include "harness/drivers/include/pmusim_driver.h"
 
-// What is thrown to end a run early. Machine catches all of it.
+// What is thrown to end a run early. Simulation catches all of it.
 namespace pmusim {
 
 // The run cannot go on, and a record has said why.

@@ -7,7 +7,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/scenarios ${PROJECT_SOURCE_DIR}/traces
                   ${PROJECT_SOURCE_DIR}/model/profiles
         DESTINATION ${data} PATTERN built_in.h EXCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/model/examples/ DESTINATION ${data}/examples/model)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/harness/capi/examples/ DESTINATION ${data}/examples/perf)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/harness/programs/examples/ DESTINATION ${data}/examples/perf)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC USE_SOURCE_PERMISSIONS)
 

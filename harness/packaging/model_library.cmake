@@ -2,6 +2,7 @@
 
 add_executable(pmusim_profile_table profile_table.cpp)
 pmusim_compile_options(pmusim_profile_table)
+pmusim_headers(pmusim_profile_table PRIVATE .)
 target_link_libraries(pmusim_profile_table PRIVATE pmusim_profile Boost::headers)
 add_custom_command(OUTPUT built_in_profiles.cpp
                    COMMAND pmusim_profile_table built_in_profiles.cpp

@@ -4,7 +4,7 @@
 #include <exception>
 
 #include "harness/packaging/profile_code.h"
-#include "harness/profile/profile_loader.h"
+#include "harness/scenario/profile/profile_loader.h"
 #include "harness/support/files.h"
 
 namespace pmusim {

@@ -1,1 +1,1 @@
-pmusim_library(records PUBLIC fmt::fmt)
+pmusim_library(records PUBLIC fmt::fmt pmusim_model)

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "harness/explore/ring_filter.h"
 #include "harness/report/prose.h"
 #include "harness/report/sites.h"
+#include "harness/run/ring_filter.h"
 #include "harness/support/strings.h"
 
 namespace pmusim {

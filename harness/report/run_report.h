@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/explore/outcome.h"
+#include "harness/run/outcome.h"
 
 namespace pmusim {
 

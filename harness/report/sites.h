@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "harness/checks/violation.h"
 #include "harness/drivers/symbols/debug_info.h"
+#include "harness/oracle/checks/violation.h"
 
 // Places in the driver, for people.
 namespace pmusim {

@@ -19,7 +19,7 @@ constexpr std::size_t kDeepestIndent = 4;
 
 }  // namespace
 
-StepTable::StepTable(const Setup& setup, const Machine& machine, const Violation& failure)
+StepTable::StepTable(const Setup& setup, const Simulation& machine, const Violation& failure)
     : setup_(setup), machine_(machine), failure_(failure), open_(setup.scenario.cpu_count) {
   if (!setup.facts.empty()) {
     focus_ = failure.event.value_or(0);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/explore/outcome.h"
+#include "harness/run/outcome.h"
 
 namespace pmusim {
 
@@ -13,7 +13,7 @@ namespace pmusim {
 // interrupt, and another where a step goes on after one.
 class StepTable : public record::Sink {
  public:
-  StepTable(const Setup& setup, const Machine& machine, const Violation& failure);
+  StepTable(const Setup& setup, const Simulation& machine, const Violation& failure);
 
   void take(const record::Stamp& stamp, const record::Record& record) override;
   std::string text(const DebugInfo& debug_info);
@@ -42,7 +42,7 @@ class StepTable : public record::Sink {
   bool is_written_step() const;
 
   const Setup& setup_;
-  const Machine& machine_;
+  const Simulation& machine_;
   const Violation& failure_;
   std::optional<EventIndex> focus_;
   std::vector<std::vector<Row>> open_;  // for each CPU, outermost first

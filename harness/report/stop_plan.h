@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/explore/referee.h"
 #include "harness/report/trap_log.h"
+#include "harness/run/referee.h"
 
 namespace pmusim {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "harness/machine/activation.h"
+#include "harness/machine/cpu/activation.h"
 #include "harness/records/records.h"
 
 namespace pmusim {

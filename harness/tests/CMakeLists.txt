@@ -6,7 +6,7 @@ function(pmusim_shell_test name)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh ${ARGN})
 endfunction()
 
-pmusim_shell_test(layers ${PROJECT_SOURCE_DIR}/.ci/check-layers)
+pmusim_shell_test(layers ${PROJECT_BINARY_DIR}/compile_commands.json)
 pmusim_shell_test(manual $<TARGET_FILE:pmusim>)
 pmusim_shell_test(completion $<TARGET_FILE:pmusim>)
 pmusim_shell_test(package ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/profile/profile_loader.h"
+#include "harness/scenario/profile/profile_loader.h"
 #include "model/core/bits.h"
 #include "model/platform/platform.h"
 

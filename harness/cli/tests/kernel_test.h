@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/cli/tests/program_test.h"
-#include "harness/drivers/linux/builder/builder.h"
+#include "harness/kernels/builder.h"
 
 namespace pmusim {
 
@@ -43,7 +43,7 @@ class KernelTest : public ProgramTest {
   }
 
   fs::path unpacked_series() const {
-    const std::string prefix = std::string(linux_builder::kDefaultKernel) + '-';
+    const std::string prefix = std::string(kernels::kDefaultKernel) + '-';
     for (const fs::directory_entry& entry : fs::directory_iterator(sources_ / "../../../series")) {
       if (entry.path().filename().native().starts_with(prefix)) {
         return entry.path() / "tree";

@@ -82,7 +82,7 @@ TEST_F(PatchSources, CommitsOfTheKernelsTreeGoOnTopOfTheirBase) {
 }
 
 TEST_F(PatchSources, AScenarioInAFolderMayNameAVersionOrATreeOfThatName) {
-  const std::string name = fmt::format("linux-{}", linux_builder::kDefaultKernel);
+  const std::string name = fmt::format("linux-{}", kernels::kDefaultKernel);
   write("sub/a.yaml", "kernel: " + name + '\n' + sampling_scenario("  - read: A\n"));
   EXPECT_THAT(pmusim({"run", "sub/a.yaml"}), ExitsWith(0));
   write("sub/" + name + "/README", "");

@@ -1,6 +1,6 @@
 // --ktap and --junit.
 #include "harness/cli/tests/export_test.h"
-#include "harness/drivers/linux/builder/builder.h"
+#include "harness/kernels/builder.h"
 
 namespace pmusim {
 namespace {
@@ -23,8 +23,7 @@ class VerdictFormats : public ExportTest {
   }
 
   CommandResult parse_with_kunit(const std::string& ktap) const {
-    const fs::path tools =
-        linux_builder::default_event_lists([](std::string_view) {}) / "../../../..";
+    const fs::path tools = kernels::default_event_lists([](std::string_view) {}) / "../../../..";
     write("results.ktap", ktap);
     return run_command({.arguments = {"python3", "-B", tools / "testing/kunit/kunit.py", "parse",
                                       path_of("results.ktap")},

@@ -5,10 +5,10 @@
 #include <boost/algorithm/string/erase.hpp>
 #include <functional>
 
-#include "harness/drivers/linux/builder/builder.h"
-#include "harness/drivers/linux/builder/cache.h"
 #include "harness/drivers/toolchain/toolchain.h"
 #include "harness/drivers/toolchain/tools.h"
+#include "harness/kernels/builder.h"
+#include "harness/kernels/cache.h"
 #include "harness/support/error.h"
 #include "harness/support/hash.h"
 
@@ -29,20 +29,20 @@ constexpr std::size_t kEntriesKept = 128;
 
 // Finds the entry in the cache, or has `fill` make it.
 fs::path cached(const Hash& hash, const std::function<void(const fs::path& fresh)>& fill) {
-  const fs::path cache = linux_builder::cache_directory();
+  const fs::path cache = kernels::cache_directory();
   fs::path entry = cache / "drivers" / hash.hex();
   try {
-    if (!linux_builder::hold_until_exit(entry)) {
-      const linux_builder::Scratch scratch(cache);
+    if (!kernels::hold_until_exit(entry)) {
+      const kernels::Scratch scratch(cache);
       const fs::path fresh = scratch.path() / "entry";
       fs::create_directory(fresh);
       fill(fresh);
-      linux_builder::prune_folder(entry.parent_path(), kEntriesKept);
-      linux_builder::publish(fresh, entry);
-      linux_builder::hold_until_exit(entry);
+      kernels::prune_folder(entry.parent_path(), kEntriesKept);
+      kernels::publish(fresh, entry);
+      kernels::hold_until_exit(entry);
     }
   } catch (const fs::filesystem_error& error) {
-    linux_builder::throw_cache_error(error, cache);
+    kernels::throw_cache_error(error, cache);
   }
   return entry;
 }

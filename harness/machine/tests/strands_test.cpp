@@ -1,10 +1,10 @@
-#include "harness/machine/strands.h"
+#include "harness/machine/cpu/strands.h"
 
 #include <gmock/gmock.h>
 
 #include <stdexcept>
 
-#include "harness/machine/timers.h"
+#include "harness/machine/cpu/timers.h"
 
 namespace pmusim {
 namespace {

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "harness/packaging/profile_code.h"
-#include "harness/profile/profile_loader.h"
+#include "harness/scenario/profile/profile_loader.h"
 #include "model/profiles/built_in.h"
 
 namespace pmusim {

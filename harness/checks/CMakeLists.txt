@@ -1,2 +1,0 @@
-pmusim_library(checks PUBLIC pmusim_records)
-pmusim_tests(checks LIBRARIES pmusim_checks)

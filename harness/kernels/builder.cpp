@@ -1,0 +1,345 @@
+#include "harness/kernels/builder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <set>
+
+#include "harness/kernels/cache.h"
+#include "harness/kernels/changes/build_check.h"
+#include "harness/kernels/changes/patch_survey.h"
+#include "harness/kernels/kbuild/compiler.h"
+#include "harness/kernels/kbuild/image_files.h"
+#include "harness/kernels/kbuild/kbuild.h"
+#include "harness/kernels/kbuild/mirror.h"
+#include "harness/kernels/kbuild/recipe.h"
+#include "harness/kernels/kbuild/replacements.h"
+#include "harness/kernels/patches/apply.h"
+#include "harness/kernels/patches/trust.h"
+#include "harness/kernels/sources/selection.h"
+#include "harness/kernels/sources/source.h"
+#include "harness/kernels/text.h"
+#include "harness/support/error.h"
+#include "harness/support/hash.h"
+#include "harness/support/process.h"
+
+namespace pmusim::kernels {
+namespace fs = std::filesystem;
+namespace {
+
+// Raise it when the same inputs would give another image.
+constexpr std::string_view kBuilderVersion = "2";
+
+// pmusim's own files lie in a mirror where they lie in its repository, for debuggers to find.
+constexpr std::string_view kServicesFolder = "harness/drivers/linux/services";
+constexpr std::string_view kResctrlFolder = "harness/drivers/linux/resctrl";
+constexpr std::string_view kHeadersFolder = "harness/drivers/include";
+
+constexpr const char* kResctrlMonitor = "fs/resctrl/monitor.c";
+
+// An empty file whose flags the services get.
+constexpr const char* kServiceStandIn = "kernel/pmusim.c";
+
+bool are_services_strict() {
+  const char* value = std::getenv("PMUSIM_STRICT_SERVICES");
+  return value != nullptr && std::string_view(value) == "1";
+}
+
+// False if the cache lacks the image, or if someone has deleted a part of it.
+bool take_image(const fs::path& entry) {
+  if (!hold_until_exit(entry)) {
+    return false;
+  }
+  const bool is_whole = fs::exists(entry / "image.elf") && fs::exists(entry / "release") &&
+                        fs::exists(entry / "reach");
+  if (!is_whole) {
+    fs::remove_all(entry);
+  }
+  return is_whole;
+}
+
+class ImageBuild {
+ public:
+  ImageBuild(const Request& request, const Recipe& recipe, const fs::path& cache)
+      : recipe_(recipe),
+        with_resctrl_(request.with_resctrl),
+        cache_(fs::absolute(cache)),
+        jobs_(request.jobs == 0 ? usable_processors() : request.jobs),
+        progress_([&request](const std::string& line) {
+          if (request.progress) {
+            request.progress(line);
+          }
+        }) {
+    for (const fs::path& path : request.patches) {
+      patches_.push_back(load_patch(path, progress_));
+    }
+    source_ = find_source(request.kernel, cache_, progress_);
+    for (Patch& patch : patches_) {
+      settle_paths(patch.changes, source_.root, progress_);
+    }
+    if (!request.trusts_patches) {
+      require_sandbox_for_scripts(patches_);
+    }
+    std::set<std::string> folders;
+    for (const Patch& patch : patches_) {
+      for (const FileChange& change : patch.changes) {
+        folders.insert({extra_folder_for(change.old_path), extra_folder_for(change.new_path)});
+      }
+    }
+    folders.erase("");
+    extra_files_ = RestOfTree(source_, cache_, progress_).files_with(folders);
+  }
+
+  BuiltImage run() const {
+    const std::string hash = image_hash();
+    // A strict build must not be answered by one that let warnings pass.
+    const fs::path entry = cache_ / "images" / (hash + (is_strict_ ? "-strict" : ""));
+    if (!take_image(entry)) {
+      const Mirror mirror(mirrors_folder(cache_) / source_.family, progress_);
+      if (!take_image(entry)) {
+        prune_cache(cache_);
+        add_image(mirror, entry);
+        hold_until_exit(entry);
+      }
+    }
+    return {.elf = entry / "image.elf",
+            .sources = entry / "sources",
+            .event_lists = source_.root / kEventListsFolder,
+            .release = read_file(entry / "release"),
+            .origin = source_.origin,
+            .hash = hash,
+            .unpatched = patches_.empty() ? fs::path() : source_.root,
+            .diffed = diffed_paths(),
+            .reach = PatchReach::from_text(read_file(entry / "reach"))};
+  }
+
+ private:
+  std::vector<std::string> diffed_paths() const {
+    std::set<std::string> paths;
+    for (const Patch& patch : patches_) {
+      for (const FileChange& change : patch.changes) {
+        if (is_kernel_code(change.path())) {
+          paths.insert(change.path());
+        }
+      }
+    }
+    return {paths.begin(), paths.end()};
+  }
+
+  std::string image_hash() const {
+    Hash hash;
+    hash.add(kBuilderVersion)
+        .add(source_.digest)
+        .add(extra_files_.digest())
+        .add(recipe_.digest(with_resctrl_));
+    hash.add(toolchain::fingerprint()).add(fmt::format("{}", fmt::join(image_flags(), " ")));
+    for (const Patch& patch : patches_) {
+      hash.add(patch.is_semantic ? "rule" : "diff").add(patch.text);
+    }
+    return hash.hex();
+  }
+
+  // pmusim's C files and headers, by their paths in a mirror.
+  std::map<std::string, std::string_view> own_files() const {
+    std::map<std::string, std::string_view> files;
+    for (const auto& [name, text] : recipe_.services) {
+      files[fs::path(kServicesFolder) / name] = text;
+    }
+    for (const auto& [name, text] : recipe_.resctrl_services) {
+      if (with_resctrl_) {
+        files[fs::path(kResctrlFolder) / name] = text;
+      }
+    }
+    return files;
+  }
+
+  // Returns the changes to files that no build reads.
+  std::vector<FileChange> apply_patches(Snapshot& tree, ImageFiles& files,
+                                        const fs::path& scratch) const {
+    std::vector<FileChange> unbuilt;
+    RestOfTree rest(source_, cache_, progress_);
+    std::set<std::string> created;
+    for (const Patch& patch : patches_) {
+      progress_("applying " + patch.name);
+      if (patch.is_semantic) {
+        apply_rule(patch, files.driver_files(tree), tree, scratch, jobs_, progress_);
+        continue;
+      }
+      apply_diff(patch, tree, scratch, [&](const FileChange& change) {
+        check_unbuilt(change, tree, rest, created);
+        progress_(fmt::format("{}: skipping {}, which is not built", patch.name, change.path()));
+        unbuilt.push_back(change);
+      });
+      files.follow(patch);
+    }
+    return unbuilt;
+  }
+
+  void add_own_files(Snapshot& tree, const fs::path& scratch) const {
+    const fs::path headers = scratch / "headers";
+    fs::create_directory(headers);
+    trim_preparation(tree);
+    toolchain::write_headers(headers);
+    for (const fs::directory_entry& header : fs::recursive_directory_iterator(headers)) {
+      if (header.is_regular_file()) {
+        tree.write(kHeadersFolder / header.path().lexically_relative(headers),
+                   read_file(header.path()));
+      }
+    }
+    for (const auto& [path, text] : own_files()) {
+      tree.write(path, std::string(text));
+    }
+    tree.write(kServiceStandIn, "");
+  }
+
+  std::vector<Unit> prepared_units(const Snapshot& tree, const ImageFiles& files,
+                                   Kbuild& kbuild) const {
+    files.require_listed(tree, source_.origin);
+    std::vector<std::string> sources = files.candidates(tree);
+    sources.emplace_back(kServiceStandIn);
+    kbuild.prepare(tree, sources);
+    std::vector<Unit> units;
+    for (const ListedFile& file : files.choose(tree, kbuild)) {
+      units.push_back({file.path, file.role});
+    }
+
+    const std::vector<std::string> flags = image_flags();
+    const auto command_for = [&](const std::string& source) {
+      std::vector<std::string> command = kbuild.command_for(source);
+      command.insert(command.end(), flags.begin(), flags.end());
+      return command;
+    };
+    for (Unit& unit : units) {
+      unit.command = command_for(unit.source);
+      if (unit.role == toolchain::Role::driver) {
+        unit.command.insert(unit.command.begin() + 1,
+                            fmt::format("-I../{}/wrappers", kServicesFolder));
+      }
+    }
+    std::vector<std::string> command = command_for(kServiceStandIn);
+    command.insert(command.end(), {fmt::format("-I../{}", kHeadersFolder), "-I.."});
+    if (is_strict_) {
+      command.emplace_back("-Werror");
+    }
+    for (const auto& [path, text] : own_files()) {
+      if (path.ends_with(".c")) {
+        units.push_back({path, toolchain::Role::service, command});
+      }
+    }
+    return units;
+  }
+
+  static std::vector<fs::path> files_to_link(const std::vector<Unit>& units,
+                                             const std::vector<Object>& objects,
+                                             const fs::path& scratch) {
+    std::vector<fs::path> shared;
+    std::vector<fs::path> added;
+    for (std::size_t i = 0; i < units.size(); ++i) {
+      (lies_under(units[i].source, kResctrlFolder) ? added : shared).push_back(objects[i].file);
+    }
+    std::vector<fs::path> files = make_way(std::move(shared), added, scratch);
+    files.insert(files.end(), added.begin(), added.end());
+    return files;
+  }
+
+  static void keep_sources(const std::set<std::string>& paths, const fs::path& tree,
+                           const fs::path& sources) {
+    for (const std::string& path : paths) {
+      fs::create_directories((sources / path).parent_path());
+      std::error_code cannot_link;
+      fs::create_hard_link(tree / path, sources / path, cannot_link);
+      if (cannot_link) {
+        fs::copy_file(tree / path, sources / path);
+      }
+    }
+  }
+
+  void add_image(const Mirror& mirror, const fs::path& entry) const {
+    const Scratch scratch(cache_);
+    Snapshot base = source_.snapshot();
+    base.add(extra_files_);
+    if (with_resctrl_ && !base.has(kResctrlMonitor)) {
+      throw BuildError(fmt::format("`driver: resctrl` needs {}, which {} does not have",
+                                   kResctrlMonitor, source_.origin));
+    }
+    Snapshot tree = base;
+    ImageFiles files(recipe_, with_resctrl_);
+    const std::vector<FileChange> unbuilt = apply_patches(tree, files, scratch.path());
+    PatchSurvey survey(base, tree);
+    for (const FileChange& change : unbuilt) {
+      survey.add_unbuilt(change.path(), change.hunks);
+    }
+    const std::string release = release_of(tree);
+    progress_(fmt::format("building Linux {} from {}", release, source_.origin));
+    add_own_files(base, scratch.path());
+    add_own_files(tree, scratch.path());
+    mirror.update(tree);
+
+    // Changed scripts need a fresh output directory, which should not cost the usual one.
+    Kbuild kbuild(mirror.tree(),
+                  {survey.changes_scripts() ? "scripted" : "image", "allnoconfig",
+                   survey.new_options(), std::string(recipe_.config)},
+                  jobs_, progress_);
+    const std::vector<Unit> units = prepared_units(tree, files, kbuild);
+    const std::vector<Object> objects =
+        Compiler(cache_, kbuild.output_directory(), tree, progress_).compile(units, jobs_);
+    survey.compare_with_image(units, objects, kbuild.output_directory());
+    BuildCheck(mirror, base, tree, jobs_, progress_).run(survey.code_changes(), recipe_.config);
+
+    progress_("linking");
+    const fs::path fresh = scratch.path() / "entry";
+    write_file_and_folder(fresh / "release", release);
+    write_file(fresh / "reach", survey.reach().text());
+    const fs::path runtime = cache_ / "runtimes" / toolchain::fingerprint();
+    fs::create_directories(runtime);
+    const std::optional<Hold> runtime_hold = Hold::shared(runtime);
+    const toolchain::LinkRequest link{.objects = files_to_link(units, objects, scratch.path()),
+                                      .sections = std::string(recipe_.sections),
+                                      .cache = runtime,
+                                      .output = fresh / "image.elf"};
+    std::set<std::string> sources;
+    for (std::size_t i = 0; i < units.size(); ++i) {
+      if (units[i].role == toolchain::Role::driver) {
+        sources.insert(objects[i].tree_inputs.begin(), objects[i].tree_inputs.end());
+      }
+    }
+    // The list comes from a command that a patched Makefile may have chosen.
+    std::erase_if(sources, [&](const std::string& path) { return !tree.has(path); });
+    toolchain::link(link);
+    keep_sources(sources, mirror.tree(), fresh / "sources");
+    publish(fresh, entry);
+  }
+
+  const Recipe& recipe_;
+  bool with_resctrl_;
+  fs::path cache_;
+  unsigned jobs_;
+  Progress progress_;
+  bool is_strict_ = are_services_strict();
+  std::vector<Patch> patches_;
+  Source source_;
+  Snapshot extra_files_;
+};
+
+}  // namespace
+
+BuiltImage build(const Request& request, const Recipe& recipe, const fs::path& cache) {
+  try {
+    return ImageBuild(request, recipe, cache).run();
+  } catch (const fs::filesystem_error& error) {
+    throw_cache_error(error, cache);
+  }
+}
+
+fs::path default_event_lists(const std::function<void(std::string_view line)>& progress) {
+  return find_source(std::string(kDefaultKernel), cache_directory(), progress).root /
+         kEventListsFolder;
+}
+
+BuiltImage build(const Request& request) {
+  return build(request, embedded_recipe(), cache_directory());
+}
+
+}  // namespace pmusim::kernels

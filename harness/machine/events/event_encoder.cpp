@@ -1,0 +1,297 @@
+#include "harness/machine/events/event_encoder.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "harness/machine/events/rdt_events.h"
+#include "harness/machine/events/select_formats.h"
+#include "harness/scenario/generic_events.h"
+#include "harness/support/strings.h"
+#include "model/core/selector.h"
+
+namespace pmusim {
+namespace {
+
+model::Unit unit_of(std::string_view pmu) {
+  return pmu == "amd_l3"              ? model::Unit::l3
+         : pmu == "amd_df"            ? model::Unit::data_fabric
+         : pmu.starts_with("amd_umc") ? model::Unit::memory_controller
+                                      : model::Unit::core;
+}
+
+__u64* config_word(perf_event_attr& attr, std::string_view name) {
+  return name == "config"    ? &attr.config
+         : name == "config1" ? &attr.config1
+         : name == "config2" ? &attr.config2
+                             : nullptr;
+}
+
+// Spreads the value over bit ranges such as "0-7,32-35", and returns what did not fit.
+std::uint64_t deposit(__u64& word, std::string_view ranges, std::uint64_t value,
+                      const Place& place) {
+  for (const std::string_view range : split(ranges, ',')) {
+    const std::vector<std::string_view> ends = split(range, '-');
+    for (std::uint64_t bit = parse_number(ends.front(), place);
+         bit <= parse_number(ends.back(), place) && bit < 64; ++bit, value >>= 1) {
+      word = (word & ~(1ULL << bit)) | (value & 1) << bit;
+    }
+  }
+  return value;
+}
+
+}  // namespace
+
+EventEncoder::EventEncoder(const Rig& rig, Settings& settings)
+    : rig_(rig),
+      settings_(settings),
+      default_files_(rig.driver.is_plain() ? select_formats(rig.setup.profile)
+                                           : decltype(default_files_){}) {}
+
+const VendorEvents& EventEncoder::vendor_events() {
+  const DriverFiles& files = rig_.driver.files();
+  if (!vendor_events_) {
+    vendor_events_.emplace(files.event_lists, rig_.setup.profile);
+  }
+  return *vendor_events_;
+}
+
+const std::optional<std::string>& EventEncoder::file(const std::string& path) {
+  auto known = files_.find(path);
+  if (known == files_.end()) {
+    known = files_.emplace(path, settings_.try_read(0, PMUSIM_SYSFS, path)).first;
+    if (!known->second && default_files_.contains(path)) {
+      known->second = default_files_[path];
+    }
+  }
+  return known->second;
+}
+
+std::vector<std::string> EventEncoder::names_in(const std::string& folder) {
+  std::vector<std::string> names;
+  std::vector<std::string> paths = settings_.list(0, PMUSIM_SYSFS);
+  for (const auto& [path, text] : default_files_) {
+    paths.push_back(path);
+  }
+  for (const std::string& path : paths) {
+    if (folder.empty() && path.ends_with("/type")) {
+      names.emplace_back(split(path, '/').front());
+    } else if (!folder.empty() && path.starts_with(folder)) {
+      names.push_back(path.substr(folder.size()));
+    }
+  }
+  return names;
+}
+
+std::string EventEncoder::default_pmu(const Event& event) {
+  const unsigned type = rig_.setup.core_types[event.cpu.value_or(0)];
+  return file("cpu/type") ? "cpu" : "cpu_" + rig_.setup.profile.core_types[type].name;
+}
+
+std::optional<VendorEvent> EventEncoder::vendor_event(const std::string& name,
+                                                      const std::string& pmu, bool any_pmu) {
+  if (!vendor_names_.contains(name)) {
+    vendor_names_[name] = vendor_events().find(name);
+  }
+  for (const VendorEvent& event : vendor_names_[name]) {
+    if (event.pmu.starts_with("uncore_") && any_pmu) {
+      return event;
+    }
+    const bool is_core = unit_of(event.pmu) == model::Unit::core;
+    if (is_core ? event.pmu == pmu : any_pmu || unit_of(event.pmu) == unit_of(pmu)) {
+      return event;
+    }
+  }
+  return std::nullopt;
+}
+
+// `ex_ret_instr/period=5/` and `slots/name=s/` have the form of a PMU and its terms.
+Event EventEncoder::with_event_name_as_term(Event event) {
+  const std::string& name = event.pmu.text;
+  if (!name.empty() && name != "cpu" && !file(name + "/type") &&
+      (file(default_pmu(event) + "/events/" + lower_case(name)) ||
+       vendor_event(name, default_pmu(event), true))) {
+    event.terms.insert(event.terms.begin(), {std::exchange(event.pmu, {})});
+    event.named_only = true;
+  }
+  return event;
+}
+
+std::string EventEncoder::pmu_of(const Event& event) {
+  std::string pmu = event.pmu.text;
+  if (event.named_only) {
+    const std::string& name = event.terms.front().name.text;
+    pmu = default_pmu(event);
+    const std::optional<VendorEvent> listed = vendor_event(name, pmu, true);
+    pmu = listed ? listed->pmu : unmodelled_pmu_of_event(name).value_or(pmu);
+  } else if (pmu == "cpu" && !file("cpu/type")) {
+    pmu = "cpu_core";
+  } else if (pmu == "amd_umc") {
+    pmu = "amd_umc_0";
+  }
+  if (!file(pmu + "/type") && !unmodelled_pmu(pmu, rig_.setup.profile.vendor)) {
+    throw InputError(event.named_only ? event.spelling.place : event.pmu.place,
+                     unknown_word("PMU", pmu, names_in("")));
+  }
+  return pmu;
+}
+
+bool EventEncoder::set_field(perf_event_attr& attr, const std::string& pmu, const Text& name,
+                             std::uint64_t value) {
+  const std::string format = config_word(attr, name.text) != nullptr
+                                 ? name.text + ":0-63"
+                                 : file(pmu + "/format/" + lower_case(name.text)).value_or("");
+  const std::vector<std::string_view> parts = split(format, ':');
+  __u64* word = config_word(attr, parts.front());
+  if (word != nullptr && deposit(*word, parts.back(), value, name.place) != 0) {
+    throw InputError(name.place,
+                     fmt::format("{:#x} does not fit {}, which is {}", value, name.text, format));
+  }
+  return word != nullptr;
+}
+
+void EventEncoder::reject(const std::string& pmu, const EventTerm& term) {
+  std::vector<std::string> valid = names_in(pmu + "/format/");
+  if (!term.value) {
+    for (const auto& more : {names_in(pmu + "/events/"), generic_event_names()}) {
+      valid.insert(valid.end(), more.begin(), more.end());
+    }
+    for (const VendorEvent& event : vendor_events().all()) {
+      valid.push_back(event.name);
+    }
+  }
+  throw InputError(term.name.place,
+                   unknown_word(term.value ? "term" : "event", term.name.text, valid));
+}
+
+void EventEncoder::apply(perf_event_attr& attr, const std::string& pmu, const EventTerm& term) {
+  if (set_field(attr, pmu, term.name, term.value.value_or(1))) {
+    return;
+  }
+  const Place& place = term.name.place;
+  if (term.value) {
+    reject(pmu, term);
+  }
+  if (const auto& alias = file(pmu + "/events/" + lower_case(term.name.text))) {
+    for (const std::string_view part : split(*alias, ',')) {
+      const std::vector<std::string_view> sides = split(part, '=');
+      apply(attr, pmu,
+            {{std::string(sides[0]), place}, sides.size() > 1 ? parse_number(sides[1], place) : 1});
+    }
+  } else if (const auto generic = find_generic_event(term.name.text);
+             generic && generic->type != PERF_TYPE_SOFTWARE) {
+    // The PMU of a generic event goes in the upper half of its config.
+    attr.config = std::uint64_t{attr.type} << 32 | generic->config;
+    attr.type = generic->type;
+  } else if (const auto listed = vendor_event(term.name.text, pmu, false)) {
+    for (const auto& [name, value] : listed->terms) {
+      apply(attr, pmu, {{name, place}, value});
+    }
+  } else {
+    reject(pmu, term);
+  }
+}
+
+model::Selector EventEncoder::selector_for(const model::Profile& profile, const EncodedEvent& event,
+                                           std::uint64_t config) {
+  model::Selector selector = model::decode_selector(profile, event.unit, config);
+  if (event.unit == model::Unit::core) {
+    // No guest ever runs, so an event that leaves out the host counts in no ring.
+    const perf_event_attr& attr = event.attributes.attr;
+    selector.user = attr.exclude_user == 0 && attr.exclude_host == 0;
+    selector.kernel = attr.exclude_kernel == 0 && attr.exclude_host == 0;
+  }
+  return selector;
+}
+
+pmusim_request_to_open EventEncoder::plain_request(const Event& event, const EncodedEvent& encoded,
+                                                   std::string_view pmu,
+                                                   std::uint64_t config) const {
+  const perf_event_attr& attr = encoded.attributes.attr;
+  if (!encoded.selector || attr.freq != 0) {
+    throw InputError(
+        event.spelling.place,
+        fmt::format("the driver {} takes only hardware events with a known encoding, and no `freq`",
+                    rig_.setup.scenario.driver.text));
+  }
+  pmusim_request_to_open request{.config = config,
+                                 .config1 = attr.config1,
+                                 .period = attr.sample_period,
+                                 .cpu = event.cpu ? std::int64_t{*event.cpu} : -1,
+                                 .pid = event.task ? std::int64_t{Placement::pid(*event.task)} : -1,
+                                 .user = attr.exclude_user == 0,
+                                 .kernel = attr.exclude_kernel == 0,
+                                 .precise = static_cast<unsigned char>(attr.precise_ip)};
+  (pmu.starts_with("cpu_") ? "cpu" : pmu).copy(request.pmu, sizeof(request.pmu) - 1);
+  const auto named =
+      std::ranges::find_if(event.terms, [](const EventTerm& term) { return !term.value; });
+  if (named != event.terms.end()) {
+    named->name.text.copy(request.name, sizeof(request.name) - 1);
+  }
+  return request;
+}
+
+EncodedEvent EventEncoder::encode(EventIndex index) {
+  const Event event = with_event_name_as_term(rig_.event(index));
+  EncodedEvent encoded{event.attributes};
+  perf_event_attr& attr = encoded.attributes.attr;
+  const bool names_pmu = event.named_only || !event.pmu.text.empty();
+  const std::string pmu = names_pmu ? pmu_of(event) : "cpu";
+  const model::Profile& profile = rig_.setup.profile;
+  if (names_pmu && !file(pmu + "/type")) {
+    encoded.unmodelled = {*unmodelled_pmu(pmu, profile.vendor)};
+    encoded.selector.emplace();
+    return encoded;
+  }
+  if (names_pmu) {
+    encoded.unit = unit_of(pmu);
+    attr.type = parse_number(*file(pmu + "/type"), event.pmu.place);
+    for (const EventTerm& term : event.terms) {
+      apply(attr, pmu, term);
+    }
+    for (const AttributeOverride& field : event.overrides) {
+      set_attribute(encoded.attributes, field.field, field.value);
+    }
+  }
+  if (event.most_precise) {
+    const Text level{file(default_pmu(event) + "/caps/max_precise").value_or("0")};
+    attr.precise_ip = parse_number(level.text, level.place);
+  }
+  // Linux gives an event that names no PMU to the P-cores, unless it is bound to a CPU.
+  for (unsigned type = 0; profile.core_types.size() > 1 && type < profile.core_types.size();
+       ++type) {
+    const bool is_default = pmu == "cpu" && type == 0 &&
+                            rig_.facts(index).source == record::EventFacts::Source::counter;
+    if (is_default || pmu == "cpu_" + profile.core_types[type].name) {
+      encoded.core_type = type;
+    }
+  }
+  const auto generic = static_cast<std::uint32_t>(attr.config);
+  std::optional<std::uint64_t> config;
+  if (attr.type == PERF_TYPE_HARDWARE && generic < profile.generic_events.size()) {
+    config = profile.generic_events[generic];
+  } else if (attr.type == PERF_TYPE_RAW || attr.type >= PERF_TYPE_MAX) {
+    config = attr.config;
+  }
+  if (const std::optional<model::rdt::Event> measured = rdt_event_of(event)) {
+    encoded.selector = {.signal = signal_of(*measured), .user = true, .kernel = true};
+  } else if (config) {
+    encoded.selector = selector_for(profile, encoded, *config);
+  }
+  const bool is_core = encoded.unit == model::Unit::core && !rdt_event_of(event);
+  encoded.unmodelled =
+      unmodelled_features(event, encoded.attributes, is_core ? config : std::nullopt, profile);
+  if (rig_.driver.is_plain()) {
+    // Such a driver is not told of `exclude_host`, and has its own ways of sampling.
+    std::erase_if(encoded.unmodelled,
+                  [](const Unmodelled& each) { return each.fate != Unmodelled::Fate::inert; });
+    if (attr.exclude_host != 0) {
+      encoded.unmodelled = {{"guests (`exclude_host`)", Unmodelled::Fate::unusable}};
+    }
+    encoded.plain = plain_request(event, encoded, pmu, config.value_or(0));
+    attr.read_format = 0;
+  }
+  return encoded;
+}
+
+}  // namespace pmusim

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "harness/machine/events/unmodelled.h"
+#include "harness/machine/events/vendor_events.h"
+#include "harness/machine/steps/settings.h"
+
+namespace pmusim {
+
+struct EncodedEvent {
+  EventAttributes attributes;
+  model::Unit unit = model::Unit::core;
+  std::optional<unsigned> core_type;  // the only one that can count it, on a hybrid processor
+  // Absent for a software event, and for one that only the driver's own tables can translate.
+  std::optional<model::Selector> selector;
+  pmusim_request_to_open plain{};  // for a plain driver
+  std::vector<Unmodelled> unmodelled;
+};
+
+// Completes an event's attributes as the perf tool would: from the PMU's sysfs files and the
+// vendor's event lists.
+class EventEncoder {
+ public:
+  EventEncoder(const Rig& rig, Settings& settings);
+
+  EncodedEvent encode(EventIndex index);  // throws InputError
+
+  // What `config` selects, in the rings that the event counts.
+  static model::Selector selector_for(const model::Profile& profile, const EncodedEvent& event,
+                                      std::uint64_t config);
+
+ private:
+  const VendorEvents& vendor_events();
+  pmusim_request_to_open plain_request(const Event& event, const EncodedEvent& encoded,
+                                       std::string_view pmu, std::uint64_t config) const;
+  const std::optional<std::string>& file(const std::string& path);
+  std::vector<std::string> names_in(const std::string& folder);
+  std::string default_pmu(const Event& event);
+  Event with_event_name_as_term(Event event);
+  std::string pmu_of(const Event& event);
+  std::optional<VendorEvent> vendor_event(const std::string& name, const std::string& pmu,
+                                          bool any_pmu);
+  bool set_field(perf_event_attr& attr, const std::string& pmu, const Text& name,
+                 std::uint64_t value);
+  void apply(perf_event_attr& attr, const std::string& pmu, const EventTerm& term);
+  [[noreturn]] void reject(const std::string& pmu, const EventTerm& term);
+
+  const Rig& rig_;
+  Settings& settings_;
+  std::optional<VendorEvents> vendor_events_;
+  std::map<std::string, std::string> default_files_;
+  std::map<std::string, std::optional<std::string>> files_;
+  std::map<std::string, std::vector<VendorEvent>> vendor_names_;
+};
+
+}  // namespace pmusim

@@ -1,0 +1,80 @@
+#include "harness/machine/events/facts.h"
+
+#include <algorithm>
+
+#include "harness/machine/events/rdt_events.h"
+
+namespace pmusim {
+namespace {
+
+bool has_counter_snapshots(const model::Profile& profile) {
+  constexpr unsigned kFirstFormatWithSnapshots = 6;
+  return (profile.core_types.front().perf_capabilities >> 8 & 0xf) >= kFirstFormatWithSnapshots;
+}
+
+record::EventFacts::Source source_of(const Event& event) {
+  const perf_event_attr& attr = event.attributes.attr;
+  const bool is_software =
+      event.pmu.text == "software" ||
+      (event.pmu.text.empty() && !event.named_only && attr.type == PERF_TYPE_SOFTWARE);
+  if (!is_software) {
+    return record::EventFacts::Source::counter;
+  }
+  return attr.config == PERF_COUNT_SW_CPU_CLOCK || attr.config == PERF_COUNT_SW_TASK_CLOCK
+             ? record::EventFacts::Source::clock
+             : record::EventFacts::Source::software;
+}
+
+bool asks_for_reload(const Event& event) {
+  return event.attributes.attr.config2 != 0 ||
+         std::ranges::any_of(event.terms, [](const EventTerm& term) {
+           return (term.name.text == "acr_mask" || term.name.text == "config2") && term.value != 0U;
+         });
+}
+
+}  // namespace
+
+std::uint64_t ring_data_pages(const Event& event) {
+  // A ring is read whenever its head moves, so it need only hold what one NMI can write while
+  // another writer keeps the head back: a whole PEBS buffer, or a few of the largest samples.
+  constexpr unsigned kPagesForBursts = 64;
+  constexpr unsigned kPagesForSamples = 4;
+  if (event.ring_pages || !event.is_sampling()) {
+    return event.ring_pages.value_or(0);
+  }
+  const bool is_bulky =
+      event.most_precise || event.attributes.attr.precise_ip != 0 || event.manual_drain ||
+      (event.attributes.attr.sample_type &
+       (PERF_SAMPLE_STACK_USER | PERF_SAMPLE_READ | PERF_SAMPLE_BRANCH_STACK)) != 0;
+  return is_bulky ? kPagesForBursts : kPagesForSamples;
+}
+
+std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
+                                         const model::Profile& profile) {
+  std::vector<record::EventFacts> facts;
+  for (const Event& event : events) {
+    const perf_event_attr& attr = event.attributes.attr;
+    facts.push_back(
+        {.name = event.name,
+         .source = source_of(event),
+         .is_sampling = event.is_sampling(),
+         .period = attr.freq != 0 ? 0 : attr.sample_period,
+         .precise_level = event.most_precise ? 3U : static_cast<unsigned>(attr.precise_ip),
+         .samples_period = (attr.sample_type & PERF_SAMPLE_PERIOD) != 0,
+         .asks_for_reload = asks_for_reload(event),
+         .is_rdt = rdt_event_of(event).has_value(),
+         .is_level = rdt_event_of(event) == model::rdt::Event::occupancy});
+    if (has_counter_snapshots(profile) && facts.back().precise_level > 0 && event.is_sampling() &&
+        (attr.sample_type & PERF_SAMPLE_READ) != 0) {
+      // Linux uses no snapshots in a group that a software event leads.
+      record::EventFacts& leader = facts[event.leader.value_or(facts.size() - 1)];
+      leader.in_snapshot_group = leader.source == record::EventFacts::Source::counter;
+    }
+  }
+  for (std::size_t index = 0; index < events.size(); ++index) {
+    facts[index].in_snapshot_group = facts[events[index].leader.value_or(index)].in_snapshot_group;
+  }
+  return facts;
+}
+
+}  // namespace pmusim

@@ -1,0 +1,204 @@
+#include "harness/machine/steps/injector.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pmusim {
+
+Injector::Injector(const Rig& rig, Strands& strands)
+    : points(rig.setup.anywheres.size()),
+      state(rig.setup.injections.size()),
+      rig_(rig),
+      strands_(strands),
+      tracks_(1) {
+  for (const Injection* injection : rig.setup.injections) {
+    const Anchor& at = injection->at;
+    std::optional<ResolvedAnchor>& anchor = anchors_.emplace_back();
+    if (at.kind != Anchor::Kind::anywhere) {
+      const bool names_register = at.kind == Anchor::Kind::rdmsr || at.kind == Anchor::Kind::wrmsr;
+      anchor.emplace(
+          at, names_register ? rig.setup.registers(at.operand) : std::vector<std::uint32_t>{},
+          rig.driver.image(), rig.driver.debug_info());
+    }
+  }
+}
+
+Injector::Track& Injector::track() {
+  tracks_.resize(std::max<std::size_t>(tracks_.size(), strands_.current() + 1));
+  return tracks_[strands_.current()];
+}
+
+void Injector::set_armed(const Injection& injection, bool armed) {
+  if (!anchors_[injection.id]) {
+    return;
+  }
+  for (const Address mark : anchors_[injection.id]->marks()) {
+    unsigned& users = armed_[mark];
+    users += armed ? 1 : -1;
+    rig_.driver.image().arm_mark(mark, users > 0);
+  }
+}
+
+void Injector::abandon() {
+  for (const auto& [mark, users] : armed_) {
+    if (users > 0) {
+      rig_.driver.image().arm_mark(mark, false);
+    }
+  }
+  armed_.clear();
+  for (Track& old : tracks_) {
+    old.followers.clear();
+  }
+}
+
+void Injector::follow(const std::vector<Injection>& injections, const Fire& fire,
+                      const std::function<void()>& body) {
+  std::vector<Follower> followers;
+  followers.reserve(injections.size());
+  for (const Injection& injection : injections) {
+    Follower& follower = followers.emplace_back(Follower{&injection, &fire});
+    if (anchors_[injection.id]) {
+      follower.matcher.emplace(*anchors_[injection.id]);
+    } else {
+      follower.index = rig_.setup.anywhere_index(injection);
+      follower.first_point = track().points + 1;
+      const std::uint64_t point = points[follower.index];
+      follower.point =
+          follower.first_point + std::min(point, Schedule::kNowhere - follower.first_point);
+    }
+    track().followers.push_back(&follower);
+    set_armed(injection, true);
+  }
+  body();
+  for (const Follower& follower : followers) {
+    Progress& progress = state[follower.injection->id];
+    progress.was_followed = true;
+    progress.passes = std::max(progress.passes, follower.matcher ? follower.matcher->passes() : 0);
+    track().followers.pop_back();
+    set_armed(*follower.injection, false);
+  }
+}
+
+std::optional<std::string> Injector::unreached() const {
+  for (const Injection* injection : rig_.setup.injections) {
+    const Progress& progress = state[injection->id];
+    if (!progress.was_followed || progress.was_reached) {
+      continue;
+    }
+    const std::optional<ResolvedAnchor>& anchor = anchors_[injection->id];
+    const std::string reason = !anchor                         ? "the step runs no driver code"
+                               : !anchor->why_absent().empty() ? anchor->why_absent()
+                               : progress.passes > 0
+                                   ? fmt::format("the step passes it only {} time{}",
+                                                 progress.passes, progress.passes == 1 ? "" : "s")
+                                   : "the step does not pass it; see `pmusim list anchors`";
+    return fmt::format("{}: the anchor {} was never reached: {}",
+                       to_string(injection->at.spelling.place), injection->at.spelling.text,
+                       reason);
+  }
+  return std::nullopt;
+}
+
+void Injector::note_effect(const Injection& injection, Effect effect) {
+  Effect& sum = state[injection.id].effect;
+  sum = {sum.has_acted || effect.has_acted, sum.why_idle.empty() ? effect.why_idle : sum.why_idle};
+}
+
+// Steps that only look, such as `expect`, are all that some injections are meant to do.
+Effect Injector::effect_of(const Injection& injection) const {
+  const Progress& progress = state[injection.id];
+  if (!progress.was_reached) {
+    return {};
+  }
+  return progress.effect.has_acted || progress.effect.why_idle.empty() ? Effect{true}
+                                                                       : progress.effect;
+}
+
+std::uint64_t Injector::points_to_next_visit() const {
+  std::uint64_t distance = survey ? 1 : model::kNever;
+  if (strands_.current() < tracks_.size()) {
+    const Track& own = tracks_[strands_.current()];
+    for (const Follower* follower : own.followers) {
+      if (!follower->has_fired) {
+        const bool is_scouted = scout != nullptr && follower->point == Schedule::kNowhere;
+        distance =
+            std::min(distance, follower->matcher || is_scouted || follower->point <= own.points
+                                   ? 1
+                                   : follower->point - own.points);
+      }
+    }
+  }
+  return distance;
+}
+
+void Injector::count_points(std::uint64_t passed) {
+  track().points += passed;
+}
+
+bool Injector::is_at_its_point(const Follower& follower, const Activation& activation,
+                               Visit::Kind kind) {
+  if (kind == Visit::Kind::mark) {
+    return false;
+  }
+  if (scout != nullptr && follower.point == Schedule::kNowhere) {
+    notes_.clear();
+    if (!is_idle(*follower.injection, activation.cpu, notes_)) {
+      notes_.clear();
+    }
+    // The points on either side of an MSR access have one address.
+    scout->could_inject(follower.index, track().points - follower.first_point,
+                        activation.whereabouts.site << 8 | static_cast<unsigned>(kind));
+    if (!notes_.empty()) {
+      scout->would_be_idle(notes_);
+    }
+  }
+  return track().points >= follower.point;
+}
+
+void Injector::fire(Follower& follower, const Activation& activation) {
+  follower.has_fired = true;
+  state[follower.injection->id].was_reached = true;
+  if (scout != nullptr && !follower.matcher) {
+    scout->injected(follower.index);
+  }
+  stack_.clear();
+  activation.context.backtrace(stack_);
+  rig_.emit(activation.cpu, record::Injected{stack_});
+  (*follower.fire)(*follower.injection, activation.cpu);
+}
+
+template <typename Arrives>
+void Injector::fire_where(const Activation& activation, Arrives arrives) {
+  // NOLINTNEXTLINE(modernize-loop-convert): firing runs steps, which can add followers and tracks.
+  for (std::size_t index = 0; index < track().followers.size(); ++index) {
+    Follower& follower = *track().followers[index];
+    if (!follower.has_fired && arrives(follower)) {
+      fire(follower, activation);
+    }
+  }
+}
+
+void Injector::visit(Activation& activation, Visit::Kind kind, std::uint32_t msr) {
+  const auto here = [&] {
+    stack_.clear();
+    activation.context.backtrace(stack_);
+    return Visit{kind, msr, activation.whereabouts.activation, stack_};
+  };
+  if (survey) {
+    survey(here());
+  }
+  fire_where(activation, [&](Follower& follower) {
+    return follower.matcher ? follower.matcher->arrives(here())
+                            : is_at_its_point(follower, activation, kind);
+  });
+}
+
+void Injector::visit_end(Activation& activation) {
+  fire_where(activation, [&](Follower& follower) {
+    return follower.matcher &&
+           follower.matcher->arrives_at_end_of(activation.whereabouts.activation);
+  });
+}
+
+}  // namespace pmusim

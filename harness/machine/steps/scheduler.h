@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+#include "harness/machine/cpu/cpus.h"
+
+namespace pmusim {
+
+// The steps that decide what runs where: boot, context switches and hotplug. It also raises the
+// software events that a task causes.
+class Scheduler {
+ public:
+  Scheduler(const Rig& rig, Books& books, Cpus& cpus);
+
+  void boot();
+  void switch_to(unsigned cpu, TaskIndex task);
+  std::int64_t set_online(unsigned controller, const step::Hotplug& hotplug);
+  void cause_page_fault(unsigned cpu, EventIndex event);
+
+ private:
+  void switch_here(unsigned cpu, TaskIndex next);
+
+  const Rig& rig_;
+  Books& books_;
+  Cpus& cpus_;
+};
+
+}  // namespace pmusim

@@ -1,0 +1,114 @@
+#include "harness/machine/steps/settings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "harness/support/strings.h"
+
+namespace pmusim {
+namespace {
+
+// Off, so that the cost of driver code never changes the sample rate. The kernel refuses a new
+// rate while it is off.
+constexpr std::string_view kCpuTimeLimit = "perf_cpu_time_max_percent";
+constexpr std::string_view kSampleRate = "perf_event_max_sample_rate";
+
+std::string_view short_name(std::string_view name) {
+  for (const std::string_view prefix : {"kernel.", "/sys/", "bus/event_source/", "devices/"}) {
+    name.remove_prefix(name.starts_with(prefix) ? prefix.size() : 0);
+  }
+  return name;
+}
+
+// The kernel knows nothing of 1_000 or 1e6.
+std::string as_kernel_text(const Text& value) {
+  try {
+    return std::to_string(parse_signed_number(value.text, value.place));
+  } catch (const InputError&) {
+    return value.text;
+  }
+}
+
+}  // namespace
+
+Settings::Settings(const Rig& rig, Cpus& cpus) : rig_(rig), cpus_(cpus) {}
+
+std::int64_t Settings::access(unsigned cpu, Address entry, pmusim_settings space,
+                              std::string_view name, std::string_view text) {
+  cpus_.wait_until_free(cpu);
+  const Address buffer = rig_.driver.buffer(cpu);
+  const auto put = [&](Address address, std::string_view words) {
+    const std::string terminated(words.substr(0, PMUSIM_SETTING_SIZE - 1));
+    rig_.driver.write(address, terminated.c_str(), terminated.size() + 1);
+    return address;
+  };
+  return cpus_.call(
+      cpu, entry, {space, put(buffer + PMUSIM_SETTING_SIZE, short_name(name)), put(buffer, text)});
+}
+
+std::optional<std::string> Settings::try_read(unsigned cpu, pmusim_settings space,
+                                              std::string_view name) {
+  const std::int64_t length = access(cpu, rig_.driver.entries().read_setting, space, name, "");
+  if (length < 0) {
+    return std::nullopt;
+  }
+  return std::string(trimmed(rig_.driver.text_at(rig_.driver.buffer(cpu)).substr(0, length)));
+}
+
+std::vector<std::string> Settings::list(unsigned cpu, pmusim_settings space) {
+  const Address buffer = rig_.driver.buffer(cpu);
+  cpus_.call(cpu, rig_.driver.entries().list_settings, {space, buffer, Driver::kBufferBytes});
+  const std::string text = rig_.driver.text_at(buffer);
+  const std::vector<std::string_view> lines = split(trimmed(text), '\n');
+  return {lines.begin(), lines.end()};
+}
+
+void Settings::reject(unsigned cpu, pmusim_settings space, const Text& name) {
+  throw InputError(name.place, unknown_word(space == PMUSIM_SYSCTL ? "sysctl" : "sysfs file",
+                                            short_name(name.text), list(cpu, space)));
+}
+
+std::string Settings::read(unsigned cpu, pmusim_settings space, const Text& name) {
+  std::optional<std::string> text = try_read(cpu, space, name.text);
+  if (!text) {
+    reject(cpu, space, name);
+  }
+  return *text;
+}
+
+std::int64_t Settings::write(unsigned cpu, pmusim_settings space, const Setting& setting) {
+  const Address entry = rig_.driver.entries().write_setting;
+  const std::string_view name = short_name(setting.name.text);
+  const bool lifts_limit = name == kSampleRate && state.cpu_time_limit_is_ours;
+  if (lifts_limit) {
+    access(cpu, entry, space, kCpuTimeLimit, "25");
+  }
+  const std::int64_t result = access(cpu, entry, space, name, as_kernel_text(setting.value));
+  if (lifts_limit) {
+    access(cpu, entry, space, kCpuTimeLimit, "0");
+  }
+  if (result == -ENOENT) {
+    reject(cpu, space, setting.name);
+  }
+  state.cpu_time_limit_is_ours &= name != kCpuTimeLimit || result < 0;
+  return result;
+}
+
+void Settings::apply_scenario() {
+  access(0, rig_.driver.entries().write_setting, PMUSIM_SYSCTL, kCpuTimeLimit, "0");
+  std::vector<Setting> settings = rig_.setup.scenario.sysctl;
+  std::stable_partition(settings.begin(), settings.end(), [](const Setting& setting) {
+    return short_name(setting.name.text) != kCpuTimeLimit;
+  });
+  for (const Setting& setting : settings) {
+    if (const std::int64_t result = write(0, PMUSIM_SYSCTL, setting); result < 0) {
+      throw InputError(setting.value.place, fmt::format("the kernel refuses {} for {}: {}",
+                                                        in_quotes(setting.value.text),
+                                                        setting.name.text, errno_name(-result)));
+    }
+  }
+}
+
+}  // namespace pmusim

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/machine/cpu/cpus.h"
+
+namespace pmusim {
+
+// sysctl and sysfs, through the driver's own handlers.
+class Settings {
+ public:
+  struct State {
+    bool cpu_time_limit_is_ours = true;
+  };
+
+  Settings(const Rig& rig, Cpus& cpus);
+
+  // Pins the scenario's `sysctl`. Throws InputError.
+  void apply_scenario();
+
+  // Without the final newline; nullopt if there is no such setting.
+  std::optional<std::string> try_read(unsigned cpu, pmusim_settings space, std::string_view name);
+  std::vector<std::string> list(unsigned cpu, pmusim_settings space);
+
+  // These throw InputError for an unknown name. Writing returns a negative errno, or the length.
+  std::string read(unsigned cpu, pmusim_settings space, const Text& name);
+  std::int64_t write(unsigned cpu, pmusim_settings space, const Setting& setting);
+
+  State state;
+
+ private:
+  std::int64_t access(unsigned cpu, Address entry, pmusim_settings space, std::string_view name,
+                      std::string_view text);
+  [[noreturn]] void reject(unsigned cpu, pmusim_settings space, const Text& name);
+
+  const Rig& rig_;
+  Cpus& cpus_;
+};
+
+}  // namespace pmusim

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include <map>
+#include "harness/machine/cpu/cpus.h"
+
+namespace pmusim {
+
+// Where a hardware step runs.
+struct Venue {
+  unsigned cpu = 0;
+  bool is_injected = false;  // by `during`
+};
+
+// The hardware steps: work that makes counters count, and the passing of time.
+class Workload {
+ public:
+  Workload(const Rig& rig, Books& books, Cpus& cpus);
+
+  void count(Venue venue, EventIndex event, std::uint64_t occurrences);
+  void run(Venue venue, const step::Run& run);
+  void tick(Venue venue);
+  void overflow(Venue venue, EventIndex event);
+  bool assist(Venue venue, EventIndex event);  // false if it had to be left out
+  void fill_pebs(Venue venue, const step::FillPebs& fill);
+  void deliver_pmis(unsigned cpu);
+  void raise_other_nmi(unsigned cpu);
+  void wait_for_pmis(Venue venue);
+
+  // Empty if the step would do anything but leave that note. It changes nothing.
+  std::string_view note_if_left_out(Venue venue, const Step& step);
+
+ private:
+  enum class Clock : std::uint8_t { ignored, interrupts };
+  enum class Aim : std::uint8_t { overflow, assist, fill_pebs };
+  enum class Obstacle : std::uint8_t { none, stopped, pebs_off, wrapped };
+
+  const model::Selector& selector_of(EventIndex event) const;
+  model::Work work_for(EventIndex event) const;
+  model::Work increments_of(EventIndex event, std::uint64_t increments) const;
+  void refuse_long_instant(unsigned cpu, EventIndex event, const model::Work& work) const;
+  Obstacle obstacle_to(Venue venue, EventIndex event, Aim aim) const;
+  std::string_view note_for(EventIndex event, Aim aim, Obstacle obstacle);
+  // Notes that the step is left out, if it has to be.
+  std::optional<model::CounterView> counter_for(Venue venue, EventIndex event, Aim aim);
+  void perform(Venue venue, model::Work work, Clock clock, const std::function<bool()>& is_done);
+  void fire_timers(unsigned cpu);
+  void fire_tick(unsigned cpu);
+  model::Cycle next_tick_boundary() const;
+
+  const Rig& rig_;
+  Books& books_;
+  Cpus& cpus_;
+  std::map<std::tuple<EventIndex, Aim, Obstacle>, std::string> notes_;
+};
+
+}  // namespace pmusim

@@ -1,0 +1,60 @@
+#include "harness/oracle/checks/checker.h"
+
+namespace pmusim {
+
+Checker::Checker(std::span<const record::EventFacts> facts, unsigned cpus)
+    : witness_{facts},
+      matcher_(facts.size(), cpus),
+      checks_{checks::Monotonic(facts.size()),
+              checks::Exact(facts.size()),
+              checks::NoStuck(facts.size()),
+              checks::NoLost(facts.size()),
+              checks::NoPhantom(facts.size()),
+              checks::SampleFields(facts.size(), cpus),
+              checks::GroupCoherent(facts.size()),
+              {},
+              {},
+              {},
+              {},
+              {}} {}
+
+template <typename Record>
+void Checker::dispatch(const Record& record) {
+  if constexpr (std::is_same_v<Record, record::StepBegan>) {
+    witness_.now.step = record.number;
+  }
+  checks::MatchListener& listener = *this;
+  if constexpr (requires { matcher_.on(witness_, record, listener); }) {
+    matcher_.on(witness_, record, listener);
+  }
+  const auto offer = [&](auto& check) {
+    if constexpr (requires { check.on(witness_, record); }) {
+      check.on(witness_, record);
+    }
+  };
+  std::apply([&](auto&... check) { (offer(check), ...); }, checks_);
+}
+
+void Checker::take(const record::Stamp& stamp, const record::Record& record) {
+  witness_.now.stamp = stamp;
+  ++witness_.now.record;
+  std::visit([this](const auto& alternative) { this->dispatch(alternative); }, record);
+}
+
+void Checker::matched(const record::Sampled& sample, const checks::Cause& cause) {
+  std::get<checks::SampleFields>(checks_).matched(witness_, sample, cause);
+}
+
+void Checker::unmatched(const record::Sampled& sample) {
+  std::get<checks::NoPhantom>(checks_).unmatched(witness_, sample);
+}
+
+void Checker::excused(const checks::Cause& cause) {
+  std::get<checks::NoLost>(checks_).excused(cause);
+}
+
+void Checker::abandoned(const checks::Cause& cause) {
+  std::get<checks::NoLost>(checks_).abandoned(witness_, cause);
+}
+
+}  // namespace pmusim

@@ -1,0 +1,53 @@
+#include "harness/oracle/checks/direct_checks.h"
+
+#include <fmt/format.h>
+
+namespace pmusim::checks {
+
+void TimeExact::on(Witness& witness, const record::TimeRead& time) {
+  if (!time.truth.holds(time.nanoseconds)) {
+    witness.report({Check::time_exact, time.event,
+                    fmt::format("{}'s {} is {} ns, but the truth is {}", witness.name(time.event),
+                                time.is_running_time ? "time_running" : "time_enabled",
+                                time.nanoseconds, range_text(time.truth))});
+  }
+}
+
+void HeadMonotonic::on(Witness& witness, const record::HeadStored& store) {
+  if (store.after < store.before) {
+    witness.report({.check = Check::head_monotonic,
+                    .event = store.event,
+                    .message = fmt::format("the head of {}'s ring moved back from {} to {}",
+                                           witness.name(store.event), store.before, store.after),
+                    .site = store.site});
+  }
+}
+
+void UserRead::on(Witness& witness, const record::ValueRead& read) {
+  if (read.is_from_page && !(read.value && read.truth.holds(*read.value))) {
+    const std::string result = read.value ? "returned " + count_text(*read.value) : "faulted";
+    witness.report({Check::user_read, read.event,
+                    fmt::format("the RDPMC loop on {}'s page {}, but the truth is {}",
+                                witness.name(read.event), result, range_text(read.truth)),
+                    read.value, read.truth.high});
+  }
+}
+
+void NoTrouble::on(Witness& witness, const record::Trouble& trouble) {
+  using Kind = record::Trouble::Kind;
+  const Check check = trouble.kind == Kind::warning ? Check::no_warn
+                      : trouble.kind == Kind::crash ? Check::no_crash
+                      : trouble.kind == Kind::hang  ? Check::no_hang
+                                                    : Check::no_unknown_nmi;
+  witness.report({.check = check,
+                  .message = std::string(trouble.text),
+                  .backtrace = {trouble.backtrace.begin(), trouble.backtrace.end()},
+                  .allocated = {trouble.allocated.begin(), trouble.allocated.end()},
+                  .freed = {trouble.freed.begin(), trouble.freed.end()}});
+}
+
+void Expect::on(Witness& witness, const record::Unexpected& unexpected) {
+  witness.report({Check::expect, unexpected.event, std::string(unexpected.text)});
+}
+
+}  // namespace pmusim::checks

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "harness/oracle/checks/violation.h"
+
+// The checks that a single record decides.
+namespace pmusim::checks {
+
+struct TimeExact {
+  static void on(Witness& witness, const record::TimeRead& time);
+};
+
+struct HeadMonotonic {
+  static void on(Witness& witness, const record::HeadStored& store);
+};
+
+struct UserRead {
+  static void on(Witness& witness, const record::ValueRead& read);
+};
+
+// no-warn, no-crash, no-hang and no-unknown-nmi.
+struct NoTrouble {
+  static void on(Witness& witness, const record::Trouble& trouble);
+};
+
+struct Expect {
+  static void on(Witness& witness, const record::Unexpected& unexpected);
+};
+
+}  // namespace pmusim::checks

@@ -1,0 +1,79 @@
+#include "harness/oracle/checks/exact.h"
+
+#include <fmt/format.h>
+
+namespace pmusim::checks {
+
+Side Exact::describe(const Stored& stored) {
+  return {stored.moment, stored.store.site,
+          fmt::format("took the count from {} to {} when the truth was {}",
+                      count_text(stored.store.before), count_text(stored.store.after),
+                      range_text(stored.store.truth))};
+}
+
+void Exact::report(Witness& witness, record::Event event, std::uint64_t count,
+                   const record::Range& truth, std::string_view what) const {
+  Violation violation{Check::exact, event,
+                      fmt::format("{} {} {}, but the truth is {}", witness.name(event), what,
+                                  count_text(count), range_text(truth)),
+                      count, count < truth.low ? truth.low : truth.high};
+  if (const std::optional<Stored>& last = stores_[event]) {
+    violation.site = last->store.site;
+    violation.sides = {describe(*last)};
+  }
+  witness.report(std::move(violation));
+}
+
+void Exact::on(Witness& witness, const record::Assigned& assigned) {
+  if (!assigned.is_as_asked) {
+    witness.report(
+        {Check::exact, assigned.event,
+         fmt::format("{} is on {}, which selects something else than the scenario asks for",
+                     witness.name(assigned.event), record::counter_name(assigned.counter))});
+  }
+}
+
+void Exact::on(Witness& witness, const record::CountStored& store) {
+  const Stored stored{store, witness.now};
+  if (store.after > store.truth.high && !witness.facts[store.event].is_level) {
+    Violation violation{Check::exact,
+                        store.event,
+                        fmt::format("{} is {}, but the truth is {}", witness.name(store.event),
+                                    count_text(store.after), range_text(store.truth)),
+                        store.after,
+                        store.truth.high,
+                        store.site};
+    if (stores_[store.event]) {
+      violation.sides.push_back(describe(*stores_[store.event]));
+    }
+    violation.sides.push_back(describe(stored));
+    witness.report(std::move(violation));
+  }
+  stores_[store.event] = stored;
+}
+
+void Exact::on(Witness& witness, const record::Settled& settled) {
+  if (!settled.truth.holds(settled.count) && !witness.facts[settled.event].is_level) {
+    report(witness, settled.event, settled.count, settled.truth, "stopped at");
+  }
+}
+
+void Exact::on(Witness& witness, const record::ValueRead& read) {
+  if (read.is_from_page || !read.value) {
+    return;
+  }
+  record::Range allowed = read.truth;
+  // Allowance "snapshot-lag".
+  if (witness.facts[read.event].in_snapshot_group) {
+    allowed.low = read.truth_at_last_record;
+  }
+  // Allowance "throttled-lag".
+  if (read.was_throttled && witness.facts[read.event].precise_level > 0) {
+    allowed.low = 0;
+  }
+  if (!allowed.holds(*read.value)) {
+    report(witness, read.event, *read.value, read.truth, "was read as");
+  }
+}
+
+}  // namespace pmusim::checks

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/oracle/checks/sample_matcher.h"
+
+namespace pmusim::checks {
+
+// Every period that ends gives a sample or a reported loss.
+class NoLost {
+ public:
+  explicit NoLost(std::size_t events) : tallies_(events) {}
+
+  void abandoned(Witness& witness, const Cause& cause);
+  void excused(const Cause& cause) { ++tallies_[cause.event].accounted_for; }
+
+  void on(Witness& witness, const record::Opened& opened);
+  void on(Witness& witness, const record::Closing& closing);
+  void on(Witness& witness, const record::Sampled& sample);
+  void on(Witness& witness, const record::LossReported& loss);
+  void on(Witness& witness, const record::PeriodChanged& change);
+  void on(Witness& witness, const record::PeriodEnded& ended);
+  void on(Witness& witness, const record::Happened& happened);
+  void on(Witness& witness, const record::Armed& armed);
+  void on(Witness& witness, const record::Withdrawn& withdrawn);
+  void on(Witness& witness, const record::Settled& settled);
+
+ private:
+  // The count calls for samples too, which catches a counter that never overflows.
+  struct Tally {
+    std::uint64_t period = 0;  // 0 once the count no longer says how many are due
+    std::uint64_t samples = 0;
+    std::uint64_t accounted_for = 0;  // samples, losses and allowances
+    std::uint64_t floor = 0;          // how far the last arming may lie past the period's end
+    std::optional<std::uint64_t> overflowed_at;
+    std::optional<std::uint64_t> recorded_at;
+    std::uint64_t wraps_at = 0;    // as last armed
+    bool awaits_room = false;      // its last PEBS record did not fit in the buffer
+    bool awaits_trigger = false;   // it has overflowed and armed PEBS
+    bool has_missed_pebs = false;  // it has overflowed with PEBS off
+  };
+
+  std::vector<Tally> tallies_;
+};
+
+}  // namespace pmusim::checks

@@ -1,0 +1,87 @@
+#include "harness/oracle/checks/sample_fields.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace pmusim::checks {
+namespace {
+
+void report_field(Witness& witness, const Cause& cause, std::string_view field, std::uint64_t found,
+                  std::uint64_t truth) {
+  Violation violation{
+      Check::sample_fields, cause.event,
+      fmt::format("a sample of {} gives {} as {}, but it was {}", witness.name(cause.event), field,
+                  count_text(found), count_text(truth))};
+  violation.sides = {{cause.moment, 0, "its period ended"}};
+  witness.report(std::move(violation));
+}
+
+void check_values(Witness& witness, const record::Sampled& sample, const Cause& cause) {
+  for (const record::GroupValue& found : sample.values) {
+    const record::EventFacts& facts = witness.facts[found.event];
+    const auto truth = std::ranges::find(cause.truths, found.event, &record::GroupValue::event);
+    if (truth == cause.truths.end() || facts.source != record::EventFacts::Source::counter) {
+      continue;
+    }
+    // A snapshot is of the very instant. Any other value is read later, so it can only be higher.
+    // Allowances "pebs-read-lag" and "snapshot-lag" are for values that are not read afresh.
+    const bool is_snapshot = facts.in_snapshot_group && cause.is_record;
+    const bool may_lag =
+        facts.precise_level > 0 || (facts.in_snapshot_group && found.event != sample.event);
+    if (is_snapshot ? found.value != truth->value : found.value < truth->value && !may_lag) {
+      report_field(witness, cause, fmt::format("{}'s value", facts.name), found.value,
+                   truth->value);
+    }
+  }
+}
+
+}  // namespace
+
+void SampleFields::on(Witness& witness, const record::Opened& opened) {
+  periods_[opened.event] = {witness.facts[opened.event].period};
+}
+
+void SampleFields::on(Witness& witness, const record::PeriodChanged& change) {
+  Period& period = periods_[change.event];
+  period = {period.fixed != 0 ? change.period.value_or(period.fixed) : 0, true,
+            change.period ? std::nullopt : std::optional(witness.now.step)};
+}
+
+void SampleFields::on(Witness& witness, const record::Entered& entered) {
+  entry_pids_[witness.now.stamp.cpu] = {entered.pid, entered.previous_pid};
+}
+
+void SampleFields::check_period(Witness& witness, const record::Sampled& sample,
+                                const Cause& cause) {
+  Period& period = periods_[sample.event];
+  const std::optional<std::uint64_t> truth = period.fixed != 0 ? period.fixed : cause.length;
+  // Allowance "long-skid": after a skid of a period or more, the next period starts afresh.
+  const bool started_afresh = sample.period && period.fixed == 0 && cause.skid >= *sample.period &&
+                              cause.length == cause.skid + *sample.period;
+  // Allowance "period-changed".
+  if (sample.period && truth && sample.period != truth && !period.is_new && !started_afresh) {
+    report_field(witness, cause, "its period", *sample.period, *truth);
+  }
+  period.is_new =
+      period.is_new && (sample.period != truth || period.changing_in == witness.now.step);
+}
+
+void SampleFields::matched(Witness& witness, const record::Sampled& sample, const Cause& cause) {
+  const unsigned cpu = cause.moment.stamp.cpu;
+  // Allowance "skid": a late PMI samples the task that it interrupts, and so does a drain before
+  // it.
+  const bool is_interrupted_task = cause.awaits_pmi && (sample.pid == entry_pids_[cpu].first ||
+                                                        sample.pid == entry_pids_[cpu].second);
+  if (sample.pid && sample.pid != cause.pid && sample.pid != cause.previous_pid &&
+      !is_interrupted_task) {
+    report_field(witness, cause, "its task's pid", *sample.pid, cause.pid);
+  }
+  if (sample.cpu && sample.cpu != cpu) {
+    report_field(witness, cause, "its CPU", *sample.cpu, cpu);
+  }
+  check_period(witness, sample, cause);
+  check_values(witness, sample, cause);
+}
+
+}  // namespace pmusim::checks

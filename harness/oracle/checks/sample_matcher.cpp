@@ -1,0 +1,307 @@
+#include "harness/oracle/checks/sample_matcher.h"
+
+#include <algorithm>
+
+#include "harness/oracle/checks/periods.h"
+
+namespace pmusim::checks {
+namespace {
+
+constexpr std::size_t kMostRecordsInBuffer = 2048;
+
+void add_once(std::vector<record::Event>& events, record::Event event) {
+  if (std::ranges::find(events, event) == events.end()) {
+    events.push_back(event);
+  }
+}
+
+void excuse(Cause& cause, MatchListener& listener) {
+  if (!cause.is_excused) {
+    cause.is_excused = true;
+    listener.excused(cause);
+  }
+}
+
+}  // namespace
+
+void SampleMatcher::on(const Witness& witness, const record::Opened& opened,
+                       MatchListener& /*listener*/) {
+  queues_[opened.event] = {.period = witness.facts[opened.event].period};
+  forget_values(opened.event);
+}
+
+// Allowance "unmapped-first".
+void SampleMatcher::on(const Witness& /*witness*/, const record::Closing& closing,
+                       MatchListener& listener) {
+  Queue& queue = queues_[closing.event];
+  queue.is_closing = closing.is_counting;
+  for (Cause& cause : queue.causes) {
+    if (queue.is_closing) {
+      excuse(cause, listener);
+    }
+  }
+}
+
+void SampleMatcher::on(const Witness& /*witness*/, const record::Armed& armed,
+                       MatchListener& /*listener*/) {
+  Queue& queue = queues_[armed.event];
+  queue.is_being_served = armed.in_nmi;
+  const std::uint64_t due = armed.total + armed.distance;
+  // A floor can put an overflow after its period's end, which blurs that period and the next.
+  queue.may_be_late = armed.distance <= kHighestPeriodFloor;
+  queue.is_at_ceiling = armed.distance >= kLongestArming - 1;
+  if (queue.due.value_or(due) != due || (!queue.due && !armed.in_nmi) || queue.may_be_late) {
+    queue.period_began.reset();
+  }
+  if (!queue.due && queue.period_began) {
+    queue.skid = armed.total - *queue.period_began;
+  }
+  queue.due = due;
+}
+
+void SampleMatcher::on(const Witness& witness, const record::PeriodChanged& change,
+                       MatchListener& /*listener*/) {
+  // Within the call it may be either period.
+  if (witness.facts[change.event].period != 0) {
+    queues_[change.event].period = change.period.value_or(0);
+  }
+}
+
+void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
+                       MatchListener& listener) {
+  Queue& queue = queues_[ended.event];
+  NextNmi& nmi = next_nmis_[witness.now.stamp.cpu];
+  if (ended.is_record) {
+    if (!just_recorded_.empty() &&
+        (queues_[just_recorded_.front()].causes.empty() ||
+         queues_[just_recorded_.front()].causes.back().moment.stamp.cycle !=
+             witness.now.stamp.cycle)) {
+      just_recorded_.clear();
+    }
+    add_once(just_recorded_, ended.event);
+  } else {
+    // The counter has one overflow bit, so an older overflow can no longer give a sample of its
+    // own.
+    // But a handler that has just re-armed the counter has yet to write the older one's sample.
+    if (!queue.is_being_served) {
+      std::erase_if(queue.causes, [](const Cause& cause) { return cause.is_excused; });
+    }
+  }
+  // A record that raises no PMI of its own still waits for an earlier record's.
+  const bool awaits_pmi =
+      !ended.is_record ||
+      (nmi.will_drain && (nmi.is_raised || nmi.threshold_at == witness.now.stamp.cycle));
+  if (awaits_pmi) {
+    add_once(nmi.events, ended.event);
+  }
+  Cause& cause =
+      queue.causes.emplace_back(Cause{.event = ended.event,
+                                      .is_record = ended.is_record,
+                                      .ip = ended.ip,
+                                      .moment = witness.now,
+                                      .pid = ended.pid,
+                                      .previous_pid = ended.previous_pid,
+                                      .truths = {ended.truths.begin(), ended.truths.end()},
+                                      .awaits_pmi = awaits_pmi});
+  // A cycle with many occurrences can step past the wrap, so the period ends where it was due.
+  const std::uint64_t end = queue.due.value_or(ended.total);
+  if (queue.period_began && !ended.is_record) {
+    cause.length = end - *queue.period_began;
+    cause.skid = queue.skid;
+  }
+  // Allowance "period-ceiling": a period beyond what can be loaded takes several overflows.
+  const bool is_partial = queue.period == 0 && queue.due && queue.is_at_ceiling;
+  if (is_partial) {
+    cause.length.reset();
+  }
+  queue.period_began = queue.may_be_late || is_partial ? std::nullopt : std::optional(end);
+  queue.due.reset();
+  if (queue.is_closing || queue.period >= kLongestArming || is_partial) {
+    excuse(cause, listener);
+  }
+}
+
+void SampleMatcher::on(const Witness& witness, const record::Happened& happened,
+                       MatchListener& listener) {
+  // Allowance "reloaded": until the handler has re-armed it, a reload takes its overflow back.
+  if (happened.what == model::Observation::Kind::pebs_reload && happened.event) {
+    Queue& queue = queues_[*happened.event];
+    if (!queue.due && !queue.causes.empty() && !queue.causes.back().is_record) {
+      excuse(queue.causes.back(), listener);
+    }
+  }
+  if (happened.what == model::Observation::Kind::pmi_raised) {
+    next_nmis_[witness.now.stamp.cpu].is_raised = true;
+  }
+  // A record that is alone in the buffer follows a drain, which has served any earlier threshold.
+  if (happened.what == model::Observation::Kind::pebs_record && happened.value == 1) {
+    next_nmis_[witness.now.stamp.cpu].will_drain = false;
+  }
+  if (happened.what != model::Observation::Kind::pebs_threshold) {
+    return;
+  }
+  NextNmi& nmi = next_nmis_[witness.now.stamp.cpu];
+  nmi.will_drain = true;
+  nmi.threshold_at = witness.now.stamp.cycle;
+  for (const record::Event event : just_recorded_) {
+    if (!queues_[event].causes.empty()) {
+      queues_[event].causes.back().awaits_pmi = true;
+      add_once(nmi.events, event);
+    }
+  }
+}
+
+void SampleMatcher::on(const Witness& witness, const record::Entered& entered,
+                       MatchListener& /*listener*/) {
+  if (entered.entry != record::Entry::nmi) {
+    return;
+  }
+  NextNmi& nmi = next_nmis_[witness.now.stamp.cpu];
+  for (const record::Event event : nmi.events) {
+    for (Cause& cause : queues_[event].causes) {
+      if (cause.awaits_pmi && !cause.nmi_at && cause.moment.stamp.cpu == witness.now.stamp.cpu) {
+        cause.nmi_at = witness.now.stamp.cycle;
+      }
+    }
+    if (!queues_[event].is_interrupted) {
+      queues_[event].is_interrupted = true;
+      interrupted_.push_back(event);
+    }
+  }
+  nmi.events.clear();
+  nmi.is_raised = false;
+  nmi.will_drain = false;
+}
+
+// Allowances "pmi-in-flight" and "throttled".
+void SampleMatcher::on(const Witness& /*witness*/, const record::Withdrawn& withdrawn,
+                       MatchListener& listener) {
+  for (Cause& cause : queues_[withdrawn.event].causes) {
+    const bool was_in_flight = !cause.nmi_at || (*cause.nmi_at >= withdrawn.since &&
+                                                 *cause.nmi_at > cause.moment.stamp.cycle + 1);
+    if (cause.awaits_pmi && (was_in_flight || withdrawn.is_throttled)) {
+      excuse(cause, listener);
+    }
+  }
+}
+
+void SampleMatcher::on(const Witness& /*witness*/, const record::WasReset& reset,
+                       MatchListener& /*listener*/) {
+  forget_values(reset.event);
+}
+
+// The event counts from zero again, so a sample that is yet to be taken may give less than it had.
+void SampleMatcher::forget_values(record::Event event) {
+  for (Queue& queue : queues_) {
+    for (Cause& cause : queue.causes) {
+      std::erase_if(cause.truths,
+                    [&](const record::GroupValue& truth) { return truth.event == event; });
+    }
+  }
+}
+
+// A loss does not say which record it is for, and may be reported before older records are sampled.
+void SampleMatcher::take_back_loss(Queue& queue, std::optional<std::uint64_t> ip) {
+  std::deque<Cause>& lost = queue.taken_for_lost;
+  const auto next = std::ranges::find(queue.causes, false, &Cause::is_excused);
+  const auto sampled = ip ? std::ranges::find(lost, *ip, &Cause::ip) : lost.begin();
+  if (sampled == lost.end()) {
+    return;
+  }
+  if (next == queue.causes.end()) {
+    // Allowance "collision": a collided record counts as a loss even for an event that was only
+    // armed.
+    queue.causes.push_back(std::move(*sampled));
+    lost.erase(sampled);
+  } else if (ip && next->is_record) {
+    std::swap(*sampled, *next);
+  }
+}
+
+void SampleMatcher::on(const Witness& witness, const record::Sampled& sample,
+                       MatchListener& listener) {
+  const record::EventFacts& facts = witness.facts[sample.event];
+  if (facts.source != record::EventFacts::Source::counter) {
+    return;
+  }
+  queues_[sample.event].is_being_served = false;
+  std::deque<Cause>& causes = queues_[sample.event].causes;
+  // From precise level 2 on, a sample has its record's own IP. The kernel blanks one that it hides.
+  const bool is_named = facts.precise_level >= 2 && sample.ip.value_or(0) != 0;
+  take_back_loss(queues_[sample.event], is_named ? sample.ip : std::nullopt);
+  auto cause = std::ranges::find_if(causes, [&](const Cause& candidate) {
+    return is_named && candidate.is_record ? candidate.ip == *sample.ip : !candidate.is_excused;
+  });
+  if (cause == causes.end()) {
+    cause = std::ranges::find_if(
+        causes, [&](const Cause& candidate) { return !is_named || !candidate.is_record; });
+  }
+  if (cause == causes.end()) {
+    listener.unmatched(sample);
+    return;
+  }
+  // Records can have one IP. If the first may have been dropped, so that this is the sample of a
+  // later one, that is then excused instead.
+  const auto twin =
+      is_named && cause->is_excused
+          ? std::find_if(cause, causes.end(),
+                         [&](const Cause& later) {
+                           return later.is_record && !later.is_excused && later.ip == cause->ip;
+                         })
+          : causes.end();
+  if (twin != causes.end()) {
+    twin->is_excused = true;
+  } else if (is_named || cause == causes.begin()) {
+    // With an excused cause ahead of it, an unnamed sample could be of either.
+    listener.matched(sample, *cause);
+  }
+  causes.erase(cause);
+}
+
+void SampleMatcher::on(const Witness& /*witness*/, const record::LossReported& loss,
+                       MatchListener& /*listener*/) {
+  std::deque<Cause>& causes = queues_[loss.event].causes;
+  std::deque<Cause>& taken_for_lost = queues_[loss.event].taken_for_lost;
+  for (std::uint64_t lost = 0; lost < loss.samples; ++lost) {
+    const auto cause = std::ranges::find(causes, false, &Cause::is_excused);
+    if (cause == causes.end()) {
+      break;
+    }
+    if (cause->is_record) {
+      taken_for_lost.push_back(std::move(*cause));
+    }
+    if (taken_for_lost.size() > kMostRecordsInBuffer) {
+      taken_for_lost.pop_front();
+    }
+    causes.erase(cause);
+  }
+}
+
+void SampleMatcher::abandon(record::Event event, bool only_interrupted, MatchListener& listener) {
+  queues_[event].taken_for_lost.clear();
+  std::erase_if(queues_[event].causes, [&](const Cause& cause) {
+    const bool is_abandoned = !cause.is_excused && (cause.nmi_at || !only_interrupted);
+    if (is_abandoned) {
+      listener.abandoned(cause);
+    }
+    return is_abandoned;
+  });
+}
+
+void SampleMatcher::on(const Witness& /*witness*/, const record::StepEnded& ended,
+                       MatchListener& listener) {
+  if (ended.is_quiet) {
+    for (const record::Event event : interrupted_) {
+      queues_[event].is_interrupted = false;
+      abandon(event, true, listener);
+    }
+    interrupted_.clear();
+  }
+}
+
+void SampleMatcher::on(const Witness& /*witness*/, const record::Settled& settled,
+                       MatchListener& listener) {
+  abandon(settled.event, false, listener);
+}
+
+}  // namespace pmusim::checks

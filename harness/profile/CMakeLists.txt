@@ -1,3 +1,0 @@
-pmusim_library(profile PUBLIC pmusim_model pmusim_support)
-pmusim_embed(pmusim_profile embedded_profiles ${PROJECT_SOURCE_DIR}/model/profiles *.yaml)
-pmusim_tests(profile LIBRARIES pmusim_profile)

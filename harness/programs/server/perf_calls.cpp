@@ -1,0 +1,262 @@
+#include "harness/programs/server/perf_calls.h"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "harness/scenario/limits.h"
+#include "harness/support/strings.h"
+
+namespace pmusim::capi {
+namespace {
+
+// Stands for a descriptor that is no event, so that the kernel refuses it in its own order.
+constexpr std::uint64_t kNoDescriptor = 1U << 30;
+
+std::int64_t unless_refused(std::int64_t result, std::string_view call) {
+  if (result < 0) {
+    const int number = static_cast<int>(-result);
+    throw Failure(number, fmt::format("{}: the kernel returned {}", call, errno_name(number)));
+  }
+  return result;
+}
+
+void check_open_flags(std::uint64_t flags) {
+  constexpr std::uint64_t kNotModelled =
+      PERF_FLAG_FD_NO_GROUP | PERF_FLAG_FD_OUTPUT | PERF_FLAG_PID_CGROUP;
+  if ((flags & ~(kNotModelled | PERF_FLAG_FD_CLOEXEC)) != 0) {
+    throw Failure(EINVAL, fmt::format("perf_event_open: unknown flags in {:#x}", flags));
+  }
+  if ((flags & kNotModelled) != 0) {
+    throw Failure::not_modelled("flags of perf_event_open other than PERF_FLAG_FD_CLOEXEC");
+  }
+}
+
+void check_mapping(std::uint64_t length, std::int64_t flags, std::int64_t offset) {
+  if (length == 0) {
+    throw Failure(EINVAL, "mmap: the length is 0");
+  }
+  if ((flags & MAP_SHARED) == 0) {
+    throw Failure(EINVAL, "mmap: an event's mapping must be MAP_SHARED");
+  }
+  if (offset != 0) {
+    throw Failure::not_modelled("AUX areas, or any mapping at an offset");
+  }
+  if ((length - 1) / kPageBytes > kRingPageLimit.most) {
+    throw Failure(ENOMEM, fmt::format("mmap: a ring has at most {} pages", kRingPageLimit.most));
+  }
+}
+
+std::optional<TaskIndex> task_with(std::int64_t pid, const Controls& controls) {
+  const Placement& placement = controls.books.placement();
+  if (pid == 0) {
+    return placement.task_on(controls.cpu);
+  }
+  const std::uint64_t task = pid - Placement::pid(0);
+  return task < placement.task_count() ? std::optional<TaskIndex>(task) : std::nullopt;
+}
+
+}  // namespace
+
+PerfCalls::PerfCalls(Session& session, Slots& slots) : session_(session), slots_(slots) {}
+
+void PerfCalls::learn_pmus(const Controls& controls) {
+  for (const std::string& path : controls.settings.list(controls.cpu, PMUSIM_SYSFS)) {
+    const std::vector<std::string_view> parts = split(path, '/');
+    if (parts.size() == 2 && parts.back() == "type") {
+      const std::string type = controls.settings.read(controls.cpu, PMUSIM_SYSFS, {path});
+      pmus_[parse_number(type, {path})] = parts.front();
+    }
+  }
+}
+
+Event PerfCalls::event_for(const Controls& controls, const Message& request) const {
+  const auto [fd, pid, cpu, group_fd, flags] = request.words;
+  const std::string name = Slots::name_of(fd);
+  Event event{.name = name,
+              .spelling = {name},
+              .leader = slots_.find(Slots::name_of(group_fd)),
+              .task = task_with(pid, controls)};
+  request.bytes.copy(reinterpret_cast<char*>(&event.attributes), sizeof event.attributes);
+  if (cpu >= 0 && cpu < session_.setup().scenario.cpu_count) {
+    event.cpu = cpu;
+  }
+  const perf_event_attr& attr = event.attributes.attr;
+  if (attr.write_backward != 0) {
+    throw Failure::not_modelled("backward ring buffers");
+  }
+  // A generic event can name its PMU in the upper half of its config.
+  const bool is_generic = attr.type == PERF_TYPE_HARDWARE || attr.type == PERF_TYPE_HW_CACHE;
+  const std::uint64_t type = is_generic ? attr.config >> PERF_PMU_TYPE_SHIFT : attr.type;
+  if (type >= PERF_TYPE_MAX && pmus_.contains(type)) {
+    event.pmu = {pmus_.at(type)};
+    event.overrides.push_back({{"type"}, attr.type});
+  }
+  return event;
+}
+
+Message PerfCalls::open(const Message& request) {
+  const Words& words = request.words;
+  check_open_flags(words[4]);
+  const std::string name = Slots::name_of(words[0]);
+  if (slots_.find(name)) {
+    close(request);  // the program closed that number behind the library's back
+  }
+  Message reply;
+  session_.call("open: " + name, [&](const Controls& controls) {
+    if (pmus_.empty()) {
+      learn_pmus(controls);
+    }
+    const Event event = event_for(controls, request);
+    const EventIndex slot = slots_.fill(controls, event);
+    const std::uint64_t group_fd = event.leader     ? controls.calls.state[*event.leader].fd
+                                   : words[3] == -1 ? ~0ULL
+                                                    : kNoDescriptor;
+    const Address buffer = session_.driver().buffer(controls.cpu);
+    session_.driver().write(buffer, request.bytes.data(), request.bytes.size());
+    const std::int64_t result =
+        controls.calls.open_verbatim(controls.cpu, slot,
+                                     {buffer, static_cast<std::uint64_t>(words[1]),
+                                      static_cast<std::uint64_t>(words[2]), group_fd});
+    if (result < 0) {
+      slots_.release(controls, slot);
+    } else {
+      owners_[slot] = controls.books.placement().task_on(controls.cpu);
+    }
+    if (result == -E2BIG) {
+      reply.words[0] = session_.driver().load<perf_event_attr>(buffer).size;
+    }
+    unless_refused(reply.words[0] != 0 ? 0 : result, "perf_event_open");
+  });
+  return reply;
+}
+
+Message PerfCalls::read(const Message& request) {
+  const EventIndex slot = slots_.of_descriptor(request.words[0]);
+  Message reply;
+  session_.call("read: " + Slots::name_of(request.words[0]), [&](const Controls& controls) {
+    reply.bytes.resize(
+        unless_refused(controls.calls.read(controls.cpu, slot, request.words[1]), "read"));
+    Driver& driver = session_.driver();
+    driver.read(driver.buffer(controls.cpu), reply.bytes.data(), reply.bytes.size());
+  });
+  return reply;
+}
+
+step::Ioctl PerfCalls::ioctl_for(const Message& request) const {
+  const std::int64_t argument = request.words[2];
+  step::Ioctl ioctl{slots_.of_descriptor(request.words[0]), static_cast<unsigned>(request.words[1]),
+                    static_cast<std::uint64_t>(argument)};
+  switch (ioctl.request) {
+    case PERF_EVENT_IOC_REFRESH:  // the kernel takes this one as an int
+      ioctl.argument = static_cast<std::uint32_t>(argument);
+      break;
+    case PERF_EVENT_IOC_SET_OUTPUT:
+      ioctl.argument_event = slots_.find(Slots::name_of(static_cast<int>(argument)));
+      ioctl.argument = static_cast<int>(argument) == -1 ? ~0ULL : kNoDescriptor;
+      break;
+    case PERF_EVENT_IOC_SET_FILTER:
+    case PERF_EVENT_IOC_SET_BPF:
+    case PERF_EVENT_IOC_QUERY_BPF:
+    case PERF_EVENT_IOC_MODIFY_ATTRIBUTES:
+      throw Failure::not_modelled("the ioctls for filters, BPF and breakpoints");
+    default:
+      break;
+  }
+  return ioctl;
+}
+
+Message PerfCalls::ioctl(const Message& request) {
+  const step::Ioctl ioctl = ioctl_for(request);
+  Message reply;
+  const std::string text =
+      fmt::format("ioctl: {{{}: {:#x}}}", Slots::name_of(request.words[0]), ioctl.request);
+  session_.call(text, [&](const Controls& controls) {
+    reply.code = unless_refused(controls.calls.ioctl(controls.cpu, ioctl), "ioctl");
+    reply.words[0] = session_.driver().load<std::int64_t>(session_.driver().buffer(controls.cpu));
+    if (ioctl.argument_event) {
+      session_.findings().lose_sight_of_samples(ioctl.event);
+      session_.findings().lose_sight_of_samples(*ioctl.argument_event);
+    }
+  });
+  return reply;
+}
+
+Message PerfCalls::mmap(const Message& request) {
+  const Words& words = request.words;
+  const EventIndex slot = slots_.of_descriptor(words[0]);
+  const std::uint64_t length = words[1];
+  check_mapping(length, words[3], words[4]);
+  session_.call("mmap: " + Slots::name_of(words[0]), [&](const Controls& controls) {
+    Event& event = session_.setup().scenario.events[slot];
+    event.ring_pages = (length - 1) / kPageBytes;
+    // A ring whose tail the program cannot write is overwritten, as if it were always drained.
+    if (!session_.has_ring(slot)) {
+      event.manual_drain = (words[2] & PROT_WRITE) != 0;
+    }
+    unless_refused(controls.calls.mmap(controls.cpu, slot), "mmap");
+    session_.share_ring(slot, controls.books.rings.state[slot], request.descriptor);
+  });
+  return {};
+}
+
+Message PerfCalls::close(const Message& request) {
+  const EventIndex slot = slots_.of_descriptor(request.words[0]);
+  session_.forget_ring(slot);
+  owners_.erase(slot);
+  if (!session_.has_stopped()) {
+    session_.call("close: " + Slots::name_of(request.words[0]), [&](const Controls& controls) {
+      controls.calls.close(controls.cpu, slot);
+      slots_.release(controls, slot);
+    });
+  }
+  return {};
+}
+
+Message PerfCalls::prctl(const Message& request) {
+  const std::int64_t option = request.words[0];
+  if (option != PR_TASK_PERF_EVENTS_ENABLE && option != PR_TASK_PERF_EVENTS_DISABLE) {
+    throw Failure::not_modelled("a prctl() that is not about perf events");
+  }
+  const bool enables = option == PR_TASK_PERF_EVENTS_ENABLE;
+  session_.call(enables ? "prctl: enable" : "prctl: disable", [&](const Controls& controls) {
+    std::vector<EventIndex> owned;
+    for (const auto& [slot, task] : owners_) {
+      if (task == controls.books.placement().task_on(controls.cpu)) {
+        owned.push_back(slot);
+      }
+    }
+    unless_refused(controls.calls.prctl(controls.cpu, enables, owned), "prctl");
+  });
+  return {};
+}
+
+Message PerfCalls::rdpmc(const Message& request) {
+  const auto counter = static_cast<std::uint32_t>(request.words[0]);
+  std::optional<std::uint64_t> value;
+  session_.call(fmt::format("rdpmc: {:#x}", counter), [&](const Controls& controls) {
+    value = session_.platform().read_pmc(controls.cpu, counter, model::Ring::user);
+    controls.cpus.catch_up();
+  });
+  if (!value) {
+    throw Failure(EPERM, fmt::format("RDPMC of counter {:#x} faults in user mode", counter));
+  }
+  return {.words = {static_cast<std::int64_t>(*value)}};
+}
+
+Message PerfCalls::sysfs(const Message& request) {
+  std::optional<std::string> text;
+  session_.call("sysfs: " + printable(request.bytes), [&](const Controls& controls) {
+    text = controls.settings.try_read(controls.cpu, PMUSIM_SYSFS, request.bytes);
+  });
+  if (!text) {
+    throw Failure(ENOENT, "sysfs has no file " + in_quotes(request.bytes));
+  }
+  return {.bytes = *text};
+}
+
+}  // namespace pmusim::capi

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "harness/programs/protocol/message.h"
+#include "harness/programs/server/slots.h"
+
+namespace pmusim::capi {
+
+// The program's system calls. The kernel gets their arguments as they are and judges them; the
+// machine is told what they mean, for its ledgers. Each takes a Request and throws Failure.
+class PerfCalls {
+ public:
+  PerfCalls(Session& session, Slots& slots);
+
+  Message open(const Message& request);
+  Message read(const Message& request);
+  Message ioctl(const Message& request);
+  Message mmap(const Message& request);
+  Message close(const Message& request);
+  Message prctl(const Message& request);
+  Message rdpmc(const Message& request);
+  Message sysfs(const Message& request);
+
+ private:
+  void learn_pmus(const Controls& controls);
+  Event event_for(const Controls& controls, const Message& request) const;
+  step::Ioctl ioctl_for(const Message& request) const;
+
+  Session& session_;
+  Slots& slots_;
+  std::map<std::uint64_t, std::string> pmus_;  // by type
+  std::map<EventIndex, TaskIndex> owners_;     // of each open event, the task that opened it
+};
+
+}  // namespace pmusim::capi

@@ -1,0 +1,129 @@
+#include "harness/programs/server/session.h"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <utility>
+
+#include "harness/kernels/builder.h"
+#include "harness/programs/protocol/message.h"
+
+namespace pmusim::capi {
+namespace {
+
+DriverFiles build_kernel(const Scenario& scenario, std::vector<std::string>& untested_files) {
+  kernels::Request request{.progress = [](std::string_view line) {
+    std::fputs(fmt::format("pmusim: {}\n", line).c_str(), stderr);
+  }};
+  if (scenario.kernel) {
+    request.kernel = scenario.kernel->text;
+  }
+  for (const Text& patch : scenario.patches) {
+    request.patches.emplace_back(patch.text);
+  }
+  const kernels::BuiltImage built = kernels::build(request);
+  untested_files = kernels::files_changed_only_outside({}, built.reach);
+  request.patches.clear();
+  if (!untested_files.empty() && !kernels::have_same_code(kernels::build(request).elf, built.elf)) {
+    untested_files.clear();
+  }
+  return {.elf = built.elf,
+          .sources = built.sources,
+          .event_lists = built.event_lists,
+          .hash = built.hash,
+          .unpatched = built.unpatched};
+}
+
+}  // namespace
+
+Session::Session(Description description)
+    : trace_writer_(std::move(description.trace)),
+      setup_(std::move(description.scenario)),
+      driver_(build_kernel(setup_.scenario, untested_files_)),
+      platform_(setup_.scenario.cpu_count),
+      findings_(setup_, driver_.debug_info()),
+      machine_(setup_, driver_, platform_, false) {
+  std::vector<record::Sink*> sinks = {&findings_};
+  if (trace_writer_) {
+    sinks.push_back(&trace_.emplace(setup_, driver_));
+  }
+  machine_.set_sinks(sinks);
+  machine_.run_until(1);
+  machine_.improvise(0, "clear the slots", [](const Controls& controls) {
+    for (EventIndex slot = 0; slot < kEventSlots; ++slot) {
+      controls.books.demand.remove_event(slot);
+    }
+  });
+  findings_.collect("in the boot");
+  require_running();
+}
+
+void Session::require_running() const {
+  if (!machine_.ended_early()) {
+    if (is_finished_) {
+      throw Failure(EIO, "the machine has been finished");
+    }
+  } else if (const std::optional<std::string> reason = machine_.why_inconclusive()) {
+    throw Failure(EIO, "the machine has stopped: " + *reason);
+  } else {
+    const auto& all = findings_.all();
+    throw Failure(EIO, "the machine has stopped" + (all.empty() ? "" : ": " + all.back().message));
+  }
+}
+
+void Session::call(const std::string& text, const std::function<void(const Controls&)>& act) {
+  require_running();
+  for (auto& [event, ring] : rings_) {
+    if (setup_.scenario.events[event].manual_drain) {
+      ring.take_tail();
+    }
+  }
+  // A refusal may come after some of the work.
+  std::exception_ptr refusal;
+  try {
+    machine_.improvise(++calls_, text, act);
+  } catch (const std::runtime_error&) {
+    refusal = std::current_exception();
+  }
+  for (auto& [event, ring] : rings_) {
+    ring.publish();
+  }
+  findings_.collect(fmt::format("in call {} ({})", calls_, text));
+  if (refusal) {
+    std::rethrow_exception(refusal);
+  }
+  require_running();
+}
+
+void Session::finish() {
+  if (!std::exchange(is_finished_, true)) {
+    rings_.clear();
+    machine_.run_until(machine_.stage_count());
+    findings_.collect("at the end");
+    if (const std::optional<std::string> missing = machine_.not_modelled()) {
+      std::fputs(fmt::format("pmusim: {}\n", *missing).c_str(), stderr);
+    }
+    if (trace_) {
+      trace_writer_->write(trace_->text());
+    }
+  }
+  // Having no violations says nothing of a run that could not go on.
+  if (findings_.all().empty() && machine_.ended_early()) {
+    require_running();
+  }
+  if (findings_.all().empty() && !untested_files_.empty()) {
+    throw Failure(EIO,
+                  fmt::format("the patch changes kernel code, but none of it is in the image: {}",
+                              fmt::join(untested_files_, ", ")));
+  }
+}
+
+void Session::share_ring(EventIndex event, const Rings::Ring& ring, int descriptor) {
+  rings_.try_emplace(event, driver_, ring, descriptor);
+  if (ring.size_bytes != 0) {
+    findings_.note_ring(event);
+  }
+}
+
+}  // namespace pmusim::capi

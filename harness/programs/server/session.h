@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "harness/machine/controls.h"
+#include "harness/programs/server/description.h"
+#include "harness/programs/server/findings.h"
+#include "harness/programs/server/shared_ring.h"
+#include "harness/programs/server/trace_writer.h"
+#include "harness/report/full_trace.h"
+#include "harness/run/simulation.h"
+
+namespace pmusim::capi {
+
+// A booted machine whose steps are a program's calls, as they come.
+class Session {
+ public:
+  explicit Session(Description description);
+
+  // Runs `act` as one step, with the program's view of the rings kept up. Throws Failure if the
+  // machine has stopped, before or in it.
+  void call(const std::string& text, const std::function<void(const Controls&)>& act);
+  void finish();
+  bool has_stopped() const { return is_finished_ || machine_.ended_early(); }
+
+  void share_ring(EventIndex event, const Rings::Ring& ring, int descriptor);
+  void forget_ring(EventIndex event) { rings_.erase(event); }
+  bool has_ring(EventIndex event) const { return rings_.contains(event); }
+
+  Setup& setup() { return setup_; }
+  Driver& driver() { return driver_; }
+  model::Platform& platform() { return platform_; }
+  const Simulation& machine() const { return machine_; }
+  Findings& findings() { return findings_; }
+
+ private:
+  void require_running() const;
+
+  std::optional<TraceWriter> trace_writer_;
+  Setup setup_;
+  std::vector<std::string> untested_files_;  // if the patches change none of the image's code
+  Driver driver_;
+  model::Platform platform_;
+  Findings findings_;
+  std::optional<FullTrace> trace_;
+  Simulation machine_;
+  std::map<EventIndex, SharedRing> rings_;
+  unsigned calls_ = 0;
+  bool is_finished_ = false;
+};
+
+}  // namespace pmusim::capi

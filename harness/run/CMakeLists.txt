@@ -1,0 +1,2 @@
+pmusim_library(run FOLDERS . schedules PUBLIC pmusim_machine pmusim_checks)
+pmusim_tests(run LIBRARIES pmusim_run pmusim_c_builder pmusim_profile fmt::fmt)

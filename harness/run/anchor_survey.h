@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harness/run/simulation.h"
+
+namespace pmusim {
+
+struct SurveyedAnchor {
+  unsigned step = 0;
+  std::string spelling;
+  std::string function;
+};
+
+// Runs the scenario, and lists the anchors that each top-level step passes, in the order it does.
+std::vector<SurveyedAnchor> survey_anchors(const Setup& setup, Simulation& machine,
+                                           const DebugInfo& debug_info);
+
+}  // namespace pmusim

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "harness/run/referee.h"
+#include "harness/run/schedules/forks.h"
+
+namespace pmusim {
+
+// Walks the tree of a scenario's schedules, depth first. The root places no `anywhere` and never
+// hands over, and each fork departs from its parent at one later point. A scenario with neither
+// `anywhere` nor `parallel` has one schedule. The machine's sinks are replaced.
+class Search {
+ public:
+  // Sees each schedule just after its run, with the machine as that left it. False ends the search.
+  // An `anywhere` is placed nowhere only if the run ended before it could be reached.
+  using Visitor = std::function<bool(const Schedule& schedule, const Referee& referee)>;
+  // The tree is cut into units, which are the same in every process, whichever it leaves out.
+  // This is asked before each in turn.
+  enum class Claim : std::uint8_t { take, leave, stop };
+  using Claimer = std::function<Claim()>;
+
+  Search(const Setup& setup, Simulation& machine, const SearchBounds& bounds);
+
+  // An injection whose steps are all left out changes nothing, so if the run without it passes,
+  // so does the schedule. If this is set, it sees such schedules in place of their being run.
+  std::function<bool(const Schedule& schedule, std::span<const Remark> remarks,
+                     std::span<const Effect> effects)>
+      visit_idle;
+  // If set, it is asked after each run, and true ends the search or the estimate.
+  std::function<bool()> should_stop;
+
+  // Starts from power-on. True unless it was stopped.
+  bool run(const Visitor& visit, const Claimer& claim = {});
+
+  // The number of schedules, from random descents (Knuth, 1975). The same on every call,
+  // unless it is stopped.
+  double estimate();
+
+ private:
+  struct Node {
+    const Fork* fork = nullptr;  // that led here
+    unsigned depth = 0;
+    unsigned preemptions = 0;
+    bool is_trunk = false;  // it lies above the units, so everybody runs it
+    const std::vector<Remark>* remarks_of_pass = nullptr;  // if idle forks need no run
+    const std::vector<Effect>* effects_of_pass = nullptr;
+  };
+  struct Checkpoint {
+    std::size_t stage;
+    Referee referee;
+  };
+
+  void start();
+  void return_to_checkpoint();
+  void add_checkpoint(std::size_t stage);
+  void drop_checkpoints_past(std::size_t count);
+
+  std::vector<Fork> run_schedule(const Node& node);
+  bool is_whole() const;
+  bool can_matter(const Fork& fork) const;
+  Node child_of(const Node& node, const Fork& fork) const;
+  void apply(const Fork& fork);
+  void undo(const Fork& fork);
+
+  void walk(Node node);
+  bool vouches_for_idle_forks() const;
+  void pass_idle(const Node& node, const Fork& fork);
+  void walk_stage(const Node& node, std::span<const Fork> forks, const Conflicts& own);
+  void walk_handovers(const Node& node, std::span<const Fork* const> forks, const Conflicts& own);
+  void descend(const Node& node, const Fork& fork);
+  bool enters_unit(const Node& node, const Conflicts& own);
+
+  const Setup& setup_;
+  Simulation& machine_;
+  SearchBounds bounds_;
+  ForkFinder finder_;
+  Referee referee_;
+  std::vector<std::size_t> anywhere_stages_;
+  std::size_t first_varied_stage_;
+  std::vector<Checkpoint> checkpoints_;
+
+  Schedule schedule_;
+  Conflicts conflicts_;
+  std::vector<Remark> idle_remarks_;
+  std::vector<Effect> idle_effects_;
+  unsigned wanted_preemptions_ = 0;  // in this pass
+  const Visitor* visit_ = nullptr;
+  const Claimer* claim_ = nullptr;
+  bool is_stopped_ = false;
+};
+
+// Where schedules first differ; the number of stages if they never do.
+std::size_t first_varied_stage(const Scenario& scenario, bool interleaves_lanes);
+
+// Without `preemptions` if the scenario has no lanes to interleave.
+SearchBounds bounds_that_apply(const Setup& setup, SearchBounds bounds);
+
+}  // namespace pmusim

@@ -1,0 +1,241 @@
+#include "harness/run/simulation.h"
+
+#include <fmt/format.h>
+#include "harness/machine/steps/interpreter.h"
+
+namespace pmusim {
+
+struct Simulation::Parts {
+  struct Progress {
+    std::size_t next_stage = 0;
+    bool ended_early = false;
+    std::optional<std::string> why_inconclusive;
+  };
+
+  Parts(const Setup& setup, Driver& driver, model::Platform& platform)
+      : rig{setup, driver, platform},
+        books(rig),
+        cpus(rig, books),
+        injector(rig, cpus.strands()),
+        interpreter(rig, books, cpus, injector) {
+    cpus.set_listener(injector);
+  }
+  ~Parts() { abandon(); }
+  Parts(const Parts&) = delete;
+  Parts& operator=(const Parts&) = delete;
+
+  void abandon() {
+    cpus.abandon();
+    injector.abandon();
+  }
+
+  void run_stage(std::size_t stage) {
+    if (stage == 0) {
+      interpreter.set_up();
+    } else if (stage <= rig.setup.scenario.steps.size()) {
+      interpreter.run_step(stage - 1);
+    } else {
+      interpreter.wind_up();
+    }
+  }
+
+  template <typename Body>
+  void run_or_end(const Body& body) {
+    try {
+      try {
+        body();
+        return;
+      } catch (const Reported& reported) {
+        abandon();
+        cpus.report(0, reported);
+        throw Halted{};
+      }
+    } catch (const Halted&) {
+      progress.ended_early = true;
+    } catch (const Inconclusive& inconclusive) {
+      progress = {progress.next_stage, true, inconclusive.reason};
+    } catch (const std::overflow_error& out_of_time) {
+      progress = {progress.next_stage, true, out_of_time.what()};
+    }
+    abandon();
+  }
+
+  Rig rig;
+  Books books;
+  Cpus cpus;
+  Injector injector;
+  Interpreter interpreter;
+  Progress progress;
+};
+
+struct Simulation::Checkpoint {
+  std::shared_ptr<const model::Platform::State> hardware;
+  Books::State books;
+  Cpus::State cpus;
+  Lanes::State lanes;
+  Injector::State injector;
+  Interpreter::State interpreter;
+  Parts::Progress progress;
+};
+
+Simulation::Simulation(const Setup& setup, Driver& driver, model::Platform& platform,
+                       bool tick_every_cycle)
+    : setup_(setup), driver_(driver), platform_(platform), tick_every_cycle_(tick_every_cycle) {
+  driver_.image().push_checkpoint();
+  power_cycle();
+}
+
+Simulation::~Simulation() {
+  parts_.reset();
+  while (!checkpoints_.empty()) {
+    pop_checkpoint();
+  }
+  driver_.image().pop_checkpoint();
+}
+
+void Simulation::power_cycle() {
+  parts_.reset();
+  while (!checkpoints_.empty()) {
+    pop_checkpoint();
+  }
+  driver_.image().roll_back();
+  parts_ = std::make_unique<Parts>(setup_, driver_, platform_);
+  platform_.power_on({.profile = &setup_.profile,
+                      .core_types = setup_.core_types,
+                      .choices = setup_.choices,
+                      .tick_every_cycle = tick_every_cycle_,
+                      .memory = &driver_,
+                      .observer = &parts_->cpus});
+}
+
+std::size_t Simulation::stage_count() const {
+  return setup_.scenario.steps.size() + 2;
+}
+
+void Simulation::run_until(std::size_t end) {
+  Parts::Progress& progress = parts_->progress;
+  parts_->run_or_end([&] {
+    while (progress.next_stage < end && !progress.ended_early) {
+      parts_->run_stage(progress.next_stage++);
+    }
+  });
+}
+
+void Simulation::improvise(unsigned number, std::string_view text,
+                           const std::function<void(const Controls&)>& act) {
+  if (!ended_early()) {
+    parts_->run_or_end([&] { parts_->interpreter.improvise(number, text, act); });
+  }
+}
+
+std::size_t Simulation::stage() const {
+  return parts_->progress.next_stage - 1;
+}
+
+void Simulation::push_checkpoint() {
+  driver_.image().push_checkpoint();
+  checkpoints_.push_back({platform_.save(), parts_->books.save(), parts_->cpus.state,
+                          parts_->cpus.lanes().state, parts_->injector.state,
+                          parts_->interpreter.save(), parts_->progress});
+}
+
+void Simulation::return_to_checkpoint() {
+  const Checkpoint& checkpoint = checkpoints_.back();
+  driver_.image().roll_back();
+  platform_.restore(*checkpoint.hardware);
+  parts_->books.restore(checkpoint.books);
+  parts_->cpus.state = checkpoint.cpus;
+  parts_->cpus.lanes().state = checkpoint.lanes;
+  parts_->injector.state = checkpoint.injector;
+  parts_->interpreter.restore(checkpoint.interpreter);
+  parts_->progress = checkpoint.progress;
+}
+
+void Simulation::pop_checkpoint() {
+  driver_.image().pop_checkpoint();
+  checkpoints_.pop_back();
+}
+
+void Simulation::set_sinks(std::vector<record::Sink*> sinks) {
+  parts_->rig.sinks = std::move(sinks);
+}
+
+void Simulation::follow(const Schedule& schedule) {
+  parts_->injector.points = schedule.points;
+  parts_->injector.points.resize(setup_.anywheres.size());
+  parts_->cpus.lanes().handovers = schedule.handovers;
+}
+
+void Simulation::set_scout(Scout* scout) {
+  parts_->injector.scout = scout;
+  parts_->cpus.lanes().scout = scout != nullptr && scout->follows_lanes() ? scout : nullptr;
+}
+
+void Simulation::set_inspector(Inspector* inspector) {
+  parts_->cpus.inspector = inspector;
+}
+
+void Simulation::set_survey(std::function<void(const Visit&)> survey) {
+  parts_->injector.survey = std::move(survey);
+}
+
+bool Simulation::ended_early() const {
+  return parts_->progress.ended_early;
+}
+
+std::optional<std::string> Simulation::why_inconclusive() const {
+  if (ended_early()) {
+    return parts_->progress.why_inconclusive;
+  }
+  const Lanes& lanes = parts_->cpus.lanes();
+  if (lanes.state.handovers_done < lanes.handovers.size()) {
+    return fmt::format("switch {} of the schedule was never reached",
+                       lanes.state.handovers_done + 1);
+  }
+  return parts_->injector.unreached();
+}
+
+std::optional<std::string> Simulation::not_modelled() const {
+  return parts_->books.omissions.reason();
+}
+
+bool Simulation::missed_an_anchor() const {
+  return std::ranges::any_of(setup_.injections, [this](const Injection* injection) {
+    const Injector::Progress& progress = parts_->injector.state[injection->id];
+    return injection->at.kind != Anchor::Kind::anywhere && progress.was_followed &&
+           !progress.was_reached;
+  });
+}
+
+std::vector<Effect> Simulation::effects() const {
+  std::vector<Effect> all(setup_.injections.size());
+  for (const Injection* injection : setup_.injections) {
+    all[injection->id] = parts_->injector.effect_of(*injection);
+  }
+  return all;
+}
+
+EventTotals Simulation::totals_of(EventIndex event) const {
+  const Books& books = parts_->books;
+  return {books.ledger.account(event).count, books.ledger.best_truth(event),
+          books.rings.state[event].samples_written, books.rings.state[event].lost};
+}
+
+const Ledger& Simulation::ledger() const {
+  return parts_->books.ledger;
+}
+
+const Rings& Simulation::rings() const {
+  return parts_->books.rings;
+}
+
+const EventAttributes& Simulation::attributes_of(EventIndex event) const {
+  return parts_->interpreter.calls().attributes_of(event);
+}
+
+RunTotals Simulation::totals() const {
+  const Cpus::Totals& totals = parts_->cpus.state.totals;
+  return {platform_.now(), totals.nmis, totals.msr_reads, totals.msr_writes};
+}
+
+}  // namespace pmusim

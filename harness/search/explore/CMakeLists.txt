@@ -1,0 +1,1 @@
+pmusim_library(explore PUBLIC pmusim_report pmusim_coverage PRIVATE pmusim_profile pmusim_shrink)

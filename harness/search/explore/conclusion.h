@@ -1,0 +1,19 @@
+#pragma once
+
+#include "harness/run/outcome.h"
+#include "harness/search/explore/campaign.h"
+
+namespace pmusim {
+
+// The verdict of a whole search, with the violations of all variants and a schedule of one.
+struct Conclusion {
+  std::size_t variant = 0;
+  Outcome outcome;
+  // Of the injections that were reached, by "VARIANT:ID": why one did nothing, or else nothing.
+  // A shard leaves these to `merge`, since an injection may act in another shard.
+  std::map<std::string, std::string> injections;
+};
+
+Conclusion conclude(const Plan& plan, const CampaignResult& campaign);
+
+}  // namespace pmusim

@@ -1,0 +1,83 @@
+#include "harness/search/explore/crew.h"
+
+#include <csignal>
+#include <vector>
+
+namespace pmusim {
+namespace {
+
+volatile std::sig_atomic_t was_interrupted = 0;
+
+void handle_stop_signals(void (*handler)(int)) {
+  struct sigaction action {};
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+}
+
+}  // namespace
+
+Crew::Crew(unsigned size, const std::function<void(unsigned member, const Send& send)>& job) {
+  for (unsigned index = 0; index < size; ++index) {
+    members_.emplace_back([&](const Descriptor& pipe) {
+      // A terminal and Slurm signal every process, and it is for the parent to say when to stop.
+      handle_stop_signals(SIG_IGN);
+      job(index, [&](const std::string& line) {
+        if (!pipe.write_all(line + '\n')) {
+          _exit(1);
+        }
+      });
+      return true;
+    });
+  }
+}
+
+bool Crew::listen(std::chrono::milliseconds time,
+                  const std::function<void(std::string_view)>& deliver) {
+  std::vector<pollfd> pipes;
+  bool is_any_alive = false;
+  for (const Member& member : members_) {
+    pipes.push_back(member.job.readiness());
+    is_any_alive = is_any_alive || member.job.is_running();
+  }
+  if (!is_any_alive) {
+    return false;
+  }
+  poll(pipes.data(), pipes.size(), static_cast<int>(time.count()));
+  for (std::size_t index = 0; index < pipes.size(); ++index) {
+    Member& member = members_[index];
+    if (pipes[index].revents != 0) {
+      member.job.receive(member.unread);
+      casualty_ = member.job.failure() ? member.job.failure() : casualty_;
+    }
+    std::size_t start = 0;
+    for (std::size_t end = 0; (end = member.unread.find('\n', start)) != std::string::npos;
+         start = end + 1) {
+      deliver(std::string_view(member.unread).substr(start, end - start));
+    }
+    member.unread.erase(0, start);
+  }
+  return true;
+}
+
+Interruption::Interruption() {
+  was_interrupted = 0;
+  handle_stop_signals([](int signal) {
+    if (was_interrupted != 0 && signal == SIGINT) {
+      handle_stop_signals(SIG_DFL);
+      raise(signal);
+    }
+    was_interrupted = 1;
+  });
+}
+
+Interruption::~Interruption() {
+  handle_stop_signals(SIG_DFL);
+}
+
+bool Interruption::has_come() {
+  return was_interrupted != 0;
+}
+
+}  // namespace pmusim

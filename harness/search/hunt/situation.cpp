@@ -1,0 +1,267 @@
+#include "harness/search/hunt/situation.h"
+
+#include <algorithm>
+
+namespace pmusim::hunt {
+namespace {
+
+constexpr std::uint64_t kKernelSampleRate = 100'000;
+
+// No processor stands still inside the driver, or keeps a PMI back, for so long.
+constexpr std::uint64_t kMostCycles = 1U << 24;
+constexpr std::uint64_t kLowestQuickFrequency = 200;  // of an event that occurs in every cycle
+
+bool is_long_period(const SketchEvent& event, std::uint64_t rate) {
+  return event.is_frequency ? rate < kLowestQuickFrequency : rate == 0 || rate > kMostCycles;
+}
+
+bool takes_long(const SketchStep& step, const std::set<Letter>& with_long_periods) {
+  if (step.verb == Verb::overflow || step.verb == Verb::assist || step.verb == Verb::fill_pebs) {
+    return with_long_periods.contains(step.event);
+  }
+  return (step.verb == Verb::count || step.verb == Verb::run) && step.amount > kMostCycles;
+}
+
+Placement first_placement(const Sketch& sketch) {
+  Scenario shape;
+  shape.cpu_count = sketch.cpus();
+  shape.tasks.resize(sketch.tasks);
+  return Placement(shape);
+}
+
+}  // namespace
+
+Situation::Situation(const Sketch& sketch, const Palette& palette)
+    : sketch_(sketch),
+      palette_(palette),
+      placement_(first_placement(sketch)),
+      max_sample_rate_(sketch.max_sample_rate != 0 ? sketch.max_sample_rate : kKernelSampleRate) {
+  for (const SketchEvent& event : sketch.events) {
+    if (event.start != Event::Start::closed) {
+      open(event, home_of(event));
+    }
+    if (event.start == Event::Start::disabled) {
+      enabled_.erase(event.name);
+    }
+  }
+}
+
+Situation::Situation(const Sketch& sketch, const Palette& palette, std::size_t steps_done)
+    : Situation(sketch, palette) {
+  const auto follow_all = [this](const std::vector<SketchStep>& steps) {
+    for (const SketchStep& step : steps) {
+      follow(step);
+    }
+  };
+  for (const SketchStep& step : std::span(sketch.steps).first(steps_done)) {
+    follow(step);
+    follow_all(step.steps);
+    for (const SketchInjection& injection : step.during) {
+      follow_all(injection.steps);
+    }
+  }
+}
+
+unsigned Situation::home_of(const SketchEvent& event) const {
+  const unsigned cpu =
+      event.binding == SketchEvent::Binding::cpu ? event.cpu : placement_.last_cpu(event.task);
+  return placement_.is_online(cpu) ? cpu : placement_.lowest_online().value_or(0);
+}
+
+unsigned Situation::cpu_of(const SketchStep& step, std::optional<unsigned> stopped) const {
+  if (step.verb == Verb::offline &&
+      step.cpu.value_or(placement_.lowest_online().value_or(0)) == step.amount) {
+    return placement_.lowest_online(step.amount).value_or(0);
+  }
+  if (step.cpu) {
+    return *step.cpu;
+  }
+  if (is_about_event(step.verb)) {
+    return home_of(*sketch_.find(step.event));
+  }
+  if (step.verb == Verb::switch_task && placement_.is_online(placement_.last_cpu(step.amount))) {
+    return placement_.last_cpu(step.amount);
+  }
+  if (!step.rates.empty()) {
+    return home_of(*sketch_.find(step.rates.begin()->first));
+  }
+  return stopped.value_or(placement_.lowest_online().value_or(0));
+}
+
+std::vector<unsigned> Situation::online_cpus() const {
+  std::vector<unsigned> cpus;
+  for (unsigned cpu = 0; cpu < sketch_.cpus(); ++cpu) {
+    if (placement_.is_online(cpu)) {
+      cpus.push_back(cpu);
+    }
+  }
+  return cpus;
+}
+
+bool Situation::has_mapped(const SketchStep& step) const {
+  const auto found = mapped_by_.find(step.event);
+  return found != mapped_by_.end() && found->second.contains(placement_.task_on(cpu_of(step)));
+}
+
+bool Situation::may_open(const SketchEvent& event) const {
+  return !open_.contains(event.name) && (!event.leader || open_.contains(*event.leader)) &&
+         (event.binding == SketchEvent::Binding::task || placement_.is_online(event.cpu)) &&
+         (!event.is_frequency || event.rate <= max_sample_rate_);
+}
+
+// The kernel redirects only an event that has no ring of its own, to one in the same place.
+bool Situation::may_redirect(const SketchEvent& event, Letter target) const {
+  const SketchEvent* other = sketch_.find(target);
+  const bool fits = other != nullptr && other->is_sampling() && open_.contains(target) &&
+                    other->binding == event.binding && other->cpu == event.cpu &&
+                    other->task == event.task;
+  return !mapped_by_.contains(event.name) && !event.is(Source::Kind::uncore) &&
+         (target == 0 || fits);
+}
+
+bool Situation::allows_for(const SketchStep& step, const SketchEvent& event) const {
+  if (step.verb == Verb::count) {
+    constexpr std::uint64_t kMostFaults = 300;
+    constexpr std::uint64_t kMostUnpolled = std::uint64_t{1} << 32;
+    return event.is(Source::Kind::faults)   ? step.amount <= kMostFaults
+           : event.is(Source::Kind::uncore) ? step.amount <= kMostUnpolled
+                                            : event.source->is_hardware();
+  }
+  if (step.verb == Verb::open || !open_.contains(event.name)) {
+    return step.verb == Verb::open && may_open(event);
+  }
+  switch (step.verb) {
+    case Verb::overflow:
+      return event.source->is_on_core() && !event.is(Source::Kind::metric);
+    case Verb::assist:
+    case Verb::fill_pebs:
+      return event.precise > 0;
+    case Verb::period:
+      return event.is_sampling() && (!event.is_frequency || step.amount <= max_sample_rate_);
+    case Verb::ioctl:
+      return event.is_sampling() || (step.key != "REFRESH" && step.key != "PAUSE_OUTPUT");
+    case Verb::redirect:
+      return may_redirect(event, static_cast<Letter>(step.amount));
+    case Verb::mmap:
+      return !redirected_.contains(event.name);
+    case Verb::rdpmc:
+      // The documented loop is for an event's own CPU and task, and knows nothing of topdown
+      // metrics.
+      return has_mapped(step) && cpu_of(step) == home_of(event) && event.is(Source::Kind::core) &&
+             (event.binding == SketchEvent::Binding::cpu ||
+              placement_.task_on(cpu_of(step)) == event.task);
+    case Verb::drain:
+      return event.pages != 0;
+    default:
+      return true;
+  }
+}
+
+// AMD's driver waits 50 microseconds for an overflow's NMI whenever it
+// stops a counter, and no driver can be blamed for an NMI that comes after its events or its CPU
+// are gone.
+bool Situation::allows_while_held(const SketchStep& step) const {
+  if (palette_.profile.vendor == model::Vendor::amd) {
+    return step.verb <= Verb::read || step.verb == Verb::deliver || step.verb == Verb::other_nmi;
+  }
+  return step.verb != Verb::offline;
+}
+
+bool Situation::allows(const SketchStep& step, std::optional<unsigned> stopped) const {
+  const auto is_online = [&](std::uint64_t cpu) {
+    return cpu < sketch_.cpus() && placement_.is_online(cpu);
+  };
+  const SketchEvent* event = sketch_.find(step.event);
+  if ((step.cpu && !is_online(*step.cpu)) || (is_about_event(step.verb) && event == nullptr) ||
+      (step.verb == Verb::switch_task && step.amount >= sketch_.tasks) ||
+      (!holding_.empty() && !allows_while_held(step))) {
+    return false;
+  }
+  const unsigned cpu = cpu_of(step, stopped);
+  if ((stopped && is_system_call(step.verb) && cpu == *stopped) ||
+      ((stopped || !holding_.empty()) && takes_long(step, with_long_periods_))) {
+    return false;
+  }
+  switch (step.verb) {
+    case Verb::switch_task:
+      // In `do`, the task that is inside the enclosing step cannot leave its CPU.
+      return placement_.task_on(cpu) != step.amount &&
+             (!stopped || placement_.task_on(*stopped) != step.amount);
+    case Verb::offline:
+      return is_online(step.amount) && online_cpus().size() > 1 && step.amount != stopped;
+    case Verb::online:
+      return step.amount < sketch_.cpus() && !is_online(step.amount);
+    case Verb::hold:
+    case Verb::deliver:
+      return holding_.contains(cpu) == (step.verb == Verb::deliver);
+    default:
+      return !is_about_event(step.verb) || allows_for(step, *event);
+  }
+}
+
+void Situation::open(const SketchEvent& event, unsigned cpu) {
+  open_.insert(event.name);
+  enabled_.insert(event.name);
+  if (is_long_period(event, event.rate)) {
+    with_long_periods_.insert(event.name);
+  }
+  if (event.is_sampling()) {
+    mapped_by_[event.name] = {placement_.task_on(cpu)};
+  }
+}
+
+void Situation::switch_to(unsigned cpu, unsigned task) {
+  if (const unsigned old = placement_.last_cpu(task); old != cpu && placement_.is_running(task)) {
+    placement_.begin_switch(old, placement_.own_task(old));
+  }
+  placement_.begin_switch(cpu, task);
+}
+
+void Situation::follow(const SketchStep& step) {
+  const unsigned cpu = cpu_of(step);
+  switch (step.verb) {
+    case Verb::open:
+      return open(*sketch_.find(step.event), cpu);
+    case Verb::close:
+      open_.erase(step.event);
+      mapped_by_.erase(step.event);
+      redirected_.erase(step.event);
+      [[fallthrough]];
+    case Verb::disable:
+      enabled_.erase(step.event);
+      break;
+    case Verb::enable:
+      enabled_.insert(step.event);
+      break;
+    case Verb::period:
+      if (is_long_period(*sketch_.find(step.event), step.amount)) {
+        with_long_periods_.insert(step.event);
+      }
+      break;
+    case Verb::redirect:
+      redirected_.insert(step.event);
+      break;
+    case Verb::mmap:
+      mapped_by_[step.event].insert(placement_.task_on(cpu));
+      break;
+    case Verb::switch_task:
+      return switch_to(cpu, step.amount);
+    case Verb::offline:
+    case Verb::online:
+      switch_to(step.amount, placement_.own_task(step.amount));
+      return placement_.set_online(step.amount, step.verb == Verb::online);
+    case Verb::hold:
+      holding_.insert(cpu);
+      break;
+    case Verb::deliver:
+      holding_.erase(cpu);
+      break;
+    case Verb::set:
+      max_sample_rate_ = step.amount != 0 ? step.amount : max_sample_rate_;
+      break;
+    default:
+      break;
+  }
+}
+
+}  // namespace pmusim::hunt

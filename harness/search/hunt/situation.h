@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "harness/machine/placement.h"
+#include "harness/search/hunt/sketch.h"
+
+namespace pmusim::hunt {
+
+// What is open, online and running after some steps of a sketch, and so which steps may follow.
+class Situation {
+ public:
+  Situation(const Sketch& sketch, const Palette& palette);  // before the first step
+  Situation(const Sketch& sketch, const Palette& palette, std::size_t steps_done);
+
+  // `stopped` is the CPU that stands at the anchor, for a step in `do`.
+  bool allows(const SketchStep& step, std::optional<unsigned> stopped = {}) const;
+  void follow(const SketchStep& step);  // but not the steps inside it
+
+  unsigned cpu_of(const SketchStep& step, std::optional<unsigned> stopped = {}) const;
+  std::vector<unsigned> online_cpus() const;
+  bool is_enabled(Letter event) const { return enabled_.contains(event); }
+  bool has_mapped(const SketchStep& step) const;
+  std::uint64_t max_sample_rate() const { return max_sample_rate_; }
+
+ private:
+  bool allows_for(const SketchStep& step, const SketchEvent& event) const;
+  bool allows_while_held(const SketchStep& step) const;
+  bool may_open(const SketchEvent& event) const;
+  bool may_redirect(const SketchEvent& event, Letter target) const;
+  unsigned home_of(const SketchEvent& event) const;
+  void open(const SketchEvent& event, unsigned cpu);
+  void switch_to(unsigned cpu, unsigned task);
+
+  const Sketch& sketch_;
+  const Palette& palette_;
+  Placement placement_;
+  std::set<Letter> open_;
+  std::set<Letter> enabled_;
+  std::set<Letter> redirected_;
+  std::set<Letter> with_long_periods_;  // now or earlier
+  std::map<Letter, std::set<TaskIndex>> mapped_by_;
+  std::set<unsigned> holding_;
+  std::uint64_t max_sample_rate_;
+};
+
+}  // namespace pmusim::hunt

@@ -1,0 +1,145 @@
+#include "harness/search/hunt/generator.h"
+
+#include <gmock/gmock.h>
+
+#include "harness/machine/setup.h"
+#include "harness/scenario/profile/profile_loader.h"
+#include "harness/scenario/scenario_reader.h"
+#include "harness/search/hunt/mend.h"
+#include "harness/search/hunt/sketch_document.h"
+
+namespace pmusim::hunt {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+Palette palette_of(const std::string& cpu) {
+  return {parse_document(cpu, "cpu"), {}};
+}
+
+// Half are invented, and half are changed from earlier ones.
+std::vector<Sketch> sketches_of(const Palette& palette, std::uint64_t seed, std::size_t count) {
+  Random random(seed, 0);
+  Generator generator(palette, random);
+  std::vector<Sketch> sketches;
+  while (sketches.size() < count) {
+    sketches.push_back(generator.invent());
+    sketches.push_back(generator.mutate(random.among(sketches), sketches.back()));
+  }
+  return sketches;
+}
+
+std::string text_of(const std::string& cpu, std::uint64_t seed, std::size_t count) {
+  const Palette palette = palette_of(cpu);
+  std::string text;
+  for (const Sketch& sketch : sketches_of(palette, seed, count)) {
+    text += one_line(document_of(sketch, palette)) + '\n';
+  }
+  return text;
+}
+
+TEST(Generator, EveryScenarioIsValidOnEveryProcessor) {
+  for (const std::string& cpu : builtin_profiles()) {
+    const Palette palette = palette_of(cpu);
+    for (const Sketch& sketch : sketches_of(palette, 1, 120)) {
+      const Node document = document_of(sketch, palette);
+      ASSERT_NO_THROW(pmusim::Setup(read_scenario(document, {}))) << one_line(document);
+    }
+  }
+}
+
+TEST(Generator, TheSeedDecidesTheScenarios) {
+  EXPECT_EQ(text_of("lunarlake", 7, 50), text_of("lunarlake", 7, 50));
+  EXPECT_NE(text_of("lunarlake", 7, 50), text_of("lunarlake", 8, 50));
+}
+
+TEST(Generator, ItUsesTheWholeFormat) {
+  const std::string text = text_of("lunarlake", 1, 3000) + text_of("zen4", 1, 300);
+  for (const char* word :
+       {"group:",        "upp",           "freq:",         "read]",
+        "topdown-",      "acr_mask",      "page-faults",   "task-clock",
+        "amd_l3",        "amd_df",        "amd_umc",       "cpu_atom",
+        "task:",         "drain: manual", "start: closed", "perf_event_max_sample_rate",
+        "pmi-skid",      "assist-delay",  "masked-pmi",    "branch_stack",
+        "{open:",        "{close:",       "{mmap:",        "{rdpmc:",
+        "{drain:",       "{enable:",      "{disable:",     "{reset:",
+        "{period:",      "{switch:",      "{tick:",        "{offline:",
+        "{online:",      "{set:",         "{count:",       "{run:",
+        "{overflow:",    "{assist:",      "{fill-pebs:",   "{pmi: hold",
+        "{pmi: deliver", "{nmi:",         "{repeat:",      "{parallel:",
+        "REFRESH",       "SET_OUTPUT",    "PAUSE_OUTPUT",  "SET_BPF",
+        "arg: group"}) {
+    EXPECT_NE(text.find(word), std::string::npos) << word;
+  }
+}
+
+TEST(Generator, ItLeavesOutWhatTheProcessorLacks) {
+  const std::string amd = text_of("zen2", 1, 500);
+  for (const char* word : {"{assist:", "topdown", "assist-delay", "acr_mask", "amd_umc"}) {
+    EXPECT_EQ(amd.find(word), std::string::npos) << word;
+  }
+  const std::string intel = text_of("skylake-x", 1, 500);
+  for (const char* word : {"amd_", "topdown", "reserved-status", "record-status"}) {
+    EXPECT_EQ(intel.find(word), std::string::npos) << word;
+  }
+}
+
+class Mending : public testing::Test {
+ protected:
+  Mending() {
+    sketch_.events = {{.name = 'A', .source = &palette_.cores[0].common[0], .rings = "u"}};
+  }
+
+  std::string mended(std::vector<SketchStep> steps) {
+    sketch_.steps = std::move(steps);
+    mend(sketch_, palette_);
+    return one_line(document_of(sketch_, palette_).require("steps"));
+  }
+
+  Palette palette_ = palette_of("zen2");
+  Sketch sketch_;
+};
+
+TEST_F(Mending, StepsOfAClosedOrMissingEventGo) {
+  EXPECT_EQ(mended({{Verb::close, 'A'},
+                    {Verb::read, 'A'},
+                    {Verb::read, 'B'},
+                    {Verb::open, 'A'},
+                    {Verb::open, 'A'}}),
+            "[{close: A}, {open: A}]");
+}
+
+TEST_F(Mending, AUserReadGetsItsMapping) {
+  EXPECT_EQ(mended({{Verb::rdpmc, 'A'}, {Verb::rdpmc, 'A'}}),
+            "[{mmap: A}, {rdpmc: A}, {rdpmc: A}]");
+}
+
+TEST_F(Mending, TheLastCpuStaysOnlineAndAnOfflineOneRunsNothing) {
+  sketch_.core_types = {0, 0};
+  EXPECT_EQ(mended({{.verb = Verb::offline, .amount = 1},
+                    {.verb = Verb::offline, .amount = 0},
+                    {Verb::read, 'A', 1}}),
+            "[{offline: 1}]");
+}
+
+TEST_F(Mending, ASystemCallInDoNeedsAnotherCpu) {
+  sketch_.core_types = {0, 0};
+  const std::string steps = mended(
+      {{.verb = Verb::read,
+        .event = 'A',
+        .during = {{0, {SketchStep{Verb::reset, 'A'}, SketchStep{Verb::disable, 'A', 1}}}}}});
+  EXPECT_THAT(steps, Not(HasSubstr("reset")));
+  EXPECT_THAT(steps, HasSubstr("{disable: A, cpu: 1}"));
+}
+
+TEST_F(Mending, AGroupFitsTheCounters) {
+  for (Letter name = 'B'; name <= 'H'; ++name) {
+    sketch_.events.push_back({.name = name, .source = sketch_.events[0].source, .leader = 'A'});
+  }
+  mended({});
+  EXPECT_EQ(std::ranges::count(sketch_.events, 'A', &SketchEvent::leader), 5);
+}
+
+}  // namespace
+}  // namespace pmusim::hunt

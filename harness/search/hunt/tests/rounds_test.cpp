@@ -1,0 +1,34 @@
+#include <gtest/gtest.h>
+
+#include "harness/search/hunt/round.h"
+#include "harness/search/hunt/symptom.h"
+
+namespace pmusim::hunt {
+namespace {
+
+TEST(Rounds, TheyAddUpToTheBudget) {
+  for (const std::uint64_t budget : {1, 499, 500, 501, 12'345, 1'000'000}) {
+    std::uint64_t scenarios = 0;
+    for (std::uint64_t number = 0; number < 100; ++number) {
+      scenarios += round_of(number, budget).scenarios;
+    }
+    EXPECT_EQ(scenarios, budget);
+  }
+}
+
+TEST(Rounds, ABudgetOnlyCutsTheLastOneShort) {
+  EXPECT_EQ(round_of(2, 100'000).scenarios, round_of(2, std::nullopt).scenarios);
+  EXPECT_GT(round_of(3, std::nullopt).scenarios, round_of(2, std::nullopt).scenarios);
+  EXPECT_EQ(round_of(100'000, std::nullopt).scenarios, round_of(50, std::nullopt).scenarios);
+}
+
+TEST(Symptoms, NumbersAndNamesMakeNoOtherWording) {
+  EXPECT_EQ(gist_of("B's count is 0x1f in PMC3"), "E's count is N in PMC3");
+  const Violation one{Check::exact, 0, "A is 7, but the truth is 5"};
+  EXPECT_EQ(wording_of(one), wording_of({Check::exact, 1, "C is 2^48+5, but the truth is 12"}));
+  EXPECT_NE(wording_of(one), wording_of({Check::exact, 0, "A was read as 7"}));
+  EXPECT_NE(wording_of(one), wording_of({Check::monotonic, 0, one.message}));
+}
+
+}  // namespace
+}  // namespace pmusim::hunt

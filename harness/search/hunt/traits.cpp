@@ -1,0 +1,64 @@
+#include "harness/search/hunt/traits.h"
+
+namespace pmusim::hunt {
+namespace {
+
+// What most uses of perf have is likelier than what few have, or what makes a scenario slow.
+unsigned percent_with(Trait trait) {
+  switch (trait) {
+    case Trait::sampling:
+      return 80;
+    case Trait::counting:
+    case Trait::precise:
+    case Trait::groups:
+    case Trait::reads:
+    case Trait::toggles:
+    case Trait::time:
+      return 55;
+    case Trait::group_reads:
+    case Trait::tasks:
+    case Trait::throttling:
+    case Trait::open_and_close:
+      return 35;
+    case Trait::frequency:
+    case Trait::rich_samples:
+    case Trait::attributes:
+    case Trait::delays:
+    case Trait::choices:
+    case Trait::ioctls:
+    case Trait::holds:
+      return 25;
+    case Trait::crowd:
+    case Trait::count_masks:
+    case Trait::other_nmis:
+    case Trait::settings:
+    case Trait::parallel:
+    case Trait::repeats:
+      return 6;
+    default:
+      return 14;
+  }
+}
+
+}  // namespace
+
+Traits Traits::draw(Random& random) {
+  Traits traits;
+  for (std::size_t index = 0; index < kTraitCount; ++index) {
+    if (const auto trait = static_cast<Trait>(index); random.chance(percent_with(trait))) {
+      traits.add(trait);
+    }
+  }
+  return traits;
+}
+
+void Traits::add(Trait trait) {
+  bits_.set(static_cast<std::size_t>(trait));
+  if (trait == Trait::hotplug || trait == Trait::parallel) {
+    add(Trait::cpus);
+  } else if (trait == Trait::clocks) {
+    add(Trait::time);
+  }
+}
+
+}  // namespace pmusim::hunt

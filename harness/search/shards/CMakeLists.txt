@@ -1,0 +1,1 @@
+pmusim_library(shards PUBLIC pmusim_explore)

@@ -1,0 +1,2 @@
+pmusim_library(shrink PUBLIC pmusim_run PRIVATE pmusim_profile)
+pmusim_tests(shrink LIBRARIES pmusim_shrink pmusim_c_builder pmusim_kernels)

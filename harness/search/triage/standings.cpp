@@ -1,0 +1,58 @@
+#include "harness/search/triage/standings.h"
+
+#include <algorithm>
+
+#include "harness/machine/stop.h"
+#include "harness/oracle/ledger.h"
+
+namespace pmusim::causes {
+namespace {
+
+bool has_stray_counter(const Ledger& ledger) {
+  return std::ranges::any_of(ledger.state.counters, [](const std::vector<Ledger::Owned>& list) {
+    return std::ranges::any_of(
+        list, [](const Ledger::Owned& entry) { return entry.is_running && !entry.owner; });
+  });
+}
+
+// In the middle of a call, an event can point at memory that has just been freed.
+pmusim_event_status status_if_whole(const Ledger& ledger, record::Event event) {
+  try {
+    return ledger.status_of(event);
+  } catch (const Reported&) {
+    return {.cpu = -1};
+  }
+}
+
+}  // namespace
+
+void Standings::note(const Ledger& ledger, std::size_t index, std::size_t call) {
+  changes_.resize(ledger.state.accounts.size());
+  const bool is_beside_stray = has_stray_counter(ledger);
+  for (std::size_t event = 0; event < changes_.size(); ++event) {
+    const pmusim_event_status status = status_if_whole(ledger, event);
+    const Ledger::Account& account = ledger.account(event);
+    const Standing now{
+        .is_placed = status.cpu >= 0,
+        .is_marked = status.throttled != 0,
+        .is_stopped = status.stopped != 0,
+        .is_counting = account.is_running,
+        .is_on_fixed_counter = account.counter && account.counter->index >= model::kFirstFixed,
+        .is_beside_stray = is_beside_stray};
+    if (const Standing before = at(event, index); now != before) {
+      changes_[event].push_back({index, call, before, now});
+    }
+  }
+}
+
+std::span<const Standings::Change> Standings::changes_of(record::Event event) const {
+  return event < changes_.size() ? changes_[event] : std::span<const Change>();
+}
+
+Standing Standings::at(record::Event event, std::size_t index) const {
+  const std::span<const Change> changes = changes_of(event);
+  const auto next = std::ranges::upper_bound(changes, index, {}, &Change::index);
+  return next == changes.begin() ? Standing{} : next[-1].after;
+}
+
+}  // namespace pmusim::causes

@@ -1,2 +1,0 @@
-pmusim_library(shrink PUBLIC pmusim_explore)
-pmusim_tests(shrink LIBRARIES pmusim_shrink pmusim_c_builder pmusim_linux_builder)
