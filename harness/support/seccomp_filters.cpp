@@ -29,7 +29,8 @@ constexpr int kHarmlessCalls[] = {
     SCMP_SYS(sendmsg), SCMP_SYS(sendto), SCMP_SYS(ftruncate), SCMP_SYS(getdents64),
     // Looking at files
     SCMP_SYS(fstat), SCMP_SYS(stat), SCMP_SYS(lstat), SCMP_SYS(newfstatat), SCMP_SYS(statx),
-    SCMP_SYS(access), SCMP_SYS(readlink), SCMP_SYS(getcwd),
+    SCMP_SYS(access), SCMP_SYS(faccessat), SCMP_SYS(faccessat2), SCMP_SYS(readlinkat),
+    SCMP_SYS(readlink), SCMP_SYS(getcwd),
     // The process itself
     SCMP_SYS(rt_sigaction), SCMP_SYS(rt_sigprocmask), SCMP_SYS(rt_sigreturn), SCMP_SYS(sigaltstack),
     SCMP_SYS(setitimer), SCMP_SYS(restart_syscall), SCMP_SYS(clock_gettime), SCMP_SYS(gettimeofday),

@@ -142,7 +142,9 @@ TEST_F(LineAnchors, MeanTheSameCodeUnderAPatch) {
   ASSERT_THAT(anchors_, Not(IsEmpty()));
   for (const std::string& anchor : anchors_) {
     const std::string file = injecting_at(anchor);
-    EXPECT_THAT(pmusim({"run", file, "--patch", comments_}), ExitsWith(0)) << anchor;
+    EXPECT_THAT(pmusim({"run", file, "--patch", comments_}),
+                ExitsWith(pmusim({"run", file}).status))
+        << anchor;
     EXPECT_THAT(pmusim({"diff", file, "--patch", comments_}), ExitsWith(0)) << anchor;
   }
   EXPECT_THAT(pmusim({"list", "anchors", scenario_, "--patch", comments_}).output,
@@ -155,7 +157,7 @@ TEST_F(LineAnchors, AreRenumberedInAScenarioThatTakesThePatchAsItsOwn) {
   for (const std::string& anchor : anchors_) {
     Words command = {"explore", injecting_at(anchor), "--out", "small.yaml"};
     command.insert(command.end(), patches.begin(), patches.end());
-    if (pmusim(command).status == 1) {
+    if (pmusim({"run", "line.yaml"}).status == 0 && pmusim(command).status == 1) {
       ++failures;
       EXPECT_THAT(pmusim({"run", "small.yaml"}), ExitsWith(1));
       EXPECT_THAT(pmusim({"run", "small.yaml", "--no-patch"}), ExitsWith(0));

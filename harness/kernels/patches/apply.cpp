@@ -75,6 +75,11 @@ void check_applicable(const FileChange& change, const Snapshot& tree, const Plac
 void check_unbuilt(const FileChange& change, const Snapshot& tree, RestOfTree& rest,
                    std::set<std::string>& created) {
   const std::string& path = change.path();
+  // A mistake there cannot change the kernel, and a patch for a newer one often names files there.
+  if (lies_under(path, "Documentation") || lies_under(path, "tools") ||
+      lies_under(path, "samples")) {
+    return;
+  }
   const std::string architecture = path.substr(0, path.find('/', path.find('/') + 1));
   const bool is_in_no_architecture = lies_under(architecture, "arch") && architecture != path &&
                                      !tree.has(architecture + "/Kconfig");

@@ -105,7 +105,7 @@ TEST_F(ChangedCode, IsUntestedIfNoneOfItIsInTheImage) {
 TEST_F(ChangedCode, MustHaveAPathThatTheKernelHas) {
   for (const std::string path :
        {"arch/x68/events/core.c", "arch/x86/events/core.cc", "kernel/evnets/core.c",
-        "drivers/net/crad.c", "Documentation/absent.rst"}) {
+        "drivers/net/crad.c", "arch/x86/events/Mkaefile"}) {
     const std::string diff = "--- a/" + path + "\n+++ b/" + path + "\n@@ -1 +1 @@\n-a\n+b\n";
     EXPECT_THAT(message_of<PatchError>([&] { built({diff}); }),
                 HasSubstr("this kernel has no " + path));

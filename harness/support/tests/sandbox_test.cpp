@@ -69,7 +69,7 @@ TEST(Confinement, LeavesAProcessOnlyItsDescriptorsAndReading) {
   ForkedJob job([&, parent = getpid()](const Descriptor& pipe) {
     enable_confinement(false);
     confine_process(true);
-    std::string said = read_file(file);
+    std::string said = read_file(std::filesystem::canonical(folder.path() / ".") / "file");
     const auto note = [&](const char* what, long result) {
       said += result < 0 && errno == EPERM ? "" : what;
     };
