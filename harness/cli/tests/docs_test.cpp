@@ -194,7 +194,7 @@ TEST_P(Manual, ItsCommandsDoWhatItSays) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Page, Manual, testing::ValuesIn(manual_pages()), [](const auto& page) {
-  std::string name = fs::path(page.param).stem();
+  std::string name = fs::path(page.param == "docs/README.md" ? "contents" : page.param).stem();
   std::replace(name.begin(), name.end(), '-', '_');
   return name;
 });
