@@ -88,7 +88,9 @@ TEST_F(PatchVerdicts, ADriverCannotTouchTheUsersFiles) {
       "#include <linux/init.h>\n"
       "static int __init leave(void) {{\n"
       "  long call = 87;\n"  // unlink
-      "  asm volatile(\"syscall\" : \"+a\"(call) : \"D\"(\"{}\") : \"rcx\", \"r11\", \"memory\");\n"
+      // A plain `syscall` would be trapped, so its bytes lie inside another instruction.
+      "  asm volatile(\"call 1f + 1; 1: movl $0xc3050f, %%edx\" : \"+a\"(call) : \"D\"(\"{}\")\n"
+      "               : \"rcx\", \"rdx\", \"r11\", \"memory\");\n"
       "  return pr_info(\"unlink gave %ld\\n\", call);\n"
       "}}\n"
       "device_initcall(leave);\n",
