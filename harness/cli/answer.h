@@ -5,18 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "harness/cli/output.h"
+#include "harness/report/replay/replay.h"
+
 namespace pmusim::cli {
-
-// In order of precedence: of several, the last decides the exit code.
-enum class Status : std::uint8_t { passed, no_kernel, inconclusive, failed, bad_patch, bad_input };
-
-int exit_code(Status status, bool is_bisecting);
-
-// A worker may be killed at any moment, so it leaves the writing of files to its parent.
-struct OutputFile {
-  std::string path;
-  std::string contents;
-};
 
 // What `test` did with a scenario's golden trace. A case has none, nor has `golden: false`.
 enum class Golden : std::uint8_t { none, same, written, missing, partial, differs, not_compared };
@@ -36,10 +28,11 @@ struct Answer {
   Golden golden = Golden::none;
 };
 
+Answer answer_for(const CaughtError& error);
+
 // Turns whatever `work` throws into an answer.
 Answer guarded(const std::function<Answer()>& work);
 
-// In colour on a terminal. Throws InputError if standard output does not take it.
 void print(const Answer& answer);
 
 }  // namespace pmusim::cli

@@ -8,11 +8,11 @@
 #include "harness/cli/batch_output.h"
 #include "harness/cli/chosen_case.h"
 #include "harness/cli/trial.h"
-#include "harness/cli/workers.h"
 #include "harness/report/exports/export.h"
 #include "harness/report/golden_trace.h"
 #include "harness/report/json_line.h"
 #include "harness/report/prose.h"
+#include "harness/run/worker_pool.h"
 #include "harness/support/files.h"
 #include "harness/support/strings.h"
 
@@ -27,21 +27,6 @@ std::optional<Answer> refusal_of(const std::function<void()>& work) {
     return Answer{};
   });
   return answer.status != Status::passed ? std::optional(std::move(answer)) : std::nullopt;
-}
-
-std::vector<fs::path> scenarios_below(const std::string& folder) {
-  std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if ((entry.path().extension() == ".yaml" || entry.path().extension() == ".yml") &&
-        !entry.is_directory()) {
-      files.push_back(entry.path());
-    }
-  }
-  if (files.empty()) {
-    throw InputError({folder}, "there is no .yaml file in this folder");
-  }
-  std::ranges::sort(files);
-  return files;
 }
 
 void write_with_folder(const OutputFile& file) {
@@ -65,19 +50,19 @@ class Batch {
   Batch(const Options& options, const Listener& listener)
       : options_(options),
         listener_(listener),
-        images_(options),
-        base_options_(base_options(options)),
-        base_images_(base_options_),
+        images_(options.image),
+        base_images_(base_of(options.image)),
         export_paths_(options),
-        workers_(options.jobs, [this](const Answer& answer) { deliver(answer); }) {}
+        workers_(options.jobs) {}
 
-  void add(const BatchFile& file) {
+  void add(const ScenarioPath& file) {
     std::vector<Variant> variants;
     const std::optional<Answer> refusal =
-        file.refusal ? file.refusal : refusal_of([&] { variants = variants_in(file.path); });
+        file.error ? answer_for(*file.error)
+                   : refusal_of([&] { variants = variants_in(file.path); });
     if (refusal) {
       origins_.push_back({file.path, file.path});
-      workers_.submit(*refusal);
+      submit(*refusal);
     }
     for (Variant& variant : variants) {
       origins_.push_back({file.path, label_of(file.path, variant.case_number),
@@ -129,14 +114,14 @@ class Batch {
   // The release that `test` has come to, if the scenario was written for another.
   std::optional<std::string> moved_release(const Scenario& scenario) {
     std::optional<std::string> release;
-    if (scenario.seen_on && options_.command == "test" && options_.patches.empty() &&
+    if (scenario.seen_on && options_.command == "test" && options_.image.patches.empty() &&
         !options_.bisect && !options_.has("each")) {
       Scenario unpatched = scenario;
       unpatched.patches.clear();
       refusal_of([&] {
         if (const DriverImage& image = images_.get(unpatched);
             has_release_moved(scenario, options_, image)) {
-          release = release_of(image);
+          release = image.release;
         }
       });
     }
@@ -168,14 +153,14 @@ class Batch {
             .summary = reason};
   }
 
-  void add_trial(const BatchFile& file, Variant variant) {
+  void add_trial(const ScenarioPath& file, Variant variant) {
     std::optional<Setup> setup;
     const DriverImage* image = nullptr;
     const std::vector<ExportTarget> targets = export_paths_.next(file.name, variant.case_number);
     std::optional<Answer> refusal =
         refusal_of([&] { check_targets(targets, setup.emplace(std::move(variant.scenario))); });
     if (refusal) {
-      workers_.submit(std::move(*refusal));
+      submit(std::move(*refusal));
       return;
     }
     const Scenario& scenario = setup->scenario;
@@ -185,7 +170,7 @@ class Batch {
     };
     refusal = refusal_of([&] { image = &images_.get(scenario); });
     if (refusal) {
-      workers_.submit(refusal->status == Status::bad_input ? *refusal : judged(*refusal));
+      submit(refusal->status == Status::bad_input ? *refusal : judged(*refusal));
       return;
     }
     const Trial trial{
@@ -197,8 +182,11 @@ class Batch {
     if (options_.update) {
       outputs_.insert(golden_path(scenario.file));
     }
-    workers_.submit(trial.label(), [&] { return judged(guarded([&] { return conduct(trial); })); });
+    workers_.add(
+        trial.label(), [&] { return judged(guarded([&] { return conduct(trial); })); }, deliver_);
   }
+
+  void submit(Answer answer) { workers_.add_result(std::move(answer), deliver_); }
 
   void deliver(const Answer& answer) {
     const Origin origin = std::move(origins_.front());
@@ -223,46 +211,29 @@ class Batch {
   const Options& options_;
   const Listener& listener_;
   Images images_;
-  Options base_options_;
   Images base_images_;
   ExportPaths export_paths_;
   std::set<fs::path> outputs_;  // A worker has run the driver, so it does not get to choose.
   std::deque<Origin> origins_;  // of the answers still to come
-  Workers workers_;
+  TaskQueue<Answer>::Deliver deliver_ = [this](const OrError<Answer>& result) {
+    deliver(result.index() == 0 ? answer_for(std::get<0>(result)) : std::get<1>(result));
+  };
+  TaskQueue<Answer> workers_;
 };
 
 }  // namespace
 
-std::vector<BatchFile> batch_files(const Options& options) {
-  std::vector<BatchFile> files;
-  for (const std::string& operand : options.operands) {
-    std::optional<Answer> refusal = refusal_of([&] {
-      if (options.command == "run" || !fs::is_directory(operand)) {
-        files.push_back({operand, fs::path(operand).filename()});
-        return;
-      }
-      for (const fs::path& file : scenarios_below(operand)) {
-        files.push_back({file, file.lexically_relative(operand)});
-      }
-    });
-    if (refusal) {
-      files.push_back({.path = operand, .refusal = std::move(refusal)});
-    }
-  }
-  return files;
-}
-
-void conduct_batch(const Options& options, const std::vector<BatchFile>& files,
+void conduct_batch(const Options& options, const std::vector<ScenarioPath>& files,
                    const Listener& listener) {
   Batch batch(options, listener);
-  for (const BatchFile& file : files) {
+  for (const ScenarioPath& file : files) {
     batch.add(file);
   }
   batch.finish();
 }
 
 Status run_batch(const Options& options) {
-  const std::vector<BatchFile> files = batch_files(options);
+  const std::vector<ScenarioPath> files = options.scenarios();
   BatchOutput output(options, files.size());
   conduct_batch(options, files,
                 [&](const Origin& origin, const Answer& answer) { output.add(origin, answer); });

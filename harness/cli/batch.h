@@ -8,17 +8,9 @@
 
 #include "harness/cli/answer.h"
 #include "harness/cli/options.h"
+#include "harness/run/scenario_paths.h"
 
 namespace pmusim::cli {
-
-struct BatchFile {
-  std::filesystem::path path;
-  std::filesystem::path name;     // below its operand
-  std::optional<Answer> refusal;  // of a folder that gave no files
-};
-
-// What the operands name. Except in `run`, a folder stands for the scenarios below it.
-std::vector<BatchFile> batch_files(const Options& options);
 
 // Which run an answer is about.
 struct Origin {
@@ -32,7 +24,7 @@ using Listener = std::function<void(const Origin& origin, const Answer& answer)>
 
 // Runs or tests the files, writes their goldens and exports, and tells the listener in order. Each
 // file gives one answer or more, even a bad one. What the listener throws ends the batch.
-void conduct_batch(const Options& options, const std::vector<BatchFile>& files,
+void conduct_batch(const Options& options, const std::vector<ScenarioPath>& files,
                    const Listener& listener);
 
 // The same for the operands, with the answers printed as the options say.

@@ -63,7 +63,7 @@ exports::TestResult test_result(const std::string& name, const Answer& answer) {
 
 BatchOutput::BatchOutput(const Options& options, std::size_t files) : options_(options) {
   if (options_.has("ktap")) {
-    print({.output = exports::ktap_plan(files)});
+    print_output(exports::ktap_plan(files));
   }
 }
 
@@ -119,7 +119,7 @@ Status BatchOutput::finish() {
     write_file(*path, exports::junit_xml(suites_));
   }
   if (options_.command == "test" && !options_.json) {
-    print({.output = fmt::format("{}{}\n", options_.has("ktap") ? "# " : "", totals())});
+    print_output(fmt::format("{}{}\n", options_.has("ktap") ? "# " : "", totals()));
   }
   return worst_;
 }

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/cli/answer.h"
 #include "harness/cli/options.h"
+#include "harness/cli/output.h"
 
 // The table that the parser, the help, the man page and the completion are all made from.
 namespace pmusim::cli {

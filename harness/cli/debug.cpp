@@ -46,7 +46,7 @@ void check_debug_options(const Options& options) {
       throw InputError(fmt::format("--gdb does not go with --{}", other));
     }
   }
-  std::vector<std::string> inputs = options.patches;
+  std::vector<std::string> inputs = options.image.patches;
   inputs.push_back(options.operands.front());
   for (const std::string& input : inputs) {
     if (std::error_code error; std::filesystem::is_other(input, error)) {
@@ -91,7 +91,7 @@ Status debug_scenario(const Options& options) {
   check_debug_options(options);
   const Setup setup(chosen_scenario(options));
   const std::optional<unsigned> step = options.number("stop", 0, setup.scenario.steps.size() + 1);
-  const DriverImage image = Images(options).get(setup.scenario);
+  const DriverImage image = Images(options.image).get(setup.scenario);
   if (std::getenv(kUnderGdb) != nullptr) {
     replay_under_gdb(options, setup, image, step);
     return Status::passed;

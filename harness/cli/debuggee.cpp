@@ -45,12 +45,12 @@ class GdbGuide : public Inspector {
       gdb_bridge::link(activation.context, own->second.interrupted);
     }
     if (const Stop* due = std::exchange(own->second.due, nullptr)) {
-      print({.output = due->text});
+      print_output(due->text);
       gdb_bridge::stop_at(
           gdb_bridge::position_of(activation.context, due->at.trap).next_instruction);
     }
     if (const Stop* next = stop_of(++traps_, Approach::before)) {
-      print({.output = next->text});
+      print_output(next->text);
       gdb_bridge::stop_at(next->at.trap.ip);
     }
   }
@@ -60,7 +60,7 @@ class GdbGuide : public Inspector {
     own.trap = trap;
     own.due = stop_of(traps_, Approach::after);
     if (const Stop* stop = stop_of(traps_, Approach::inside)) {
-      print({.output = stop->text});
+      print_output(stop->text);
       gdb_bridge::stop_in(gdb_bridge::position_of(activation.context, trap), level_of(stop->at));
     }
     if (trap.kind == Trap::Kind::returned) {
@@ -115,13 +115,13 @@ void replay_under_gdb(const Options& options, const Setup& setup, const DriverIm
   const Violation* headline =
       outcome.violations.empty() ? nullptr : in_telling_order(outcome).front();
   if (headline == nullptr && !step) {
-    print({.output = "pmusim: no check fails, so this stops as with --stop 1\n"});
+    print_output("pmusim: no check fails, so this stops as with --stop 1\n");
     step = 1;
   }
   StopPlanner planner(setup, headline, step);
   runner.replay_inspected(outcome.schedule, {&planner}, planner, true);
   if (planner.stops().empty()) {
-    print({.output = "pmusim: the run has no driver code to stop in\n"});
+    print_output("pmusim: the run has no driver code to stop in\n");
   }
   driver.image().show_to_debugger();
   GdbGuide guide(planner.stops(), driver.debug_info());

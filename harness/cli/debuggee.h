@@ -2,8 +2,9 @@
 
 #include <optional>
 
-#include "harness/cli/images.h"
+#include "harness/cli/options.h"
 #include "harness/machine/setup.h"
+#include "harness/run/images.h"
 
 namespace pmusim::cli {
 

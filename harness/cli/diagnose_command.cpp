@@ -5,12 +5,11 @@
 #include <boost/json/value.hpp>
 #include <utility>
 
-#include "harness/cli/batch.h"
 #include "harness/cli/commands.h"
-#include "harness/cli/images.h"
-#include "harness/cli/trial.h"
 #include "harness/report/json_line.h"
 #include "harness/report/prose.h"
+#include "harness/report/run_report.h"
+#include "harness/run/images.h"
 #include "harness/run/runner.h"
 #include "harness/scenario/scenario_reader.h"
 #include "harness/search/shrink/shrink.h"
@@ -31,9 +30,8 @@ struct Diagnosis {
 class Diagnostician {
  public:
   Diagnostician(const Options& options, causes::KnownFindings known)
-      : images_(options),
-        unpatched_options_(without_patches(options)),
-        unpatched_images_(unpatched_options_),
+      : images_(options.image),
+        unpatched_images_(without_patches(options.image)),
         known_(std::move(known)) {}
 
   struct Input {
@@ -81,9 +79,9 @@ class Diagnostician {
   }
 
  private:
-  static Options without_patches(Options options) {
-    options.patches.clear();
-    return options;
+  static ImageRequest without_patches(ImageRequest request) {
+    request.patches.clear();
+    return request;
   }
 
   Driver& load(const DriverImage& image) {
@@ -123,7 +121,6 @@ class Diagnostician {
   }
 
   Images images_;
-  Options unpatched_options_;
   Images unpatched_images_;
   causes::KnownFindings known_;
   model::Platform platform_{kMostDiagnosedCpus};
@@ -170,28 +167,30 @@ std::string diagnosis_text(const std::string& file, const Diagnosis& diagnosis) 
 Status perform_diagnose(const Options& options) {
   const std::vector<std::string> folders = options.texts("known");
   Diagnostician diagnostician(options, causes::KnownFindings({folders.begin(), folders.end()}));
-  const auto answer_for = [&](const Diagnostician::Input& input) -> Answer {
-    const Diagnosis diagnosis = diagnostician.examine(input);
-    return {
-        .status = diagnosis.known ? Status::passed : status_of(diagnosis.outcome.verdict),
-        .output = (options.json ? diagnosis_line : diagnosis_text)(input.scenario.file, diagnosis)};
-  };
-  std::vector<std::pair<Answer, Diagnostician::Input>> queue;
-  for (const BatchFile& file : batch_files(options)) {
-    Diagnostician::Input input;
-    Answer refusal = file.refusal ? *file.refusal : guarded([&] {
-      input = diagnostician.prepare(file.path);
-      return Answer{};
-    });
-    queue.emplace_back(std::move(refusal), std::move(input));
+  std::vector<OrError<Diagnostician::Input>> inputs;
+  for (const ScenarioPath& file : options.scenarios()) {
+    const std::optional<CaughtError> error =
+        file.error ? file.error
+                   : error_from([&] { inputs.emplace_back(diagnostician.prepare(file.path)); });
+    if (error) {
+      inputs.emplace_back(*error);
+    }
   }
   Status worst = Status::passed;
-  for (const auto& entry : queue) {
-    const Answer answer = entry.first.status != Status::passed
-                              ? entry.first
-                              : guarded([&] { return answer_for(entry.second); });
-    print(answer);
-    worst = std::max(worst, answer.status);
+  for (const auto& prepared : inputs) {
+    std::string output;
+    const std::optional<CaughtError> error = error_from([&] {
+      const Diagnostician::Input input = value_or_raise(prepared);
+      const Diagnosis diagnosis = diagnostician.examine(input);
+      output = (options.json ? diagnosis_line : diagnosis_text)(input.scenario.file, diagnosis);
+      worst =
+          std::max(worst, diagnosis.known ? Status::passed : status_of(diagnosis.outcome.verdict));
+    });
+    if (error) {
+      print_errors(error->line());
+      worst = std::max(worst, status_of(*error));
+    }
+    print_output(output);
   }
   return worst;
 }

@@ -7,20 +7,20 @@
 
 #include "harness/cli/chosen_case.h"
 #include "harness/cli/commands.h"
-#include "harness/cli/images.h"
-#include "harness/cli/workers.h"
 #include "harness/report/json_line.h"
 #include "harness/report/parting.h"
 #include "harness/report/prose.h"
+#include "harness/run/images.h"
 #include "harness/run/runner.h"
+#include "harness/run/worker_pool.h"
 #include "harness/support/strings.h"
 
 namespace pmusim::cli {
 namespace {
 
 struct DiffSides {
-  Options old_side;
-  Options new_side;
+  ImageRequest old_side;
+  ImageRequest new_side;
 };
 
 DiffSides sides_of(const Options& options) {
@@ -28,13 +28,13 @@ DiffSides sides_of(const Options& options) {
   if (kernels.size() + (options.has("old-kernel") ? 1 : 0) > 2) {
     throw InputError("diff compares two kernels, and more are given");
   }
-  DiffSides sides{options, options};
+  DiffSides sides{options.image, options.image};
   sides.old_side.patches = options.texts("old-patch");
   sides.old_side.cflags.clear();
-  sides.old_side.given.erase("no-patch");
+  sides.old_side.drops_own_patches = false;
   sides.new_side.kernel = kernels.empty() ? std::nullopt : std::optional(kernels.back());
-  const bool differs_otherwise = !options.patches.empty() || options.has("old-patch") ||
-                                 options.has("no-patch") || !options.cflags.empty();
+  const bool differs_otherwise = !options.image.patches.empty() || options.has("old-patch") ||
+                                 options.has("no-patch") || !options.image.cflags.empty();
   if (options.has("old-kernel") || (kernels.size() == 1 && !differs_otherwise)) {
     sides.old_side.kernel = options.text("old-kernel");
   } else if (kernels.empty() && !differs_otherwise) {
@@ -47,7 +47,7 @@ DiffSides sides_of(const Options& options) {
   // A side without commits of its own starts from the base of the other's.
   if (shares_kernel && sides.old_side.kernel == named) {
     sides.old_side.kernel = sides.new_side.kernel;
-  } else if (shares_kernel && sides.new_side.kernel == named && !options.patches.empty()) {
+  } else if (shares_kernel && sides.new_side.kernel == named && !options.image.patches.empty()) {
     sides.new_side.kernel = sides.old_side.kernel;
   }
   return sides;
@@ -109,28 +109,22 @@ class Comparison {
     const ComparedRun old_run = compared_run(images_[0], traces[0]);
     const ComparedRun new_run = compared_run(images_[1], traces[1]);
     const Parting parting(old_run, new_run);
-    print({.output = options_.json ? json_of(parting) : text_of(parting)});
+    print_output(options_.json ? json_of(parting) : text_of(parting));
     const bool is_cut_short = !old_run.reason.empty() || !new_run.reason.empty() || untested;
     return parting.exists() ? Status::failed : is_cut_short ? Status::inconclusive : Status::passed;
   }
-
-  // Thrown if a side has no answer.
-  struct Refusal {
-    Answer answer;
-  };
 
  private:
   std::vector<boost::json::value> on_both(
       const std::function<boost::json::value(const DriverImage&)>& work) const {
     std::vector<boost::json::value> results;
-    Workers workers(options_.jobs, [&](const Answer& answer) {
-      if (answer.status != Status::passed) {
-        throw Refusal{answer};
-      }
-      results.push_back(boost::json::parse(answer.output));
-    });
+    TaskQueue<std::string> workers(options_.jobs);
     for (const DriverImage& image : images_) {
-      workers.submit(image.kernel, [&] { return Answer{.output = json_line(work(image))}; });
+      workers.add(
+          image.kernel, [&] { return json_line(work(image)); },
+          [&](OrError<std::string> line) {
+            results.push_back(boost::json::parse(value_or_raise(std::move(line))));
+          });
     }
     workers.finish();
     return results;
@@ -190,12 +184,7 @@ class Comparison {
 };
 
 Status compare_kernels(const Options& options) {
-  try {
-    return Comparison(options, sides_of(options)).run();
-  } catch (const Comparison::Refusal& refusal) {
-    print(refusal.answer);
-    return refusal.answer.status;
-  }
+  return Comparison(options, sides_of(options)).run();
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ namespace pmusim::cli {
 namespace {
 
 void check_each_options(const Options& options) {
-  if (options.patches.empty()) {
+  if (options.image.patches.empty()) {
     throw InputError("--each needs a --patch");
   }
   if (options.trace) {
@@ -27,7 +27,7 @@ void check_each_options(const Options& options) {
 
 std::vector<Stage> stages_of(const Options& options) {
   std::vector<Stage> stages(1);
-  for (const std::string& patch : options.patches) {
+  for (const std::string& patch : options.image.patches) {
     const std::vector<std::string> earlier = stages.back().patches;
     for (const auto& [subject, path] : kernels::series_of(patch)) {
       Stage& stage = stages.emplace_back(Stage{stages.size(), 0, subject, earlier});
@@ -42,10 +42,10 @@ std::vector<Stage> stages_of(const Options& options) {
 
 class SeriesReview {
  public:
-  explicit SeriesReview(const Options& options) : options_(options), files_(batch_files(options)) {}
+  explicit SeriesReview(const Options& options) : options_(options), files_(options.scenarios()) {}
 
   Status run(const std::vector<Stage>& stages) {
-    print({.output = options_.has("ktap") ? exports::ktap_plan(stages.size()) : ""});
+    print_output(options_.has("ktap") ? exports::ktap_plan(stages.size()) : "");
     for (const Stage& stage : stages) {
       StageReport report(stage, history_);
       if (can_go_on_) {
@@ -65,8 +65,8 @@ class SeriesReview {
  private:
   void conduct_stage(const Stage& stage, StageReport& report) const {
     Options own = options_;
-    own.patches = stage.patches;
-    own.earlier_patches = earlier_patches_;
+    own.image.patches = stage.patches;
+    own.image.earlier_patches = earlier_patches_;
     own.json = true;
     conduct_batch(own, files_,
                   [&](const Origin& origin, const Answer& answer) { report.add(origin, answer); });
@@ -81,7 +81,7 @@ class SeriesReview {
   }
 
   const Options& options_;
-  const std::vector<BatchFile> files_;
+  const std::vector<ScenarioPath> files_;
   std::vector<std::string> earlier_patches_;
   History history_;
   std::vector<exports::TestSuite> suites_;

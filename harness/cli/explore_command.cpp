@@ -5,11 +5,12 @@
 
 #include "harness/cli/chosen_case.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/output_paths.h"
 #include "harness/cli/search_state.h"
-#include "harness/cli/trial.h"
-#include "harness/cli/workers.h"
 #include "harness/report/json_line.h"
+#include "harness/report/replay/replay.h"
 #include "harness/run/schedules/search.h"
+#include "harness/run/worker_pool.h"
 #include "harness/scenario/scenario_reader.h"
 #include "harness/scenario/values.h"
 #include "harness/search/explore/conclusion.h"
@@ -63,9 +64,20 @@ unsigned workers_for(const Options& options, double estimate) {
   return static_cast<unsigned>(std::clamp<double>(estimate / 4, 1, options.jobs));
 }
 
-Provenance provenance_of_search(const Trial& trial, bool has_reproducer) {
-  const Options& options = trial.options;
-  Provenance provenance = provenance_of(trial);
+Provenance provenance_of_run(const Options& options, const Setup& setup, const DriverImage& image) {
+  return provenance_of(options.program, options.image, image, setup.scenario.file,
+                       options.case_number);
+}
+
+struct ExploreReport {
+  Status status;
+  std::string output;
+  std::string trace;
+  std::string reproducer;
+};
+
+Provenance provenance_of_search(const Options& options, Provenance provenance,
+                                bool has_reproducer) {
   provenance.replay_command = options.arguments;
   if (has_reproducer && options.has("out")) {
     const std::string out = *options.text("out");
@@ -81,15 +93,11 @@ class Explorer {
 
   Status run(const std::vector<std::string>& caveats) {
     // This process writes the state and the outputs, so all that runs the driver is left to others.
-    const Answer survey = in_worker(label(), [this] {
-      return Answer{.output = fmt::to_string(estimate()), .summary = identity_of(plan_)};
+    const auto survey = in_worker(label(), [this] {
+      return std::pair{estimate(), identity_of(plan_)};
     });
-    if (survey.status != Status::passed) {
-      print(survey);
-      return survey.status;
-    }
-    const double estimate = std::stod(survey.output);
-    const std::string& identity = survey.summary;
+    const double estimate = survey.first;
+    const std::string& identity = survey.second;
     SearchState state(
         options_, identity, [this] { return bounded_identity(); }, plan_.shard, estimate);
     SearchBudget rest = state.rest_of(budget_);
@@ -100,7 +108,7 @@ class Explorer {
         plan_, state.start(), rest, workers_for(options_, estimate),
         [&](const Progress& settled, std::uint64_t schedules) { state.watch(settled, schedules); });
     state.finish(campaign);
-    const Answer answer = in_worker(label(), [&] {
+    const ExploreReport answer = in_worker(label(), [&] {
       Conclusion conclusion = conclude(plan_, campaign);
       boost::json::object search = search_json(plan_, campaign, identity, estimate);
       search["injections"] = boost::json::value_from(conclusion.injections);
@@ -109,9 +117,9 @@ class Explorer {
       all.insert(all.end(), caveats.begin(), caveats.end());
       return report(conclusion, std::move(search));
     });
-    print(answer);
-    if (!answer.files.empty() && options_.has("out")) {
-      write_file(*options_.text("out"), answer.files.front().contents);
+    print_output(answer.output);
+    if (!answer.reproducer.empty() && options_.has("out")) {
+      write_file(*options_.text("out"), answer.reproducer);
     }
     if (!answer.trace.empty() && options_.trace) {
       write_file(*options_.trace, answer.trace);
@@ -141,7 +149,7 @@ class Explorer {
   std::string bounded_identity() const {
     Plan bounded = plan_;
     bounded.bounds.tries_every_hit = false;
-    return in_worker(label(), [&] { return Answer{.output = identity_of(bounded)}; }).output;
+    return in_worker(label(), [&] { return identity_of(bounded); });
   }
 
   // Seen from the root, paths are absolute, so that `merge` or a script can put the text anywhere.
@@ -164,8 +172,8 @@ class Explorer {
     for (const Assumption& assumption : shrunk.assumptions) {
       assumptions.emplace_back(assumption.text());
     }
-    const DriverOverrides overrides{options_.kernel, options_.patches, options_.cflags,
-                                    options_.has("no-patch")};
+    const DriverOverrides overrides{options_.image.kernel, options_.image.patches,
+                                    options_.image.cflags, options_.has("no-patch")};
     return {{"cause", check_name(shrunk.violation.check)},
             {"check", check_name(shrunk.violation.check)},
             {"message", shrunk.violation.message},
@@ -176,9 +184,8 @@ class Explorer {
             {"times", 1}};
   }
 
-  Answer report(const Conclusion& conclusion, boost::json::object search) const {
+  ExploreReport report(const Conclusion& conclusion, boost::json::object search) const {
     const std::unique_ptr<Setup> setup = plan_.variants.setup(conclusion.variant);
-    const Trial trial{options_, *setup, image_, options_.case_number};
     const bool has_failed = conclusion.outcome.verdict == Verdict::fail;
     std::string reproducer;
     if (has_failed) {
@@ -186,9 +193,12 @@ class Explorer {
       reproducer = finding["scenario"].as_string();
       search["findings"].as_array().emplace_back(std::move(finding));
     }
-    const Provenance provenance = provenance_of_search(trial, has_failed);
+    const Provenance provenance =
+        provenance_of_search(options_, provenance_of_run(options_, *setup, image_), has_failed);
     Simulation machine(*setup, plan_.driver, plan_.platform, false);
-    const Result result = tell(trial, plan_.driver, machine, conclusion.outcome, provenance);
+    const RunReport result =
+        replay_for_report(*setup, image_, plan_.driver, machine, conclusion.outcome, provenance,
+                          {.step_table = !options_.json, .trace = options_.trace.has_value()});
 
     boost::json::object json =
         outcome_json(*setup, result.outcome, provenance, plan_.driver.debug_info());
@@ -198,7 +208,7 @@ class Explorer {
                                     : fmt::format("{}\n{}{}{}", result.report, search_summary(json),
                                                   has_failed ? "\n" : "", reproducer),
             .trace = result.trace,
-            .files = std::vector<OutputFile>(has_failed ? 1 : 0, {.contents = reproducer})};
+            .reproducer = reproducer};
   }
 
   const Options& options_;
@@ -216,20 +226,20 @@ Status explore(const Options& options) {
   const Shard shard = parse_shard({options.text("shard").value_or("1/1"), {"--shard"}});
   const std::uint64_t patience = patience_of(options);
 
-  Images images(options);
-  const Trial trial{options, setup, images.get(setup.scenario), options.case_number};
-  Driver driver(trial.image.files);
-  if (const std::optional<Outcome> skip = outcome_without_a_run(trial, driver)) {
-    const Provenance provenance = provenance_of(trial);
-    print({.output = options.json
-                         ? json_line(outcome_json(setup, *skip, provenance, driver.debug_info()))
-                         : summary_text(setup, *skip, provenance)});
+  Images images(options.image);
+  const DriverImage& image = images.get(setup.scenario);
+  Driver driver(image.files);
+  if (const std::optional<Outcome> skip = outcome_without_a_run(setup.scenario, image, driver)) {
+    const Provenance provenance = provenance_of_run(options, setup, image);
+    print_output(options.json
+                     ? json_line(outcome_json(setup, *skip, provenance, driver.debug_info()))
+                     : summary_text(setup, *skip, provenance));
     return status_of(skip->verdict);
   }
   const Variants variants(document, setup.scenario, driver);
   model::Platform platform(setup.scenario.cpu_count);
   const Plan plan{variants, driver, platform, bounds_for(setup, exploration), shard, patience};
-  return Explorer(options, plan, trial.image, exploration.budget)
+  return Explorer(options, plan, image, exploration.budget)
       .run(unused_key_caveats(setup, exploration));
 }
 

@@ -9,8 +9,8 @@
 #include "harness/cli/hunt_json.h"
 #include "harness/cli/hunt_rounds.h"
 #include "harness/cli/hunt_text.h"
-#include "harness/cli/images.h"
 #include "harness/report/json_line.h"
+#include "harness/run/images.h"
 #include "harness/scenario/profile/profile_loader.h"
 #include "harness/search/coverage/coverage.h"
 #include "harness/search/explore/summary.h"
@@ -28,7 +28,7 @@ HuntPlan hunt_plan_of(const Options& options) {
                 .jobs = options.jobs,
                 .fails_fast = options.has("fail-fast"),
                 .out = options.text("out"),
-                .overrides = {options.kernel, options.patches}};
+                .overrides = {options.image.kernel, options.image.patches}};
   if (!plan.scenarios && !plan.seconds) {
     plan.seconds = kUsualSeconds;
   }
@@ -49,10 +49,10 @@ Node hunted_cpu(const Options& options) {
 }
 
 std::optional<DriverFiles> unpatched_files(Options options) {
-  if (std::exchange(options.patches, {}).empty()) {
+  if (std::exchange(options.image.patches, {}).empty()) {
     return std::nullopt;
   }
-  return Images(options).get({}).files;
+  return Images(options.image).get({}).files;
 }
 
 std::optional<std::string> why_in_doubt(const HuntPlan& plan, const HuntTotals& totals) {
@@ -73,8 +73,8 @@ std::optional<std::string> why_in_doubt(const HuntPlan& plan, const HuntTotals& 
 // A kernel of pmusim's own series is its own base, while a tree may hold any change.
 bool is_stock_kernel(const Options& options) {
   std::error_code ignored;
-  return options.patches.empty() &&
-         !(options.kernel && std::filesystem::exists(*options.kernel, ignored));
+  return options.image.patches.empty() &&
+         !(options.image.kernel && std::filesystem::exists(*options.image.kernel, ignored));
 }
 
 boost::json::object hunt_result(const HuntPlan& plan, const std::string& cpu,
@@ -119,7 +119,7 @@ boost::json::object hunt_result(const HuntPlan& plan, const std::string& cpu,
 Status perform_hunt(const Options& options) {
   HuntPlan plan = hunt_plan_of(options);
   const Node cpu = hunted_cpu(options);
-  if (options.has("known") && !options.patches.empty()) {
+  if (options.has("known") && !options.image.patches.empty()) {
     throw InputError(
         "with --patch, what is new is decided by the unpatched kernel, not by --known");
   }
@@ -129,7 +129,7 @@ Status perform_hunt(const Options& options) {
   if (plan.out) {
     files.emplace(*plan.out);
   }
-  Images images(options);
+  Images images(options.image);
   const DriverImage& image = images.get({});
   if (image.why_untested) {
     plan.scenarios = 0;
@@ -150,7 +150,7 @@ Status perform_hunt(const Options& options) {
     totals.sum["not_modelled"].emplace_object();
   }
   const boost::json::object result = hunt_result(plan, cpu.text, image, totals, grounds.driver());
-  print({.output = options.json ? json_line(result) : hunt_text(result)});
+  print_output(options.json ? json_line(result) : hunt_text(result));
   return result.at("verdict") == "fail"   ? Status::failed
          : result.at("verdict") == "pass" ? Status::passed
                                           : Status::inconclusive;

@@ -79,18 +79,18 @@ std::optional<fs::path> source_linked_to(const fs::path& tree, const fs::path& f
 
 }  // namespace
 
-InputFiles::InputFiles(const Options& options, const std::vector<BatchFile>& scenarios) {
-  for (const BatchFile& file : scenarios) {
+InputFiles::InputFiles(const Options& options, const std::vector<ScenarioPath>& scenarios) {
+  for (const ScenarioPath& file : scenarios) {
     add_scenario(file.path);
   }
-  for (const std::string& patch : options.patches) {
+  for (const std::string& patch : options.image.patches) {
     add_patch(patch);
   }
-  for (const std::string& flag : options.cflags) {
+  for (const std::string& flag : options.image.cflags) {
     add_flag(flag, "");
   }
-  if (options.kernel) {
-    add_sources(*options.kernel);
+  if (options.image.kernel) {
+    add_sources(*options.image.kernel);
   }
 }
 

@@ -19,7 +19,7 @@ namespace pmusim::cli {
 // has mistakes.
 class InputFiles {
  public:
-  InputFiles(const Options& options, const std::vector<BatchFile>& scenarios);
+  InputFiles(const Options& options, const std::vector<ScenarioPath>& scenarios);
 
   // Such as "the patch a.diff", if the path leads to an input by any name or link.
   std::optional<std::string> role_of(const std::filesystem::path& path, bool counts_goldens) const;

@@ -38,7 +38,7 @@ Judgement rejected(const Trial& trial, const Result& result, Verdict verdict,
 std::vector<const Violation*> new_violations(const Trial& trial, const Outcome& outcome,
                                              const std::optional<Outcome>& base) {
   const Names failed_before = base ? failed_check_names(*base) : Names{};
-  const bool is_patch_on_trial = base && !trial.options.patches.empty();
+  const bool is_patch_on_trial = base && !trial.options.image.patches.empty();
   std::vector<const Violation*> violations = in_telling_order(outcome);
   std::erase_if(violations, [&](const Violation* violation) {
     const std::string_view check = check_name(violation->check);
@@ -155,10 +155,10 @@ std::string hold_to_golden(const Trial& trial, Result& result, Judgement& judgem
   judgement.golden = Golden::differs;
   judgement.golden_difference = comparison.difference;
   std::string differs = "the trace differs from its golden";
-  if (!comparison.release.empty() && comparison.release != release_of(trial.image) &&
-      is_fetched_kernel(scenario, trial.options)) {
+  if (!comparison.release.empty() && comparison.release != trial.image.release &&
+      is_fetched_kernel(scenario, trial.options.image)) {
     return fmt::format("{}, which is of Linux {}, not {}", differs, comparison.release,
-                       release_of(trial.image));
+                       trial.image.release);
   }
   if (!overrides_kernel(trial.options)) {
     judgement.verdict = Verdict::fail;

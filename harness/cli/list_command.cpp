@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "harness/cli/commands.h"
-#include "harness/cli/images.h"
 #include "harness/drivers/c/built_in.h"
 #include "harness/machine/driver_options.h"
 #include "harness/machine/events/vendor_events.h"
 #include "harness/report/json_line.h"
 #include "harness/report/prose.h"
 #include "harness/run/anchor_survey.h"
+#include "harness/run/images.h"
 #include "harness/scenario/check_names.h"
 #include "harness/scenario/generic_events.h"
 #include "harness/scenario/profile/profile_loader.h"
@@ -68,7 +68,7 @@ Items list_events(const Options& options) {
   if (options.cpu) {
     const model::Profile profile = named_profile(*options.cpu);
     for (const VendorEvent& event :
-         VendorEvents(Images(options).get(Scenario{}).files.event_lists, profile).all()) {
+         VendorEvents(Images(options.image).get(Scenario{}).files.event_lists, profile).all()) {
       items.push_back(
           {event.name, fmt::format("{} [{}]", event.about, event.pmu), {{"pmu", event.pmu}}});
     }
@@ -105,7 +105,7 @@ Items list_options(const Options& options) {
                                              : load_scenario(file).scenario);
   }
   Items items;
-  Images images(options);
+  Images images(options.image);
   for (const Scenario& scenario : scenarios) {
     Driver driver(images.get(scenario).files);
     for (const DriverOption& option : options_of(driver)) {
@@ -130,7 +130,7 @@ Items list_features(const Options& /*options*/) {
 
 std::string anchors_text(const Options& options) {
   const Setup setup(load_scenario(options.operands.back()).scenario);
-  Images images(options);
+  Images images(options.image);
   Driver driver(images.get(setup.scenario).files);
   model::Platform platform(setup.scenario.cpu_count);
   Simulation machine(setup, driver, platform, false);
@@ -202,7 +202,7 @@ Status list(const Options& options) {
   if (options.operands.size() != (takes_file || has_optional_file ? 2 : 1)) {
     throw InputError(fmt::format("usage: pmusim list {}{}", what, takes_file ? " FILE" : ""));
   }
-  print({.output = takes_file ? anchors_text(options) : items_text(lister(options), options.json)});
+  print_output(takes_file ? anchors_text(options) : items_text(lister(options), options.json));
   return Status::passed;
 }
 

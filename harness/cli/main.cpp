@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "harness/cli/answer.h"
 #include "harness/cli/commands.h"
 #include "harness/support/confinement.h"
 
@@ -13,7 +14,7 @@ int main(int argc, char** argv) {
   const Answer answer = guarded([&] {
     const Options options = parse_options(arguments);
     if (options.command.empty()) {
-      print({.output = options.help});
+      print_output(options.help);
       return Answer{};
     }
     pmusim::enable_confinement(options.has("trust-patch"));

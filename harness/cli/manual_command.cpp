@@ -173,7 +173,7 @@ Status print_manual(const Options& /*options*/) {
   }
   text += fmt::format(".SH PROCESSORS\n{}, or a profile file of your own.\n",
                       roff_text(fmt::format("`{}`", fmt::join(builtin_profiles(), "`, `"))));
-  print({.output = text + std::string(kManualTail)});
+  print_output(text + std::string(kManualTail));
   return Status::passed;
 }
 

@@ -69,7 +69,7 @@ void write_failures(const std::filesystem::path& folder, std::string_view stem,
 Status merge(const Options& options) {
   const std::vector<std::filesystem::path> files(options.operands.begin(), options.operands.end());
   const boost::json::object merged = merge_shards(files);
-  print({.output = options.json ? json_line(merged) : merged_text(merged)});
+  print_output(options.json ? json_line(merged) : merged_text(merged));
   if (options.has("out")) {
     write_failures(*options.text("out"), "failure", new_findings_in(merged));
     write_failures(*options.text("out"), "unverified", unverified_in(merged));

@@ -127,13 +127,13 @@ Status write_template(const Options& options) {
     check_fit(text, file);
   }
   if (file == "-") {
-    print({.output = text});
+    print_output(text);
     return Status::passed;
   }
   write_new_file(file, text);
   const std::string typed = shell_quoted(file.starts_with('-') ? "./" + file : file);
-  print({.output = fmt::format("Wrote {}. Next: {} {} {}\n", typed, shell_quoted(options.program),
-                               is_profile ? "new --cpu" : "run", typed)});
+  print_output(fmt::format("Wrote {}. Next: {} {} {}\n", typed, shell_quoted(options.program),
+                           is_profile ? "new --cpu" : "run", typed));
   return Status::passed;
 }
 

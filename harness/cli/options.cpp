@@ -6,9 +6,9 @@
 #include <boost/program_options.hpp>
 #include <filesystem>
 #include <sstream>
+#include <utility>
 
 #include "harness/cli/commands.h"
-#include "harness/cli/patch_options.h"
 #include "harness/scenario/search_keys.h"
 #include "harness/support/number.h"
 #include "harness/support/process.h"
@@ -110,9 +110,6 @@ bool takes_so_many(const CommandInfo& command, std::size_t operands) {
 }
 
 void read_shared_options(Options& options) {
-  options.kernel = options.text("kernel");
-  options.patches = options.texts("patch");
-  options.cflags = options.texts("cflag");
   options.trace = options.text("trace");
   options.cpu = options.text("cpu");
   options.case_number = options.number("case", 1, ~0U);
@@ -121,6 +118,45 @@ void read_shared_options(Options& options) {
   options.bisect = options.has("bisect");
   options.update = options.has("update");
   options.tick_every_cycle = options.has("tick-every-cycle");
+}
+
+// The copy takes the place of the pipe in the arguments too, which commands repeat.
+void keep_piped_patches(Options& options) {
+  bool has_read_input = false;
+  for (const std::string option : {"old-patch", "patch"}) {
+    for (std::size_t i = 0; i < options.texts(option).size(); ++i) {
+      std::string& name = options.given[option][i];
+      if (std::error_code error;
+          !is_standard_input(name) && !std::filesystem::is_other(name, error)) {
+        continue;
+      }
+      if (is_standard_input(name) && std::exchange(has_read_input, true)) {
+        throw InputError("standard input can give only one of the patches");
+      }
+      const std::string copy = keep_piped_patch(name);
+      for (std::size_t word = 1; word < options.arguments.size(); ++word) {
+        std::string& argument = options.arguments[word];
+        if (argument == fmt::format("--{}={}", option, name)) {
+          argument = fmt::format("--{}={}", option, copy);
+        } else if (argument == name && options.arguments[word - 1] == "--" + option) {
+          argument = copy;
+        }
+      }
+      name = copy;
+    }
+  }
+}
+
+ImageRequest image_request(const Options& options) {
+  return {.kernel = options.text("kernel"),
+          .patches = options.texts("patch"),
+          .cflags = options.texts("cflag"),
+          .drops_own_patches = options.has("no-patch"),
+          .trusts_patches = options.has("trust-patch"),
+          .jobs = options.jobs,
+          .has_c_driver =
+              options.has("cflag") && std::ranges::any_of(options.scenarios(), has_c_driver),
+          .proposes_anchors = options.command == "explore" || options.command == "list"};
 }
 
 }  // namespace
@@ -164,8 +200,9 @@ Options parse_options(const std::vector<std::string>& arguments) {
   }
   read_shared_options(options);
   keep_piped_patches(options);
+  options.image = image_request(options);
   if (options.command != "diff") {  // it has a kernel for each side
-    resolve_ranges(options);
+    resolve_ranges(options.image);
   }
   return options;
 }

@@ -6,6 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "harness/run/image_request.h"
+#include "harness/run/scenario_paths.h"
+
 namespace pmusim::cli {
 
 struct Options {
@@ -16,10 +19,7 @@ struct Options {
   std::string help;
 
   // Those that several commands share.
-  std::optional<std::string> kernel;
-  std::vector<std::string> patches;
-  std::vector<std::string> earlier_patches;  // with --each, those of the stage before
-  std::vector<std::string> cflags;
+  ImageRequest image;
   std::optional<std::string> trace;
   std::optional<std::string> cpu;
   std::optional<unsigned> case_number;  // from 1
@@ -31,6 +31,9 @@ struct Options {
 
   // All that were given, by name without the dashes. A flag has no values.
   std::map<std::string, std::vector<std::string>> given;
+
+  // What the operands name. Except in `run`, a folder stands for the scenarios below it.
+  std::vector<ScenarioPath> scenarios() const { return find_scenarios(operands, command != "run"); }
 
   bool has(const std::string& name) const { return given.contains(name); }
   std::vector<std::string> texts(const std::string& name) const;

@@ -48,11 +48,11 @@ struct PlannedOutput {
 
 // Those that the options do not name one by one.
 std::vector<PlannedOutput> outputs_of_scenarios(const Options& options,
-                                                const std::vector<BatchFile>& files,
+                                                const std::vector<ScenarioPath>& files,
                                                 const InputFiles& inputs) {
   std::vector<PlannedOutput> outputs;
   ExportPaths paths(options);
-  for (const BatchFile& file : files) {
+  for (const ScenarioPath& file : files) {
     for (unsigned number = 0; number <= inputs.cases_in(file.path); ++number) {
       for (const ExportTarget& target :
            paths.next(file.name, number == 0 ? std::nullopt : std::optional(number))) {
@@ -99,7 +99,7 @@ void check_files(const Options& options, const std::vector<std::string>& names) 
   if (names.empty() && !options.update && std::ranges::none_of(kExportOptions, is_given)) {
     return;
   }
-  const std::vector<BatchFile> files = batch_files(options);
+  const std::vector<ScenarioPath> files = options.scenarios();
   const InputFiles inputs(options, files);
   std::ranges::move(outputs_of_scenarios(options, files, inputs), std::back_inserter(outputs));
   std::map<fs::path, std::string> writers;

@@ -6,19 +6,13 @@
 #include <vector>
 
 #include "harness/cli/options.h"
-#include "harness/report/exports/format.h"
+#include "harness/report/replay/replay.h"
 
 namespace pmusim::cli {
 
 // Throws InputError for an output of `run`, `test` or `explore` that could not be written, or that
 // would overwrite an input or another output.
 void check_outputs(const Options& options);
-
-struct ExportTarget {
-  exports::Format format;
-  std::filesystem::path path;
-  bool is_in_folder = false;
-};
 
 // Where the exports of each run go: into the file that an option names, or below its folder.
 class ExportPaths {

@@ -76,7 +76,7 @@ Status print_schema(const Options& /*options*/) {
   require_one_action(definitions.at("step").as_object());
   const boost::json::object words = word_definitions();
   definitions.insert(words.begin(), words.end());
-  print({.output = indented_json(schema, 0) + '\n'});
+  print_output(indented_json(schema, 0) + '\n');
   return Status::passed;
 }
 

@@ -201,9 +201,10 @@ std::string StageReport::text(const Options& options) const {
       std::ranges::find_if(entries_, [](const Entry& entry) { return !entry.broken.empty(); });
   if (first != entries_.end()) {
     Options own = options;
-    own.patches = stage_.patches;
-    text += "     replay:\n" +
-            wrapped_command(replay_command(own, first->origin.file, options.case_number));
+    own.image.patches = stage_.patches;
+    text +=
+        "     replay:\n" + wrapped_command(replay_command(own.program, own.image,
+                                                          first->origin.file, options.case_number));
   }
   return text;
 }

@@ -6,6 +6,7 @@
 #include <boost/json/value_from.hpp>
 
 #include "harness/cli/judgement.h"
+#include "harness/report/golden_trace.h"
 #include "harness/report/json_line.h"
 #include "harness/report/prose.h"
 #include "harness/report/run_report.h"
@@ -35,17 +36,28 @@ std::optional<Outcome> run_base(const Trial& trial, model::Platform& platform) {
 }
 
 Result simulate(const Trial& trial, Driver& driver, model::Platform& platform) {
-  if (std::optional<Outcome> skipped = outcome_without_a_run(trial, driver)) {
-    return tell_skipped(trial, std::move(*skipped));
+  const Options& options = trial.options;
+  const ReplayRequest request{
+      .step_table = !options.json || reports_to_ci(options) || !trial.exports.empty(),
+      .trace = options.trace.has_value(),
+      .golden = options.command == "test" && !options.has("each") && !trial.case_number &&
+                trial.setup.scenario.has_golden &&
+                (options.update || std::filesystem::exists(golden_path(trial.setup.scenario.file))),
+      .exports = trial.exports};
+  if (std::optional<Outcome> skipped =
+          outcome_without_a_run(trial.setup.scenario, trial.image, driver)) {
+    return report_without_a_run(trial.setup, std::move(*skipped), provenance_of(trial), request);
   }
   Simulation machine(trial.setup, driver, platform, trial.options.tick_every_cycle);
   Runner runner(trial.setup, machine);
   runner.when_slow = [&](std::uint64_t schedules) {
-    print({.errors = fmt::format("pmusim: {}: still trying `anywhere` at every point, after {}; "
-                                 "`pmusim explore` has bounds, a budget and all cores\n",
-                                 printable(trial.label()), counted(schedules, "schedule"))});
+    print_errors(
+        fmt::format("pmusim: {}: still trying `anywhere` at every point, after {}; "
+                    "`pmusim explore` has bounds, a budget and all cores\n",
+                    printable(trial.label()), counted(schedules, "schedule")));
   };
-  return tell(trial, driver, machine, runner.run(), provenance_of(trial));
+  return replay_for_report(trial.setup, trial.image, driver, machine, runner.run(),
+                           provenance_of(trial), request);
 }
 
 // In the order of Golden.
@@ -87,61 +99,13 @@ std::string trial_json(const Trial& trial, const Result& result, const Judgement
 
 }  // namespace
 
-std::string label_of(const std::filesystem::path& file, std::optional<unsigned> case_number) {
-  return file.string() + (case_number ? fmt::format(", case {}", *case_number) : "");
-}
-
 bool reports_to_ci(const Options& options) {
   return options.has("ktap") || options.has("junit");
 }
 
-std::vector<std::string> replay_command(const Options& options, const std::string& file,
-                                        std::optional<unsigned> case_number) {
-  std::vector<std::string> command = {options.program, "run",
-                                      file.starts_with('-') ? "./" + file : file};
-  if (case_number) {
-    command.insert(command.end(), {"--case", std::to_string(*case_number)});
-  }
-  if (options.kernel) {
-    command.insert(command.end(), {"--kernel", *options.kernel});
-  }
-  for (const std::string& patch : options.patches) {
-    command.insert(command.end(), {"--patch", patch});
-  }
-  for (const std::string& flag : options.cflags) {
-    command.push_back("--cflag=" + flag);
-  }
-  for (const std::string flag : {"no-patch", "trust-patch"}) {
-    if (options.has(flag)) {
-      command.push_back("--" + flag);
-    }
-  }
-  return command;
-}
-
 Provenance provenance_of(const Trial& trial) {
-  return {trial.label(), trial.image.kernel, trial.image.patches,
-          replay_command(trial.options, trial.setup.scenario.file, trial.case_number),
-          trial.image.c_driver};
-}
-
-Status status_of(Verdict verdict) {
-  return verdict == Verdict::pass           ? Status::passed
-         : verdict == Verdict::fail         ? Status::failed
-         : verdict == Verdict::inconclusive ? Status::inconclusive
-                                            : Status::no_kernel;
-}
-
-std::optional<Outcome> outcome_without_a_run(const Trial& trial, const Driver& driver) {
-  if (std::optional<std::string> need = unmet_need(trial.setup.scenario, trial.image, driver)) {
-    return Outcome{Verdict::skip, std::move(*need)};
-  }
-  if (trial.image.why_untested) {
-    return Outcome{.verdict = Verdict::inconclusive,
-                   .reason = *trial.image.why_untested,
-                   .caveats = trial.image.caveats};
-  }
-  return std::nullopt;
+  return provenance_of(trial.options.program, trial.options.image, trial.image,
+                       trial.setup.scenario.file, trial.case_number);
 }
 
 Answer conduct(const Trial& trial) {

@@ -5,23 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "harness/report/provenance.h"
 #include "harness/run/outcome.h"
 
 namespace pmusim {
-
-struct CDriver {
-  std::vector<std::string> flags;
-  std::string caveat;  // of a rendering: what it is not
-};
-
-// What a run was made of, and how to make it again.
-struct Provenance {
-  std::string label;   // the file, and the case if it is one
-  std::string kernel;  // "Linux 7.3.8 (Debian ...)"
-  std::vector<std::string> patches;
-  std::vector<std::string> replay_command;
-  std::optional<CDriver> c_driver;  // if so, `kernel` is its name
-};
 
 std::string_view verdict_name(Verdict verdict);
 

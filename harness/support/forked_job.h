@@ -11,18 +11,19 @@
 
 namespace pmusim {
 
-// A copy of this process that does one job, writes its results to a pipe, and exits. It dies with
+// A copy of this process that does one job, writes its results to a socket, and exits. It dies with
 // this process or this object.
 class ForkedJob {
  public:
   // The job returns whether it succeeded. Throws InputError if it cannot be started.
-  explicit ForkedJob(const std::function<bool(const Descriptor& pipe)>& job);
+  explicit ForkedJob(const std::function<bool(const Descriptor& socket)>& job);
   ~ForkedJob();
   ForkedJob(const ForkedJob&) = delete;
   ForkedJob& operator=(const ForkedJob&) = delete;
 
-  bool is_running() const { return pipe_.is_open(); }
-  pollfd readiness() const { return {pipe_.number(), POLLIN}; }
+  bool is_running() const { return socket_.is_open(); }
+  const Descriptor& socket() const { return socket_; }
+  pollfd readiness() const { return {socket_.number(), POLLIN}; }
   // Waits until there is more to append to `received`, or until the job has ended.
   void receive(std::string& received);
   // How it ended if it did not succeed, such as "Killed".
@@ -30,7 +31,7 @@ class ForkedJob {
 
  private:
   pid_t process_ = 0;
-  Descriptor pipe_;
+  Descriptor socket_;
   std::optional<std::string> failure_;
 };
 

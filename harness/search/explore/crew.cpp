@@ -4,25 +4,11 @@
 #include <vector>
 
 namespace pmusim {
-namespace {
-
-volatile std::sig_atomic_t was_interrupted = 0;
-
-void handle_stop_signals(void (*handler)(int)) {
-  struct sigaction action {};
-  action.sa_handler = handler;
-  action.sa_flags = SA_RESTART;
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-}
-
-}  // namespace
 
 Crew::Crew(unsigned size, const std::function<void(unsigned member, const Send& send)>& job) {
   for (unsigned index = 0; index < size; ++index) {
     members_.emplace_back([&](const Descriptor& pipe) {
-      // A terminal and Slurm signal every process, and it is for the parent to say when to stop.
-      handle_stop_signals(SIG_IGN);
+      Interruption::leave_to_parent();
       job(index, [&](const std::string& line) {
         if (!pipe.write_all(line + '\n')) {
           _exit(1);
@@ -59,25 +45,6 @@ bool Crew::listen(std::chrono::milliseconds time,
     member.unread.erase(0, start);
   }
   return true;
-}
-
-Interruption::Interruption() {
-  was_interrupted = 0;
-  handle_stop_signals([](int signal) {
-    if (was_interrupted != 0 && signal == SIGINT) {
-      handle_stop_signals(SIG_DFL);
-      raise(signal);
-    }
-    was_interrupted = 1;
-  });
-}
-
-Interruption::~Interruption() {
-  handle_stop_signals(SIG_DFL);
-}
-
-bool Interruption::has_come() {
-  return was_interrupted != 0;
 }
 
 }  // namespace pmusim

@@ -9,32 +9,11 @@
 #include <optional>
 #include <string>
 
+#include "harness/run/interruption.h"
+#include "harness/run/shared_value.h"
 #include "harness/support/forked_job.h"
 
 namespace pmusim {
-
-// A value that stays common to the processes that are forked after it is made.
-template <typename Value>
-class Shared {
- public:
-  Shared()
-      : memory_(mmap(nullptr, sizeof(Value), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
-                     0)) {
-    if (memory_ == MAP_FAILED) {
-      throw std::bad_alloc();
-    }
-    new (memory_) Value();
-  }
-  ~Shared() { munmap(memory_, sizeof(Value)); }
-  Shared(const Shared&) = delete;
-  Shared& operator=(const Shared&) = delete;
-
-  Value* operator->() const { return static_cast<Value*>(memory_); }
-  Value& operator*() const { return *operator->(); }
-
- private:
-  void* memory_;
-};
 
 // Copies of this process that do the same job, and tell it their results a line at a time.
 // Those that are left die with the object.
@@ -59,17 +38,6 @@ class Crew {
 
   std::deque<Member> members_;
   std::optional<std::string> casualty_;
-};
-
-// While it lives, the first SIGINT or SIGTERM only sets a flag, so that a search can end in order.
-class Interruption {
- public:
-  Interruption();
-  ~Interruption();
-  Interruption(const Interruption&) = delete;
-  Interruption& operator=(const Interruption&) = delete;
-
-  static bool has_come();
 };
 
 }  // namespace pmusim

@@ -1,7 +1,12 @@
-// Replays a judged run for all that is too slow to watch a search: the table, traces and exports.
+#include "harness/report/replay/replay.h"
+
 #include <fmt/format.h>
 
-#include "harness/cli/trial.h"
+#include <algorithm>
+#include <iterator>
+#include <memory>
+#include <utility>
+
 #include "harness/report/exports/export.h"
 #include "harness/report/full_trace.h"
 #include "harness/report/golden_trace.h"
@@ -9,26 +14,20 @@
 #include "harness/run/runner.h"
 #include "harness/support/strings.h"
 
-namespace pmusim::cli {
+namespace pmusim {
 namespace {
-
-bool wants_golden(const Trial& trial) {
-  return trial.options.command == "test" && !trial.options.has("each") && !trial.case_number &&
-         trial.setup.scenario.has_golden &&
-         (trial.options.update || std::filesystem::exists(golden_path(trial.setup.scenario.file)));
-}
 
 std::string warning(const ExportTarget& target, std::string_view text) {
   return fmt::format("pmusim: {}: {}\n", printable(target.path.string()), text);
 }
 
-// The exports of one trial.
+// The exports of one run.
 class Exporting {
  public:
-  Exporting(const Trial& trial, const exports::Run& run, std::vector<record::Sink*>& sinks,
-            Result& result) {
-    for (const ExportTarget& target : trial.exports) {
-      if (const auto reason = exports::why_unexportable(target.format, trial.setup)) {
+  Exporting(const ReplayRequest& request, const exports::Run& run,
+            std::vector<record::Sink*>& sinks, RunReport& result) {
+    for (const ExportTarget& target : request.exports) {
+      if (const auto reason = exports::why_unexportable(target.format, run.setup)) {
         result.warnings += warning(target, "not written: " + *reason);
       } else {
         sinks.push_back(
@@ -37,7 +36,7 @@ class Exporting {
     }
   }
 
-  void finish(Result& result) {
+  void finish(RunReport& result) {
     for (const auto& [target, own] : exports_) {
       result.files.push_back({target->path, own->contents(result.report)});
       result.warnings += own->omission().empty() ? "" : warning(*target, own->omission());
@@ -50,10 +49,11 @@ class Exporting {
 
 }  // namespace
 
-Result tell_skipped(const Trial& trial, Outcome skipped) {
-  Result result{std::move(skipped)};
-  result.report = summary_text(trial.setup, result.outcome, provenance_of(trial));
-  for (const ExportTarget& target : trial.exports) {
+RunReport report_without_a_run(const Setup& setup, Outcome outcome, const Provenance& provenance,
+                               const ReplayRequest& request) {
+  RunReport result{std::move(outcome)};
+  result.report = summary_text(setup, result.outcome, provenance);
+  for (const ExportTarget& target : request.exports) {
     result.warnings += warning(target, result.outcome.verdict == Verdict::skip
                                            ? "not written: the scenario is skipped"
                                            : "not written: the scenario was not run");
@@ -61,26 +61,25 @@ Result tell_skipped(const Trial& trial, Outcome skipped) {
   return result;
 }
 
-Result tell(const Trial& trial, Driver& driver, Simulation& machine, Outcome outcome,
-            const Provenance& provenance) {
-  const Setup& setup = trial.setup;
-  Result result{std::move(outcome)};
-  std::ranges::copy(trial.image.caveats, std::back_inserter(result.outcome.caveats));
+RunReport replay_for_report(const Setup& setup, const DriverImage& image, Driver& driver,
+                            Simulation& machine, Outcome outcome, const Provenance& provenance,
+                            const ReplayRequest& request) {
+  RunReport result{std::move(outcome)};
+  std::ranges::copy(image.caveats, std::back_inserter(result.outcome.caveats));
   std::optional<StepTable> table;
   std::optional<FullTrace> trace;
   std::optional<GoldenTrace> golden;
   std::vector<record::Sink*> sinks;
-  if (result.outcome.verdict == Verdict::fail &&
-      (!trial.options.json || reports_to_ci(trial.options) || !trial.exports.empty())) {
+  if (result.outcome.verdict == Verdict::fail && request.step_table) {
     sinks.push_back(&table.emplace(setup, machine, *in_telling_order(result.outcome).front()));
   }
-  if (trial.options.trace) {
+  if (request.trace) {
     sinks.push_back(&trace.emplace(setup, driver));
   }
-  if (wants_golden(trial)) {
+  if (request.golden) {
     sinks.push_back(&golden.emplace(setup));
   }
-  Exporting exporting(trial, {setup, result.outcome, provenance, machine, driver}, sinks, result);
+  Exporting exporting(request, {setup, result.outcome, provenance, machine, driver}, sinks, result);
   if (!sinks.empty()) {
     Runner(setup, machine).replay(result.outcome.schedule, sinks);
   }
@@ -90,9 +89,9 @@ Result tell(const Trial& trial, Driver& driver, Simulation& machine, Outcome out
   result.trace = trace ? fmt::format("# pmusim trace, format 1: {}\n{}",
                                      setup.scenario.file.filename().string(), trace->text())
                        : "";
-  result.golden = golden ? std::optional(golden->text(release_of(trial.image))) : std::nullopt;
+  result.golden = golden ? std::optional(golden->text(image.release)) : std::nullopt;
   exporting.finish(result);
   return result;
 }
 
-}  // namespace pmusim::cli
+}  // namespace pmusim

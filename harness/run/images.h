@@ -1,23 +1,31 @@
 #pragma once
 
 #include <deque>
+#include <exception>
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "harness/cli/options.h"
-#include "harness/cli/patch_options.h"
 #include "harness/kernels/builder.h"
 #include "harness/machine/driver.h"
-#include "harness/report/run_report.h"
+#include "harness/run/image_request.h"
+#include "harness/run/outcome.h"
 #include "harness/scenario/scenario.h"
 
-namespace pmusim::cli {
+// Finds or builds the driver that a scenario runs on.
+namespace pmusim {
+
+struct CDriver {
+  std::vector<std::string> flags;
+  std::string caveat;  // of a rendering: what it is not
+};
 
 struct DriverImage {
   DriverFiles files;
-  std::string kernel;  // for reports
+  std::string kernel;   // for reports
+  std::string release;  // "7.3.8"; empty for a driver in C
   std::vector<std::string> patches;
   std::optional<CDriver> c_driver;  // if so, `kernel` is its name
   kernels::PatchReach reach;
@@ -30,13 +38,16 @@ struct DriverImage {
 std::optional<std::string> unmet_need(const Scenario& scenario, const DriverImage& image,
                                       const Driver& driver);
 
-// Builds the image that a scenario and the options ask for, once for each distinct request.
+// A skip, or an inconclusive outcome, if running the scenario on this image would show nothing.
+std::optional<Outcome> outcome_without_a_run(const Scenario& scenario, const DriverImage& image,
+                                             const Driver& driver);
+
+// Builds each distinct image once. That starts programs, so a confined process cannot do it.
 class Images {
  public:
-  explicit Images(const Options& options) : options_(options) {}
+  explicit Images(ImageRequest request) : request_(std::move(request)) {}
 
-  // --kernel replaces the scenario's, and --patch comes after its patches. A driver in C has no use
-  // for either, and takes --cflag after its `cflags`.
+  // The image lives as long as this object. Throws InputError, PatchError and BuildError.
   const DriverImage& get(const Scenario& scenario);
 
  private:
@@ -48,13 +59,11 @@ class Images {
   const DriverImage* kernel_if_it_builds(const Scenario& scenario, const Words& patches);
   std::optional<std::string> why_untested(const Scenario& scenario, const DriverImage& image,
                                           const Words& earlier);
-  void check_cflags();
 
-  const Options& options_;
+  ImageRequest request_;
   std::map<Words, DriverImage> built_;
   std::map<Words, std::exception_ptr> failed_;
   std::deque<DriverImage> given_;  // with what holds for one scenario alone
-  bool are_cflags_checked_ = false;
 };
 
-}  // namespace pmusim::cli
+}  // namespace pmusim

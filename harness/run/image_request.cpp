@@ -1,4 +1,4 @@
-#include "harness/cli/patch_options.h"
+#include "harness/run/image_request.h"
 
 #include <fmt/format.h>
 
@@ -13,18 +13,15 @@
 #include "harness/kernels/patches/patch.h"
 #include "harness/kernels/patches/series.h"
 #include "harness/kernels/sources/source.h"
+#include "harness/scenario/scenario_reader.h"
 #include "harness/support/descriptor.h"
 #include "harness/support/hash.h"
 
-namespace pmusim::cli {
+namespace pmusim {
 namespace {
 
 namespace fs = std::filesystem;
 using kernels::CommitRange;
-
-void say_of_patch(const std::string& line) {
-  std::fputs(fmt::format("pmusim: {}\n", line).c_str(), stderr);
-}
 
 // Opening /dev/stdin instead would fail for a socket, or for another user's pipe.
 std::string read_standard_input() {
@@ -41,23 +38,6 @@ std::string read_standard_input() {
                                             kernels::kPatchLimitBytes));
   }
   return bytes;
-}
-
-bool is_standard_input(const std::string& name) {
-  return name == "-" || name == "/dev/stdin";
-}
-
-std::string kept_copy_of(const std::string& name) {
-  const bool is_input = is_standard_input(name);
-  const std::string bytes =
-      is_input ? read_standard_input() : read_file(name, kernels::kPatchLimitBytes);
-  const fs::path copy = fs::absolute(kernels::cache_directory()) / "patches" /
-                        Hash().add(bytes).hex().substr(0, 16) /
-                        (is_input                 ? "stdin"
-                         : kernels::is_rule(name) ? "pipe.cocci"
-                                                  : "pipe");
-  kernels::write_file_and_folder(copy, bytes);
-  return copy;
 }
 
 bool is_work_tree(const fs::path& folder) {
@@ -80,7 +60,7 @@ std::optional<fs::path> repository_of_kernel(const std::string& kernel) {
   return std::nullopt;
 }
 
-std::optional<CommitRange> range_named(const std::string& name, const Options& options) {
+std::optional<CommitRange> range_named(const std::string& name, const ImageRequest& request) {
   if (std::error_code error; fs::exists(name, error)) {
     return std::nullopt;
   }
@@ -90,7 +70,7 @@ std::optional<CommitRange> range_named(const std::string& name, const Options& o
   if (!kernels::parse_range({}, name)) {
     return std::nullopt;
   }
-  std::optional<fs::path> repository = repository_of_kernel(options.kernel.value_or(""));
+  std::optional<fs::path> repository = repository_of_kernel(request.kernel.value_or(""));
   if (!repository && !(repository = kernels::enclosing_repository())) {
     throw InputError({name},
                      "there is no such file; and for commits, --kernel or the current directory "
@@ -100,11 +80,11 @@ std::optional<CommitRange> range_named(const std::string& name, const Options& o
 }
 
 // Without --kernel, it must be a whole kernel, and not a repository with a few of its files.
-bool is_the_kernel(const fs::path& repository, const Options& options) {
+bool is_the_kernel(const fs::path& repository, const ImageRequest& request) {
   std::error_code error;
-  if (options.kernel) {
-    return !kernels::is_tested_series(*options.kernel) &&
-           fs::equivalent(*options.kernel, repository, error);
+  if (request.kernel) {
+    return !kernels::is_tested_series(*request.kernel) &&
+           fs::equivalent(*request.kernel, repository, error);
   }
   return std::ranges::all_of(
       std::array{"Makefile", "Kconfig", "arch/x86/events/core.c"},
@@ -126,67 +106,80 @@ void check_scenarios_patch(const Text& patch) {
 
 }  // namespace
 
-void keep_piped_patches(Options& options) {
-  bool has_read_input = false;
-  for (const std::string option : {"old-patch", "patch"}) {
-    for (std::size_t i = 0; i < options.texts(option).size(); ++i) {
-      std::string& name = options.given[option][i];
-      if (std::error_code error; !is_standard_input(name) && !fs::is_other(name, error)) {
-        continue;
-      }
-      if (is_standard_input(name) && std::exchange(has_read_input, true)) {
-        throw InputError("standard input can give only one of the patches");
-      }
-      const std::string copy = kept_copy_of(name);
-      for (std::size_t word = 1; word < options.arguments.size(); ++word) {
-        std::string& argument = options.arguments[word];
-        if (argument == fmt::format("--{}={}", option, name)) {
-          argument = fmt::format("--{}={}", option, copy);
-        } else if (argument == name && options.arguments[word - 1] == "--" + option) {
-          argument = copy;
-        }
-      }
-      name = copy;
-    }
-  }
-  options.patches = options.texts("patch");
+void print_progress(std::string_view line) {
+  std::fputs(fmt::format("pmusim: {}\n", line).c_str(), stderr);
 }
 
-void resolve_ranges(Options& options) {
+ImageRequest base_of(ImageRequest request) {
+  if (request.patches.empty()) {
+    request.kernel.reset();
+    request.drops_own_patches = false;
+  }
+  request.patches.clear();
+  request.cflags.clear();
+  return request;
+}
+
+bool is_fetched_kernel(const Scenario& scenario, const ImageRequest& request) {
+  const std::string kernel = request.kernel.value_or(scenario.kernel.value_or(Text{}).text);
+  std::error_code ignored;
+  return scenario.uses_kernel() &&
+         (is_series_number(kernel) ||
+          (kernel.find('@') == std::string::npos && !fs::exists(kernel, ignored)));
+}
+
+bool is_standard_input(const std::string& name) {
+  return name == "-" || name == "/dev/stdin";
+}
+
+std::string keep_piped_patch(const std::string& name) {
+  const bool is_input = is_standard_input(name);
+  const std::string bytes =
+      is_input ? read_standard_input() : read_file(name, kernels::kPatchLimitBytes);
+  const fs::path copy = fs::absolute(kernels::cache_directory()) / "patches" /
+                        Hash().add(bytes).hex().substr(0, 16) /
+                        (is_input                 ? "stdin"
+                         : kernels::is_rule(name) ? "pipe.cocci"
+                                                  : "pipe");
+  kernels::write_file_and_folder(copy, bytes);
+  return copy;
+}
+
+void resolve_ranges(ImageRequest& request) {
   std::optional<std::string> base;
-  for (std::string& patch : options.patches) {
+  for (std::string& patch : request.patches) {
     const std::string name = kernels::file_of_series(patch);
-    const std::optional<CommitRange> range = range_named(name, options);
+    const std::optional<CommitRange> range = range_named(name, request);
     if (!range) {
       continue;
     }
     const CommitRange ids = pinned(*range);
     patch = ids.name() + patch.substr(name.size());
-    if (!base && is_the_kernel(range->repository, options)) {
+    if (!base && is_the_kernel(range->repository, request)) {
       base = fmt::format("{}@{}", ids.repository.string(), ids.base);
-      say_of_patch(fmt::format("{} goes on top of {}, not of the files in {}", name, range->base,
-                               fs::canonical(ids.repository).string()));
+      print_progress(fmt::format("{} goes on top of {}, not of the files in {}", name, range->base,
+                                 fs::canonical(ids.repository).string()));
     }
   }
   if (base) {
-    options.kernel = base;
+    request.kernel = base;
   }
 }
 
-std::vector<std::string> patches_for(const Scenario& scenario, const Options& options) {
+std::vector<std::string> patches_for(const Scenario& scenario, const ImageRequest& request) {
   const auto text_of_patch = [](const std::string& name) {
-    return kernels::load_patch(name, say_of_patch).text;
+    return kernels::load_patch(name, print_progress).text;
   };
   std::vector<std::string> patches;
   std::vector<std::string> texts;
-  for (const Text& patch : options.has("no-patch") ? std::vector<Text>{} : scenario.patches) {
+  for (const Text& patch : request.drops_own_patches ? std::vector<Text>{} : scenario.patches) {
     check_scenarios_patch(patch);
     patches.push_back(patch.text);
-    if (!options.patches.empty()) {
+    if (!request.patches.empty()) {
       texts.push_back(text_of_patch(patch.text));
     }
   }
-  for (const std::string& patch : options.patches) {
+  for (const std::string& patch : request.patches) {
     if (texts.empty() || std::ranges::count(texts, text_of_patch(patch)) == 0) {
       patches.push_back(patch);
     }
@@ -194,4 +187,4 @@ std::vector<std::string> patches_for(const Scenario& scenario, const Options& op
   return patches;
 }
 
-}  // namespace pmusim::cli
+}  // namespace pmusim

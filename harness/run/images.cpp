@@ -1,21 +1,16 @@
-#include "harness/cli/images.h"
+#include "harness/run/images.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
+#include <utility>
 
-#include "harness/cli/batch.h"
 #include "harness/drivers/c/builder.h"
 #include "harness/drivers/c/built_in.h"
 #include "harness/machine/events/select_formats.h"
 
-namespace pmusim::cli {
+namespace pmusim {
 namespace {
-
-void show_progress(std::string_view line) {
-  std::fputs(fmt::format("pmusim: {}\n", line).c_str(), stderr);
-}
 
 DriverImage build_c_image(const Text& driver, const std::vector<std::string>& flags) {
   const auto* built_in =
@@ -36,6 +31,7 @@ DriverImage build_image(const kernels::Request& request) {
   return {.files = {built.elf, built.sources, built.event_lists, built.hash, built.unpatched,
                     built.diffed},
           .kernel = fmt::format("Linux {} ({})", built.release, built.origin),
+          .release = built.release,
           .patches = {request.patches.begin(), request.patches.end()},
           .reach = built.reach};
 }
@@ -54,17 +50,6 @@ std::vector<std::string> texts_of(const std::vector<Text>& words) {
   return texts;
 }
 
-bool has_c_driver(const std::filesystem::path& file) {
-  try {
-    const ScenarioFile all = load_scenario(file);
-    return !all.scenario.uses_kernel() ||
-           std::ranges::any_of(all.cases,
-                               [](const ScenarioCase& own) { return !own.scenario.uses_kernel(); });
-  } catch (const InputError&) {
-    return false;  // its own run will say what is wrong
-  }
-}
-
 }  // namespace
 
 std::optional<std::string> unmet_need(const Scenario& scenario, const DriverImage& image,
@@ -77,13 +62,25 @@ std::optional<std::string> unmet_need(const Scenario& scenario, const DriverImag
   return std::nullopt;
 }
 
+std::optional<Outcome> outcome_without_a_run(const Scenario& scenario, const DriverImage& image,
+                                             const Driver& driver) {
+  if (std::optional<std::string> need = unmet_need(scenario, image, driver)) {
+    return Outcome{Verdict::skip, std::move(*need)};
+  }
+  if (image.why_untested) {
+    return Outcome{
+        .verdict = Verdict::inconclusive, .reason = *image.why_untested, .caveats = image.caveats};
+  }
+  return std::nullopt;
+}
+
 const DriverImage& Images::get(const Scenario& scenario) {
   return scenario.uses_kernel() ? get_kernel(scenario) : get_c_driver(scenario);
 }
 
 const DriverImage& Images::get_c_driver(const Scenario& scenario) {
   Words flags = texts_of(scenario.cflags);
-  flags.insert(flags.end(), options_.cflags.begin(), options_.cflags.end());
+  flags.insert(flags.end(), request_.cflags.begin(), request_.cflags.end());
   // No kernel's key starts with an empty word.
   Words key = {"", scenario.driver.text};
   key.insert(key.end(), flags.begin(), flags.end());
@@ -93,18 +90,22 @@ const DriverImage& Images::get_c_driver(const Scenario& scenario) {
   DriverImage& image = given_.emplace_back(built_[key]);
   // Having the lists can mean a download, which the process that runs the driver cannot make.
   if (!scenario.events.empty() && needs_vendor_events(Setup(scenario))) {
-    image.files.event_lists = kernels::default_event_lists(show_progress);
+    image.files.event_lists = kernels::default_event_lists(print_progress);
   }
-  if (!options_.patches.empty()) {
+  if (!request_.patches.empty()) {
     image.caveats.emplace_back("--patch is for Linux, and has no effect on this driver");
   }
   return image;
 }
 
 const DriverImage& Images::get_kernel(const Scenario& scenario) {
-  check_cflags();
-  DriverImage& image = given_.emplace_back(built_kernel(scenario, patches_for(scenario, options_)));
-  if (!options_.cflags.empty()) {
+  if (!request_.cflags.empty() && !request_.has_c_driver) {
+    throw InputError(
+        "--cflag is for a driver in C, and would have no effect on Linux; to change how Linux is "
+        "compiled, patch its Makefile");
+  }
+  DriverImage& image = given_.emplace_back(built_kernel(scenario, patches_for(scenario, request_)));
+  if (!request_.cflags.empty()) {
     image.caveats.emplace_back("--cflag is for a driver in C, and has no effect on Linux");
   }
   if (!image.reach.uncompiled.empty()) {
@@ -112,15 +113,15 @@ const DriverImage& Images::get_kernel(const Scenario& scenario) {
                             first_few(image.reach.uncompiled));
   }
   // What is judged is the command line's patches or, if there are none, the scenario's.
-  Options before = options_;
-  before.patches = options_.earlier_patches;
+  ImageRequest before = request_;
+  before.patches = request_.earlier_patches;
   image.why_untested = why_untested(
-      scenario, image, options_.patches.empty() ? Words() : patches_for(scenario, before));
+      scenario, image, request_.patches.empty() ? Words() : patches_for(scenario, before));
 
   if (const Words own = texts_of(scenario.patches); own.empty()) {
     image.files.anchor_sources = image.files.unpatched;
-  } else if (own != image.patches && (options_.command == "explore" || options_.command == "list" ||
-                                      has_line_anchor(scenario.steps))) {
+  } else if (own != image.patches &&
+             (request_.proposes_anchors || has_line_anchor(scenario.steps))) {
     const DriverImage* written_for = kernel_if_it_builds(scenario, own);
     image.files.anchor_sources = written_for == nullptr ? "" : written_for->files.sources;
   }
@@ -157,13 +158,13 @@ const DriverImage* Images::kernel_if_it_builds(const Scenario& scenario, const W
 
 const DriverImage& Images::built_kernel(const Scenario& scenario, const Words& patches) {
   const kernels::Request request{
-      .kernel = options_.kernel.value_or(scenario.kernel ? scenario.kernel->text
+      .kernel = request_.kernel.value_or(scenario.kernel ? scenario.kernel->text
                                                          : std::string(kernels::kDefaultKernel)),
       .patches = {patches.begin(), patches.end()},
-      .jobs = options_.jobs,
-      .progress = show_progress,
+      .jobs = request_.jobs,
+      .progress = print_progress,
       .with_resctrl = scenario.driver.text == "resctrl",
-      .trusts_patches = options_.has("trust-patch")};
+      .trusts_patches = request_.trusts_patches};
   Words key = patches;
   key.insert(key.end(), {request.kernel, request.with_resctrl ? "resctrl" : "linux"});
   if (failed_.contains(key)) {
@@ -173,7 +174,7 @@ const DriverImage& Images::built_kernel(const Scenario& scenario, const Words& p
     return built_.contains(key) ? built_[key]
                                 : built_.emplace(key, build_image(request)).first->second;
   } catch (const InputError& error) {
-    if (error.place().file.empty() && scenario.kernel && !options_.kernel &&
+    if (error.place().file.empty() && scenario.kernel && !request_.kernel &&
         dynamic_cast<const PatchError*>(&error) == nullptr) {
       throw InputError(scenario.kernel->place, error.cause());
     }
@@ -185,20 +186,4 @@ const DriverImage& Images::built_kernel(const Scenario& scenario, const Words& p
   }
 }
 
-// A folder of scenarios may have both kinds of driver, and the flags are then for those in C.
-void Images::check_cflags() {
-  if (options_.cflags.empty() || are_cflags_checked_) {
-    return;
-  }
-  const auto takes_flags = [](const BatchFile& file) {
-    return std::filesystem::is_regular_file(file.path) && has_c_driver(file.path);
-  };
-  if (std::ranges::none_of(batch_files(options_), takes_flags)) {
-    throw InputError(
-        "--cflag is for a driver in C, and would have no effect on Linux; to change how Linux is "
-        "compiled, patch its Makefile");
-  }
-  are_cflags_checked_ = true;
-}
-
-}  // namespace pmusim::cli
+}  // namespace pmusim

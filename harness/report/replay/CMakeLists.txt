@@ -1,0 +1,1 @@
+pmusim_library(replay PUBLIC pmusim_exports)
