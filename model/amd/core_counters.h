@@ -4,22 +4,32 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/amd/register_map.h"
 #include "model/core/architecture.h"
+#include "model/core/msr_table.h"
 
 namespace pmusim::model::amd {
+
+struct CoreFeatures {
+  std::uint64_t counters = 0;
+  bool has_extension = false;  // without it, there are only the legacy addresses
+  bool has_global_registers = false;
+};
+
+CoreFeatures core_features(const Profile& profile, const CoreType& type);
+const MsrCatalog& core_msr_catalog();
 
 // AMD's core performance counters, with or without PerfMonV2's global registers.
 class CoreCounters final : public Architecture {
  public:
   struct State {
-    CoreShape shape;
-    bool has_global_registers = false;
+    CoreFeatures features;
     std::array<std::uint64_t, kMaxAmdCounters> selects{};
     std::uint64_t global_ctl = 0;
     std::uint64_t status = 0;
     std::uint64_t locally_enabled = 0;
   };
+
+  struct Msrs;  // the table of registers, in core_msrs.cpp
 
   State state;
 
@@ -35,13 +45,11 @@ class CoreCounters final : public Architecture {
   Cycle next_due() const override { return bank_.next_effect(0); }
 
  private:
-  bool is_global_register(std::uint32_t address) const;
   bool is_merged(unsigned index) const;
   std::uint64_t counter_value(unsigned index) const;
   bool carry_out(unsigned index);
   void write_counter(unsigned index, std::uint64_t value);
   void write_select(unsigned index, std::uint64_t value);
-  void write_global(std::uint32_t address, std::uint64_t value);
   void update_enables();
 
   const Environment& environment_;

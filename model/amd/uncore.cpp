@@ -88,7 +88,7 @@ unsigned Uncore::peek(int cpu, tlm::tlm_generic_payload& payload) {
 
 std::optional<std::uint64_t> Uncore::read(unsigned cpu, std::uint32_t address,
                                           bool observed) const {
-  const auto pair = decode_shared(environment_.profile->uncore, address);
+  const auto pair = decode(address);
   if (!pair) {
     return std::nullopt;
   }
@@ -100,7 +100,7 @@ std::optional<std::uint64_t> Uncore::read(unsigned cpu, std::uint32_t address,
 }
 
 bool Uncore::write(unsigned cpu, std::uint32_t address, std::uint64_t value) {
-  const auto pair = decode_shared(environment_.profile->uncore, address);
+  const auto pair = decode(address);
   if (!pair) {
     return false;
   }
@@ -132,7 +132,7 @@ void Uncore::write_select(unsigned cpu, unsigned position, std::uint64_t value) 
 }
 
 std::optional<CounterId> Uncore::counter_at(unsigned cpu, std::uint32_t address) const {
-  const auto pair = decode_shared(environment_.profile->uncore, address);
+  const auto pair = decode(address);
   if (!pair || !pair->is_counter) {
     return std::nullopt;
   }

@@ -7,14 +7,16 @@
 #include <systemc>
 #include <vector>
 
-#include "model/amd/register_map.h"
 #include "model/core/counter_view.h"
 #include "model/core/environment.h"
+#include "model/core/msr_table.h"
 #include "model/core/pace.h"
 #include "model/core/timebase.h"
 #include "model/core/work_feed.h"
 
 namespace pmusim::model::amd {
+
+const MsrCatalog& uncore_msr_catalog();
 
 // The L3, data-fabric and memory-controller counters of one node. Each sums the work of all the
 // CPUs of its domain, and none interrupts.
@@ -58,6 +60,15 @@ class Uncore : public sc_core::sc_module, public WorkFeed {
  private:
   SC_HAS_PROCESS(Uncore);
 
+  // One register of a select and counter pair.
+  struct PairRegister {
+    Unit unit = Unit::l3;
+    unsigned number = 0;  // within its row
+    bool is_counter = false;
+  };
+
+  std::optional<PairRegister> decode(
+      std::uint32_t address) const;  // by the table in uncore_msrs.cpp
   void access(int cpu, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   unsigned peek(int cpu, tlm::tlm_generic_payload& payload);
   unsigned position(unsigned cpu, PairRegister pair) const;

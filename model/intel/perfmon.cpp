@@ -9,7 +9,6 @@ namespace {
 
 constexpr unsigned kInTxCheckpointed = 33;
 constexpr unsigned kCondChanged = 63;  // in GLOBAL_STATUS
-constexpr unsigned kLegacyCounterCount = 8;
 constexpr std::uint64_t kFixedAnyThreadBits = 0x44444444;
 constexpr unsigned kMetricsClear = 14;  // in FIXED_CTR_CTRL
 constexpr std::uint64_t kOneFixedControl = bits(3, 0) | bits(35, 32);
@@ -17,11 +16,6 @@ constexpr std::uint64_t kOneFixedControl = bits(3, 0) | bits(35, 32);
 // The upper half of RDPMC's operand.
 constexpr std::uint32_t kGeneralType = 0;
 constexpr std::uint32_t kFixedType = 0x4000;
-
-bool is_canonical(std::uint64_t address) {
-  const std::uint64_t top = field(address, 63, 47);
-  return top == 0 || top == bits(16, 0);
-}
 
 }  // namespace
 
@@ -65,175 +59,35 @@ std::uint64_t Perfmon::in_use() const {
   return with_bit(used, 63, interrupts);
 }
 
-bool Perfmon::is_refused(std::uint32_t address, Decoded decoded) const {
-  return choices().high_legacy_address == Choices::Access::faults && address < kV6General &&
-         decoded.index >= kLegacyCounterCount && decoded.index < kFirstFixed;
-}
-
 std::uint64_t Perfmon::metrics() const {
   return state.topdown.read(bank_, state.features.type->topdown_metrics,
                             choices().metrics_rounding);
 }
 
-std::optional<std::uint64_t> Perfmon::peek(std::uint32_t address) const {
-  const Decoded decoded = decode(state.features, address);
-  if (is_refused(address, decoded)) {
-    return std::nullopt;
-  }
-  switch (decoded.name) {
-    case Register::pmc:
-    case Register::a_pmc:
-    case Register::fixed_ctr:
-      return bank_.value(decoded.index);
-    case Register::perfevtsel:
-      return state.selects[decoded.index];
-    case Register::perf_metrics:
-      return metrics();
-    case Register::pebs_base:
-      return state.pebs_base;
-    case Register::pebs_index:
-      return state.pebs_index;
-    case Register::cfg_b:
-      return state.causes[decoded.index];
-    case Register::cfg_c:
-      return state.configs[decoded.index];
-    case Register::perf_capabilities:
-      return state.features.type->perf_capabilities;
-    case Register::fixed_ctr_ctrl:
-      return state.fixed_ctrl;
-    case Register::global_status:
-      return state.status;
-    case Register::global_ctrl:
-      return state.global_ctrl;
-    case Register::status_reset:
-    case Register::status_set:
-      return 0;
-    case Register::global_inuse:
-      return in_use();
-    case Register::pebs_enable:
-      return state.pebs_enable;
-    case Register::pebs_data_cfg:
-      return state.data_cfg;
-    case Register::ds_area:
-      return state.ds_area;
-    case Register::none:
-      break;
-  }
-  return core_.storage.read(address);
+bool Perfmon::accepts_any_thread() const {
+  return state.features.any_thread || choices().deprecated_any_thread == Choices::Access::accepted;
 }
 
-// Zero for a read-only register.
-std::uint64_t Perfmon::writable_bits(Decoded decoded) const {
-  const Features& features = state.features;
-  const bool any_thread =
-      features.any_thread || choices().deprecated_any_thread == Choices::Access::accepted;
-  switch (decoded.name) {
-    case Register::cfg_b:
-      return features.causes_bits;
-    case Register::cfg_c:
-      return features.config_bits;
-    case Register::pebs_base:
-      return bits(63, 12) | bits(3, 0);
-    case Register::pebs_index:
-    case Register::pmc:
-    case Register::perf_metrics:
-    case Register::ds_area:
-      return bits(63, 0);
-    case Register::a_pmc:
-      return kCounterMask;
-    case Register::fixed_ctr:
-      return choices().wide_fixed_write == Choices::WideWrite::faults ? kCounterMask : bits(63, 0);
-    case Register::perfevtsel:
-      return features.select_bits & ~(decoded.index == 2 ? 0 : bit(kInTxCheckpointed)) &
-             ~(any_thread ? 0 : bit(kSelectAnyThread));
-    case Register::fixed_ctr_ctrl:
-      // The metrics-clear bit sits where fixed counter 3 had AnyThread.
-      return features.fixed_ctrl_bits &
-             ~(any_thread ? 0 : kFixedAnyThreadBits & ~bit(kMetricsClear));
-    case Register::global_ctrl:
-      return features.global_ctrl_bits;
-    case Register::status_reset:
-    case Register::status_set:
-      return features.status_bits;
-    case Register::pebs_enable:
-      return features.pebs_enable_bits;
-    case Register::pebs_data_cfg:
-      return features.data_cfg_bits;
-    default:
-      return 0;
-  }
+std::uint64_t Perfmon::writable_select_bits(unsigned index) const {
+  return state.features.select_bits & ~(index == 2 ? 0 : bit(kInTxCheckpointed)) &
+         ~(accepts_any_thread() ? 0 : bit(kSelectAnyThread));
 }
 
-bool Perfmon::write(std::uint32_t address, std::uint64_t value) {
-  const Decoded decoded = decode(state.features, address);
-  if (decoded.name == Register::none) {
-    return core_.storage.write(address, value);
-  }
-  const std::uint64_t writable = writable_bits(decoded);
-  if (writable == 0 || (value & ~writable) != 0 || is_refused(address, decoded) ||
-      (decoded.name == Register::ds_area && !is_canonical(value))) {
-    return false;
-  }
-  core_.stalled = 0;
-  store(decoded, value);
-  update_enables();
-  return true;
+// The metrics-clear bit sits where fixed counter 3 had AnyThread.
+std::uint64_t Perfmon::writable_fixed_bits() const {
+  return state.features.fixed_ctrl_bits &
+         ~(accepts_any_thread() ? 0 : kFixedAnyThreadBits & ~bit(kMetricsClear));
 }
 
-void Perfmon::store(Decoded decoded, std::uint64_t value) {
-  switch (decoded.name) {
-    case Register::pmc:
-      write_counter(decoded.index, std::int64_t{static_cast<std::int32_t>(value)});
-      break;
-    case Register::a_pmc:
-    case Register::fixed_ctr:
-      write_counter(decoded.index, value);
-      break;
-    case Register::perfevtsel:
-      write_select(decoded.index, value);
-      break;
-    case Register::fixed_ctr_ctrl:
-      write_fixed_ctrl(value);
-      break;
-    case Register::perf_metrics:
-      state.topdown.write(bank_, value);
-      break;
-    case Register::pebs_base:
-      state.pebs_base = value;
-      break;
-    case Register::pebs_index:
-      state.pebs_index = value & (bits(26, 4) | bits(32, 31) | bits(58, 36));
-      break;
-    case Register::cfg_b:
-      write_causes(decoded.index, value);
-      break;
-    case Register::cfg_c:
-      write_config(decoded.index, value);
-      break;
-    case Register::global_ctrl:
-      state.global_ctrl = value;
-      break;
-    case Register::status_reset:
-      state.status &= ~value;
-      disarm(value, choices().armed_after_ack);
-      break;
-    case Register::status_set:
-      state.status |= value;
-      if (value != 0 && choices().status_set == Choices::StatusSet::interrupts) {
-        request_pmi();
-      }
-      break;
-    case Register::pebs_enable:
-      write_pebs_enable(value);
-      break;
-    case Register::pebs_data_cfg:
-      state.data_cfg = value;
-      break;
-    case Register::ds_area:
-      state.ds_area = value;
-      break;
-    default:
-      break;
+void Perfmon::clear_status(std::uint64_t value) {
+  state.status &= ~value;
+  disarm(value, choices().armed_after_ack);
+}
+
+void Perfmon::set_status(std::uint64_t value) {
+  state.status |= value;
+  if (value != 0 && choices().status_set == Choices::StatusSet::interrupts) {
+    request_pmi();
   }
 }
 
@@ -313,11 +167,6 @@ std::optional<std::uint64_t> Perfmon::read_pmc(std::uint32_t index, Ring ring) {
   }
   bank_.observe(Observation::Kind::counter_read, counter, bank_.value(counter));
   return bank_.value(counter);
-}
-
-std::optional<unsigned> Perfmon::counter_at(std::uint32_t address) const {
-  const Decoded decoded = decode(state.features, address);
-  return decoded.is_counter() ? std::optional(decoded.index) : std::nullopt;
 }
 
 CounterView Perfmon::view(unsigned index) const {

@@ -12,8 +12,9 @@
 
 namespace pmusim::model::intel {
 
-// Intel's architectural performance monitoring. perfmon.cpp has the registers, pebs.cpp what
-// follows from an overflow, and extensions.cpp auto counter reload and architectural PEBS.
+// Intel's architectural performance monitoring. msrs.cpp declares the registers, perfmon.cpp has
+// what they control, pebs.cpp what follows from an overflow, and extensions.cpp auto counter reload
+// and architectural PEBS.
 class Perfmon final : public Architecture {
  public:
   struct Trigger {
@@ -48,6 +49,8 @@ class Perfmon final : public Architecture {
     PerCounter<std::uint64_t> configs;  // CFG_C
   };
 
+  struct Msrs;  // the table of registers
+
   State state;
 
   Perfmon(const Environment& environment, PmuCore& core, sc_core::sc_port<RecordSink>& records);
@@ -61,6 +64,7 @@ class Perfmon final : public Architecture {
   bool end_cycle(const CycleEffects& effects) override;
   Cycle next_due() const override;
 
+  static bool acknowledges(std::uint32_t address);  // whether a write there clears status bits
   std::optional<std::uint64_t> records_until_threshold(unsigned index) const;
   // The counters that corrupt those of the SMT sibling.
   std::uint64_t leaking() const {
@@ -75,13 +79,15 @@ class Perfmon final : public Architecture {
 
   std::uint64_t watched() const { return state.armed & pebs_counters() & ~core_.stalled; }
 
-  bool is_refused(std::uint32_t address, Decoded decoded) const;
   std::uint64_t metrics() const;
   void write_pebs_enable(std::uint64_t value);
   std::uint64_t control(unsigned index) const;
   std::uint64_t in_use() const;
-  std::uint64_t writable_bits(Decoded decoded) const;
-  void store(Decoded decoded, std::uint64_t value);
+  bool accepts_any_thread() const;
+  std::uint64_t writable_select_bits(unsigned index) const;
+  std::uint64_t writable_fixed_bits() const;
+  void clear_status(std::uint64_t value);
+  void set_status(std::uint64_t value);
   void write_counter(unsigned index, std::uint64_t value);
   void write_select(unsigned index, std::uint64_t value);
   void write_fixed_ctrl(std::uint64_t value);

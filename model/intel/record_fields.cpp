@@ -5,7 +5,7 @@
 #include "model/core/bits.h"
 #include "model/core/fields.h"
 #include "model/intel/arch_record.h"
-#include "model/intel/register_fields.h"
+#include "model/intel/msrs.h"
 
 namespace pmusim::model::intel {
 namespace {

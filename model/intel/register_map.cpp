@@ -30,64 +30,6 @@ std::uint64_t fixed_ctrl_bits(const Features& features) {
   return mask;
 }
 
-bool has_register(const Features& features, Register name) {
-  switch (name) {
-    case Register::perf_capabilities:
-    case Register::fixed_ctr_ctrl:
-    case Register::global_status:
-    case Register::global_ctrl:
-    case Register::status_reset:
-    case Register::ds_area:
-      return true;
-    case Register::status_set:
-    case Register::global_inuse:
-      return features.version >= 4;
-    case Register::perf_metrics:
-      return features.metrics;
-    case Register::pebs_enable:
-      return features.type->pebs_counters != 0 && !features.has_arch_pebs();
-    case Register::pebs_base:
-    case Register::pebs_index:
-      return features.has_arch_pebs();
-    case Register::pebs_data_cfg:
-      return features.adaptive_pebs;
-    default:
-      return false;
-  }
-}
-
-Decoded decode_v6(const Features& features, std::uint32_t address) {
-  const unsigned index = (address - kV6General) / 4;  // the fixed blocks start at the 32nd
-  if (address % 4 == 0) {
-    return {address < kV6Fixed ? Register::a_pmc : Register::fixed_ctr, index};
-  }
-  if (address % 4 == 1) {
-    return address < kV6Fixed ? Decoded{Register::perfevtsel, index} : Decoded{};
-  }
-  const bool reloadable = has_bit(features.reloadable, index);
-  if (address % 4 == 2) {
-    return reloadable ? Decoded{Register::cfg_b, index} : Decoded{};
-  }
-  return reloadable || features.has_arch_pebs() ? Decoded{Register::cfg_c, index} : Decoded{};
-}
-
-Decoded decode_row(const Features& features, std::uint32_t address) {
-  const auto offset = [address](Register row) { return address - static_cast<unsigned>(row); };
-  if (features.version >= 6 && address >= kV6General && address < kV6End) {
-    return decode_v6(features, address);
-  }
-  if (offset(Register::fixed_ctr) < kMaxFixedCounters) {
-    return {Register::fixed_ctr, kFirstFixed + offset(Register::fixed_ctr)};
-  }
-  for (const Register row : {Register::pmc, Register::perfevtsel, Register::a_pmc}) {
-    if (offset(row) < kMaxGeneralCounters &&
-        (row != Register::a_pmc || features.full_width_writes)) {
-      return {row, offset(row)};
-    }
-  }
-  return {};
-}
-
 }  // namespace
 
 Features features_of(const CoreType& type) {
@@ -117,14 +59,6 @@ Features features_of(const CoreType& type) {
   features.data_cfg_bits =
       bits(3, 0) | bits(31, 24) | only_if(features.pebs_format >= 6, bits(5, 4) | bits(55, 32));
   return features;
-}
-
-[[gnu::flatten]] Decoded decode(const Features& features, std::uint32_t address) {
-  if (const auto name = static_cast<Register>(address); has_register(features, name)) {
-    return {name};
-  }
-  const Decoded decoded = decode_row(features, address);
-  return has_bit(features.type->counters, decoded.index) ? decoded : Decoded{};
 }
 
 }  // namespace pmusim::model::intel

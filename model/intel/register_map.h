@@ -4,6 +4,7 @@
 
 #include "model/core/profile.h"
 
+// Which of Intel's registers and bits a core type has.
 namespace pmusim::model::intel {
 
 inline constexpr unsigned kSelectAnyThread = 21;
@@ -41,44 +42,7 @@ struct Features {
 
 Features features_of(const CoreType& type);
 
-// Each value is the address of the register, or of the first in its row.
-enum class Register : std::uint32_t {
-  none = 0,
-  pmc = 0xc1,
-  perfevtsel = 0x186,
-  fixed_ctr = 0x309,
-  perf_metrics = 0x329,
-  perf_capabilities = 0x345,
-  fixed_ctr_ctrl = 0x38d,
-  global_status = 0x38e,
-  global_ctrl = 0x38f,
-  status_reset = 0x390,
-  status_set = 0x391,
-  global_inuse = 0x392,
-  pebs_enable = 0x3f1,
-  pebs_data_cfg = 0x3f2,
-  pebs_base = 0x3f4,
-  pebs_index = 0x3f5,
-  a_pmc = 0x4c1,
-  ds_area = 0x600,
-  cfg_b = 0x1902,
-  cfg_c = 0x1903,
-};
-
-struct Decoded {
-  Register name = Register::none;
-  unsigned index = 0;  // of the counter that it holds or controls
-
-  bool is_counter() const {
-    return name == Register::pmc || name == Register::a_pmc || name == Register::fixed_ctr;
-  }
-};
-
-// A version 6 address decodes as the older register that behaves the same.
-Decoded decode(const Features& features, std::uint32_t address);
-
-inline constexpr std::uint32_t kV6General = 0x1900;
-inline constexpr std::uint32_t kV6Fixed = 0x1980;
-inline constexpr std::uint32_t kV6End = 0x1a00;
+// The addresses that are needed outside the table in msrs.cpp.
+enum class Register : std::uint32_t { pebs_data_cfg = 0x3f2, pebs_index = 0x3f5 };
 
 }  // namespace pmusim::model::intel

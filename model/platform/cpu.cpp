@@ -3,9 +3,28 @@
 #include <utility>
 
 #include "model/amd/register_map.h"
-#include "model/rdt/features.h"
+#include "model/platform/msr_units.h"
 
 namespace pmusim::model {
+namespace {
+
+// The units outside the CPU, by the addresses that they may have.
+const AddressMap<const MsrUnit*>& shared_units() {
+  static const auto units = [] {
+    AddressMap<const MsrUnit*> map;
+    for (const MsrUnit& unit : kMsrUnits) {
+      if (unit.bus != nullptr) {
+        for (const std::uint32_t address : unit.catalog().addresses()) {
+          map.add(address, &unit);
+        }
+      }
+    }
+    return map;
+  }();
+  return units;
+}
+
+}  // namespace
 
 Cpu::Cpu(const sc_core::sc_module_name& name, unsigned number, const Environment& environment,
          Timebase& timebase)
@@ -15,7 +34,8 @@ Cpu::Cpu(const sc_core::sc_module_name& name, unsigned number, const Environment
       apic("apic", number, environment, timebase),
       number_(number),
       environment_(environment),
-      timebase_(timebase) {
+      timebase_(timebase),
+      shared_units_(shared_units()) {
   msrs_.socket.bind(pmu.msrs);
   pmcs_.socket.bind(pmu.pmcs);
   apic_registers_.socket.bind(apic.registers);
@@ -40,13 +60,13 @@ void Cpu::restore(const State& state) {
   apic.state = state.apic;
 }
 
-Initiator& Cpu::bus_for(std::uint32_t msr_address) {
-  if (rdt::is_register(msr_address)) {
-    return rdt_msrs;
+[[gnu::always_inline]] inline Initiator& Cpu::bus_for(std::uint32_t msr_address) {
+  const Profile& profile = *environment_.profile;
+  const MsrUnit* const* unit = shared_units_.find(msr_address);
+  if (unit != nullptr && (*unit)->catalog().decodes(profile, profile.core_types[0], msr_address)) {
+    return this->*(*unit)->bus;
   }
-  const bool shared =
-      msr_address >= amd::kL3Pairs && amd::decode_shared(environment_.profile->uncore, msr_address);
-  return shared ? uncore_msrs : msrs_;
+  return msrs_;
 }
 
 std::optional<std::uint64_t> Cpu::read_msr(std::uint32_t address) {
@@ -59,8 +79,8 @@ std::optional<std::uint64_t> Cpu::peek_msr(std::uint32_t address) {
 
 bool Cpu::write_msr(std::uint32_t address, std::uint64_t value) {
   const bool done = bus_for(address).write(address, value, delay());
-  if (address == static_cast<std::uint32_t>(intel::Register::status_reset) && done &&
-      environment_.choices.pmi_after_ack == Choices::AckedPmi::withdrawn && !pmu.has_status()) {
+  if (environment_.choices.pmi_after_ack == Choices::AckedPmi::withdrawn && done &&
+      intel::Perfmon::acknowledges(address) && !pmu.has_status()) {
     apic.withdraw_pmis();
   }
   return done;

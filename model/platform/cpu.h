@@ -5,11 +5,14 @@
 #include <systemc>
 
 #include "model/apic/local_apic.h"
+#include "model/core/address_map.h"
 #include "model/core/bus.h"
 #include "model/intel/debug_store.h"
 #include "model/platform/pmu.h"
 
 namespace pmusim::model {
+
+struct MsrUnit;
 
 // One logical CPU: its PMU, debug store and local APIC, and the little of a processor core that
 // they need, which is the instructions that reach them and the NMI latch. Acts at the timebase's
@@ -64,6 +67,7 @@ class Cpu : public sc_core::sc_module {
   unsigned number_;
   const Environment& environment_;
   Timebase& timebase_;
+  const AddressMap<const MsrUnit*>& shared_units_;
   Initiator msrs_{"msrs"};
   Initiator pmcs_{"pmcs"};
   Initiator apic_registers_{"apic_registers"};

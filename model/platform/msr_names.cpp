@@ -3,55 +3,33 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <map>
 #include <optional>
+#include <utility>
 
-#include "model/amd/register_map.h"
-#include "model/amd/register_names.h"
 #include "model/core/fields.h"
-#include "model/intel/register_names.h"
-#include "model/rdt/features.h"
+#include "model/platform/msr_units.h"
 
 namespace pmusim::model {
 namespace {
 
-// Describes the registers of all of a profile's core types.
-class Catalogue {
- public:
-  explicit Catalogue(const Profile& profile) : profile_(profile), rdt_(rdt::registers(profile)) {
-    if (profile.vendor == Vendor::intel) {
+// The registers that any core type has: all of them, or only the one at an address.
+std::map<std::uint32_t, MsrInfo> modelled(const Profile& profile,
+                                          std::optional<std::uint32_t> only) {
+  std::map<std::uint32_t, MsrInfo> found;
+  for (const MsrUnit& unit : kMsrUnits) {
+    if (unit.is_in(profile)) {
+      std::vector<std::uint32_t> wanted = only ? std::vector{*only} : unit.catalog().addresses();
       for (const CoreType& type : profile.core_types) {
-        intel_types_.push_back(intel::features_of(type));
+        std::erase_if(wanted, [&](std::uint32_t address) { return found.contains(address); });
+        for (MsrInfo& info : unit.catalog().describe(profile, type, wanted)) {
+          found[info.address] = std::move(info);
+        }
       }
     }
   }
-
-  std::optional<MsrInfo> modelled(std::uint32_t address) const {
-    for (const MsrInfo& info : rdt_) {
-      if (info.address == address) {
-        return info;
-      }
-    }
-    for (const intel::Features& features : intel_types_) {
-      if (intel::decode(features, address).name != intel::Register::none) {
-        return intel::describe(features, address);
-      }
-    }
-    return profile_.vendor == Vendor::amd ? amd::describe(profile_, address) : std::nullopt;
-  }
-
-  void add_modelled(std::uint32_t first, std::uint32_t end, std::vector<MsrInfo>& list) const {
-    for (std::uint32_t address = first; address < end; ++address) {
-      if (std::optional<MsrInfo> info = modelled(address)) {
-        list.push_back(std::move(*info));
-      }
-    }
-  }
-
- private:
-  const Profile& profile_;
-  std::vector<MsrInfo> rdt_;
-  std::vector<intel::Features> intel_types_;
-};
+  return found;
+}
 
 MsrInfo describe_storage(const StorageRange& range, std::uint32_t address) {
   const std::string name =
@@ -84,19 +62,15 @@ std::optional<std::uint32_t> parse_address(std::string_view text) {
 }  // namespace
 
 std::vector<MsrInfo> all_msrs(const Profile& profile) {
-  const Catalogue catalogue(profile);
+  std::map<std::uint32_t, MsrInfo> known = modelled(profile, std::nullopt);
   std::vector<MsrInfo> list;
-  if (profile.vendor == Vendor::intel) {
-    catalogue.add_modelled(0, intel::kV6End, list);
-  } else {
-    catalogue.add_modelled(rdt::kEventSelect, rdt::kAssociation + 1, list);
-    catalogue.add_modelled(amd::kGlobalStatus, amd::kGlobalStatusSet + 1, list);
-    catalogue.add_modelled(amd::kLegacySelects, amd::kControllerPairs + 2 * kMaxControllerCounters,
-                           list);
+  list.reserve(known.size());
+  for (auto& [address, info] : known) {
+    list.push_back(std::move(info));
   }
   for (const StorageRange& range : profile.storage) {
     for (std::uint32_t offset = 0; offset < range.count; ++offset) {
-      if (!catalogue.modelled(range.first + offset)) {
+      if (!known.contains(range.first + offset)) {
         list.push_back(describe_storage(range, range.first + offset));
       }
     }
@@ -108,8 +82,8 @@ std::vector<MsrInfo> all_msrs(const Profile& profile) {
 }
 
 std::string msr_name(const Profile& profile, std::uint32_t address) {
-  if (const std::optional<MsrInfo> info = Catalogue(profile).modelled(address)) {
-    return info->name;
+  if (const auto known = modelled(profile, address); !known.empty()) {
+    return known.at(address).name;
   }
   for (const StorageRange& range : profile.storage) {
     if (address - range.first < range.count) {

@@ -8,6 +8,7 @@
 #include "model/core/msr_info.h"
 #include "model/core/profile.h"
 
+// The names of a profile's registers.
 namespace pmusim::model {
 
 // Every register that some core type of the profile has, by address.

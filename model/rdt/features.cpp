@@ -37,16 +37,4 @@ void report_choices(const Choices& choices, CpuidWords& words) {
   }
 }
 
-std::vector<MsrInfo> registers(const Profile& profile) {
-  if (features_of(profile, {}).rmids == 0) {
-    return {};
-  }
-  const auto info = [](std::uint32_t address, const std::string& name, const char* about) {
-    return MsrInfo{address, name, {"IA32_" + name, "MSR_IA32_" + name}, about, address};
-  };
-  return {info(kEventSelect, "QM_EVTSEL", "Selects the RMID and event that QM_CTR shows"),
-          info(kCounter, "QM_CTR", "Occupancy or traffic, in units"),
-          info(kAssociation, "PQR_ASSOC", "The RMID that this CPU's traffic is charged to")};
-}
-
 }  // namespace pmusim::model::rdt

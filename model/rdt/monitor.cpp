@@ -30,34 +30,25 @@ Monitor::Monitor(const sc_core::sc_module_name& name, const Environment& environ
 }
 
 void Monitor::access(int cpu, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-  const Cycle now = timebase_.cycle_at(delay);
-  catch_up(now);
+  const Access by = begin_access(cpu, timebase_.cycle_at(delay), false);
   serve_register<std::uint64_t>(
-      payload, [&](std::uint32_t address) { return read(cpu, address, now, true); },
-      [&](std::uint32_t address, std::uint64_t value) { return write(cpu, address, value, now); });
+      payload, [&](std::uint32_t address) { return read(by, address); },
+      [&](std::uint32_t address, std::uint64_t value) { return write(by, address, value); });
 }
 
 unsigned Monitor::peek(int cpu, tlm::tlm_generic_payload& payload) {
-  catch_up(timebase_.now());
-  return serve_read_only<std::uint64_t>(
-      payload, [&](std::uint32_t address) { return read(cpu, address, timebase_.now(), false); });
+  const Access by = begin_access(cpu, timebase_.now(), true);
+  return serve_read_only<std::uint64_t>(payload,
+                                        [&](std::uint32_t address) { return read(by, address); });
 }
 
-std::optional<std::uint64_t> Monitor::read(unsigned cpu, std::uint32_t address, Cycle now,
-                                           bool observed) {
-  const Features features = features_of(*environment_.profile, environment_.choices);
-  if (features.rmids == 0 || !is_register(address)) {
-    return std::nullopt;
-  }
-  if (address == kCounter) {
-    return read_counter(cpu, features, now, observed);
-  }
-  const Thread& thread = state.threads[cpu];
-  return address == kAssociation ? thread.association : thread.event_select;
+Monitor::Access Monitor::begin_access(unsigned cpu, Cycle now, bool is_debug) {
+  catch_up(now);
+  return {cpu, now, is_debug, features_of(*environment_.profile, environment_.choices)};
 }
 
-std::uint64_t Monitor::read_counter(unsigned cpu, const Features& features, Cycle now,
-                                    bool observed) {
+std::uint64_t Monitor::read_counter(const Access& by) {
+  const auto& [cpu, now, is_debug, features] = by;
   const std::uint64_t select = state.threads[cpu].event_select;
   if (!has_bit(features.events, field(select, 31, 0)) || field(select, 63, 32) >= features.rmids) {
     return kError;
@@ -68,30 +59,28 @@ std::uint64_t Monitor::read_counter(unsigned cpu, const Features& features, Cycl
     return state.accounts.occupancy(selected, now) / features.bytes_per_unit;
   }
   const auto units = state.accounts.units(selected, event, features.bytes_per_unit);
-  if (observed) {
+  if (!is_debug) {
     state.accounts.note_read(selected, event);
   }
   return units ? field(*units, features.width - 1, 0) : kUnavailable;
 }
 
-bool Monitor::write(unsigned cpu, std::uint32_t address, std::uint64_t value, Cycle now) {
-  const unsigned rmids = features_of(*environment_.profile, environment_.choices).rmids;
-  if (address == kAssociation && field(value, 31, 0) < rmids) {
-    associate(cpu, value, now);
-    return true;
+bool Monitor::select_event(const Access& by, std::uint64_t value) {
+  if ((value & ~event_select_bits(environment_.profile->vendor)) != 0) {
+    return false;
   }
-  if (address == kEventSelect && rmids != 0 &&
-      (value & ~event_select_bits(environment_.profile->vendor)) == 0) {
-    state.threads[cpu].event_select = value;
-    return true;
-  }
-  return false;
+  state.threads[by.cpu].event_select = value;
+  return true;
 }
 
-void Monitor::associate(unsigned cpu, std::uint64_t value, Cycle now) {
-  state.accounts.unload(tag(cpu, rmid(cpu)), now);
-  state.threads[cpu].association = value;
-  state.accounts.load(tag(cpu, rmid(cpu)), now);
+bool Monitor::associate(const Access& by, std::uint64_t value) {
+  if (field(value, 31, 0) >= by.features.rmids) {
+    return false;
+  }
+  state.accounts.unload(tag(by.cpu, rmid(by.cpu)), by.now);
+  state.threads[by.cpu].association = value;
+  state.accounts.load(tag(by.cpu, rmid(by.cpu)), by.now);
+  return true;
 }
 
 void Monitor::start_feed(unsigned cpu, const Work& work, Cycle start, Cycle end) {

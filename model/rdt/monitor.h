@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/core/environment.h"
+#include "model/core/msr_table.h"
 #include "model/core/pace.h"
 #include "model/core/timebase.h"
 #include "model/core/work_feed.h"
@@ -15,6 +16,8 @@
 #include "model/rdt/features.h"
 
 namespace pmusim::model::rdt {
+
+const MsrCatalog& msr_catalog();
 
 // Cache-occupancy and memory-bandwidth monitoring for every L3 of a machine. Nothing in it
 // interrupts or acts by itself, so it has no timer: whoever looks first brings it up to date.
@@ -45,6 +48,16 @@ class Monitor : public sc_core::sc_module, public WorkFeed {
     Accounts accounts;
   };
 
+  // Who accesses a register, and when.
+  struct Access {
+    unsigned cpu = 0;
+    Cycle now = 0;
+    bool is_debug = false;  // then it has no side effects
+    Features features;
+  };
+
+  struct Msrs;  // the table of registers, in msrs.cpp
+
   // CPUs bind in the order of their numbers.
   tlm_utils::multi_passthrough_target_socket<Monitor> msrs{"msrs"};
   State state;
@@ -63,10 +76,12 @@ class Monitor : public sc_core::sc_module, public WorkFeed {
  private:
   void access(int cpu, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   unsigned peek(int cpu, tlm::tlm_generic_payload& payload);
-  std::optional<std::uint64_t> read(unsigned cpu, std::uint32_t address, Cycle now, bool observed);
-  std::uint64_t read_counter(unsigned cpu, const Features& features, Cycle now, bool observed);
-  bool write(unsigned cpu, std::uint32_t address, std::uint64_t value, Cycle now);
-  void associate(unsigned cpu, std::uint64_t value, Cycle now);
+  Access begin_access(unsigned cpu, Cycle now, bool is_debug);
+  std::optional<std::uint64_t> read(const Access& by, std::uint32_t address);
+  bool write(const Access& by, std::uint32_t address, std::uint64_t value);
+  std::uint64_t read_counter(const Access& by);
+  bool select_event(const Access& by, std::uint64_t value);
+  bool associate(const Access& by, std::uint64_t value);
 
   Tag tag(unsigned cpu, unsigned rmid) const;
   void allocate();

@@ -3,11 +3,12 @@
 #include <cstdint>
 #include <string>
 
-#include "model/intel/register_map.h"
+#include "model/core/msr_table.h"
 
+// The registers of Intel's core PMU.
 namespace pmusim::model::intel {
 
-std::string fields_of(const Features& features, std::uint32_t address, std::uint64_t value);
+const MsrCatalog& msr_catalog();
 std::string rdpmc_fields_of(std::uint32_t index, std::uint64_t value);
 
 // PEBS records hold copies of these two.
