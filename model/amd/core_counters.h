@@ -36,7 +36,7 @@ class CoreCounters final : public Architecture {
   CoreCounters(const Environment& environment, PmuCore& core);
 
   void reset(const CoreType& type) override;
-  std::optional<std::uint64_t> peek(std::uint32_t address) const override;
+  std::optional<std::uint64_t> read(std::uint32_t address, bool is_debug) const override;
   bool write(std::uint32_t address, std::uint64_t value) override;
   std::optional<std::uint64_t> read_pmc(std::uint32_t index, Ring ring) override;
   std::optional<unsigned> counter_at(std::uint32_t address) const override;

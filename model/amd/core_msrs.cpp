@@ -34,20 +34,28 @@ bool has_pair(const CoreFeatures& features, unsigned index) {
   return features.has_extension && has_counter(features, index);
 }
 
+std::string global_fields(const CoreFeatures& /*features*/, std::uint64_t value) {
+  return FieldText(value).add_row("PMC", 0, kMaxAmdCounters).add(kGlobalFields).text();
+}
+
+void write_global_ctl(CoreCounters& pmu, unsigned /*index*/, std::uint64_t value) {
+  pmu.state.global_ctl = value & pmu.state.features.counters;
+}
+
+void set_status(CoreCounters& pmu, unsigned /*index*/, std::uint64_t value) {
+  pmu.state.status |= value & (pmu.state.features.counters | bits(kCountersFrozen, kLbrsFrozen));
+}
+
 // One of PerfMonV2's global registers.
 constexpr Msr<CoreFeatures, CoreRule> global(std::uint32_t address, std::string_view names,
                                              std::string_view about, CoreRule rule) {
-  return {
-      .at = {address},
-      .names = names,
-      .about = about,
-      .fields =
-          [](const CoreFeatures&, std::uint64_t value) {
-            return FieldText(value).add_row("PMC", 0, kMaxAmdCounters).add(kGlobalFields).text();
-          },
-      .exists = [](const CoreFeatures& has, unsigned) { return has.has_global_registers; },
-      .decoded_if_absent = true,
-      .rule = rule};
+  return {.at = {address},
+          .names = names,
+          .about = about,
+          .fields = global_fields,
+          .exists = [](const CoreFeatures& has, unsigned) { return has.has_global_registers; },
+          .decoded_if_absent = true,
+          .rule = rule};
 }
 
 }  // namespace
@@ -93,22 +101,14 @@ struct CoreCounters::Msrs {
       global(0xc0000301, "GLOBAL_CTL PerfCntrGlobalCtl MSR_AMD64_PERF_CNTR_GLOBAL_CTL",
              "An enable bit for each core counter",
              {.read = [](auto& pmu, auto) { return pmu.state.global_ctl; },
-              .write =
-                  [](auto& pmu, auto, auto value) {
-                    pmu.state.global_ctl = value & pmu.state.features.counters;
-                  }}),
+              .write = write_global_ctl}),
       global(0xc0000302,
              "GLOBAL_STATUS_CLR PerfCntrGlobalStatusClr MSR_AMD64_PERF_CNTR_GLOBAL_STATUS_CLR",
              "Clears bits of GLOBAL_STATUS",
              {.write = [](auto& pmu, auto, auto value) { pmu.state.status &= ~value; }}),
       global(0xc0000303,
              "GLOBAL_STATUS_SET PerfCntrGlobalStatusSet MSR_AMD64_PERF_CNTR_GLOBAL_STATUS_SET",
-             "Sets bits of GLOBAL_STATUS",
-             {.write =
-                  [](auto& pmu, auto, auto value) {
-                    pmu.state.status |= value & (pmu.state.features.counters | bit(kLbrsFrozen) |
-                                                 bit(kCountersFrozen));
-                  }}),
+             "Sets bits of GLOBAL_STATUS", {.write = set_status}),
   };
 };
 
@@ -118,12 +118,16 @@ const MsrCatalog& core_msr_catalog() {
   return kCoreMsrs;
 }
 
-std::optional<std::uint64_t> CoreCounters::peek(std::uint32_t address) const {
+std::optional<std::uint64_t> CoreCounters::read(std::uint32_t address, bool is_debug) const {
   const auto msr = kCoreMsrs.find(address);
   if (!msr.exists(state.features)) {
     return core_.storage.read(address);
   }
-  return msr->read != nullptr ? msr->read(*this, msr.index) : 0;
+  const std::uint64_t value = msr->read != nullptr ? msr->read(*this, msr.index) : 0;
+  if (msr->is_counter && !is_debug) {
+    bank_.observe(Observation::Kind::counter_read, msr.index, value);
+  }
+  return value;
 }
 
 bool CoreCounters::write(std::uint32_t address, std::uint64_t value) {
@@ -140,8 +144,7 @@ bool CoreCounters::write(std::uint32_t address, std::uint64_t value) {
 
 std::optional<unsigned> CoreCounters::counter_at(std::uint32_t address) const {
   const auto msr = kCoreMsrs.find(address);
-  return msr && msr->is_counter && msr.exists(state.features) ? std::optional(msr.index)
-                                                              : std::nullopt;
+  return msr.exists(state.features) && msr->is_counter ? std::optional(msr.index) : std::nullopt;
 }
 
 }  // namespace pmusim::model::amd

@@ -9,7 +9,7 @@
 
 namespace pmusim::model {
 
-// The state that a PMU shares with its vendor's half.
+// The part of a PMU's state that does not depend on its vendor.
 struct PmuCore {
   CounterBank bank;
   Storage storage;
@@ -34,7 +34,8 @@ class Architecture {
 
   virtual void reset(const CoreType& type) = 0;
 
-  virtual std::optional<std::uint64_t> peek(std::uint32_t address) const = 0;
+  // A debug read is not observed.
+  virtual std::optional<std::uint64_t> read(std::uint32_t address, bool is_debug) const = 0;
   virtual bool write(std::uint32_t address, std::uint64_t value) = 0;
   virtual std::optional<std::uint64_t> read_pmc(std::uint32_t index, Ring ring) = 0;
   virtual std::optional<unsigned> counter_at(std::uint32_t address) const = 0;

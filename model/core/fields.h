@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+// Shows a register's value by the names of its fields.
 namespace pmusim::model {
 
 struct Field {
@@ -13,7 +14,7 @@ struct Field {
   unsigned low = high;
 };
 
-// Puts a word into words: "event=0xc4 USR EN". Fields that are zero are left out, and set bits that
+// Builds text such as "event=0xc4 USR EN". Fields that are zero are left out, and set bits that
 // no field names come last, as "other=0x...".
 class FieldText {
  public:

@@ -17,7 +17,7 @@ class Pace {
   // rates.
   Pace(const Selector& selector, unsigned per_cycle, const Work& work);
 
-  // The definition of counting.
+  // What the counter adds in one cycle. This defines counting.
   std::uint64_t in_cycle(Cycle cycle) const;
 
   // The edge detector's memory as that cycle begins. For cycle 0 it is false, unless carried over
@@ -53,7 +53,7 @@ class Pace {
   bool starts_true_ = false;
 };
 
-// The least count from 1 to `limit` that is enough, given that `limit` is and more never hurts.
+// Bisects for the least count from 1 to `limit` that is enough. `limit` itself must be enough.
 template <typename Predicate>
 Cycle least_enough(Cycle limit, const Predicate& is_enough) {
   Cycle too_few = 0;

@@ -5,9 +5,6 @@
 
 namespace pmusim::model {
 
-Timebase::Timebase(const sc_core::sc_module_name& name)
-    : Timebase(name, sc_core::sc_time::from_value(1)) {}
-
 Timebase::Timebase(const sc_core::sc_module_name& name, const sc_core::sc_time& period)
     : sc_module(name), period_(period.value()) {
   if (period_ == 0) {

@@ -29,9 +29,9 @@ class Timebase : public sc_core::sc_module {
     std::vector<Entry> agenda;      // earliest first
   };
 
-  explicit Timebase(const sc_core::sc_module_name& name);
   // Cycle n begins at n periods. Throws std::invalid_argument for a period of zero.
-  Timebase(const sc_core::sc_module_name& name, const sc_core::sc_time& period);
+  explicit Timebase(const sc_core::sc_module_name& name,
+                    const sc_core::sc_time& period = sc_core::sc_time::from_value(1));
 
   // All that is due up to this cycle has happened, or is happening.
   Cycle now() const { return state_.now; }

@@ -22,29 +22,19 @@ struct AssistResult {
   PerCounter<std::uint64_t> reset_values;
 };
 
-// The memory side of a PEBS assist.
-class RecordSink : public virtual sc_core::sc_interface {
- public:
-  virtual AssistResult store(std::uint64_t ds_area, const RecordContents& contents,
-                             Choices::BufferBound bound) = 0;
-  virtual bool write_record(std::uint64_t address, const RecordContents& contents) = 0;
-  virtual std::optional<std::uint64_t> records_until_threshold(std::uint64_t ds_area,
-                                                               const RecordLayout& layout) = 0;
-};
-
 // Writes PEBS records. Software changes the DS area with plain stores, so this keeps nothing of it
 // from one assist to the next.
-class DebugStore : public sc_core::sc_module, public RecordSink {
+class DebugStore : public sc_core::sc_module, public virtual sc_core::sc_interface {
  public:
   Initiator memory{"memory"};
 
   DebugStore(const sc_core::sc_module_name& name, const Timebase& timebase);
 
   AssistResult store(std::uint64_t ds_area, const RecordContents& contents,
-                     Choices::BufferBound bound) override;
-  bool write_record(std::uint64_t address, const RecordContents& contents) override;
+                     Choices::BufferBound bound);
+  bool write_record(std::uint64_t address, const RecordContents& contents);
   std::optional<std::uint64_t> records_until_threshold(std::uint64_t ds_area,
-                                                       const RecordLayout& layout) override;
+                                                       const RecordLayout& layout);
 
  private:
   const Timebase& timebase_;

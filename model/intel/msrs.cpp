@@ -6,7 +6,7 @@
 #include "model/core/bits.h"
 #include "model/core/common_bits.h"
 #include "model/core/fields.h"
-#include "model/intel/arch_record.h"
+#include "model/intel/pebs_record.h"
 #include "model/intel/perfmon.h"
 
 namespace pmusim::model::intel {
@@ -14,17 +14,19 @@ namespace {
 
 using State = Perfmon::State;
 
+enum class Role : std::uint8_t { other, counter, status_reset };
+
 // `index` is that of the counter that the register holds or controls.
 struct Rule {
   std::uint64_t (*read)(const Perfmon&, unsigned index) = nullptr;  // without it, 0
   // A write that is not accepted faults. Without these two, the register is read-only.
   bool (*accepts)(const Perfmon&, unsigned index, std::uint64_t value) = nullptr;
   void (*write)(Perfmon&, unsigned index, std::uint64_t value) = nullptr;
-  bool is_counter = false;
-  bool acknowledges = false;  // a write clears status bits
+  Role role = Role::other;
 };
 
 constexpr std::uint32_t kV6Blocks = 0x1900;
+constexpr std::uint64_t kIndexBits = bits(26, 4) | bits(32, 31) | bits(58, 36);
 constexpr MsrRow kPmcs = {0xc1, kMaxGeneralCounters};
 constexpr MsrRow kSelects = {0x186, kMaxGeneralCounters};
 constexpr MsrRow kFixedCounters = {0x309, kMaxFixedCounters, 1, kFirstFixed};
@@ -111,6 +113,10 @@ std::string data_cfg_fields(const Features& /*features*/, std::uint64_t value) {
   return FieldText(value).add(kDataCfgFields).add_row("PMC", 32, 16).add_row("FIXED", 48, 8).text();
 }
 
+std::string in_use_fields(const Features& /*features*/, std::uint64_t value) {
+  return FieldText(value).add_counters().add(kInUseFields).text();
+}
+
 std::string as_status(const Features& /*features*/, std::uint64_t value) {
   return status_fields(value);
 }
@@ -166,27 +172,23 @@ bool is_canonical(const Perfmon& /*pmu*/, unsigned /*index*/, std::uint64_t addr
 }  // namespace
 
 struct Perfmon::Msrs {
-  static constexpr auto kReadCounter = [](const Perfmon& pmu, unsigned n) {
-    return pmu.bank_.value(n);
-  };
-  static constexpr auto kWriteCounter = [](Perfmon& pmu, unsigned n, std::uint64_t value) {
-    pmu.write_counter(n, value);
-  };
+  static std::uint64_t read_counter(const Perfmon& pmu, unsigned n) { return pmu.bank_.value(n); }
+  static void write_whole(Perfmon& pmu, unsigned n, std::uint64_t all) {
+    pmu.write_counter(n, all);
+  }
+
+  static void write_sign_extended(Perfmon& pmu, unsigned n, std::uint64_t value) {
+    pmu.write_counter(n, std::int64_t{static_cast<std::int32_t>(value)});
+  }
+
+  static bool fits_fixed_counter(const Perfmon& pmu, unsigned /*index*/, std::uint64_t value) {
+    return value <= kCounterMask || pmu.choices().wide_fixed_write != Choices::WideWrite::faults;
+  }
 
   // The rules that more than one row has.
-  static constexpr Rule kFullWidthCounter = {.read = kReadCounter,
-                                             .accepts = kBits<kCounterMask>,
-                                             .write = kWriteCounter,
-                                             .is_counter = true};
-  static constexpr Rule kFixedCounter = {.read = kReadCounter,
-                                         .accepts =
-                                             [](auto& pmu, auto, auto value) {
-                                               return value <= kCounterMask ||
-                                                      pmu.choices().wide_fixed_write !=
-                                                          Choices::WideWrite::faults;
-                                             },
-                                         .write = kWriteCounter,
-                                         .is_counter = true};
+  static constexpr Rule kFullWidth = {read_counter, kBits<kCounterMask>, write_whole,
+                                      Role::counter};
+  static constexpr Rule kFixed = {read_counter, fits_fixed_counter, write_whole, Role::counter};
   static constexpr Rule kSelect = {
       [](auto& pmu, auto n) { return pmu.state.selects[n]; },
       [](auto& pmu, auto n, auto value) { return fits(value, pmu.writable_select_bits(n)); },
@@ -204,10 +206,7 @@ struct Perfmon::Msrs {
        .about = "General counter #, written as 32 signed bits",
        .fields = as_count,
        .exists = has_counter,
-       .rule = {.read = kReadCounter,
-                .accepts = kAnyValue,
-                .write = [](auto& pmu, auto n, auto value) { pmu.write_counter(n, std::int64_t{static_cast<std::int32_t>(value)}); },
-                .is_counter = true}},
+       .rule = {read_counter, kAnyValue, write_sign_extended, Role::counter}},
       {.at = kSelects,
        .names = "PERFEVTSEL# IA32_PERFEVTSEL# MSR_ARCH_PERFMON_EVENTSEL# MSR_P6_EVNTSEL#",
        .about = "Event select of general counter #",
@@ -219,7 +218,7 @@ struct Perfmon::Msrs {
        .about = "Fixed counter #",
        .fields = as_count,
        .exists = has_counter,
-       .rule = kFixedCounter},
+       .rule = kFixed},
       {.at = {0x329},
        .names = "PERF_METRICS IA32_PERF_METRICS MSR_PERF_METRICS",
        .about = "Topdown shares of fixed counter 3",
@@ -249,7 +248,8 @@ struct Perfmon::Msrs {
        .names = "GLOBAL_CTRL IA32_PERF_GLOBAL_CTRL MSR_CORE_PERF_GLOBAL_CTRL",
        .about = "An enable bit for each counter",
        .fields = as_status,
-       .rule = {kLoad<&State::global_ctrl>, kBitsOf<&Features::global_ctrl_bits>, kStore<&State::global_ctrl>}},
+       .rule = {kLoad<&State::global_ctrl>, kBitsOf<&Features::global_ctrl_bits>,
+                kStore<&State::global_ctrl>}},
       {.at = {0x390},
        .names = "GLOBAL_STATUS_RESET IA32_PERF_GLOBAL_STATUS_RESET IA32_PERF_GLOBAL_OVF_CTRL "
                 "MSR_CORE_PERF_GLOBAL_OVF_CTRL GLOBAL_OVF_CTRL STATUS_RESET OVF_CTRL",
@@ -257,7 +257,7 @@ struct Perfmon::Msrs {
        .fields = as_status,
        .rule = {.accepts = kBitsOf<&Features::status_bits>,
                 .write = [](auto& pmu, auto, auto value) { pmu.clear_status(value); },
-                .acknowledges = true}},
+                .role = Role::status_reset}},
       {.at = {0x391},
        .names = "GLOBAL_STATUS_SET IA32_PERF_GLOBAL_STATUS_SET MSR_CORE_PERF_GLOBAL_STATUS_SET "
                 "STATUS_SET",
@@ -269,7 +269,7 @@ struct Perfmon::Msrs {
       {.at = {0x392},
        .names = "GLOBAL_INUSE IA32_PERF_GLOBAL_INUSE",
        .about = "Which counters are programmed",
-       .fields = [](auto&, auto value) { return FieldText(value).add_counters().add(kInUseFields).text(); },
+       .fields = in_use_fields,
        .exists = [](auto& has, auto) { return has.version >= 4; },
        .rule = {[](auto& pmu, auto) { return pmu.in_use(); }}},
       {.at = {0x3f1},
@@ -284,27 +284,29 @@ struct Perfmon::Msrs {
        .about = "The groups in an adaptive PEBS record",
        .fields = data_cfg_fields,
        .exists = [](auto& has, auto) { return has.adaptive_pebs; },
-       .rule = {kLoad<&State::data_cfg>, kBitsOf<&Features::data_cfg_bits>, kStore<&State::data_cfg>}},
+       .rule = {kLoad<&State::data_cfg>, kBitsOf<&Features::data_cfg_bits>,
+                kStore<&State::data_cfg>}},
       {.at = {0x3f4},
        .names = "PEBS_BASE IA32_PEBS_BASE MSR_IA32_PEBS_BASE",
        .about = "The address and size of the architectural PEBS buffer",
        .fields = [](auto& has, auto value) { return by_name<kPebsBaseFields>(has, value & 0xfff); },
        .exists = [](auto& has, auto) { return has.has_arch_pebs(); },
-       .rule = {kLoad<&State::pebs_base>, kBits<bits(63, 12) | bits(3, 0)>, kStore<&State::pebs_base>}},
+       .rule = {kLoad<&State::pebs_base>, kBits<bits(63, 12) | bits(3, 0)>,
+                kStore<&State::pebs_base>}},
       {.at = {static_cast<std::uint32_t>(Register::pebs_index)},
        .names = "PEBS_INDEX IA32_PEBS_INDEX MSR_IA32_PEBS_INDEX",
        .about = "Its write offset and threshold",
        .fields = by_name<kPebsIndexFields>,
        .exists = [](auto& has, auto) { return has.has_arch_pebs(); },
        .rule = {kLoad<&State::pebs_index>, kAnyValue,
-                [](auto& pmu, auto, auto value) { pmu.state.pebs_index = value & (bits(26, 4) | bits(32, 31) | bits(58, 36)); }}},
+                [](auto& pmu, auto, auto value) { pmu.state.pebs_index = value & kIndexBits; }}},
       {.at = {0x4c1, kMaxGeneralCounters},
        .alias_of = kPmcs,
        .names = "A_PMC# IA32_A_PMC# MSR_IA32_PMC#",
        .about = "General counter #",
        .fields = as_count,
        .exists = [](auto& has, auto n) { return has.full_width_writes && has_counter(has, n); },
-       .rule = kFullWidthCounter},
+       .rule = kFullWidth},
       {.at = {0x600},
        .names = "DS_AREA IA32_DS_AREA MSR_IA32_DS_AREA",
        .about = "The address of the debug store area",
@@ -317,7 +319,7 @@ struct Perfmon::Msrs {
        .about = "General counter #",
        .fields = as_count,
        .exists = has_v6_block,
-       .rule = kFullWidthCounter},
+       .rule = kFullWidth},
       {.at = {0x1901, kMaxGeneralCounters, 4},
        .alias_of = kSelects,
        .names = "V6_GP#_CFG_A IA32_PMC_GP#_CFG_A MSR_IA32_PMC_V6_GP#_CFG_A",
@@ -343,7 +345,7 @@ struct Perfmon::Msrs {
        .about = "Fixed counter #",
        .fields = as_count,
        .exists = has_v6_block,
-       .rule = kFixedCounter},
+       .rule = kFixed},
       {.at = {0x1982, kMaxFixedCounters, 4, kFirstFixed},
        .names = "V6_FX#_CFG_B IA32_PMC_FX#_CFG_B MSR_IA32_PMC_V6_FX#_CFG_B",
        .about = "The overflows that reload fixed counter #",
@@ -368,7 +370,7 @@ const MsrCatalog& msr_catalog() {
   return kMsrs;
 }
 
-std::optional<std::uint64_t> Perfmon::peek(std::uint32_t address) const {
+std::optional<std::uint64_t> Perfmon::read(std::uint32_t address, bool is_debug) const {
   const auto msr = kMsrs.find(address);
   if (!msr.exists(state.features)) {
     return core_.storage.read(address);
@@ -376,7 +378,11 @@ std::optional<std::uint64_t> Perfmon::peek(std::uint32_t address) const {
   if (is_refused(choices(), address, msr.index)) {
     return std::nullopt;
   }
-  return msr->read != nullptr ? msr->read(*this, msr.index) : 0;
+  const std::uint64_t value = msr->read != nullptr ? msr->read(*this, msr.index) : 0;
+  if (msr->role == Role::counter && !is_debug) {
+    bank_.observe(Observation::Kind::counter_read, msr.index, value);
+  }
+  return value;
 }
 
 bool Perfmon::write(std::uint32_t address, std::uint64_t value) {
@@ -396,13 +402,13 @@ bool Perfmon::write(std::uint32_t address, std::uint64_t value) {
 
 std::optional<unsigned> Perfmon::counter_at(std::uint32_t address) const {
   const auto msr = kMsrs.find(address);
-  return msr && msr->is_counter && msr.exists(state.features) ? std::optional(msr.index)
-                                                              : std::nullopt;
+  const bool is_counter = msr.exists(state.features) && msr->role == Role::counter;
+  return is_counter ? std::optional(msr.index) : std::nullopt;
 }
 
 bool Perfmon::acknowledges(std::uint32_t address) {
   const auto msr = kMsrs.find(address);
-  return msr && msr->acknowledges;
+  return msr && msr->role == Role::status_reset;
 }
 
 std::string status_fields(std::uint64_t value) {

@@ -2,7 +2,6 @@
 
 #include <bit>
 
-#include "model/intel/arch_record.h"
 #include "model/intel/register_map.h"
 
 namespace pmusim::model::intel {
@@ -15,6 +14,37 @@ constexpr unsigned kMetricsGroup = 5;
 
 constexpr std::size_t kBasicWords = 4;
 constexpr std::uint64_t kRecordedFlags = 0x202;
+
+// Bits of CFG_C and of the header of an architectural record.
+constexpr unsigned kArchLongMode = 30;
+constexpr unsigned kArchXmm = 49;
+constexpr unsigned kArchRegisters = 61;
+constexpr unsigned kArchMemory = 62;
+constexpr unsigned kArchBasic = 63;
+constexpr std::uint64_t kArchCounterGroups = bits(kArchMetrics, kArchGeneralCounters);
+constexpr std::uint64_t kArchLbrs = bits(41, 40);
+
+constexpr std::size_t kArchHeaderWords = 2;
+constexpr std::size_t kArchLbrHeaderWords = 6;
+
+// PEBS is trap-like: the registers show the state after the triggering instruction.
+void put_registers(const RecordContents& contents, std::uint64_t* words) {
+  words[0] = kRecordedFlags;
+  words[1] = contents.eventing_ip + 1;
+}
+
+void put_counter_group(const RecordContents& contents, std::uint64_t* words) {
+  const RecordLayout& layout = contents.layout;
+  *words++ = layout.snapshot_counters();
+  *words++ = layout.has_metrics() ? 3 : 0;
+  for (const unsigned index : SetBits(layout.snapshot_counters())) {
+    *words++ = contents.bank->value(index);
+  }
+  if (layout.has_metrics()) {
+    *words++ = contents.bank->value(kSlotsCounter);
+    *words = contents.metrics;
+  }
+}
 
 // Where an adaptive group starts. The order is that of their bits: memory, registers, XMM, LBRs.
 std::size_t words_before(unsigned group, std::uint64_t groups) {
@@ -55,26 +85,53 @@ void put_fixed_record(const RecordContents& contents, std::vector<std::uint64_t>
   }
 }
 
+// Where each group of an architectural record starts, in words.
+struct ArchOffsets {
+  std::size_t registers = 0;
+  std::size_t lbrs = 0;
+  std::size_t counters = 0;
+  std::size_t end = 0;
+};
+
+std::size_t lbr_entries(const RecordLayout& layout) {
+  const std::uint64_t code = field(layout.groups, 41, 40);
+  return code == 3 ? layout.lbr_depth : 8 * code;
+}
+
+ArchOffsets arch_offsets(const RecordLayout& layout) {
+  const auto sized = [&layout](std::uint64_t group, std::size_t words) {
+    return (layout.groups & group) != 0 ? words : 0;
+  };
+  ArchOffsets at;
+  at.registers = kArchHeaderWords + 6 + sized(bit(kArchMemory), 8);
+  at.lbrs = at.registers + sized(bit(kArchRegisters), 20) + sized(bit(kArchXmm), 2 + 32);
+  at.counters = at.lbrs + sized(kArchLbrs, kArchLbrHeaderWords + 3 * lbr_entries(layout));
+  at.end = at.counters + sized(kArchCounterGroups, layout.counter_group_words());
+  at.end += at.end % 2;  // PEBS_INDEX counts in units of 16 bytes
+  return at;
+}
+
+void put_arch_record(const RecordContents& contents, std::uint64_t* words) {
+  const ArchOffsets at = arch_offsets(contents.layout);
+  const std::uint64_t groups =
+      contents.layout.groups &
+      (kArchCounterGroups | kArchLbrs | bit(kArchXmm) | bit(kArchRegisters) | bit(kArchMemory));
+  words[0] = 8 * at.end | bit(kArchLongMode) | groups | bit(kArchBasic);
+  words[kArchHeaderWords] = contents.eventing_ip;
+  words[kArchHeaderWords + 1] = contents.served;
+  words[kArchHeaderWords + 2] = contents.bank->now();
+  if (has_bit(groups, kArchRegisters)) {
+    put_registers(contents, words + at.registers);
+  }
+  if ((groups & kArchLbrs) != 0) {
+    words[at.lbrs + 2] = lbr_entries(contents.layout);
+  }
+  if ((groups & kArchCounterGroups) != 0) {
+    put_counter_group(contents, words + at.counters);
+  }
+}
+
 }  // namespace
-
-// PEBS is trap-like: the registers show the state after the triggering instruction.
-void put_registers(const RecordContents& contents, std::uint64_t* words) {
-  words[0] = kRecordedFlags;
-  words[1] = contents.eventing_ip + 1;
-}
-
-void put_counter_group(const RecordContents& contents, std::uint64_t* words) {
-  const RecordLayout& layout = contents.layout;
-  *words++ = layout.snapshot_counters();
-  *words++ = layout.has_metrics() ? 3 : 0;
-  for (const unsigned index : SetBits(layout.snapshot_counters())) {
-    *words++ = contents.bank->value(index);
-  }
-  if (layout.has_metrics()) {
-    *words++ = contents.bank->value(kSlotsCounter);
-    *words = contents.metrics;
-  }
-}
 
 std::uint64_t RecordLayout::snapshot_counters() const {
   if (format == kArchPebsFormat) {
@@ -102,7 +159,7 @@ std::size_t RecordLayout::size_bytes() const {
     return format == 3 ? 200 : 192;
   }
   if (format == kArchPebsFormat) {
-    return 8 * arch_record_words(*this);
+    return 8 * arch_offsets(*this).end;
   }
   return 8 * (words_before(kCounterGroup, groups) +
               (has_counter_header(groups) ? counter_group_words() : 0));

@@ -6,7 +6,13 @@
 
 #include "model/core/counter_bank.h"
 
+// The layouts of PEBS records: fixed, adaptive and architectural.
 namespace pmusim::model::intel {
+
+// Bits of CFG_C, which the header of an architectural record repeats.
+inline constexpr unsigned kArchGeneralCounters = 36;
+inline constexpr unsigned kArchFixedCounters = 37;
+inline constexpr unsigned kArchMetrics = 38;
 
 // Which fields a record has.
 struct RecordLayout {
@@ -32,10 +38,6 @@ struct RecordContents {
   std::uint64_t metrics = 0;
   const CounterBank* bank = nullptr;
 };
-
-// The groups that adaptive and architectural records lay out alike.
-void put_registers(const RecordContents& contents, std::uint64_t* words);
-void put_counter_group(const RecordContents& contents, std::uint64_t* words);
 
 // Replaces `words` with the record. Fields that the model knows nothing of are zero.
 void format_record(const RecordContents& contents, std::vector<std::uint64_t>& words);

@@ -8,6 +8,8 @@ namespace pmusim::model::intel {
 namespace {
 
 constexpr unsigned kInTxCheckpointed = 33;
+constexpr unsigned kConfigSnapshotted = 35;  // in CFG_C
+constexpr unsigned kConfigPebs = 63;
 constexpr unsigned kCondChanged = 63;  // in GLOBAL_STATUS
 constexpr std::uint64_t kFixedAnyThreadBits = 0x44444444;
 constexpr unsigned kMetricsClear = 14;  // in FIXED_CTR_CTRL
@@ -20,7 +22,7 @@ constexpr std::uint32_t kFixedType = 0x4000;
 }  // namespace
 
 Perfmon::Perfmon(const Environment& environment, PmuCore& core,
-                 sc_core::sc_port<RecordSink>& records)
+                 sc_core::sc_port<DebugStore>& records)
     : environment_(environment), core_(core), bank_(core.bank), records_(records) {}
 
 void Perfmon::reset(const CoreType& type) {
@@ -115,6 +117,23 @@ void Perfmon::write_fixed_ctrl(std::uint64_t value) {
     if (((changed >> (4 * fixed)) & kOneFixedControl) != 0) {
       apply_control(kFirstFixed + fixed);
     }
+  }
+}
+
+void Perfmon::write_causes(unsigned index, std::uint64_t value) {
+  state.causes[index] = value;
+  state.reloaded = with_bit(state.reloaded, index, value != 0);
+}
+
+void Perfmon::write_config(unsigned index, std::uint64_t value) {
+  // An assist that this write completes still has the groups and the reload value from before it.
+  if (state.features.has_arch_pebs() && !has_bit(value, kConfigPebs)) {
+    settle_stopped_assists(bank_.running() & ~bit(index));
+  }
+  state.configs[index] = value;
+  state.snapshotted = with_bit(state.snapshotted, index, has_bit(value, kConfigSnapshotted));
+  if (state.features.has_arch_pebs()) {
+    write_pebs_enable(with_bit(state.pebs_enable, index, has_bit(value, kConfigPebs)));
   }
 }
 

@@ -13,8 +13,7 @@
 namespace pmusim::model::intel {
 
 // Intel's architectural performance monitoring. msrs.cpp declares the registers, perfmon.cpp has
-// what they control, pebs.cpp what follows from an overflow, and extensions.cpp auto counter reload
-// and architectural PEBS.
+// what they control, and pebs.cpp what follows from an overflow.
 class Perfmon final : public Architecture {
  public:
   struct Trigger {
@@ -40,7 +39,7 @@ class Perfmon final : public Architecture {
     std::uint64_t triggered = 0;  // the assist is to come
     std::uint64_t skipped = 0;    // their last assist found the buffer full
     std::uint64_t any_thread = 0;
-    std::uint64_t memory_events = 0;  // those that the sibling erratum concerns
+    std::uint64_t memory_events = 0;  // they count events 0xd0 to 0xd3, which can leak
     std::uint64_t reloaded = 0;       // CFG_B names a cause
     std::uint64_t snapshotted = 0;    // CFG_C lets records show them
     Topdown topdown;
@@ -53,10 +52,10 @@ class Perfmon final : public Architecture {
 
   State state;
 
-  Perfmon(const Environment& environment, PmuCore& core, sc_core::sc_port<RecordSink>& records);
+  Perfmon(const Environment& environment, PmuCore& core, sc_core::sc_port<DebugStore>& records);
 
   void reset(const CoreType& type) override;
-  std::optional<std::uint64_t> peek(std::uint32_t address) const override;
+  std::optional<std::uint64_t> read(std::uint32_t address, bool is_debug) const override;
   bool write(std::uint32_t address, std::uint64_t value) override;
   std::optional<std::uint64_t> read_pmc(std::uint32_t index, Ring ring) override;
   std::optional<unsigned> counter_at(std::uint32_t address) const override;
@@ -91,6 +90,8 @@ class Perfmon final : public Architecture {
   void write_counter(unsigned index, std::uint64_t value);
   void write_select(unsigned index, std::uint64_t value);
   void write_fixed_ctrl(std::uint64_t value);
+  void write_causes(unsigned index, std::uint64_t value);
+  void write_config(unsigned index, std::uint64_t value);
   void apply_control(unsigned index);
   void update_enables();
 
@@ -110,17 +111,14 @@ class Perfmon final : public Architecture {
   void signal_threshold();
   void request_pmi();
 
-  void write_causes(unsigned index, std::uint64_t value);
-  void write_config(unsigned index, std::uint64_t value);
   void auto_reload(std::uint64_t causes, std::uint64_t spared);
   RecordLayout arch_layout(std::uint64_t served) const;
   AssistResult store_arch_record(const RecordContents& contents);
-  std::optional<std::uint64_t> arch_records_until_threshold(unsigned index) const;
 
   const Environment& environment_;
   PmuCore& core_;
   CounterBank& bank_;
-  sc_core::sc_port<RecordSink>& records_;
+  sc_core::sc_port<DebugStore>& records_;
 };
 
 }  // namespace pmusim::model::intel

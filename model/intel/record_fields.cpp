@@ -4,8 +4,9 @@
 
 #include "model/core/bits.h"
 #include "model/core/fields.h"
-#include "model/intel/arch_record.h"
 #include "model/intel/msrs.h"
+#include "model/intel/pebs_record.h"
+#include "model/intel/register_map.h"
 
 namespace pmusim::model::intel {
 namespace {
@@ -45,8 +46,8 @@ class RecordReader {
     read_basic();
     group_if(has_bit(groups, 0), "meminfo", kMemoryWords);
     group_if(has_bit(groups, 1), "regs", WordNames(kRegisterWords).first(18));
-    pass_if(has_bit(groups, 2), "xmms", kXmmWords / 2, 2);
-    pass_if(has_bit(groups, 3), "lbrs", field(groups, 31, 24) + 1, kLbrEntryWords);
+    skip_if(has_bit(groups, 2), "xmms", kXmmWords / 2, 2);
+    skip_if(has_bit(groups, 3), "lbrs", field(groups, 31, 24) + 1, kLbrEntryWords);
     if (field(groups, 5, 4) != 0) {
       read_counters();
     }
@@ -55,17 +56,17 @@ class RecordReader {
 
   std::string read_architectural() {
     const std::uint64_t groups = next();
-    pass(1);
+    skip(1);
     read_basic();
-    pass(3);
+    skip(3);
     group_if(has_bit(groups, 62), "aux", kArchMemoryWords);
     group_if(has_bit(groups, 61), "regs", kRegisterWords);
-    pass(has_bit(groups, 49) ? 2 : 0);
-    pass_if(has_bit(groups, 49), "xmms", kXmmWords / 2, 2);
+    skip(has_bit(groups, 49) ? 2 : 0);
+    skip_if(has_bit(groups, 49), "xmms", kXmmWords / 2, 2);
     if (field(groups, 41, 40) != 0) {
       const std::uint64_t depth = words_.size() > 2 ? field(words_[2], 7, 0) : 0;
       group_if(true, "lbr", kArchLbrWords);
-      pass_if(true, "lbrs", depth, kLbrEntryWords);
+      skip_if(true, "lbrs", depth, kLbrEntryWords);
     }
     if (field(groups, kArchMetrics, kArchGeneralCounters) != 0) {
       read_counters();
@@ -74,11 +75,11 @@ class RecordReader {
   }
 
  private:
-  void pass(std::size_t count) { words_ = words_.subspan(std::min(count, words_.size())); }
+  void skip(std::size_t count) { words_ = words_.subspan(std::min(count, words_.size())); }
 
   std::uint64_t next() {
     const std::uint64_t word = words_.empty() ? 0 : words_.front();
-    pass(1);
+    skip(1);
     return word;
   }
 
@@ -102,10 +103,10 @@ class RecordReader {
   }
 
   // The model leaves these zero, so only their number is of interest.
-  void pass_if(bool is_present, const std::string& name, std::size_t entries, std::size_t words) {
+  void skip_if(bool is_present, const std::string& name, std::size_t entries, std::size_t words) {
     if (is_present) {
       add_word(text_, name + "=" + std::to_string(entries));
-      pass(entries * words);
+      skip(entries * words);
     }
   }
 

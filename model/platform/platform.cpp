@@ -144,7 +144,7 @@ void Platform::set_choices(const Choices& choices) {
       modules.environment.choices.assist_when_stopped != choices.assist_when_stopped ||
       modules.environment.choices.sibling_corruption != choices.sibling_corruption;
   if (modules.environment.choices.occupancy_drain != choices.occupancy_drain) {
-    modules.monitor.state.accounts.restart_drains(now());
+    modules.monitor.state.rmids.restart_drains(now());
   }
   modules.environment.choices = choices;
   for (unsigned cpu = 0; cpus_affected && cpu < modules.core_types.size(); ++cpu) {
@@ -328,11 +328,11 @@ rdt::Traffic Platform::cpu_traffic(unsigned cpu) const {
 }
 
 rdt::Traffic Platform::rmid_traffic(unsigned domain, unsigned rmid) const {
-  return modules_->monitor.accounts().traffic({domain, rmid});
+  return modules_->monitor.rmids().traffic({domain, rmid});
 }
 
 std::uint64_t Platform::occupancy(unsigned domain, unsigned rmid) const {
-  return modules_->monitor.accounts().occupancy({domain, rmid}, now());
+  return modules_->monitor.rmids().occupancy({domain, rmid}, now());
 }
 
 }  // namespace pmusim::model

@@ -53,22 +53,13 @@ void Pmu::restore(const State& state) {
 void Pmu::access_msr(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   catch_up(timebase_.cycle_at(delay));
   serve_register<std::uint64_t>(
-      payload, [this](std::uint32_t address) { return read_msr(address); },
+      payload, [this](std::uint32_t address) { return architecture_->read(address, false); },
       [this](std::uint32_t address, std::uint64_t value) {
         const bool done = architecture_->write(address, value);
         couple_if_needed();
         schedule();
         return done;
       });
-}
-
-std::optional<std::uint64_t> Pmu::read_msr(std::uint32_t address) {
-  const std::optional<std::uint64_t> value = architecture_->peek(address);
-  const std::optional<unsigned> index = architecture_->counter_at(address);
-  if (value && index) {
-    core_.bank.observe(Observation::Kind::counter_read, *index, *value);
-  }
-  return value;
 }
 
 void Pmu::access_pmc(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
@@ -84,7 +75,7 @@ void Pmu::access_pmc(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay)
 unsigned Pmu::peek_msr(tlm::tlm_generic_payload& payload) {
   catch_up(timebase_.now());
   return serve_read_only<std::uint64_t>(
-      payload, [this](std::uint32_t address) { return architecture_->peek(address); });
+      payload, [this](std::uint32_t address) { return architecture_->read(address, true); });
 }
 
 void Pmu::start_work(const Work& work, Cycle at) {
@@ -150,7 +141,7 @@ void Pmu::tick() {
   for (; core_.pmi_requests != 0; --core_.pmi_requests) {
     pmi.pulse();
   }
-  // A tick that changes nothing leaves the sibling alone, or that would report out of turn.
+  // A tick with nothing due must not advance the sibling: its observations would be out of order.
   is_due ? schedule() : set_timer();
 }
 
@@ -205,10 +196,6 @@ void Pmu::exchange_shares() {
 inline void Pmu::set_timer() {
   due_ = architecture_->next_due();
   timer_.set(core_.pmi_requests != 0 ? core_.bank.now() : due_);
-}
-
-std::optional<unsigned> Pmu::counter_at(std::uint32_t address) const {
-  return architecture_->counter_at(address);
 }
 
 CounterView Pmu::view(unsigned index) {

@@ -36,7 +36,7 @@ class Pmu : public sc_core::sc_module {
 
   tlm_utils::passthrough_target_socket<Pmu> msrs{"msrs"};
   tlm_utils::passthrough_target_socket<Pmu> pmcs{"pmcs"};
-  sc_core::sc_port<intel::RecordSink> records{"records"};
+  sc_core::sc_port<intel::DebugStore> records{"records"};
   sc_core::sc_port<WorkFeed, 0, sc_core::SC_ZERO_OR_MORE_BOUND> uncore{"uncore"};
   PulseOutput pmi{"pmi"};
 
@@ -49,7 +49,7 @@ class Pmu : public sc_core::sc_module {
   bool is_busy() const { return timer_.is_set(); }
   // Whether either SMT sibling has ever had a counter that the other's work can move.
   bool is_coupled() const { return coupled_; }
-  // CondChgd is no request for an interrupt.
+  // Whether any status bit is set but CondChgd, which does not ask for an interrupt.
   bool has_status() const { return ((intel_.state.status & ~bit(63)) | amd_.state.status) != 0; }
 
   void start_work(const Work& work, Cycle at);
@@ -58,7 +58,9 @@ class Pmu : public sc_core::sc_module {
   void reschedule(Cycle at);     // after a change of choices
   const CounterBank& bank() const { return core_.bank; }
 
-  std::optional<unsigned> counter_at(std::uint32_t address) const;
+  std::optional<unsigned> counter_at(std::uint32_t msr) const {
+    return architecture_->counter_at(msr);
+  }
   CounterView view(unsigned index);
   TopdownSlots topdown();
   std::optional<std::uint64_t> records_until_threshold(unsigned index) const;
@@ -69,7 +71,6 @@ class Pmu : public sc_core::sc_module {
   void access_msr(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   void access_pmc(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   unsigned peek_msr(tlm::tlm_generic_payload& payload);
-  std::optional<std::uint64_t> read_msr(std::uint32_t address);
 
   void tick();
   void catch_up(Cycle cycle);

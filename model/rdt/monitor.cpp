@@ -53,14 +53,14 @@ std::uint64_t Monitor::read_counter(const Access& by) {
   if (!has_bit(features.events, field(select, 31, 0)) || field(select, 63, 32) >= features.rmids) {
     return kError;
   }
-  const Tag selected = tag(cpu, field(select, 63, 32));
+  const DomainRmid selected = in_domain(cpu, field(select, 63, 32));
   const auto event = static_cast<Event>(field(select, 7, 0));
   if (event == Event::occupancy) {
-    return state.accounts.occupancy(selected, now) / features.bytes_per_unit;
+    return state.rmids.occupancy(selected, now) / features.bytes_per_unit;
   }
-  const auto units = state.accounts.units(selected, event, features.bytes_per_unit);
+  const auto units = state.rmids.units(selected, event, features.bytes_per_unit);
   if (!is_debug) {
-    state.accounts.note_read(selected, event);
+    state.rmids.note_read(selected, event);
   }
   return units ? field(*units, features.width - 1, 0) : kUnavailable;
 }
@@ -77,9 +77,9 @@ bool Monitor::associate(const Access& by, std::uint64_t value) {
   if (field(value, 31, 0) >= by.features.rmids) {
     return false;
   }
-  state.accounts.unload(tag(by.cpu, rmid(by.cpu)), by.now);
+  state.rmids.unload(in_domain(by.cpu, rmid(by.cpu)), by.now);
   state.threads[by.cpu].association = value;
-  state.accounts.load(tag(by.cpu, rmid(by.cpu)), by.now);
+  state.rmids.load(in_domain(by.cpu, rmid(by.cpu)), by.now);
   return true;
 }
 
@@ -113,21 +113,21 @@ Traffic Monitor::traffic(unsigned cpu) {
   return state.threads.at(cpu).traffic;
 }
 
-const Accounts& Monitor::accounts() {
+const RmidTable& Monitor::rmids() {
   if (!state.threads.empty()) {
     catch_up(timebase_.now());
   }
-  return state.accounts;
+  return state.rmids;
 }
 
-Tag Monitor::tag(unsigned cpu, unsigned rmid) const {
+DomainRmid Monitor::in_domain(unsigned cpu, unsigned rmid) const {
   return {cpu / environment_.profile->threads_per_l3, rmid};
 }
 
 void Monitor::allocate() {
   if (state.threads.empty()) {
     state.threads.resize(state.cpus);
-    state.accounts = Accounts(environment_, state.cpus);
+    state.rmids = RmidTable(environment_, state.cpus);
   }
 }
 
@@ -147,7 +147,7 @@ void Monitor::charge(Feed& feed, Cycle until) {
   feed.from += cycles;
   feed.phase += cycles;
   state.threads[feed.cpu].traffic += moved;
-  state.accounts.charge(tag(feed.cpu, rmid(feed.cpu)), moved);
+  state.rmids.charge(in_domain(feed.cpu, rmid(feed.cpu)), moved);
 }
 
 }  // namespace pmusim::model::rdt

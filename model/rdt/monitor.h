@@ -12,8 +12,8 @@
 #include "model/core/pace.h"
 #include "model/core/timebase.h"
 #include "model/core/work_feed.h"
-#include "model/rdt/accounts.h"
 #include "model/rdt/features.h"
+#include "model/rdt/rmid_table.h"
 
 namespace pmusim::model::rdt {
 
@@ -45,7 +45,7 @@ class Monitor : public sc_core::sc_module, public WorkFeed {
     unsigned cpus = 0;
     std::vector<Thread> threads;
     std::vector<Feed> feeds;
-    Accounts accounts;
+    RmidTable rmids;
   };
 
   // Who accesses a register, and when.
@@ -71,7 +71,7 @@ class Monitor : public sc_core::sc_module, public WorkFeed {
   // These are as of the timebase's now().
   std::uint16_t rmid(unsigned cpu) const;
   Traffic traffic(unsigned cpu);
-  const Accounts& accounts();
+  const RmidTable& rmids();
 
  private:
   void access(int cpu, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
@@ -83,7 +83,7 @@ class Monitor : public sc_core::sc_module, public WorkFeed {
   bool select_event(const Access& by, std::uint64_t value);
   bool associate(const Access& by, std::uint64_t value);
 
-  Tag tag(unsigned cpu, unsigned rmid) const;
+  DomainRmid in_domain(unsigned cpu, unsigned rmid) const;
   void allocate();
   void catch_up(Cycle cycle);
   void charge(Feed& feed, Cycle until);

@@ -70,6 +70,10 @@ inline constexpr std::uint32_t kFabricSelect = 0xc0010240;
 inline constexpr std::uint32_t kUmcSelect = 0xc0010800;
 }  // namespace msr
 
+// Without precise distribution on counters 0 and 1, so that a wrap there only arms PEBS.
+inline constexpr const char* kImpreciseLunarLake =
+    "{base: lunarlake, precise-counters: 0x1_00000000}";
+
 inline constexpr std::uint32_t kLvtpc = 0x340;
 inline constexpr std::uint32_t kLvtNmi = 0x400;
 inline constexpr std::uint32_t kLvtMasked = 0x10000;
@@ -211,7 +215,7 @@ class Bench : public Memory, public Observer {
 
 class BenchTest : public testing::Test, public Bench {
  protected:
-  BenchTest() { power_on("lunarlake"); }
+  BenchTest() { power_on(kImpreciseLunarLake); }
 };
 
 }  // namespace pmusim::model

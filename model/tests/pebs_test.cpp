@@ -125,7 +125,7 @@ TEST_F(Pebs, TheThresholdInterrupts) {
 
 TEST_F(Pebs, WhichRecordsPastTheThresholdInterruptIsAChoice) {
   const auto thresholds_with = [this](const char* rule) {
-    power_on("lunarlake");
+    power_on(kImpreciseLunarLake);
     choose("threshold-pmi", rule);
     set_up_buffer(0x4000, 32);
     program_pebs(0, kLoads | kOn, 1);
@@ -212,7 +212,7 @@ TEST_F(Pebs, TheReloadOverwritesWhatWasCountedDuringTheDelay) {
 
 TEST_F(Pebs, WhatStoppingDoesToATriggeredAssistIsAChoice) {
   const auto records_with = [this](const char* rule) {
-    power_on("lunarlake");
+    power_on(kImpreciseLunarLake);
     choose("assist-when-stopped", rule);
     set_up_buffer(0x4000, 32);
     trigger_with_delay();
@@ -240,7 +240,7 @@ TEST_F(Pebs, WhetherArmingSurvivesEachWriteIsAChoice) {
         Case{"armed-after-pebs-off", msr::kPebsEnable, 0}}) {
     for (const bool survives : {true, false}) {
       choices = {};
-      power_on("lunarlake");
+      power_on(kImpreciseLunarLake);
       choose(each.choice, survives ? "survives" : "disarms");
       set_up_buffer(0x4000, 0x3000);
       program_pebs(0, kLoads | kOn, 2);

@@ -11,34 +11,35 @@
 namespace pmusim::model::rdt {
 
 // An RMID in one L3 domain.
-struct Tag {
+struct DomainRmid {
   unsigned domain = 0;
   unsigned rmid = 0;
 
-  auto operator<=>(const Tag&) const = default;
+  auto operator<=>(const DomainRmid&) const = default;
 };
 
 // What has been charged to each RMID. Only one that a CPU has loaded takes any room.
-class Accounts {
+class RmidTable {
  public:
-  Accounts() = default;
+  RmidTable() = default;
   // Every CPU starts with RMID 0.
-  Accounts(const Environment& environment, unsigned cpus);
+  RmidTable(const Environment& environment, unsigned cpus);
 
-  void load(Tag tag, Cycle now);
-  void unload(Tag tag, Cycle now);
-  void charge(Tag tag, const Traffic& traffic);
+  void load(DomainRmid id, Cycle now);
+  void unload(DomainRmid id, Cycle now);
+  void charge(DomainRmid id, const Traffic& traffic);
   void restart_drains(Cycle now);  // before their speed changes
 
-  Traffic traffic(Tag tag) const;
-  std::uint64_t occupancy(Tag tag, Cycle now) const;
+  Traffic traffic(DomainRmid id) const;
+  std::uint64_t occupancy(DomainRmid id, Cycle now) const;
   // A bandwidth counter before it is cut to its width, or nullopt if it is unavailable.
-  std::optional<std::uint64_t> units(Tag tag, Event event, std::uint64_t bytes_per_unit) const;
-  void note_read(Tag tag, Event event);
+  std::optional<std::uint64_t> units(DomainRmid id, Event event,
+                                     std::uint64_t bytes_per_unit) const;
+  void note_read(DomainRmid id, Event event);
 
  private:
-  struct Account {
-    Tag tag;
+  struct Entry {
+    DomainRmid id;
     std::uint16_t holders = 0;  // CPUs that have it loaded
     std::uint8_t unread = 0;    // bit n: event n has not been read since the restart
     bool tracked = false;
@@ -47,18 +48,18 @@ class Accounts {
     Traffic at_restart;
     std::uint64_t occupancy = 0;  // without holders, as it was at `draining_since`
     Cycle draining_since = 0;
-    std::uint64_t release = 0;  // orders the accounts by when they were last unloaded
+    std::uint64_t release = 0;  // orders the entries by when they were last unloaded
   };
 
-  std::size_t position(Tag tag) const;
-  const Account* find(Tag tag) const;
-  std::uint64_t level(const Account& account, Cycle now) const;
+  std::size_t position(DomainRmid id) const;
+  const Entry* find(DomainRmid id) const;
+  std::uint64_t level(const Entry& entry, Cycle now) const;
   unsigned pool_size() const;
   void make_room(unsigned domain);
 
   const Environment* environment_ = nullptr;
   std::uint64_t releases_ = 0;
-  std::vector<Account> accounts_;  // by tag
+  std::vector<Entry> entries_;  // by id
 };
 
 }  // namespace pmusim::model::rdt
