@@ -239,7 +239,7 @@ class ImageBuild {
     for (std::size_t i = 0; i < units.size(); ++i) {
       (lies_under(units[i].source, kResctrlFolder) ? added : shared).push_back(objects[i].file);
     }
-    std::vector<fs::path> files = make_way(std::move(shared), added, scratch);
+    std::vector<fs::path> files = rename_replaced(std::move(shared), added, scratch);
     files.insert(files.end(), added.begin(), added.end());
     return files;
   }
@@ -294,7 +294,7 @@ class ImageBuild {
     write_file(fresh / "reach", survey.reach().text());
     const fs::path runtime = cache_ / "runtimes" / toolchain::fingerprint();
     fs::create_directories(runtime);
-    const std::optional<Hold> runtime_hold = Hold::shared(runtime);
+    const std::optional<DirLock> runtime_hold = DirLock::shared(runtime);
     const toolchain::LinkRequest link{.objects = files_to_link(units, objects, scratch.path()),
                                       .sections = std::string(recipe_.sections),
                                       .cache = runtime,

@@ -49,7 +49,7 @@ bool suits_kbuild(const std::string& path) {
 }
 
 void remove_if_idle(const fs::path& entry) {
-  if (const auto hold = Hold::if_idle(entry)) {
+  if (const auto hold = DirLock::if_idle(entry)) {
     // Renamed first, so that a kill leaves no half entry under its real name.
     fs::path doomed = entry;
     std::error_code error;
@@ -81,17 +81,12 @@ fs::path cache_directory() {
   throw BuildError("there is no place for the cache: set PMUSIM_CACHE or HOME");
 }
 
-Hold::Hold(const fs::path& directory)
-    : descriptor_(open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {}
+DirLock::DirLock(const fs::path& directory)
+    : directory_(std::make_unique<Descriptor>(
+          open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC))) {}
 
-Hold::~Hold() {
-  if (descriptor_ >= 0) {
-    close(descriptor_);
-  }
-}
-
-bool Hold::lock(int operation, const fs::path& directory) const {
-  while (flock(descriptor_, operation) != 0) {
+bool DirLock::lock(int operation, const fs::path& directory) const {
+  while (flock(directory_->number(), operation) != 0) {
     if (errno == EWOULDBLOCK) {
       return false;
     }
@@ -103,27 +98,28 @@ bool Hold::lock(int operation, const fs::path& directory) const {
 }
 
 // A directory can be pruned between being opened and being locked.
-bool Hold::is_still(const fs::path& directory) const {
+bool DirLock::is_still(const fs::path& directory) const {
   struct stat held = {};
   struct stat named = {};
-  return fstat(descriptor_, &held) == 0 && stat(directory.c_str(), &named) == 0 &&
+  return fstat(directory_->number(), &held) == 0 && stat(directory.c_str(), &named) == 0 &&
          held.st_ino == named.st_ino;
 }
 
-std::optional<Hold> Hold::shared(const fs::path& directory) {
-  Hold hold(directory);
-  if (hold.descriptor_ < 0 || !hold.lock(LOCK_SH, directory) || !hold.is_still(directory)) {
+std::optional<DirLock> DirLock::shared(const fs::path& directory) {
+  DirLock hold(directory);
+  if (!hold.directory_->is_open() || !hold.lock(LOCK_SH, directory) || !hold.is_still(directory)) {
     return std::nullopt;
   }
-  futimens(hold.descriptor_, nullptr);  // fails in a read-only cache, which still serves hits
+  futimens(hold.directory_->number(),
+           nullptr);  // fails in a read-only cache, which still serves hits
   return hold;
 }
 
-Hold Hold::exclusive(const fs::path& directory, const std::function<void()>& on_wait) {
+DirLock DirLock::exclusive(const fs::path& directory, const std::function<void()>& on_wait) {
   bool has_waited = false;
   while (true) {
-    Hold hold(created(directory));
-    if (hold.descriptor_ < 0) {
+    DirLock hold(created(directory));
+    if (!hold.directory_->is_open()) {
       throw_errno("cannot open", directory);
     }
     if (!hold.lock(LOCK_EX | LOCK_NB, directory)) {
@@ -133,15 +129,15 @@ Hold Hold::exclusive(const fs::path& directory, const std::function<void()>& on_
       hold.lock(LOCK_EX, directory);
     }
     if (hold.is_still(directory)) {
-      futimens(hold.descriptor_, nullptr);
+      futimens(hold.directory_->number(), nullptr);
       return hold;
     }
   }
 }
 
-std::optional<Hold> Hold::if_idle(const fs::path& directory) {
-  Hold hold(directory);
-  if (hold.descriptor_ < 0 || !hold.lock(LOCK_EX | LOCK_NB, directory) ||
+std::optional<DirLock> DirLock::if_idle(const fs::path& directory) {
+  DirLock hold(directory);
+  if (!hold.directory_->is_open() || !hold.lock(LOCK_EX | LOCK_NB, directory) ||
       !hold.is_still(directory)) {
     return std::nullopt;
   }
@@ -150,8 +146,8 @@ std::optional<Hold> Hold::if_idle(const fs::path& directory) {
 
 bool hold_until_exit(const fs::path& directory) {
   static std::mutex mutex;
-  static std::map<fs::path, Hold> holds;
-  std::optional<Hold> hold = Hold::shared(directory);
+  static std::map<fs::path, DirLock> holds;
+  std::optional<DirLock> hold = DirLock::shared(directory);
   if (!hold) {
     return false;
   }
@@ -161,7 +157,7 @@ bool hold_until_exit(const fs::path& directory) {
 }
 
 Scratch::Scratch(const fs::path& cache)
-    : directory_(created(cache / "scratch")), hold_(Hold::shared(directory_.path())) {}
+    : directory_(created(cache / "scratch")), hold_(DirLock::shared(directory_.path())) {}
 
 void publish(const fs::path& finished, const fs::path& entry) {
   fs::create_directories(entry.parent_path());

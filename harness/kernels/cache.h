@@ -3,10 +3,12 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <utility>
 
+#include "harness/support/descriptor.h"
 #include "harness/support/error.h"
 #include "harness/support/files.h"
 
@@ -14,29 +16,22 @@ namespace pmusim::kernels {
 
 // A lock on a directory. It keeps the directory from being pruned, marks it as just used, and
 // ends with the process however that ends.
-class Hold {
+class DirLock {
  public:
   // Nothing if the directory does not exist.
-  static std::optional<Hold> shared(const std::filesystem::path& directory);
+  static std::optional<DirLock> shared(const std::filesystem::path& directory);
   // Creates the directory if need be. Calls `on_wait` once if another holder is in the way.
-  static Hold exclusive(const std::filesystem::path& directory,
-                        const std::function<void()>& on_wait);
+  static DirLock exclusive(const std::filesystem::path& directory,
+                           const std::function<void()>& on_wait);
   // Nothing if the directory is gone or held. Does not mark it as used.
-  static std::optional<Hold> if_idle(const std::filesystem::path& directory);
-
-  Hold(Hold&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
-  Hold& operator=(Hold&& other) noexcept {
-    std::swap(descriptor_, other.descriptor_);
-    return *this;
-  }
-  ~Hold();
+  static std::optional<DirLock> if_idle(const std::filesystem::path& directory);
 
  private:
-  explicit Hold(const std::filesystem::path& directory);
+  explicit DirLock(const std::filesystem::path& directory);
   bool lock(int operation, const std::filesystem::path& directory) const;
   bool is_still(const std::filesystem::path& directory) const;
 
-  int descriptor_;
+  std::unique_ptr<Descriptor> directory_;
 };
 
 // Holds a directory for as long as this process runs. False if it does not exist.
@@ -51,7 +46,7 @@ class Scratch {
 
  private:
   TemporaryDirectory directory_;
-  std::optional<Hold> hold_;
+  std::optional<DirLock> hold_;
 };
 
 // Makes a finished directory a cache entry, unless another process has just done the same.

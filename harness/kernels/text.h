@@ -1,11 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
+#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "harness/support/strings.h"
 
+// Small helpers for the text and paths of a kernel tree.
 namespace pmusim::kernels {
 
 // Each record ends with the terminator, which the last may lack.
@@ -44,6 +47,23 @@ inline std::string_view base_name(std::string_view path) {
 
 inline bool lies_under(std::string_view path, std::string_view folder) {
   return path.size() > folder.size() && path[folder.size()] == '/' && path.starts_with(folder);
+}
+
+bool lies_under_any(std::string_view path, const auto& folders) {
+  return std::ranges::any_of(folders, [&](auto folder) { return lies_under(path, folder); });
+}
+
+bool ends_with_any(std::string_view name, const auto& suffixes) {
+  return std::ranges::any_of(suffixes, [&](auto suffix) { return name.ends_with(suffix); });
+}
+
+// Nothing unless the whole text is one decimal number.
+template <typename Number>
+std::optional<Number> as_number(std::string_view text) {
+  Number number = 0;
+  const auto parsed = std::from_chars(text.begin(), text.end(), number);
+  return parsed.ec == std::errc() && parsed.ptr == text.end() ? std::optional(number)
+                                                              : std::nullopt;
 }
 
 template <typename Range>

@@ -64,6 +64,16 @@ Command isolated_command(std::vector<std::string> arguments,
   return command;
 }
 
+Command git_command(const std::filesystem::path& repository, std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), "git");
+  Command command = isolated_command(std::move(arguments), repository);
+  // The user's configuration says which repositories of other owners are safe.
+  command.environment.erase("HOME");
+  command.environment.erase("XDG_CONFIG_HOME");
+  command.environment["GIT_NO_LAZY_FETCH"] = "1";  // a partial clone would write to itself
+  return command;
+}
+
 std::string run_or_throw(const Command& command, const std::string& failure) {
   CommandResult result = run_command(command);
   check_for_shortage(command.arguments.front(), result);

@@ -8,6 +8,7 @@
 #include "harness/support/process.h"
 #include "harness/support/sandbox.h"
 
+// Runs the programs that fetch, patch and build a kernel.
 namespace pmusim::kernels {
 
 using Progress = std::function<void(const std::string& line)>;
@@ -19,6 +20,7 @@ void require_programs(const std::vector<std::string>& programs, const std::strin
 // variables from there, so only a list of what to keep can be complete.
 Command isolated_command(std::vector<std::string> arguments,
                          const std::filesystem::path& directory);
+Command git_command(const std::filesystem::path& repository, std::vector<std::string> arguments);
 
 // Returns the standard output. On failure, throws BuildError with `failure` and the tool's words.
 std::string run_or_throw(const Command& command, const std::string& failure);

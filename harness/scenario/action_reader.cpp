@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "harness/scenario/expect_reader.h"
 #include "harness/scenario/limits.h"
-#include "harness/scenario/probe_reader.h"
 #include "harness/scenario/values.h"
 #include "harness/scenario/vocabulary.h"
 #include "harness/scenario/word_table.h"
@@ -59,7 +57,7 @@ Step::Action read_hotplug(const Node& value, const References& references) {
 }
 
 Step::Action read_period(const Node& value, const References& references) {
-  if (entries_of(value, "'period'").keys.size() > 1) {
+  if (some_entries_of(value, "'period'").size() > 1) {
     throw InputError(value.keys[1].place, "'period' takes one event; use a step for each");
   }
   return step::Ioctl{references.events.require(value.keys[0]), PERF_EVENT_IOC_PERIOD,
@@ -88,8 +86,8 @@ void read_ioctl_argument(step::Ioctl& ioctl, const Node& argument, const Referen
 }
 
 Step::Action read_ioctl(const Node& value, const References& references) {
-  const Node* argument = entries_of(value, "'ioctl'").find("arg");
-  if (value.keys.size() != (argument != nullptr ? 2U : 1U)) {
+  const Node* argument = value.find("arg");
+  if (some_entries_of(value, "'ioctl'").size() != (argument != nullptr ? 2U : 1U)) {
     throw InputError(value.place, "expected {EVENT: NAME} or {EVENT: NAME, arg: VALUE}");
   }
   const std::size_t index = argument == value.items.data() ? 1 : 0;
@@ -113,9 +111,7 @@ Step::Action read_tick(const Node& value, const References& /*references*/) {
 
 Step::Action read_set(const Node& value, const References& /*references*/) {
   step::Set set;
-  entries_of(value, "'set'");
-  for (std::size_t i = 0; i < value.keys.size(); ++i) {
-    const Node& key = value.keys[i];
+  for (const auto& [key, item] : some_entries_of(value, "'set'")) {
     const std::size_t dot = text_of(key, "a setting").text.find('.');
     if (dot == std::string::npos || dot + 1 == key.text.size()) {
       throw InputError(
@@ -123,7 +119,7 @@ Step::Action read_set(const Node& value, const References& /*references*/) {
           "expected sysctl.NAME, sysfs.PATH or hardware.CHOICE, but found " + in_quotes(key.text));
     }
     const auto space = require_word(kSettingSpaces, text_within(key, 0, dot), "kind of setting");
-    const Text text{value.items[i].scalar(in_quotes(key.text)), value.items[i].place};
+    const Text text{item.scalar(in_quotes(key.text)), item.place};
     set.entries.push_back({space.value, {text_within(key, dot + 1), text}});
   }
   return set;
@@ -144,10 +140,8 @@ Step::Action read_recycle_rmid(const Node& value, const References& references) 
 
 Step::Action read_count(const Node& value, const References& references) {
   step::Count count;
-  entries_of(value, "'count'");
-  for (std::size_t i = 0; i < value.keys.size(); ++i) {
-    count.entries.push_back(
-        {references.events.require(value.keys[i]), duration_of(value.items[i])});
+  for (const auto& [key, item] : some_entries_of(value, "'count'")) {
+    count.entries.push_back({references.events.require(key), duration_of(item)});
   }
   return count;
 }
@@ -184,10 +178,8 @@ Step::Action read_nmi(const Node& value, const References& /*references*/) {
 
 Step::Action read_wrmsr(const Node& value, const References& /*references*/) {
   step::WriteRegisters write;
-  entries_of(value, "'wrmsr'");
-  for (std::size_t i = 0; i < value.keys.size(); ++i) {
-    write.entries.push_back(
-        {text_of(value.keys[i], "a register's name"), number_of(value.items[i])});
+  for (const auto& [key, item] : some_entries_of(value, "'wrmsr'")) {
+    write.entries.push_back({text_of(key, "a register's name"), number_of(item)});
   }
   return write;
 }

@@ -58,13 +58,12 @@ void read_ring(Event& event, const Node& keys) {
 }
 
 void read_overrides(Event& event, const Node& attr) {
-  attr.filled_map("'attr'");
-  for (std::size_t i = 0; i < attr.keys.size(); ++i) {
-    const Text field = text_of(attr.keys[i], "an attr field");
+  for (const auto& [key, item] : entries_of(attr, "'attr'")) {
+    const Text field = text_of(key, "an attr field");
     if (field.text == "disabled") {
       throw InputError(field.place, "say 'start: disabled' instead of setting this field");
     }
-    const std::uint64_t value = number_or_truth(text_of(attr.items[i], in_quotes(field.text)));
+    const std::uint64_t value = number_or_truth(text_of(item, in_quotes(field.text)));
     set_attribute(event.attributes, field, value);
     event.overrides.push_back({field, value});
   }

@@ -6,7 +6,6 @@
 #include <cctype>
 
 #include "harness/scenario/event_terms.h"
-#include "harness/scenario/event_topdown.h"
 #include "harness/scenario/limits.h"
 #include "harness/support/number.h"
 #include "harness/support/strings.h"

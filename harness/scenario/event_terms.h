@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "harness/scenario/event.h"
 
@@ -23,5 +25,10 @@ inline constexpr std::string_view kModifiers = "ukhGHIpPSDWebRX";
 // A group's modifiers go to each of its events, after the event's own.
 enum class ModifierTarget { event, group_member };
 void apply_modifiers(Event& event, const Text& letters, ModifierTarget target);
+
+// The kernel takes a topdown metric only in a group that `slots` leads. Like the perf tool, this
+// gathers the metrics that have no slots in their group, adds a slots event if there is none, and
+// puts slots first. An event with the X modifier keeps its place.
+void regroup_topdown(std::vector<Event>& events, std::span<const Text> core_types);
 
 }  // namespace pmusim

@@ -1,4 +1,4 @@
-#include "harness/scenario/event_topdown.h"
+#include "harness/scenario/event_terms.h"
 
 #include <algorithm>
 #include <utility>

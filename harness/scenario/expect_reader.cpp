@@ -1,10 +1,9 @@
-#include "harness/scenario/expect_reader.h"
+#include "harness/scenario/action_reader.h"
 
 #include <algorithm>
 #include <array>
 #include <limits>
 
-#include "harness/scenario/probe_reader.h"
 #include "harness/scenario/values.h"
 #include "harness/scenario/vocabulary.h"
 #include "harness/scenario/word_table.h"
@@ -143,20 +142,19 @@ void read_bounds_or_text(Expectation& entry, const Node& value) {
 
 Step::Action read_expect(const Node& node, const References& references) {
   step::Expect expect;
-  entries_of(node, "'expect'");
-  for (std::size_t i = 0; i < node.keys.size(); ++i) {
+  for (const auto& [key, item] : some_entries_of(node, "'expect'")) {
     Expectation entry{Subject::count};
-    entry.key = text_of(node.keys[i], "what to expect");
-    read_subject(entry, node.keys[i], references.events);
+    entry.key = text_of(key, "what to expect");
+    read_subject(entry, key, references.events);
     if (entry.subject == Subject::page) {
       entry.page_field = find_page_field(entry.detail);
     }
     read_probed_place(entry);
-    entry.spelling = node.items[i].scalar(in_quotes(entry.key.text));
+    entry.spelling = item.scalar(in_quotes(entry.key.text));
     if (entry.subject == Subject::sysfs || entry.subject == Subject::sysctl) {
-      read_bounds_or_text(entry, node.items[i]);
+      read_bounds_or_text(entry, item);
     } else {
-      read_bounds(entry, node.items[i]);
+      read_bounds(entry, item);
     }
     expect.entries.push_back(std::move(entry));
   }

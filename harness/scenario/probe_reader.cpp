@@ -1,4 +1,4 @@
-#include "harness/scenario/probe_reader.h"
+#include "harness/scenario/action_reader.h"
 
 #include <fmt/core.h>
 
@@ -67,21 +67,18 @@ Step::Action read_rdpmc(const Node& value, const References& references) {
 
 Step::Action read_apic(const Node& value, const References& /*references*/) {
   step::Probe probe{step::Probe::Kind::write_apic};
-  entries_of(value, "'apic'");
-  for (std::size_t i = 0; i < value.keys.size(); ++i) {
-    const Text name = text_of(value.keys[i], "a register's name");
-    probe.entries.push_back(
-        {name, apic_offset(name), narrow_number(text_of(value.items[i], "a number"))});
+  for (const auto& [key, item] : some_entries_of(value, "'apic'")) {
+    const Text name = text_of(key, "a register's name");
+    probe.entries.push_back({name, apic_offset(name), narrow_number(text_of(item, "a number"))});
   }
   return probe;
 }
 
 Step::Action read_poke(const Node& value, const References& /*references*/) {
   step::Probe probe{step::Probe::Kind::poke};
-  entries_of(value, "'poke'");
-  for (std::size_t i = 0; i < value.keys.size(); ++i) {
-    const Text address = text_of(value.keys[i], "an address");
-    probe.entries.push_back({address, scratch_address(address), number_of(value.items[i])});
+  for (const auto& [key, item] : some_entries_of(value, "'poke'")) {
+    const Text address = text_of(key, "an address");
+    probe.entries.push_back({address, scratch_address(address), number_of(item)});
   }
   return probe;
 }

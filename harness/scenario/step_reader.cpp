@@ -68,17 +68,6 @@ void read_cpu_field(Step& result, const Node& offset) {
   call->cpu_field = find_page_field({std::to_string(number_of(offset)), offset.place}).offset;
 }
 
-std::optional<EventIndex> only_event_of(const Step& subject) {
-  return std::visit(
-      [](const auto& action) -> std::optional<EventIndex> {
-        if constexpr (requires { action.event; }) {
-          return action.event;
-        }
-        return std::nullopt;
-      },
-      subject.action);
-}
-
 class StepReader {
  public:
   StepReader(const Scenario& scenario, const References& references)
@@ -161,16 +150,13 @@ class StepReader {
     }
     around.is_concurrent = around.in_lane = true;
     step::Parallel parallel;
-    entries_of(value, "'parallel'");
-    for (std::size_t i = 0; i < value.keys.size(); ++i) {
-      const unsigned cpu = references_.cpu(value.keys[i]);
-      if (std::any_of(parallel.lanes.begin(), parallel.lanes.end(),
-                      [&](const step::Parallel::Lane& lane) { return lane.cpu == cpu; })) {
-        throw InputError(value.keys[i].place, fmt::format("CPU {} has two lists of steps", cpu));
+    for (const auto& [number, steps] : some_entries_of(value, "'parallel'")) {
+      const unsigned cpu = references_.cpu(number);
+      if (std::ranges::count(parallel.lanes, cpu, &step::Parallel::Lane::cpu) != 0) {
+        throw InputError(number.place, fmt::format("CPU {} has two lists of steps", cpu));
       }
       around.cpu = cpu;
-      parallel.lanes.push_back(
-          {cpu, read_list(value.items[i].list("a CPU's steps").items, around)});
+      parallel.lanes.push_back({cpu, read_list(steps.list("a CPU's steps").items, around)});
     }
     return parallel;
   }
@@ -198,7 +184,8 @@ class StepReader {
     if (subject.cpu || scenario_.cpu_count == 1) {
       return subject.cpu.value_or(0);
     }
-    const auto event = only_event_of(subject);
+    const auto event =
+        subject.is_any_of<step::Count, step::Run>() ? std::nullopt : subject_of(subject);
     return event && !scenario_.events[*event].task ? scenario_.events[*event].cpu : std::nullopt;
   }
 

@@ -34,11 +34,20 @@ const Node* find_given(const Node& map, std::string_view key) {
   return value != nullptr && value->kind != Node::Kind::null ? value : nullptr;
 }
 
-const Node& entries_of(const Node& node, std::string_view what) {
-  if (node.filled_map(what).keys.empty()) {
-    throw InputError(node.place, fmt::format("{} needs at least one entry", what));
+Entries entries_of(const Node& map, std::string_view what) {
+  Entries entries;
+  for (const Node& key : map.filled_map(what).keys) {
+    entries.emplace_back(key, map.items[entries.size()]);
   }
-  return node;
+  return entries;
+}
+
+Entries some_entries_of(const Node& map, std::string_view what) {
+  Entries entries = entries_of(map, what);
+  if (entries.empty()) {
+    throw InputError(map.place, fmt::format("{} needs at least one entry", what));
+  }
+  return entries;
 }
 
 std::uint64_t positive_number(const Text& text, std::string_view what) {

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "harness/scenario/text.h"
 #include "harness/support/document.h"
@@ -23,8 +25,11 @@ std::span<const Node> one_or_list(const Node& node);
 // The key's value, unless the key is missing or has none.
 const Node* find_given(const Node& map, std::string_view key);
 
-// A map with at least one entry, and a value in each.
-const Node& entries_of(const Node& node, std::string_view what);
+using Entries = std::vector<std::pair<const Node&, const Node&>>;  // keys and their values
+
+// Of a map with a value for each key. The second also demands at least one entry.
+Entries entries_of(const Node& map, std::string_view what);
+Entries some_entries_of(const Node& map, std::string_view what);
 
 std::uint64_t positive_number(const Text& text, std::string_view what);
 

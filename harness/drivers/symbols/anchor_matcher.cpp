@@ -46,7 +46,7 @@ struct AnchorMatcher::Activation {
   // The block of the last mark, its frame's depth, and the starts in it that are yet to be reached.
   symbols::Range block;
   std::size_t depth = 0;
-  std::vector<const symbols::Cue*> ahead;
+  std::vector<const symbols::Crossing*> ahead;
 
   std::vector<int> pass_keys;  // by depth, of the latest boundary in that frame
   std::vector<Pass> open;
@@ -109,25 +109,25 @@ bool AnchorMatcher::arrives_at_end_of(unsigned activation) {
 }
 
 void AnchorMatcher::enter_block(Activation& activation, const Visit& visit) {
-  const auto block = plan_->schedule.blocks.find(visit.stack.front());
-  if (block == plan_->schedule.blocks.end()) {
+  const auto block = plan_->marked.blocks.find(visit.stack.front());
+  if (block == plan_->marked.blocks.end()) {
     return;  // another anchor's mark
   }
   activation.block = block->second.range;
   activation.depth = visit.stack.size();
   activation.pass_keys.resize(activation.depth + 1);
   int& key = activation.pass_keys.back();
-  for (const symbols::Cue& cue : block->second.cues) {
-    if (!cue.region) {
+  for (const symbols::Crossing& crossing : block->second.crossings) {
+    if (!crossing.region) {
       key = 0;
       continue;
     }
-    const symbols::Region& region = plan_->schedule.regions[*cue.region];
+    const symbols::Region& region = plan_->marked.regions[*crossing.region];
     const bool is_same_pass = std::exchange(key, region.pass_key) == region.pass_key && key != 0;
     if (!is_same_pass && (region.trampoline == 0 || plan_->leads_to_callee(region.trampoline)) &&
         (!region.needs_caller || plan_->is_in_function(visit.stack.subspan(1))) &&
         !(region.is_namesake && plan_->is_part_of_callee(visit.stack, region))) {
-      activation.ahead.push_back(&cue);
+      activation.ahead.push_back(&crossing);
     }
   }
 }
@@ -135,11 +135,11 @@ void AnchorMatcher::enter_block(Activation& activation, const Visit& visit) {
 void AnchorMatcher::start_passes(Activation& activation, const Visit* visit) {
   const bool in_block = visit != nullptr && visit->kind != Visit::Kind::mark &&
                         activation.block.contains(visit->stack.front());
-  std::erase_if(activation.ahead, [&](const symbols::Cue* cue) {
-    if (in_block && visit->stack.front() < cue->due) {
+  std::erase_if(activation.ahead, [&](const symbols::Crossing* crossing) {
+    if (in_block && visit->stack.front() < crossing->due) {
       return false;
     }
-    start_pass(activation, *cue->region);
+    start_pass(activation, *crossing->region);
     return true;
   });
 }
@@ -163,7 +163,7 @@ void AnchorMatcher::start_pass(Activation& activation, std::size_t region) {
 
 void AnchorMatcher::end_passes(Activation& activation, const Visit* visit) {
   std::erase_if(activation.open, [&](const Activation::Pass& pass) {
-    if (visit != nullptr && runs(*visit, pass.depth, plan_->schedule.extents[pass.region])) {
+    if (visit != nullptr && runs(*visit, pass.depth, plan_->marked.extents[pass.region])) {
       return false;
     }
     count_pass(activation);
@@ -173,7 +173,7 @@ void AnchorMatcher::end_passes(Activation& activation, const Visit* visit) {
 
 void AnchorMatcher::count_access(Activation& activation, const Visit& visit) {
   for (Activation::Pass& pass : activation.open) {
-    if (runs(visit, pass.depth, plan_->schedule.regions[pass.region].code) &&
+    if (runs(visit, pass.depth, plan_->marked.regions[pass.region].code) &&
         ++pass.accesses == plan_->anchor.number) {
       count_pass(activation);
     }

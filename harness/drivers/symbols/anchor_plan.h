@@ -8,7 +8,7 @@
 
 #include "harness/drivers/symbols/anchor_matcher.h"
 #include "harness/drivers/symbols/driver_code.h"
-#include "harness/drivers/symbols/schedule.h"
+#include "harness/drivers/symbols/marked_regions.h"
 
 namespace pmusim {
 
@@ -26,7 +26,7 @@ struct ResolvedAnchor::Plan {
   std::vector<std::uint32_t> msrs;
   const DebugInfo& debug_info;
   symbols::DriverCode code;
-  symbols::Schedule schedule;
+  symbols::MarkedRegions marked;
   std::vector<Address> marks;
   std::string why_absent;
   std::unordered_map<Address, bool> in_function;

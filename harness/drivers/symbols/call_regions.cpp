@@ -1,4 +1,4 @@
-#include "harness/drivers/symbols/call_regions.h"
+#include "harness/drivers/symbols/regions.h"
 
 #include <functional>
 #include <set>
@@ -57,10 +57,7 @@ std::set<Address> entries_of(const Scope& scope, std::set<Address> copied) {
   if (scope.entry) {
     copied.insert(*scope.entry);
   } else if (copied.empty() && !scope.ranges.empty()) {
-    const auto lowest =
-        std::min_element(scope.ranges.begin(), scope.ranges.end(),
-                         [](const Range& a, const Range& b) { return a.begin < b.begin; });
-    copied.insert(lowest->begin);
+    copied.insert(std::ranges::min(scope.ranges, {}, &Range::begin).begin);
   }
   return copied;
 }
@@ -146,8 +143,7 @@ void add_service_call_regions(const DriverCode& code, std::string_view name,
   const auto is_wanted_service = [&](const Symbol& symbol) {
     return symbol.function() == name && !code.block_at(symbol.range.begin);
   };
-  const std::vector<Symbol>& symbols = code.program().symbols();
-  const bool is_service = std::any_of(symbols.begin(), symbols.end(), is_wanted_service);
+  const bool is_service = std::ranges::any_of(code.program().symbols(), is_wanted_service);
   const bool is_function = !found.regions.empty();
   for (const Address mark : code.image().marks()) {
     const Address call = mark - DriverCode::kCallSize;

@@ -1,7 +1,6 @@
 #include "harness/drivers/symbols/debug_info.h"
 
 #include <optional>
-#include <unordered_map>
 
 #include "harness/drivers/symbols/program.h"
 
@@ -46,31 +45,23 @@ bool is_outside_headers(const SourceFrame& frame) {
 
 }  // namespace
 
-struct DebugInfo::Session {
-  std::filesystem::path elf;
-  std::filesystem::path sources;
-  std::optional<symbols::Program> program;
-  std::unordered_map<Address, std::vector<SourceFrame>> frames;
-};
-
 DebugInfo::DebugInfo(std::filesystem::path elf, std::filesystem::path sources,
                      std::filesystem::path anchor_sources)
-    : anchor_lines_(std::move(anchor_sources), sources), session_(std::make_unique<Session>()) {
-  session_->elf = std::move(elf);
-  session_->sources = std::move(sources);
-}
+    : anchor_lines_(std::move(anchor_sources), sources),
+      elf_(std::move(elf)),
+      sources_(std::move(sources)) {}
 
 DebugInfo::~DebugInfo() = default;
 
 symbols::Program& DebugInfo::program() const {
-  if (!session_->program) {
-    session_->program.emplace(session_->elf, session_->sources);
+  if (!program_) {
+    program_ = std::make_unique<symbols::Program>(elf_, sources_);
   }
-  return *session_->program;
+  return *program_;
 }
 
 const std::vector<SourceFrame>& DebugInfo::frames_at(Address ip) const {
-  std::vector<SourceFrame>& frames = session_->frames[ip];
+  std::vector<SourceFrame>& frames = frames_[ip];
   if (frames.empty()) {
     frames = read_frames(program(), ip);
   }

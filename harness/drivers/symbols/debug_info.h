@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "harness/drivers/image/image.h"
@@ -42,9 +43,11 @@ class DebugInfo {
   const AnchorLines& anchor_lines() const { return anchor_lines_; }
 
  private:
-  struct Session;
   AnchorLines anchor_lines_;
-  std::unique_ptr<Session> session_;
+  std::filesystem::path elf_;
+  std::filesystem::path sources_;
+  mutable std::unique_ptr<symbols::Program> program_;
+  mutable std::unordered_map<Address, std::vector<SourceFrame>> frames_;
 };
 
 }  // namespace pmusim

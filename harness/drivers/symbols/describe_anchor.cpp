@@ -21,26 +21,17 @@ std::string shortest_unique_suffix(symbols::Program& program, const std::string&
 
 // "before: rdpmc"; empty if only a line can name the visit.
 std::string describe_instruction(const Visit& visit, const MsrNamer& msr_name) {
-  const auto with_register = [&](std::string_view side, std::string_view instruction) {
-    const std::string name = msr_name(visit.msr);
-    return name.empty() ? name : fmt::format("{}: \"{} {}\"", side, instruction, name);
-  };
-  switch (visit.kind) {
-    case Visit::Kind::before_rdpmc:
-      return "before: rdpmc";
-    case Visit::Kind::after_rdpmc:
-      return "after: rdpmc";
-    case Visit::Kind::before_rdmsr:
-      return with_register("before", "rdmsr");
-    case Visit::Kind::after_rdmsr:
-      return with_register("after", "rdmsr");
-    case Visit::Kind::before_wrmsr:
-      return with_register("before", "wrmsr");
-    case Visit::Kind::after_wrmsr:
-      return with_register("after", "wrmsr");
-    default:
-      return {};
+  using enum Visit::Kind;
+  const Visit::Kind kind = visit.kind;
+  const bool is_after = kind == after_rdpmc || kind == after_rdmsr || kind == after_wrmsr;
+  const std::string_view side = is_after ? "after" : "before";
+  if (kind == before_rdpmc || kind == after_rdpmc) {
+    return fmt::format("{}: rdpmc", side);
   }
+  const bool reads = kind == before_rdmsr || kind == after_rdmsr;
+  const std::string name =
+      reads || kind == before_wrmsr || kind == after_wrmsr ? msr_name(visit.msr) : "";
+  return name.empty() ? "" : fmt::format("{}: \"{} {}\"", side, reads ? "rdmsr" : "wrmsr", name);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "harness/drivers/symbols/program.h"
@@ -25,21 +26,11 @@ std::size_t shared_depth(const CallChain& a, const CallChain& b) {
   return depth;
 }
 
-int rank_of(Anchor::Kind kind) {
-  switch (kind) {
-    case Anchor::Kind::entry:
-      return 1;
-    case Anchor::Kind::call:
-      return 2;
-    case Anchor::Kind::text:
-      return 3;
-    case Anchor::Kind::line:
-      return 4;
-    case Anchor::Kind::access:
-      return 5;
-    default:
-      return 0;
-  }
+// The kinds that are proposed, from the most durable down.
+std::ptrdiff_t rank_of(Anchor::Kind kind) {
+  using enum Anchor::Kind;
+  constexpr std::array kOrder = {rdpmc, entry, call, text, line, access};
+  return std::ranges::find(kOrder, kind) - kOrder.begin();
 }
 
 AnchorProposal in_function(Anchor::Kind kind, const SourceFrame& frame, std::string_view side,
@@ -54,7 +45,7 @@ class RouteReader {
       : debug_info_(debug_info), msr_name_(msr_name) {}
 
   Proposals advance_to(const PassedPoint& point) {
-    Trail& trail = trails_[point.activation];
+    CallState& state = states_[point.activation];
     CallChain chain;
     for (const Address ip : point.stack) {
       for (const SourceFrame& frame : debug_info_.frames_at(ip)) {
@@ -62,16 +53,16 @@ class RouteReader {
       }
     }
     std::ranges::reverse(chain);
-    const std::size_t shared = shared_depth(trail.chain, chain);
+    const std::size_t shared = shared_depth(state.chain, chain);
     Proposals proposals;
     add_instruction(point, proposals);
-    add_arrivals(trail.chain, chain, shared, proposals);
-    add_departures(trail.chain, chain, shared, proposals);
-    trail.accesses.resize(shared);
-    trail.accesses.resize(chain.size());
-    trail.chain = std::move(chain);
+    add_arrivals(state.chain, chain, shared, proposals);
+    add_departures(state.chain, chain, shared, proposals);
+    state.accesses.resize(shared);
+    state.accesses.resize(chain.size());
+    state.chain = std::move(chain);
     if (point.kind == Visit::Kind::access) {
-      add_access(point, trail, proposals);
+      add_access(point, state, proposals);
     }
     for (AnchorProposal& proposal : proposals) {
       proposal.hit = ++passes_[proposal.spelling];
@@ -80,7 +71,7 @@ class RouteReader {
   }
 
  private:
-  struct Trail {
+  struct CallState {
     CallChain chain;
     std::vector<std::uint64_t> accesses;  // since each of its frames was entered
   };
@@ -168,13 +159,13 @@ class RouteReader {
     return is_unique ? std::string(code) : std::string();
   }
 
-  void add_access(const PassedPoint& point, Trail& trail, Proposals& proposals) const {
+  void add_access(const PassedPoint& point, CallState& state, Proposals& proposals) const {
     const SourceFrame& telling = debug_info_.telling_frame(point.stack);
-    for (std::size_t depth = 0; depth < trail.chain.size(); ++depth) {
-      ++trail.accesses[depth];
-      if (trail.chain[depth] == &telling) {
+    for (std::size_t depth = 0; depth < state.chain.size(); ++depth) {
+      ++state.accesses[depth];
+      if (state.chain[depth] == &telling) {
         proposals.push_back(in_function(Anchor::Kind::access, telling, "before",
-                                        fmt::format("access {}", trail.accesses[depth])));
+                                        fmt::format("access {}", state.accesses[depth])));
       }
     }
   }
@@ -187,7 +178,7 @@ class RouteReader {
 
   const DebugInfo& debug_info_;
   const MsrNamer& msr_name_;
-  std::map<unsigned, Trail> trails_;  // by activation
+  std::map<unsigned, CallState> states_;  // by activation
   std::map<std::string, std::uint64_t> passes_;
   std::map<const SourceFrame*, std::string> snippets_;
   std::map<const SourceFrame*, std::string> lines_;

@@ -3,8 +3,7 @@
 #include <limits>
 
 #include "harness/drivers/symbols/anchor_plan.h"
-#include "harness/drivers/symbols/call_regions.h"
-#include "harness/drivers/symbols/statement_regions.h"
+#include "harness/drivers/symbols/regions.h"
 #include "harness/support/strings.h"
 
 namespace pmusim {
@@ -15,15 +14,12 @@ using symbols::Regions;
 
 bool is_in_driver(const DriverCode& code, std::string_view function) {
   return std::any_of(code.units().begin(), code.units().end(), [&](symbols::Unit* unit) {
-    const auto& names = unit->function_names();
-    return std::find(names.begin(), names.end(), function) != names.end();
+    return std::ranges::count(unit->function_names(), function) != 0;
   });
 }
 
 bool has_symbol(const DriverCode& code, std::string_view function) {
-  const auto& all = code.program().symbols();
-  return std::any_of(all.begin(), all.end(),
-                     [&](const symbols::Symbol& symbol) { return symbol.function() == function; });
+  return std::ranges::count(code.program().symbols(), function, &symbols::Symbol::function) != 0;
 }
 
 std::string no_such_function(const DriverCode& code, std::string_view function) {
@@ -102,9 +98,9 @@ ResolvedAnchor::Plan::Plan(const Anchor& written, std::vector<std::uint32_t> add
   Regions found;
   why_absent = find_regions(code, info.anchor_lines(), anchor, found);
   if (why_absent.empty()) {
-    schedule = symbols::Schedule(code, std::move(found));
+    marked = symbols::MarkedRegions(code, std::move(found));
   }
-  for (const auto& block : schedule.blocks) {
+  for (const auto& block : marked.blocks) {
     marks.push_back(block.first);
   }
 }

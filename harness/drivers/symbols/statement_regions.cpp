@@ -1,4 +1,4 @@
-#include "harness/drivers/symbols/statement_regions.h"
+#include "harness/drivers/symbols/regions.h"
 
 #include <fmt/format.h>
 

@@ -95,9 +95,9 @@ void BuildCheck::run(std::vector<CodeChange>& changes, std::string_view image_co
   std::set<std::string> tried;
   for (const CodeChange& change : changes) {
     // Each attempt may compile more branches, and so leave fewer to find a configuration for.
-    for (bool has_news = true;
-         has_news && !change.uncompiled.empty() && !sources_for(change).empty();) {
-      has_news = false;
+    for (bool has_tried_more = true;
+         has_tried_more && !change.uncompiled.empty() && !sources_for(change).empty();) {
+      has_tried_more = false;
       for (const Attempt& attempt : attempts_for(change, image_config)) {
         const Configuration& own = attempt.configuration;
         if (tried
@@ -105,7 +105,7 @@ void BuildCheck::run(std::vector<CodeChange>& changes, std::string_view image_co
                                     fmt::join(attempt.flags, " ")))
                 .second) {
           make_attempt(attempt, changes);
-          has_news = true;
+          has_tried_more = true;
           break;
         }
       }

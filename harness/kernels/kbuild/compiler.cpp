@@ -35,7 +35,7 @@ std::string inputs_of_rule(std::string_view rule) {
   return inputs;
 }
 
-Object object_at(const fs::path& entry, const std::string& inputs, std::optional<Hold> hold) {
+Object object_at(const fs::path& entry, const std::string& inputs, std::optional<DirLock> hold) {
   Object object{.file = entry / "object.o", .hold = std::move(hold)};
   for (const std::string_view input : lines_of(inputs)) {
     if (std::string path = tree_path_of(input); !path.empty()) {
@@ -153,7 +153,7 @@ std::optional<Object> Compiler::find(const Unit& unit) {
   const std::string key = unit_key(unit);
   for (const std::string& name : entries_) {
     const fs::path entry = cache_ / "objects" / name;
-    std::optional<Hold> hold = name.starts_with(key) ? Hold::shared(entry) : std::nullopt;
+    std::optional<DirLock> hold = name.starts_with(key) ? DirLock::shared(entry) : std::nullopt;
     if (hold && fs::exists(entry / "inputs")) {
       const std::string inputs = read_file(entry / "inputs");
       if (name.ends_with(inputs_key(inputs))) {
@@ -192,7 +192,7 @@ Object Compiler::make(const Unit& unit) {
   }
   const fs::path entry = cache_ / "objects" / (unit_key(unit) + "-" + inputs_key(inputs));
   publish(fresh, entry);
-  return object_at(entry, inputs, Hold::shared(entry));
+  return object_at(entry, inputs, DirLock::shared(entry));
 }
 
 std::vector<Object> Compiler::compile(const std::vector<Unit>& units, unsigned jobs) {

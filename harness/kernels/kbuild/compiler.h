@@ -23,7 +23,7 @@ struct Unit {
 struct Object {
   std::filesystem::path file;
   std::vector<std::string> tree_inputs;  // its source and the headers that are not generated
-  std::optional<Hold> hold;
+  std::optional<DirLock> hold;
 };
 
 // Compiles through a cache of objects. An entry is named UNIT-INPUTS: the hash of the command and

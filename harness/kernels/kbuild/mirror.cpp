@@ -4,7 +4,7 @@ namespace pmusim::kernels {
 namespace fs = std::filesystem;
 
 Mirror::Mirror(const fs::path& directory, const Progress& progress)
-    : directory_(directory), hold_(Hold::exclusive(directory, [&] {
+    : directory_(directory), hold_(DirLock::exclusive(directory, [&] {
         progress("waiting for another pmusim that is building this kernel");
       })) {}
 

@@ -23,7 +23,7 @@ class Mirror {
 
  private:
   std::filesystem::path directory_;
-  Hold hold_;
+  DirLock hold_;
 };
 
 }  // namespace pmusim::kernels

@@ -25,8 +25,8 @@ std::set<std::string> definitions_in(const fs::path& object) {
 
 }  // namespace
 
-std::vector<fs::path> make_way(std::vector<fs::path> shared, const std::vector<fs::path>& added,
-                               const fs::path& scratch) {
+std::vector<fs::path> rename_replaced(std::vector<fs::path> shared,
+                                      const std::vector<fs::path>& added, const fs::path& scratch) {
   std::set<std::string> taken;
   for (const fs::path& object : added) {
     taken.merge(definitions_in(object));

@@ -34,7 +34,7 @@ Place place_in_rule(const Patch& patch, const std::string& message) {
 
 // Coccinelle cannot parse its own definition of DEFINE_PER_CPU, and so skips the function after
 // each use, x86_perf_event_update() among them. It copes once that definition has another name.
-void mend_builtin_macros(Command& command) {
+void fix_builtin_macros(Command& command) {
   const fs::path prefix =
       fs::canonical(find_program("spatch").value_or("/")).parent_path().parent_path();
   for (const char* folder : {"lib/coccinelle", "lib64/coccinelle", "coccinelle"}) {
@@ -62,7 +62,7 @@ void run_spatch(const Patch& patch, const fs::path& directory, unsigned jobs) {
                        directory);
   command.environment["HOME"] = directory;  // keeps the user's .cocciconfig out
   command.environment.erase("COCCINELLE_HOME");
-  mend_builtin_macros(command);
+  fix_builtin_macros(command);
   if (has_patch_mode(patch.text)) {
     command.arguments.insert(command.arguments.end(), {"-D", "patch"});
   }

@@ -91,16 +91,6 @@ bool is_oldest_first(const std::vector<Mail>& commits) {
   return votes != 0 ? votes > 0 : commits.front().date < commits.back().date;
 }
 
-Command git_reader(const fs::path& repository, std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), "git");
-  Command command = isolated_command(std::move(arguments), repository);
-  // The user's configuration says which repositories of other owners are safe.
-  command.environment.erase("HOME");
-  command.environment.erase("XDG_CONFIG_HOME");
-  command.environment["GIT_NO_LAZY_FETCH"] = "1";  // a partial clone would write to itself
-  return command;
-}
-
 }  // namespace
 
 std::vector<Mail> commits_in_log(const Excerpt& text) {
@@ -138,7 +128,7 @@ std::optional<CommitRange> parse_named_range(const std::string& name) {
 
 std::optional<fs::path> enclosing_repository() {
   require_programs({"git"}, "reading commits");
-  const CommandResult result = run_command(git_reader(".", {"rev-parse", "--show-cdup"}));
+  const CommandResult result = run_command(git_command(".", {"rev-parse", "--show-cdup"}));
   if (result.status != 0) {
     return std::nullopt;
   }
@@ -152,8 +142,8 @@ CommitRange pinned(const CommitRange& range) {
   }
   const auto id_of = [&](const std::string& revision) {
     const Command shorten =
-        git_reader(range.repository,
-                   {"rev-parse", "--short=12", resolve_revision(range.repository, revision)});
+        git_command(range.repository,
+                    {"rev-parse", "--short=12", resolve_revision(range.repository, revision)});
     return std::string(trimmed(run_or_throw(shorten, "cannot read " + revision)));
   };
   return {range.repository, id_of(range.base), id_of(range.head)};
@@ -163,10 +153,11 @@ std::vector<Mail> commits_of(const CommitRange& range) {
   const CommitRange ids = pinned(range);
   const std::string failure = "cannot read the commits " + range.name();
   // Unlike `git log`, these two print the same whatever the user's settings for diffs are.
-  Command print = git_reader(range.repository, {"diff-tree", "--stdin", "--patch", "--cc", "--root",
-                                                "--find-renames", "--always", "--pretty=medium"});
-  print.input = run_or_throw(git_reader(range.repository, {"rev-list", "--reverse", "--topo-order",
-                                                           ids.base + ".." + ids.head, "--"}),
+  Command print =
+      git_command(range.repository, {"diff-tree", "--stdin", "--patch", "--cc", "--root",
+                                     "--find-renames", "--always", "--pretty=medium"});
+  print.input = run_or_throw(git_command(range.repository, {"rev-list", "--reverse", "--topo-order",
+                                                            ids.base + ".." + ids.head, "--"}),
                              failure);
   constexpr std::ptrdiff_t kMostCommits = 1000;
   const std::ptrdiff_t count = std::ranges::count(print.input, '\n');

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <filesystem>
 #include <utility>
 
@@ -14,20 +13,13 @@
 namespace pmusim::kernels {
 namespace {
 
-// COUNT of "-START,COUNT" or "+START,COUNT"; 1 if it is left out.
-std::optional<int> range_length(std::string_view range, char sign) {
-  if (!range.starts_with(sign)) {
-    return std::nullopt;
+// COUNT of "-START,COUNT" or "+START,COUNT"; 1 if it is left out, and negative if it is malformed.
+int range_length(std::string_view range, char sign) {
+  const std::vector<std::string_view> parts = split(range.substr(1), ',');
+  if (!range.starts_with(sign) || parts.size() > 2 || as_number<int>(parts[0]).value_or(-1) < 0) {
+    return -1;
   }
-  const char* const end = range.data() + range.size();
-  int start = 0;
-  int length = 1;
-  auto parsed = std::from_chars(range.data() + 1, end, start);
-  if (parsed.ec == std::errc() && parsed.ptr != end && *parsed.ptr == ',') {
-    parsed = std::from_chars(parsed.ptr + 1, end, length);
-  }
-  const bool is_valid = parsed.ec == std::errc() && parsed.ptr == end && start >= 0 && length >= 0;
-  return is_valid ? std::optional(length) : std::nullopt;
+  return parts.size() == 1 ? 1 : as_number<int>(parts[1]).value_or(-1);
 }
 
 class DiffParser {
@@ -193,8 +185,8 @@ class DiffParser {
   void read_hunk(std::string& hunks) {
     const std::vector<std::string_view> words = words_of(peek());
     const bool has_frame = words.size() >= 4 && words[0] == "@@" && words[3] == "@@";
-    int old_lines = has_frame ? range_length(words[1], '-').value_or(-1) : -1;
-    int new_lines = has_frame ? range_length(words[2], '+').value_or(-1) : -1;
+    int old_lines = has_frame ? range_length(words[1], '-') : -1;
+    int new_lines = has_frame ? range_length(words[2], '+') : -1;
     if (old_lines < 0 || new_lines < 0) {
       fail("expected a hunk header such as '@@ -10,7 +10,8 @@'");
     }

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cstring>
 
 #include "harness/kernels/patches/commits.h"
@@ -29,20 +28,13 @@ struct QuiltEntry {
   std::vector<std::string> options;
 };
 
-std::optional<std::size_t> count_in(std::string_view digits) {
-  std::size_t count = 0;
-  const auto parsed = std::from_chars(digits.begin(), digits.end(), count);
-  return parsed.ec == std::errc() && parsed.ptr == digits.end() ? std::optional(count)
-                                                                : std::nullopt;
-}
-
 SeriesName parse_series_name(const fs::path& path) {
   const std::string& name = path.native();
   const std::size_t at = name.rfind('@');
   std::error_code error;
   const auto count = at == std::string::npos || fs::exists(path, error)
                          ? std::nullopt
-                         : count_in(std::string_view(name).substr(at + 1));
+                         : as_number<std::size_t>(std::string_view(name).substr(at + 1));
   return {count ? name.substr(0, at) : name, count};
 }
 
@@ -161,7 +153,7 @@ class SeriesReader {
   void add_quilt_entry(const QuiltEntry& entry) {
     std::optional<unsigned> strip;
     for (const std::string& option : entry.options) {
-      strip = option.starts_with("-p") ? count_in(option.substr(2)) : std::nullopt;
+      strip = option.starts_with("-p") ? as_number<std::size_t>(option.substr(2)) : std::nullopt;
       if (!strip) {
         throw InputError(entry.place, fmt::format("{} cannot be followed; only -pN can stand "
                                                   "after a patch's name",
@@ -201,9 +193,7 @@ class SeriesReader {
   void add_folder(const fs::path& folder) {
     std::vector<Mail> mails;
     for (const fs::path& entry : entries_of_folder(folder)) {
-      const bool is_backup = std::ranges::any_of(kBackupSuffixes, [&](std::string_view suffix) {
-        return entry.native().ends_with(suffix);
-      });
+      const bool is_backup = ends_with_any(entry.native(), kBackupSuffixes);
       if (is_backup || fs::is_directory(entry) || fs::is_other(entry)) {
         series_.notes.push_back(fmt::format("{}: left out {}", entry.string(),
                                             is_backup ? "a backup" : "what is no plain file"));

@@ -1,7 +1,5 @@
 #include "harness/kernels/patches/subject.h"
 
-#include <charconv>
-
 #include "harness/kernels/text.h"
 
 namespace pmusim::kernels {
@@ -9,15 +7,6 @@ namespace {
 
 constexpr std::string_view kReplyWords[] = {"re", "aw", "sv", "antw", "odp", "回复", "答复"};
 constexpr std::string_view kForwardWords[] = {"fw", "fwd", "wg"};
-
-template <typename Number>
-std::optional<Number> number_in_tag(std::string_view word) {
-  Number number = 0;
-  const auto parsed = std::from_chars(word.begin(), word.end(), number);
-  const bool is_whole = word.find_first_not_of("0123456789.") == std::string_view::npos &&
-                        parsed.ec == std::errc() && parsed.ptr == word.end();
-  return is_whole ? std::optional(number) : std::nullopt;
-}
 
 void read_tag_word(std::string_view word, Subject& subject) {
   for (const std::string_view lead : {"patch", "rfc"}) {
@@ -28,12 +17,12 @@ void read_tag_word(std::string_view word, Subject& subject) {
     }
   }
   subject.is_resend = subject.is_resend || word == "resend" || word == "repost";
-  if (word.starts_with('v')) {
-    subject.version = number_in_tag<double>(word.substr(1)).value_or(subject.version);
+  if (word.starts_with('v') && word.find_first_not_of("0123456789.", 1) == word.npos) {
+    subject.version = as_number<double>(word.substr(1)).value_or(subject.version);
   }
   const std::vector<std::string_view> halves = split(word, '/');
-  const auto number = number_in_tag<unsigned>(halves.front());
-  const auto total = number_in_tag<unsigned>(halves.back());
+  const auto number = as_number<unsigned>(halves.front());
+  const auto total = as_number<unsigned>(halves.back());
   if (halves.size() == 2 && number && total) {
     subject.is_tagged = true;
     subject.number = number;

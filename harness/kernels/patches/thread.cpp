@@ -14,12 +14,12 @@
 namespace pmusim::kernels {
 namespace {
 
-struct Letter {
+struct Message {
   const Mail* mail;
   Subject subject;
 
   bool is_cover() const { return subject.number == 0U; }
-  bool answers(const Letter& other) const { return is_among(other.mail->id, mail->ancestors); }
+  bool answers(const Message& other) const { return is_among(other.mail->id, mail->ancestors); }
 
   std::vector<std::string_view> lines_starting(std::string_view firsts) const {
     std::vector<std::string_view> found;
@@ -33,7 +33,7 @@ struct Letter {
     return found;
   }
 
-  bool has_diff_of(const Letter& other) const {
+  bool has_diff_of(const Message& other) const {
     return lines_starting("+-@") == other.lines_starting("+-@");
   }
 
@@ -47,7 +47,7 @@ struct Letter {
     return names;
   }
 
-  bool shares_file_with(const Letter& other) const {
+  bool shares_file_with(const Message& other) const {
     const std::set<std::string_view> others = other.files();
     return std::ranges::any_of(files(),
                                [&](std::string_view file) { return others.contains(file); });
@@ -56,18 +56,18 @@ struct Letter {
 
 // One version of a series, as it was sent. A patch without a number is a posting of its own.
 struct Posting {
-  std::map<unsigned, Letter> letters;  // by number
+  std::map<unsigned, Message> messages;  // by number
   Subject tags;
   bool is_left_out = false;
 
-  const Letter& first() const { return letters.begin()->second; }
-  bool is_series() const { return tags.total > 1 || letters.contains(0); }
+  const Message& first() const { return messages.begin()->second; }
+  bool is_series() const { return tags.total > 1 || messages.contains(0); }
   auto version() const { return std::tuple(tags.version, !tags.is_rfc, tags.is_resend); }
 
   // 0 if it is whole.
   unsigned first_missing() const {
-    for (unsigned number = 1; number <= std::max(tags.total, letters.rbegin()->first); ++number) {
-      if (!letters.contains(number) || letters.at(number).mail->diffs.empty()) {
+    for (unsigned number = 1; number <= std::max(tags.total, messages.rbegin()->first); ++number) {
+      if (!messages.contains(number) || messages.at(number).mail->diffs.empty()) {
         return number;
       }
     }
@@ -76,18 +76,18 @@ struct Posting {
 
   template <typename Test>
   bool any_pair(const Posting& other, const Test& test) const {
-    return std::ranges::any_of(letters, [&](const auto& own) {
+    return std::ranges::any_of(messages, [&](const auto& own) {
       return std::ranges::any_of(
-          other.letters, [&](const auto& theirs) { return test(own.second, theirs.second); });
+          other.messages, [&](const auto& theirs) { return test(own.second, theirs.second); });
     });
   }
 
   bool answers(const Posting& other) const {
-    return any_pair(other, std::mem_fn(&Letter::answers));
+    return any_pair(other, std::mem_fn(&Message::answers));
   }
 
   bool shares_title_with(const Posting& other) const {
-    return any_pair(other, [](const Letter& one, const Letter& two) {
+    return any_pair(other, [](const Message& one, const Message& two) {
       return one.subject.title == two.subject.title;
     });
   }
@@ -104,7 +104,7 @@ struct Posting {
   bool is_same_work_as(const Posting& other) const {
     return first().mail->has_headers && other.first().mail->has_headers &&
            (shares_title_with(other) || answers(other) || other.answers(*this) ||
-            any_pair(other, [](const Letter& one, const Letter& two) {
+            any_pair(other, [](const Message& one, const Message& two) {
               return std::ranges::find_first_of(one.mail->ancestors, two.mail->ancestors) !=
                          one.mail->ancestors.end() ||
                      (one.mail->author == two.mail->author && one.shares_file_with(two));
@@ -116,14 +116,14 @@ class ThreadReader {
  public:
   explicit ThreadReader(const std::vector<Mail>& mails) {
     for (const Mail& mail : mails) {
-      letters_.push_back(
+      messages_.push_back(
           {&mail, mail.has_headers ? parse_subject(mail.subject) : Subject{mail.subject}});
       ids_.insert(mail.id);
     }
   }
 
   ChosenPatches run() {
-    sort_letters();
+    sort_messages();
     drop_answers();
     // A patch that is sent again joins the version before it, so the oldest must come first.
     std::vector<Posting*> by_version;
@@ -144,47 +144,47 @@ class ThreadReader {
   }
 
  private:
-  void note(const Letter& letter, const std::string& text) {
-    chosen_.notes.push_back(fmt::format("{}: {}", to_string(letter.mail->place), text));
+  void note(const Message& message, const std::string& text) {
+    chosen_.notes.push_back(fmt::format("{}: {}", to_string(message.mail->place), text));
   }
 
-  void leave_out(const Letter& letter, std::string_view what) {
-    const std::string& subject = letter.mail->subject;
-    note(letter,
+  void leave_out(const Message& message, std::string_view what) {
+    const std::string& subject = message.mail->subject;
+    note(message,
          fmt::format("left out {}{}{}", what, subject.empty() ? "" : ": ", printable(subject)));
   }
 
   void leave_out(Posting& posting, std::string_view what) {
     posting.is_left_out = true;
-    for (const auto& [number, letter] : posting.letters) {
+    for (const auto& [number, message] : posting.messages) {
       if (number != 0) {
-        leave_out(letter, what);
+        leave_out(message, what);
       }
     }
   }
 
-  void sort_letters() {
-    const bool has_tags = std::ranges::any_of(letters_, [](const Letter& letter) {
-      return letter.subject.is_tagged && !letter.subject.is_reply;
+  void sort_messages() {
+    const bool has_tags = std::ranges::any_of(messages_, [](const Message& message) {
+      return message.subject.is_tagged && !message.subject.is_reply;
     });
-    std::vector<Letter> replies_with_diffs;
+    std::vector<Message> replies_with_diffs;
     std::set<std::string> seen;
-    for (const Letter& letter : letters_) {
-      const Mail& mail = *letter.mail;
+    for (const Message& message : messages_) {
+      const Mail& mail = *message.mail;
       // A robot's notice that a patch was merged has no "Re:", and repeats the diff.
-      const bool is_reply = letter.subject.is_reply || mail.is_inside_reply ||
-                            (has_tags && !letter.subject.is_tagged &&
+      const bool is_reply = message.subject.is_reply || mail.is_inside_reply ||
+                            (has_tags && !message.subject.is_tagged &&
                              (!mail.ancestors.empty() || mail.subject.starts_with("[tip:")));
       if (!mail.id.empty() && !seen.insert(mail.id + mail.subject).second) {
-        leave_out(letter, "a second copy");
+        leave_out(message, "a second copy");
       } else if (is_reply && !mail.diffs.empty()) {
-        replies_with_diffs.push_back(letter);
+        replies_with_diffs.push_back(message);
       } else if (is_reply) {
-        leave_out(letter, "a reply");
-      } else if (mail.diffs.empty() && !letter.subject.number && letter.subject.version <= 1) {
-        leave_out(letter, "what has no diff");
+        leave_out(message, "a reply");
+      } else if (mail.diffs.empty() && !message.subject.number && message.subject.version <= 1) {
+        leave_out(message, "what has no diff");
       } else {
-        file(letter);
+        file(message);
       }
     }
     if (postings_.empty() && replies_with_diffs.size() == 1) {  // it was saved for its diff
@@ -192,8 +192,8 @@ class ThreadReader {
       postings_.push_back({{{1, replies_with_diffs.front()}}});
       return;
     }
-    for (const Letter& letter : replies_with_diffs) {
-      leave_out(letter, "a reply with a diff");
+    for (const Message& message : replies_with_diffs) {
+      leave_out(message, "a reply with a diff");
     }
     if (postings_.empty() && !replies_with_diffs.empty()) {
       chosen_.gap.emplace(replies_with_diffs.front().mail->place,
@@ -201,27 +201,28 @@ class ThreadReader {
     }
   }
 
-  void file(const Letter& letter) {
-    const Subject& subject = letter.subject;
+  void file(const Message& message) {
+    const Subject& subject = message.subject;
     const unsigned number = subject.number.value_or(1);
-    const Posting own{{{number, letter}}, subject};
-    if (letter.is_cover()) {
-      leave_out(letter, "the cover letter");
+    const Posting own{{{number, message}}, subject};
+    if (message.is_cover()) {
+      leave_out(message, "the cover letter");
     }
     for (Posting& posting : postings_) {
       if (posting.version() != own.version() || posting.tags.total != subject.total) {
         continue;
       }
-      if (subject.number && posting.letters.emplace(number, letter).second) {
+      if (subject.number && posting.messages.emplace(number, message).second) {
         return;
       }
-      Letter& held = subject.number ? posting.letters.at(number) : posting.letters.begin()->second;
-      const bool is_copy = held.has_diff_of(letter);
+      Message& held =
+          subject.number ? posting.messages.at(number) : posting.messages.begin()->second;
+      const bool is_copy = held.has_diff_of(message);
       // Commits may share a subject, and one that was reverted may come again.
-      if (held.subject.title == subject.title && letter.mail->has_headers &&
+      if (held.subject.title == subject.title && message.mail->has_headers &&
           (subject.total > 1 || (is_copy && !is_reverted(subject.title)))) {
-        const Letter older =
-            held.mail->date <= letter.mail->date ? std::exchange(held, letter) : letter;
+        const Message older =
+            held.mail->date <= message.mail->date ? std::exchange(held, message) : message;
         leave_out(older, is_copy ? "a second copy" : "an older version");
         return;
       }
@@ -253,19 +254,19 @@ class ThreadReader {
   std::vector<unsigned> resent_numbers(const Posting& newer, const Posting& older) const {
     std::vector<unsigned> numbers;
     if (!newer.tags.number && older.tags.total > 1) {
-      for (const auto& [number, old] : older.letters) {
+      for (const auto& [number, old] : older.messages) {
         if (number != 0 && newer.first().answers(old) &&
             (number > 1 || old.subject.title == newer.tags.title)) {
           numbers = {number};
         }
       }
     } else if (newer.tags.total == older.tags.total && newer.first_missing() != 0) {
-      for (const auto& [number, letter] : newer.letters) {
-        const std::vector<std::string>& ancestors = letter.mail->ancestors;
+      for (const auto& [number, message] : newer.messages) {
+        const std::vector<std::string>& ancestors = message.mail->ancestors;
         const bool stands_alone =
-            newer.letters.size() == 1 && (ancestors.empty() || ids_.contains(ancestors.back()));
-        if (number == 0 || !(stands_alone || (older.letters.contains(number) &&
-                                              letter.answers(older.letters.at(number))))) {
+            newer.messages.size() == 1 && (ancestors.empty() || ids_.contains(ancestors.back()));
+        if (number == 0 || !(stands_alone || (older.messages.contains(number) &&
+                                              message.answers(older.messages.at(number))))) {
           return {};
         }
         numbers.push_back(number);
@@ -290,11 +291,11 @@ class ThreadReader {
         leave_out(older, "an older version");
       }
       for (const unsigned number : numbers) {
-        if (older.letters.contains(number)) {
-          leave_out(older.letters.at(number), "an older version");
+        if (older.messages.contains(number)) {
+          leave_out(older.messages.at(number), "an older version");
         }
-        older.letters.insert_or_assign(
-            number, newer.tags.number ? newer.letters.at(number) : newer.first());
+        older.messages.insert_or_assign(
+            number, newer.tags.number ? newer.messages.at(number) : newer.first());
         newer.is_left_out = true;
       }
     }
@@ -303,18 +304,18 @@ class ThreadReader {
   void take(const Posting& posting) {
     unsigned missing = posting.first_missing();
     // One file of `git format-patch` is a fine thing to give.
-    if (missing != 0 && postings_.size() == 1 && posting.letters.size() == 1 &&
+    if (missing != 0 && postings_.size() == 1 && posting.messages.size() == 1 &&
         !posting.first().is_cover() && !posting.first().mail->diffs.empty()) {
       missing = 0;
       note(posting.first(), fmt::format("this is patch {} of {}, without the others",
-                                        posting.letters.begin()->first, posting.tags.total));
+                                        posting.messages.begin()->first, posting.tags.total));
     }
-    for (const auto& [number, letter] : posting.letters) {
+    for (const auto& [number, message] : posting.messages) {
       if (number != 0 && (missing == 0 || number < missing)) {
-        chosen_.patches.push_back(*letter.mail);
-        chosen_.patches.back().subject = letter.subject.title;
-        for (const std::string& remark : letter.mail->remarks) {
-          note(letter, remark);
+        chosen_.patches.push_back(*message.mail);
+        chosen_.patches.back().subject = message.subject.title;
+        for (const std::string& remark : message.mail->remarks) {
+          note(message, remark);
         }
       }
     }
@@ -324,13 +325,13 @@ class ThreadReader {
   }
 
   InputError gap_in(const Posting& posting, unsigned number) const {
-    if (posting.letters.contains(number)) {
-      const Mail& mail = *posting.letters.at(number).mail;
+    if (posting.messages.contains(number)) {
+      const Mail& mail = *posting.messages.at(number).mail;
       return {mail.place, fmt::format("{} has no diff{}{}", in_quotes(mail.subject),
                                       mail.why_no_diff.empty() ? "" : ": ", mail.why_no_diff)};
     }
     const Mail& first = *posting.first().mail;
-    if (posting.letters.size() == 1 && posting.first().is_cover()) {
+    if (posting.messages.size() == 1 && posting.first().is_cover()) {
       return {first.place, fmt::format("{} is a cover letter, and its patches are missing",
                                        in_quotes(first.subject))};
     }
@@ -344,7 +345,7 @@ class ThreadReader {
                        : fmt::format(", or add @{} to the name for the patches before it", whole))};
   }
 
-  std::vector<Letter> letters_;
+  std::vector<Message> messages_;
   std::set<std::string> ids_;
   std::vector<Posting> postings_;  // in the order of their first mails
   ChosenPatches chosen_;

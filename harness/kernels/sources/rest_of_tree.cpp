@@ -85,10 +85,8 @@ bool RestOfTree::has(const std::string& path) {
 }
 
 bool RestOfTree::may_have(const std::string& path) {
-  const bool is_whole_there = has("MAINTAINERS") || is_kernel_code(path) ||
-                              std::ranges::any_of(kMirroredFolders, [&](std::string_view folder) {
-                                return lies_under(path, folder);
-                              });
+  const bool is_whole_there =
+      has("MAINTAINERS") || is_kernel_code(path) || lies_under_any(path, kMirroredFolders);
   return has(path) || !is_whole_there;
 }
 

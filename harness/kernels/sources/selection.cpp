@@ -18,18 +18,6 @@ constexpr std::string_view kKernelFolders[] = {
     "ipc",  "kernel", "lib",   "mm",     "net",     "rust", "security", "sound", "virt"};
 constexpr std::string_view kCodeSuffixes[] = {".c", ".h", ".S", ".rs", ".tbl"};
 
-template <typename Range>
-bool ends_with_any(std::string_view name, const Range& suffixes) {
-  return std::any_of(std::begin(suffixes), std::end(suffixes),
-                     [&](std::string_view suffix) { return name.ends_with(suffix); });
-}
-
-template <typename Range>
-bool lies_under_any(std::string_view path, const Range& folders) {
-  return std::any_of(std::begin(folders), std::end(folders),
-                     [&](std::string_view folder) { return lies_under(path, folder); });
-}
-
 // Rules out hidden files, ways out of the tree, and names that a list of words cannot hold.
 bool is_plain(std::string_view path) {
   return !path.starts_with('.') && !path.starts_with('/') && !contains(path, "/.") &&

@@ -42,7 +42,7 @@ Source cached_source(const fs::path& cache, const std::string& name, const Progr
                      const Unpacker& unpack) {
   const fs::path entry = entry_named(cache, name);
   if (!hold_until_exit(entry)) {
-    const Hold turn = Hold::exclusive(cache / "locks" / entry.filename(), [&] {
+    const DirLock turn = DirLock::exclusive(cache / "locks" / entry.filename(), [&] {
       progress("waiting for another pmusim that is fetching this kernel");
     });
     if (!hold_until_exit(entry)) {

@@ -99,16 +99,6 @@ void remove_unwanted(const fs::path& tree, const Selection& selection) {
   }
 }
 
-Command git_command(const fs::path& repository, std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), "git");
-  Command command = isolated_command(std::move(arguments), repository);
-  // The user's configuration says which repositories of other owners are safe.
-  command.environment.erase("HOME");
-  command.environment.erase("XDG_CONFIG_HOME");
-  command.environment["GIT_NO_LAZY_FETCH"] = "1";  // a partial clone would write to itself
-  return command;
-}
-
 struct Blob {
   std::string path;
   std::string id;

@@ -214,10 +214,10 @@ TEST_F(Builds, PruneTheOldestEntriesThatNobodyHolds) {
                         fs::file_time_type::clock::now() - std::chrono::hours(hours));
   };
   age("held", 0);
-  const std::optional<Hold> hold = Hold::shared(folder / "held");
+  const std::optional<DirLock> hold = DirLock::shared(folder / "held");
   age("held", 9);
   age("reused", 8);
-  Hold::shared(folder / "reused");
+  DirLock::shared(folder / "reused");
   age("old", 7);
   age("recent", 6);
   age("half.doomed", 0);

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
+#include "harness/scenario/word_table.h"
 #include "harness/support/number.h"
 
 namespace pmusim {
@@ -172,13 +174,8 @@ void apply_uncore(const Node& map, model::UncoreShape& shape) {
        shape.counters_per_controller);
 }
 
-model::Vendor vendor_of(const Node& node) {
-  const std::string& word = node.scalar("vendor");
-  if (word != "intel" && word != "amd") {
-    throw InputError(node.place, unknown_word("vendor", word, {"intel", "amd"}));
-  }
-  return word == "intel" ? model::Vendor::intel : model::Vendor::amd;
-}
+constexpr std::array<Word<model::Vendor>, 2> kVendors = {
+    {{"intel", model::Vendor::intel}, {"amd", model::Vendor::amd}}};
 
 }  // namespace
 
@@ -195,7 +192,8 @@ void apply_profile_keys(const Node& map, Profile& profile) {
   take(map, "name", profile.name);
   take(map, "about", profile.about);
   if (const Node* vendor = map.find("vendor")) {
-    profile.vendor = vendor_of(*vendor);
+    profile.vendor =
+        require_word(kVendors, {vendor->scalar("vendor"), vendor->place}, "vendor").value;
   }
   take(map, "microcode", 0, kLargestWord, profile.microcode);
   take(map, "threads-per-core", 1, 2, profile.threads_per_core);

@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "harness/scenario/profile/profile_keys.h"
+#include "harness/scenario/word_table.h"
 #include "harness/support/embedded_file.h"
 #include "harness/support/files.h"
 #include "harness/support/number.h"
@@ -97,11 +98,8 @@ const model::Choice& choice_named(const Text& name) {
   if (const model::Choice* choice = model::find_choice(name.text)) {
     return *choice;
   }
-  std::vector<std::string> names;
-  for (const model::Choice& choice : model::all_choices()) {
-    names.emplace_back(choice.name);
-  }
-  throw InputError(name.place, unknown_word("hardware choice", name.text, names));
+  throw InputError(name.place,
+                   unknown_word("hardware choice", name.text, words_of(model::all_choices())));
 }
 
 std::uint64_t choice_value(const model::Choice& choice, const Text& value,

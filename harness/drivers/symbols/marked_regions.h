@@ -10,7 +10,7 @@
 namespace pmusim::symbols {
 
 // A boundary, as it is met in running through its block.
-struct Cue {
+struct Crossing {
   Address boundary = 0;
   std::optional<std::size_t> region;
   // The region's first point in the block, on whichever side of the boundary the compiler has put
@@ -18,16 +18,16 @@ struct Cue {
   Address due = 0;
 };
 
-// Straight-line code from one mark to the next. Passing the mark foretells all of it.
+// Straight-line code from one mark to the next. Once the mark is passed, all of it runs.
 struct Block {
   Range range;
-  std::vector<Cue> cues;
+  std::vector<Crossing> crossings;
 };
 
-// Regions, laid out by the marks that announce them.
-struct Schedule {
-  Schedule() = default;
-  Schedule(const DriverCode& code, Regions found);
+// Regions, with their boundaries sorted into the blocks that hold them.
+struct MarkedRegions {
+  MarkedRegions() = default;
+  MarkedRegions(const DriverCode& code, Regions found);
 
   std::vector<Region> regions;
   // For each region: its code, with the other instructions that the compiler has mixed in.

@@ -1,28 +1,28 @@
-#include "harness/drivers/symbols/schedule.h"
+#include "harness/drivers/symbols/marked_regions.h"
 
 namespace pmusim::symbols {
 namespace {
 
-// A cue that repeats the one before it changes nothing.
-void drop_repeats(std::vector<Cue>& cues, const std::vector<Region>& regions) {
-  const auto repeats = [&](const Cue& a, const Cue& b) {
+// A crossing that repeats the one before it changes nothing.
+void drop_repeats(std::vector<Crossing>& crossings, const std::vector<Region>& regions) {
+  const auto repeats = [&](const Crossing& a, const Crossing& b) {
     return a.region == b.region && (!a.region || regions[*a.region].pass_key != 0);
   };
-  cues.erase(std::unique(cues.begin(), cues.end(), repeats), cues.end());
+  crossings.erase(std::unique(crossings.begin(), crossings.end(), repeats), crossings.end());
 }
 
 // The block, cut at each start of the region but the first: one piece for each pass.
 Ranges passes_through(const Block& block, std::size_t region) {
   Ranges pieces;
-  for (const Cue& cue : block.cues) {
-    if (cue.region != region) {
+  for (const Crossing& crossing : block.crossings) {
+    if (crossing.region != region) {
       continue;
     }
     if (pieces.empty()) {
       pieces.push_back(block.range);
     } else {
-      pieces.back().end = cue.boundary;
-      pieces.push_back({cue.boundary, block.range.end});
+      pieces.back().end = crossing.boundary;
+      pieces.push_back({crossing.boundary, block.range.end});
     }
   }
   return pieces;
@@ -30,15 +30,16 @@ Ranges passes_through(const Block& block, std::size_t region) {
 
 void set_due_addresses(const DriverCode& code, Block& block, const std::vector<Region>& regions) {
   std::map<std::size_t, std::size_t> passes;
-  for (Cue& cue : block.cues) {
-    if (!cue.region) {
+  for (Crossing& crossing : block.crossings) {
+    if (!crossing.region) {
       continue;
     }
-    const auto points = code.points_in(passes_through(block, *cue.region)[passes[*cue.region]++]);
+    const auto points =
+        code.points_in(passes_through(block, *crossing.region)[passes[*crossing.region]++]);
     const auto first = std::find_if(points.begin(), points.end(), [&](Address point) {
-      return contains(regions[*cue.region].code, point);
+      return contains(regions[*crossing.region].code, point);
     });
-    cue.due = first == points.end() ? cue.boundary : *first;
+    crossing.due = first == points.end() ? crossing.boundary : *first;
   }
 }
 
@@ -72,18 +73,18 @@ std::map<Address, Range> blocks_of(const DriverCode& code, const Ranges& ranges)
   return blocks;
 }
 
-Ranges extent_of(const DriverCode& code, const Schedule& schedule, std::size_t index) {
-  const Region& region = schedule.regions[index];
+Ranges extent_of(const DriverCode& code, const MarkedRegions& marked, std::size_t index) {
+  const Region& region = marked.regions[index];
   Ranges extent = region.code;
   for (const auto& [mark, range] : blocks_of(code, region.code)) {
-    const auto block = schedule.blocks.find(mark);
+    const auto block = marked.blocks.find(mark);
     Ranges pieces;
-    if (block != schedule.blocks.end()) {
+    if (block != marked.blocks.end()) {
       pieces = passes_through(block->second, index);
       auto piece = pieces.begin();
-      for (const Cue& cue : block->second.cues) {
-        if (cue.region == index) {
-          (piece++)->begin = std::min(cue.due, cue.boundary);
+      for (const Crossing& crossing : block->second.crossings) {
+        if (crossing.region == index) {
+          (piece++)->begin = std::min(crossing.due, crossing.boundary);
         }
       }
     }
@@ -96,17 +97,18 @@ Ranges extent_of(const DriverCode& code, const Schedule& schedule, std::size_t i
 
 }  // namespace
 
-Schedule::Schedule(const DriverCode& code, Regions found) : regions(std::move(found.regions)) {
+MarkedRegions::MarkedRegions(const DriverCode& code, Regions found)
+    : regions(std::move(found.regions)) {
   std::stable_sort(found.boundaries.begin(), found.boundaries.end(),
                    [](const Boundary& a, const Boundary& b) { return a.address < b.address; });
   for (const Boundary& boundary : found.boundaries) {
     if (const std::optional<Range> range = code.block_at(boundary.address)) {
       Block& block = blocks.try_emplace(range->begin, Block{*range}).first->second;
-      block.cues.push_back({boundary.address, boundary.region});
+      block.crossings.push_back({boundary.address, boundary.region});
     }
   }
   for (auto& entry : blocks) {
-    drop_repeats(entry.second.cues, regions);
+    drop_repeats(entry.second.crossings, regions);
     set_due_addresses(code, entry.second, regions);
   }
   for (std::size_t index = 0; index < regions.size(); ++index) {
