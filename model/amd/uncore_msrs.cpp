@@ -92,7 +92,7 @@ const MsrCatalog& uncore_msr_catalog() {
   return kUncoreMsrs;
 }
 
-std::optional<Uncore::PairRegister> Uncore::decode(std::uint32_t address) const {
+[[gnu::flatten]] std::optional<Uncore::PairRegister> Uncore::decode(std::uint32_t address) const {
   const auto msr = kUncoreMsrs.find(address);
   if (!msr.exists(environment_.profile->uncore)) {
     return std::nullopt;

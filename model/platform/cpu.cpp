@@ -60,25 +60,29 @@ void Cpu::restore(const State& state) {
   apic.state = state.apic;
 }
 
-[[gnu::always_inline]] inline Initiator& Cpu::bus_for(std::uint32_t msr_address) {
-  const Profile& profile = *environment_.profile;
-  const MsrUnit* const* unit = shared_units_.find(msr_address);
-  if (unit != nullptr && (*unit)->catalog().decodes(profile, profile.core_types[0], msr_address)) {
-    return this->*(*unit)->bus;
+// An address that a shared unit turns out not to have may be a storage register of the PMU.
+template <typename Access>
+auto Cpu::on_bus(std::uint32_t address, const Access& access) {
+  if (const MsrUnit* const* unit = shared_units_.find(address)) {
+    const Profile& profile = *environment_.profile;
+    auto result = access(this->*(*unit)->bus);
+    if (result || (*unit)->catalog().decodes(profile, profile.core_types.front(), address)) {
+      return result;
+    }
   }
-  return msrs_;
+  return access(msrs_);
 }
 
 std::optional<std::uint64_t> Cpu::read_msr(std::uint32_t address) {
-  return bus_for(address).read<std::uint64_t>(address, delay());
+  return on_bus(address, [&](Initiator& bus) { return bus.read<std::uint64_t>(address, delay()); });
 }
 
 std::optional<std::uint64_t> Cpu::peek_msr(std::uint32_t address) {
-  return bus_for(address).peek<std::uint64_t>(address);
+  return on_bus(address, [&](Initiator& bus) { return bus.peek<std::uint64_t>(address); });
 }
 
 bool Cpu::write_msr(std::uint32_t address, std::uint64_t value) {
-  const bool done = bus_for(address).write(address, value, delay());
+  const bool done = on_bus(address, [&](auto& bus) { return bus.write(address, value, delay()); });
   if (environment_.choices.pmi_after_ack == Choices::AckedPmi::withdrawn && done &&
       intel::Perfmon::acknowledges(address) && !pmu.has_status()) {
     apic.withdraw_pmis();

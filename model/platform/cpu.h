@@ -62,7 +62,8 @@ class Cpu : public sc_core::sc_module {
   SC_HAS_PROCESS(Cpu);
 
   sc_core::sc_time delay() const { return timebase_.delay_to(timebase_.now()); }
-  Initiator& bus_for(std::uint32_t msr_address);
+  template <typename Access>
+  auto on_bus(std::uint32_t address, const Access& access);
 
   unsigned number_;
   const Environment& environment_;

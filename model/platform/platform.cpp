@@ -147,6 +147,7 @@ void Platform::set_choices(const Choices& choices) {
     modules.monitor.state.rmids.restart_drains(now());
   }
   modules.environment.choices = choices;
+  modules.monitor.state.features = rdt::features_of(*modules.environment.profile, choices);
   for (unsigned cpu = 0; cpus_affected && cpu < modules.core_types.size(); ++cpu) {
     modules.touch(cpu).pmu.reschedule(now());
   }

@@ -30,25 +30,23 @@ Monitor::Monitor(const sc_core::sc_module_name& name, const Environment& environ
 }
 
 void Monitor::access(int cpu, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-  const Access by = begin_access(cpu, timebase_.cycle_at(delay), false);
+  const Access by{static_cast<unsigned>(cpu), timebase_.cycle_at(delay)};
+  catch_up(by.now);
   serve_register<std::uint64_t>(
       payload, [&](std::uint32_t address) { return read(by, address); },
       [&](std::uint32_t address, std::uint64_t value) { return write(by, address, value); });
 }
 
 unsigned Monitor::peek(int cpu, tlm::tlm_generic_payload& payload) {
-  const Access by = begin_access(cpu, timebase_.now(), true);
+  const Access by{static_cast<unsigned>(cpu), timebase_.now(), true};
+  catch_up(by.now);
   return serve_read_only<std::uint64_t>(payload,
                                         [&](std::uint32_t address) { return read(by, address); });
 }
 
-Monitor::Access Monitor::begin_access(unsigned cpu, Cycle now, bool is_debug) {
-  catch_up(now);
-  return {cpu, now, is_debug, features_of(*environment_.profile, environment_.choices)};
-}
-
 std::uint64_t Monitor::read_counter(const Access& by) {
-  const auto& [cpu, now, is_debug, features] = by;
+  const auto& [cpu, now, is_debug] = by;
+  const Features& features = state.features;
   const std::uint64_t select = state.threads[cpu].event_select;
   if (!has_bit(features.events, field(select, 31, 0)) || field(select, 63, 32) >= features.rmids) {
     return kError;
@@ -74,7 +72,7 @@ bool Monitor::select_event(const Access& by, std::uint64_t value) {
 }
 
 bool Monitor::associate(const Access& by, std::uint64_t value) {
-  if (field(value, 31, 0) >= by.features.rmids) {
+  if (field(value, 31, 0) >= state.features.rmids) {
     return false;
   }
   state.rmids.unload(in_domain(by.cpu, rmid(by.cpu)), by.now);

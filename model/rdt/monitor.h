@@ -40,9 +40,10 @@ class Monitor : public sc_core::sc_module, public WorkFeed {
     Pace fills;
   };
 
-  // All empty until the first use.
+  // The tables stay empty until the first use.
   struct State {
     unsigned cpus = 0;
+    Features features;
     std::vector<Thread> threads;
     std::vector<Feed> feeds;
     RmidTable rmids;
@@ -53,7 +54,6 @@ class Monitor : public sc_core::sc_module, public WorkFeed {
     unsigned cpu = 0;
     Cycle now = 0;
     bool is_debug = false;  // then it has no side effects
-    Features features;
   };
 
   struct Msrs;  // the table of registers, in msrs.cpp
@@ -64,7 +64,9 @@ class Monitor : public sc_core::sc_module, public WorkFeed {
 
   Monitor(const sc_core::sc_module_name& name, const Environment& environment, Timebase& timebase);
 
-  void reset(unsigned cpus) { state = {.cpus = cpus}; }
+  void reset(unsigned cpus) {
+    state = {cpus, features_of(*environment_.profile, environment_.choices)};
+  }
   void start_feed(unsigned cpu, const Work& work, Cycle start, Cycle end) override;
   void stop_feed(unsigned cpu, Cycle at) override;
 
@@ -76,7 +78,6 @@ class Monitor : public sc_core::sc_module, public WorkFeed {
  private:
   void access(int cpu, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
   unsigned peek(int cpu, tlm::tlm_generic_payload& payload);
-  Access begin_access(unsigned cpu, Cycle now, bool is_debug);
   std::optional<std::uint64_t> read(const Access& by, std::uint32_t address);
   bool write(const Access& by, std::uint32_t address, std::uint64_t value);
   std::uint64_t read_counter(const Access& by);

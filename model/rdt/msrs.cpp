@@ -61,12 +61,12 @@ const MsrCatalog& msr_catalog() {
 
 std::optional<std::uint64_t> Monitor::read(const Access& by, std::uint32_t address) {
   const auto msr = kMsrs.find(address);
-  return msr.exists(by.features) ? std::optional(msr->read(*this, by)) : std::nullopt;
+  return msr.exists(state.features) ? std::optional(msr->read(*this, by)) : std::nullopt;
 }
 
 bool Monitor::write(const Access& by, std::uint32_t address, std::uint64_t value) {
   const auto msr = kMsrs.find(address);
-  return msr.exists(by.features) && msr->write != nullptr && msr->write(*this, by, value);
+  return msr.exists(state.features) && msr->write != nullptr && msr->write(*this, by, value);
 }
 
 }  // namespace pmusim::model::rdt
