@@ -37,11 +37,11 @@ class GdbGuide : public Inspector {
       : stops_(stops), debug_info_(debug_info) {}
 
   void resumes(Activation& activation) override {
-    const auto [own, is_new] = followed_.try_emplace(activation.whereabouts.activation);
+    const auto [own, is_new] = followed_.try_emplace(activation.location.activation);
     if (is_new && activation.interrupted != nullptr) {
       Activation& outer = *activation.interrupted;
       own->second.interrupted =
-          gdb_bridge::position_of(outer.context, followed_[outer.whereabouts.activation].trap);
+          gdb_bridge::position_of(outer.context, followed_[outer.location.activation].trap);
       gdb_bridge::link(activation.context, own->second.interrupted);
     }
     if (const Stop* due = std::exchange(own->second.due, nullptr)) {
@@ -56,7 +56,7 @@ class GdbGuide : public Inspector {
   }
 
   void trapped(Activation& activation, const Trap& trap) override {
-    Followed& own = followed_[activation.whereabouts.activation];
+    Followed& own = followed_[activation.location.activation];
     own.trap = trap;
     own.due = stop_of(traps_, Approach::after);
     if (const Stop* stop = stop_of(traps_, Approach::inside)) {
@@ -64,7 +64,7 @@ class GdbGuide : public Inspector {
       gdb_bridge::stop_in(gdb_bridge::position_of(activation.context, trap), level_of(stop->at));
     }
     if (trap.kind == Trap::Kind::returned) {
-      followed_.erase(activation.whereabouts.activation);
+      followed_.erase(activation.location.activation);
     }
   }
 

@@ -102,6 +102,10 @@ std::int64_t Driver::ask(unsigned cpu, Address entry, const Arguments& arguments
 }
 
 pmusim_event_status Driver::status_of(Address event) {
+  char byte = 0;
+  if (event == 0 || !read(event, &byte, 1)) {
+    return {.cpu = -1};
+  }
   ask(0, entries_.event_status, {event, status_buffer_});
   return load<pmusim_event_status>(status_buffer_);
 }

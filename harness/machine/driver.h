@@ -51,7 +51,7 @@ class Driver : public model::Memory {
 
   // Runs an entry that takes no time and makes no requests.
   std::int64_t ask(unsigned cpu, Address entry, const Arguments& arguments = {});
-  pmusim_event_status status_of(Address event);
+  pmusim_event_status status_of(Address event);  // with `cpu` -1, if there is no such event
   bool has_feature(std::string_view name) const;
   // Whether it knows nothing of perf's attributes, read formats and ring buffers.
   bool is_plain() const { return entries_.open_plain != 0; }

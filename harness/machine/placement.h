@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -10,16 +9,22 @@
 namespace pmusim {
 
 // Which CPUs are online and which task runs where, by the steps. The scenario's tasks come first,
-// and then one for each CPU to run when it has no other.
+// then one for each CPU to run when it has no other, and then any that are added.
 class Placement {
  public:
   explicit Placement(const Scenario& scenario)
       : named_tasks_(scenario.tasks.size()), last_cpu_(named_tasks_) {
     for (unsigned cpu = 0; cpu < scenario.cpu_count; ++cpu) {
-      const TaskIndex task = cpu == 0 ? 0 : own_task(cpu);
+      const TaskIndex own = add_task(cpu);
+      const TaskIndex task = cpu == 0 ? 0 : own;
       cpus_.push_back({.task = task, .previous_task = task});
-      last_cpu_.push_back(cpu);
     }
+  }
+
+  // It does not run until it is switched to.
+  TaskIndex add_task(unsigned cpu) {
+    last_cpu_.push_back(cpu);
+    return last_cpu_.size() - 1;
   }
 
   static std::uint32_t pid(TaskIndex task) { return kFirstPid + task; }

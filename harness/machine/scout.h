@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <span>
-
 #include <string_view>
+
 #include "harness/drivers/image/context.h"
 
 namespace pmusim {
@@ -19,14 +19,14 @@ struct LanePoint {
   std::span<const unsigned> rivals;           // the CPUs of the lanes that could go on
 };
 
-// Is shown where a run could have gone otherwise than its schedule says.
+// Hears of each place where the run could have taken another schedule. Searches are built on it.
 class Scout {
  public:
   virtual ~Scout() = default;
 
   // For each `anywhere` that is placed nowhere. Equal `instruction`s are hits of the same one.
   virtual void could_inject(unsigned anywhere, std::uint64_t point, std::uint64_t instruction) = 0;
-  // Follows that, if the injection would only leave these notes. They last until a power cycle.
+  // Comes next, if the injection would only leave these notes. They last until a power cycle.
   virtual void would_be_idle(std::span<const std::string_view> /*notes*/) {}
   virtual void injected(unsigned anywhere) = 0;
 

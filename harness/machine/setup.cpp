@@ -147,8 +147,7 @@ void Setup::check_step(const Step& step) {
     }
   };
   const auto require_counter = [&](EventIndex event) {
-    require_source(event, facts[event].source == record::EventFacts::Source::counter,
-                   "a hardware event");
+    require_source(event, facts[event].is_hardware(), "a hardware event");
   };
   const auto require_precise = [&](EventIndex event) {
     require_source(event, facts[event].precise_level > 0 && facts[event].is_sampling,
@@ -183,7 +182,7 @@ void Setup::check_step(const Step& step) {
     }
   } else if (const auto* count = std::get_if<step::Count>(&step.action)) {
     for (const auto& entry : count->entries) {
-      if (facts[entry.event].source != record::EventFacts::Source::counter) {
+      if (!facts[entry.event].is_hardware()) {
         check_software_count(scenario.events[entry.event],
                              entry.occurrences.cycles(choices.frequency_hz), step.spelling.place);
       }

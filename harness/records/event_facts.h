@@ -11,6 +11,9 @@ namespace pmusim::record {
 struct EventFacts {
   enum class Source : std::uint8_t { counter, software, clock };
 
+  bool is_hardware() const { return source == Source::counter; }
+  bool has_counter() const { return is_hardware() && !is_rdt; }
+
   std::string name;
   Source source = Source::counter;
   bool is_sampling = false;

@@ -180,7 +180,7 @@ struct PeriodEnded {
   std::span<const GroupValue> truths;  // of the values that the sample will hold
 };
 
-// ---- The ledgers
+// ---- The oracle
 
 // The event was stopped or restarted, by something that began at `since`.
 struct Withdrawn {

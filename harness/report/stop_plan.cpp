@@ -18,7 +18,7 @@ void StopPlanner::add(const SeenTrap& at, const std::string& text, bool is_last)
 
 void StopPlanner::trapped(Activation& activation, const Trap& trap) {
   TrapLog::trapped(activation, trap);
-  const record::Activation number = activation.whereabouts.activation;
+  const record::Activation number = activation.location.activation;
   if (trap.kind == Trap::Kind::returned) {
     if (const auto first = first_points_.extract(number)) {
       start_of_last_call_ = first.mapped();

@@ -1,7 +1,14 @@
 #include "harness/run/simulation.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "harness/machine/cpu/trouble.h"
 #include "harness/machine/steps/interpreter.h"
+#include "harness/oracle/oracle.h"
 
 namespace pmusim {
 
@@ -13,12 +20,9 @@ struct Simulation::Parts {
   };
 
   Parts(const Setup& setup, Driver& driver, model::Platform& platform)
-      : rig{setup, driver, platform},
-        books(rig),
-        cpus(rig, books),
-        injector(rig, cpus.strands()),
-        interpreter(rig, books, cpus, injector) {
-    cpus.set_listener(injector);
+      : machine(setup, driver, platform) {
+    machine.listener = &oracle;
+    cpus.point_listener = &injector;
   }
   ~Parts() { abandon(); }
   Parts(const Parts&) = delete;
@@ -32,7 +36,7 @@ struct Simulation::Parts {
   void run_stage(std::size_t stage) {
     if (stage == 0) {
       interpreter.set_up();
-    } else if (stage <= rig.setup.scenario.steps.size()) {
+    } else if (stage <= machine.setup.scenario.steps.size()) {
       interpreter.run_step(stage - 1);
     } else {
       interpreter.wind_up();
@@ -47,7 +51,7 @@ struct Simulation::Parts {
         return;
       } catch (const Reported& reported) {
         abandon();
-        cpus.report(0, reported);
+        report_problem(cpus, 0, reported);
         throw Halted{};
       }
     } catch (const Halted&) {
@@ -60,17 +64,18 @@ struct Simulation::Parts {
     abandon();
   }
 
-  Rig rig;
-  Books books;
-  Cpus cpus;
-  Injector injector;
-  Interpreter interpreter;
+  Machine machine;
+  Oracle oracle{machine};
+  Cpus cpus{machine};
+  Injector injector{machine, cpus.fibers()};
+  Interpreter interpreter{cpus, injector};
   Progress progress;
 };
 
 struct Simulation::Checkpoint {
   std::shared_ptr<const model::Platform::State> hardware;
-  Books::State books;
+  Machine::State machine;
+  Oracle::State oracle;
   Cpus::State cpus;
   Lanes::State lanes;
   Injector::State injector;
@@ -121,10 +126,10 @@ void Simulation::run_until(std::size_t end) {
   });
 }
 
-void Simulation::improvise(unsigned number, std::string_view text,
-                           const std::function<void(const Controls&)>& act) {
+void Simulation::run_extra_step(unsigned number, std::string_view text,
+                                const std::function<void(const StepContext&)>& act) {
   if (!ended_early()) {
-    parts_->run_or_end([&] { parts_->interpreter.improvise(number, text, act); });
+    parts_->run_or_end([&] { parts_->interpreter.run_extra_step(number, text, act); });
   }
 }
 
@@ -134,8 +139,8 @@ std::size_t Simulation::stage() const {
 
 void Simulation::push_checkpoint() {
   driver_.image().push_checkpoint();
-  checkpoints_.push_back({platform_.save(), parts_->books.save(), parts_->cpus.state,
-                          parts_->cpus.lanes().state, parts_->injector.state,
+  checkpoints_.push_back({platform_.save(), parts_->machine.save(), parts_->oracle.save(),
+                          parts_->cpus.state, parts_->cpus.lanes().state, parts_->injector.state,
                           parts_->interpreter.save(), parts_->progress});
 }
 
@@ -143,7 +148,8 @@ void Simulation::return_to_checkpoint() {
   const Checkpoint& checkpoint = checkpoints_.back();
   driver_.image().roll_back();
   platform_.restore(*checkpoint.hardware);
-  parts_->books.restore(checkpoint.books);
+  parts_->machine.restore(checkpoint.machine);
+  parts_->oracle.restore(checkpoint.oracle);
   parts_->cpus.state = checkpoint.cpus;
   parts_->cpus.lanes().state = checkpoint.lanes;
   parts_->injector.state = checkpoint.injector;
@@ -157,7 +163,7 @@ void Simulation::pop_checkpoint() {
 }
 
 void Simulation::set_sinks(std::vector<record::Sink*> sinks) {
-  parts_->rig.sinks = std::move(sinks);
+  parts_->machine.sinks = std::move(sinks);
 }
 
 void Simulation::follow(const Schedule& schedule) {
@@ -196,7 +202,7 @@ std::optional<std::string> Simulation::why_inconclusive() const {
 }
 
 std::optional<std::string> Simulation::not_modelled() const {
-  return parts_->books.omissions.reason();
+  return parts_->machine.omissions.reason();
 }
 
 bool Simulation::missed_an_anchor() const {
@@ -216,21 +222,25 @@ std::vector<Effect> Simulation::effects() const {
 }
 
 EventTotals Simulation::totals_of(EventIndex event) const {
-  const Books& books = parts_->books;
-  return {books.ledger.account(event).count, books.ledger.best_truth(event),
-          books.rings.state[event].samples_written, books.rings.state[event].lost};
+  if (event >= view().events.size()) {
+    return {};  // the boot has not ended
+  }
+  const EventState& own = view().events[event];
+  return {own.count.value_or(0), parts_->oracle.ledger().best_truth(event),
+          own.ring.samples_written, own.ring.lost};
 }
 
-const Ledger& Simulation::ledger() const {
-  return parts_->books.ledger;
+const MachineView& Simulation::view() const {
+  return parts_->machine;
 }
 
 const Rings& Simulation::rings() const {
-  return parts_->books.rings;
+  return parts_->machine.rings;
 }
 
 const EventAttributes& Simulation::attributes_of(EventIndex event) const {
-  return parts_->interpreter.calls().attributes_of(event);
+  return event < view().events.size() ? view().events.encoded(event).attributes
+                                      : view().event(event).attributes;
 }
 
 RunTotals Simulation::totals() const {

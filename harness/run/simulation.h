@@ -16,10 +16,10 @@
 
 namespace pmusim {
 
-struct Controls;
-class Ledger;
-class Rings;
 class Inspector;
+class MachineView;
+class Rings;
+struct StepContext;
 
 struct EventTotals {
   std::uint64_t count = 0;
@@ -36,8 +36,8 @@ struct RunTotals {
   std::uint64_t msr_writes = 0;
 };
 
-// A driver and the model, wired together to run one scenario as often as is wanted. A process can
-// have one at a time, and only ever one size of Platform.
+// A driver, the model and the oracle, wired together to run one scenario as often as is wanted. A
+// process can have one at a time, and only ever one size of Platform.
 class Simulation {
  public:
   Simulation(const Setup& setup, Driver& driver, model::Platform& platform, bool tick_every_cycle);
@@ -49,8 +49,8 @@ class Simulation {
   // InputError for a mistake that only the driver could reveal.
   void run_until(std::size_t end);
   // Between stages, runs a step that the scenario does not hold, unless the run has ended early.
-  void improvise(unsigned number, std::string_view text,
-                 const std::function<void(const Controls&)>& act);
+  void run_extra_step(unsigned number, std::string_view text,
+                      const std::function<void(const StepContext&)>& act);
 
   std::size_t stage() const;  // that is running
 
@@ -78,7 +78,7 @@ class Simulation {
   RunTotals totals() const;
   const model::Platform& platform() const { return platform_; }
   const Rings& rings() const;
-  const Ledger& ledger() const;
+  const MachineView& view() const;
   // As the event is opened with them; until the boot has ended, as the scenario has them.
   const EventAttributes& attributes_of(EventIndex event) const;
   const Image& image() const { return driver_.image(); }

@@ -22,6 +22,10 @@ expect() {
 expect yes pmusim_machine harness/records/records.h
 expect yes pmusim harness/oracle/checks/checker.h
 expect no pmusim_machine harness/oracle/checks/checker.h
+expect yes pmusim_oracle harness/machine/listener.h
+expect no pmusim_machine harness/oracle/oracle.h
+expect no pmusim_machine harness/oracle/ledger.h
+expect no pmusim_machine harness/oracle/truth/counter.h
 expect no pmusim_machine harness/run/runner.h
 expect no pmusim_model harness/support/error.h
 expect no pmusim_scenario harness/scenario/profile/profile_loader.h

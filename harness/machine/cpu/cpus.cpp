@@ -3,8 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
+#include "harness/machine/cpu/instructions.h"
+#include "harness/machine/cpu/requests.h"
+#include "harness/machine/cpu/trouble.h"
+#include "harness/machine/events/counter_owners.h"
 #include "model/core/selector.h"
 
 namespace pmusim {
@@ -14,16 +19,6 @@ using record::Entry;
 
 // Draining the fullest PEBS buffer takes a tenth of this.
 constexpr std::uint64_t kMostPointsPerEntry = 5'000'000;
-
-std::vector<EventIndex> crowded_out_on(const Books& books, unsigned cpu) {
-  std::vector<EventIndex> events;
-  books.demand.for_each_event_on(cpu, [&](EventIndex event) {
-    if (books.ledger.account(event).counter && books.ledger.status_of(event).crowded_out != 0) {
-      events.push_back(event);
-    }
-  });
-  return events;
-}
 
 }  // namespace
 
@@ -46,15 +41,15 @@ class Cpus::Scope {
   Activation& activation_;
 };
 
-Cpus::Cpus(const Rig& rig, Books& books)
-    : state{std::vector<Cpu>(rig.setup.scenario.cpu_count), Timers(rig.setup.scenario.cpu_count)},
-      rig_(rig),
-      books_(books),
-      strands_(
-          {[this](model::Cycle deadline) { return pass_time(deadline); }, [this] { deadlock(); }}),
-      lanes_(strands_, rig.setup.scenario.cpu_count),
-      live_(rig.setup.scenario.cpu_count) {
-  const model::Profile& profile = rig.setup.profile;
+Cpus::Cpus(Machine& shared)
+    : machine(shared),
+      state{std::vector<Cpu>(machine.setup.scenario.cpu_count),
+            Timers(machine.setup.scenario.cpu_count)},
+      fibers_({[this](model::Cycle deadline) { return pass_time(deadline); },
+               [this] { report_deadlock(*this); }}),
+      lanes_(fibers_, machine.setup.scenario.cpu_count),
+      live_(machine.setup.scenario.cpu_count) {
+  const model::Profile& profile = machine.setup.profile;
   if (const auto instructions = profile.generic_events[PERF_COUNT_HW_INSTRUCTIONS]) {
     driver_work_.rates[driver_work_.rate_count++] = {
         model::decode_selector(profile, model::Unit::core, *instructions).signal};
@@ -63,15 +58,21 @@ Cpus::Cpus(const Rig& rig, Books& books)
 }
 
 void Cpus::abandon() {
-  strands_.abandon();
+  fibers_.abandon();
   lanes_.abandon();
   std::ranges::fill(live_, Live{});
   observations_.clear();
-  signalled_.clear();
+  interrupts.abandon();
 }
 
 void Cpus::observe(const model::Observation& observation) {
   observations_.push_back(observation);
+}
+
+void Cpus::forget_counter_reads() {
+  std::erase_if(observations_, [](const model::Observation& seen) {
+    return seen.kind == model::Observation::Kind::counter_read;
+  });
 }
 
 void Cpus::catch_up() {
@@ -79,31 +80,33 @@ void Cpus::catch_up() {
   for (const model::Observation& seen : observations_) {
     const Live& live = live_[seen.cpu];
     if (live.sleeper && (seen.kind == Kind::work_ended || seen.kind == Kind::nmi_latched)) {
-      strands_.rouse(*live.sleeper);
+      fibers_.rouse(*live.sleeper);
     } else if (seen.kind == Kind::nmi_latched) {
-      signalled_.push_back(seen.cpu);
+      interrupts.signal(seen.cpu);
     } else if (seen.kind == Kind::memory_fault) {
-      emit_trouble(seen.cpu, record::Trouble::Kind::crash,
+      emit_trouble(*this, seen.cpu, record::Trouble::Kind::crash,
                    "a PEBS assist found its DS area or buffer unmapped");
     }
     if (seen.kind != Kind::work_ended) {
-      books_.ledger.observe(seen, live.top != nullptr ? live.top->whereabouts : Whereabouts{});
+      attribute_observation(machine, seen,
+                            live.top != nullptr ? live.top->location : CodeLocation{});
     }
   }
   observations_.clear();
 }
 
 model::Cycle Cpus::pass_time(model::Cycle deadline) {
-  rig_.platform.advance_to(std::max(rig_.now(), std::min(deadline, rig_.platform.next_event())));
+  machine.platform.advance_to(
+      std::max(machine.now(), std::min(deadline, machine.platform.next_event())));
   catch_up();
-  return rig_.now();
+  return machine.now();
 }
 
 model::Cycle Cpus::work(unsigned cpu, const model::Work& work, bool is_injected) {
   Live& live = live_[cpu];
   model::Cycle done = 0;
   if (!is_injected) {
-    books_.auditor.begin_work(cpu, is_quiet());
+    machine.listener->work_began(cpu, is_quiet());
   }
   live.work = &work;
   live.cycles_worked = &done;
@@ -111,15 +114,15 @@ model::Cycle Cpus::work(unsigned cpu, const model::Work& work, bool is_injected)
   if (live.top == nullptr) {
     state.cpus[cpu].ring = work.ring;
   }
-  const model::Cycle end = rig_.now() + work.cycles;
-  rig_.platform.start_work(cpu, work);
+  const model::Cycle end = machine.now() + work.cycles;
+  machine.platform.start_work(cpu, work);
   catch_up();
-  while (live.work == &work && rig_.platform.is_working(cpu)) {
+  while (live.work == &work && machine.platform.is_working(cpu)) {
     if (is_injected) {
       pass_time(end);
     } else {
-      live.sleeper = strands_.current();
-      strands_.sleep_until(end);
+      live.sleeper = fibers_.current();
+      fibers_.sleep_until(end);
       live.sleeper.reset();
     }
   }
@@ -132,30 +135,30 @@ model::Cycle Cpus::work(unsigned cpu, const model::Work& work, bool is_injected)
 void Cpus::end_work(unsigned cpu) {
   Live& live = live_[cpu];
   if (live.work != nullptr) {
-    *live.cycles_worked = rig_.platform.cycles_worked(cpu);
+    *live.cycles_worked = machine.platform.cycles_worked(cpu);
     Cpu& own = state.cpus[cpu];
     own.user_ip += *live.cycles_worked;
     // nmi.c tells back-to-back NMIs by their IP, which work inside a handler must not move.
     own.ip_lead = live.top != nullptr ? own.ip_lead + *live.cycles_worked : 0;
-    books_.auditor.end_work(cpu, *live.work, *live.cycles_worked);
+    machine.listener->work_ended(cpu, *live.work, *live.cycles_worked);
     live.work = nullptr;
   }
   if (live.sleeper) {
-    strands_.rouse(*live.sleeper);
+    fibers_.rouse(*live.sleeper);
   }
 }
 
 void Cpus::idle(unsigned cpu, model::Cycle deadline, bool is_injected) {
   Live& live = live_[cpu];
   if (live.executing_until != 0) {
-    rig_.platform.halt(cpu);
+    machine.platform.halt(cpu);
     live.executing_until = 0;
   }
   if (is_injected) {
     pass_time(deadline);
   } else {
-    live.sleeper = strands_.current();
-    strands_.sleep_until(deadline);
+    live.sleeper = fibers_.current();
+    fibers_.sleep_until(deadline);
     live.sleeper.reset();
   }
 }
@@ -165,17 +168,17 @@ bool Cpus::interrupts_enabled(unsigned cpu) const {
 }
 
 void Cpus::wait_until_free(unsigned cpu) {
-  strands_.wait_until([&] { return !is_in_driver(cpu); });
+  fibers_.wait_until([&] { return !is_in_driver(cpu); });
 }
 
 void Cpus::wait_for_window(unsigned cpu, bool must_be_preemptible) {
   const auto is_preemptible = [&] {
-    const Placement& placement = books_.placement();
+    const Placement& placement = machine.placement;
     return placement.previous_task_on(cpu) == placement.task_on(cpu) &&
-           rig_.driver.ask(cpu, rig_.driver.entries().preemptible) != 0;
+           machine.driver.ask(cpu, machine.driver.entries().preemptible) != 0;
   };
   ++live_[cpu].window_waiters;
-  strands_.wait_until([&] {
+  fibers_.wait_until([&] {
     return !is_in_driver(cpu) ||
            (interrupts_enabled(cpu) && (!must_be_preemptible || is_preemptible()));
   });
@@ -183,71 +186,63 @@ void Cpus::wait_for_window(unsigned cpu, bool must_be_preemptible) {
 }
 
 void Cpus::wait_for_turn(const Activation& activation) {
-  strands_.wait_until([&] { return live_[activation.cpu].top == &activation; });
+  fibers_.wait_until([&] { return live_[activation.cpu].top == &activation; });
 }
 
-std::int64_t Cpus::call(unsigned cpu, Address function, const Arguments& arguments, Entry entry) {
+std::int64_t Cpus::call(unsigned cpu, Address function, const Arguments& arguments, Entry entry,
+                        std::optional<NewEvent> opens) {
   wait_until_free(cpu);
-  const std::int64_t result = enter(cpu, entry, function, arguments);
+  const std::int64_t result = enter(cpu, entry, function, arguments, opens);
   // So that nmi.c does not take NMIs on either side of a call as back to back.
   ++state.cpus[cpu].user_ip;
   state.cpus[cpu].ring = model::Ring::user;
-  take_interrupts(cpu);
+  interrupts.take(cpu);
   return result;
 }
 
-std::int64_t Cpus::enter(unsigned cpu, Entry entry, Address function, const Arguments& arguments) {
+std::int64_t Cpus::enter(unsigned cpu, Entry entry, Address function, const Arguments& arguments,
+                         std::optional<NewEvent> opens) {
   Live& live = live_[cpu];
   end_work(cpu);
-  bool can_reschedule = entry != Entry::nmi && entry != Entry::user_code;
+  bool is_outermost = true;
   for (const Activation* outer = live.top; outer != nullptr; outer = outer->interrupted) {
-    can_reschedule = can_reschedule && outer->is(Entry::user_code);
+    is_outermost = is_outermost && outer->is(Entry::user_code);
   }
-  const model::Cycle since = rig_.now();
-  const Placement& placement = books_.placement();
-  rig_.emit(cpu, record::Entered{entry, Placement::pid(placement.task_on(cpu)),
-                                 Placement::pid(placement.previous_task_on(cpu))});
-  // An interrupt or a switch can bring events that were not there when the call below it began.
-  if (entry != Entry::nmi && entry != Entry::user_code) {
-    books_.auditor.begin_entry(cpu);
-  }
+  const Placement& placement = machine.placement;
+  machine.emit(cpu, record::Entered{entry, Placement::pid(placement.task_on(cpu)),
+                                    Placement::pid(placement.previous_task_on(cpu))});
+  machine.listener->entry_began(cpu, entry);
 
-  Activation activation{
-      Context(rig_.driver.image(), function, arguments), {++state.activations, entry, since}, cpu};
-  activation.context.set_percpu_offset(rig_.driver.percpu_offset(cpu));
+  Activation activation{Context(machine.driver.image(), function, arguments),
+                        {++state.activations, entry, machine.now()},
+                        cpu,
+                        opens};
+  activation.context.set_percpu_offset(machine.driver.percpu_offset(cpu));
   activation.context.set_interrupts_enabled(!record::is_interrupt(entry));
   {
     const Scope scope(*this, activation);
     run(activation);
   }
   if (live.top == nullptr) {
-    rig_.platform.halt(cpu);
+    machine.platform.halt(cpu);
     live.executing_until = 0;
     catch_up();
   }
 
-  if (can_reschedule) {
-    books_.auditor.end_entry(cpu, since, is_quiet());
-  } else if (entry == Entry::nmi || entry == Entry::timer) {
-    books_.auditor.note_throttling(cpu);
-  }
-  // The next rotation may bring them back before the call below returns.
-  if (!can_reschedule && entry == Entry::timer) {
-    books_.auditor.note_stops(crowded_out_on(books_, cpu), cpu, since);
-  }
-  rig_.emit(cpu, record::Left{entry});
-  strands_.wake();
+  machine.listener->entry_ended(cpu, activation.location, is_outermost, is_quiet());
+  machine.emit(cpu, record::Left{entry});
+  fibers_.wake();
   return static_cast<std::int64_t>(activation.context.registers().ax);
 }
 
 std::uint64_t Cpus::points_allowed(const Activation& activation) const {
   const bool awaits_window =
       state.cpus[activation.cpu].has_interrupt || live_[activation.cpu].window_waiters > 0;
-  if ((awaits_window && !activation.is(Entry::nmi)) || rig_.platform.nmi_ready(activation.cpu)) {
+  if ((awaits_window && !activation.is(Entry::nmi)) || machine.platform.nmi_ready(activation.cpu)) {
     return 1;
   }
-  return std::min({kSliceCycles / 2, rig_.platform.next_event() - rig_.now(),
-                   listener_->points_to_next_visit(),
+  return std::min({kSliceCycles / 2, machine.platform.next_event() - machine.now(),
+                   point_listener->points_to_next_visit(),
                    lanes_.are_under_way() ? lanes_.points_to_next_visit() : model::kNever,
                    kMostPointsPerEntry - activation.points});
 }
@@ -256,11 +251,11 @@ void Cpus::keep_executing(const Activation& activation, model::Cycle cycles) {
   Live& live = live_[activation.cpu];
   const bool is_user = activation.is(Entry::user_code);
   const model::Ring ring = is_user ? model::Ring::user : model::Ring::kernel;
-  if (rig_.now() + cycles > live.executing_until || ring != live.executing_in) {
+  if (machine.now() + cycles > live.executing_until || ring != live.executing_in) {
     driver_work_.ring = ring;
     driver_work_.ip = is_user ? state.cpus[activation.cpu].user_ip : kKernelText;
-    rig_.platform.start_work(activation.cpu, driver_work_);
-    live.executing_until = rig_.now() + kSliceCycles;
+    machine.platform.start_work(activation.cpu, driver_work_);
+    live.executing_until = machine.now() + kSliceCycles;
     live.executing_in = ring;
     catch_up();
   }
@@ -270,36 +265,31 @@ void Cpus::spend_points(Activation& activation, std::uint64_t points) {
   if (points == 0) {
     return;
   }
-  rig_.platform.advance_to(rig_.now() + points);
+  machine.platform.advance_to(machine.now() + points);
   catch_up();
-  listener_->count_points(points);
+  point_listener->count_points(points);
   if (lanes_.are_under_way()) {
     lanes_.count_points(points);
   }
   activation.points += points;
   if (activation.points >= kMostPointsPerEntry) {
-    hang(activation.cpu, fmt::format("no return after {} memory accesses; is this an endless loop?",
-                                     kMostPointsPerEntry));
+    report_hang(*this, activation.cpu,
+                fmt::format("no return after {} memory accesses; is this an endless loop?",
+                            kMostPointsPerEntry));
   }
-}
-
-void Cpus::visit_as_lane(const Activation& activation, Visit::Kind kind) {
-  if (kind == Visit::Kind::access) {
-    lanes_.visit(activation.whereabouts.site, activation.context.accesses_ahead());
-  } else {
-    lanes_.visit(activation.whereabouts.site, {});
-  }
-  wait_for_turn(activation);
 }
 
 void Cpus::at_point(Activation& activation, Visit::Kind kind, std::uint32_t msr) {
   if (lanes_.are_under_way()) {
-    visit_as_lane(activation, kind);
+    lanes_.visit(activation.location.site, kind == Visit::Kind::access
+                                               ? activation.context.accesses_ahead()
+                                               : std::span<const Context::Access>());
+    wait_for_turn(activation);
   }
-  listener_->visit(activation, kind, msr);
-  take_interrupts(activation.cpu);
+  point_listener->visit(activation, kind, msr);
+  interrupts.take(activation.cpu);
   if (live_[activation.cpu].window_waiters > 0 && activation.context.interrupts_enabled()) {
-    strands_.let_waiters_run();
+    fibers_.let_waiters_run();
   }
   wait_for_turn(activation);
 }
@@ -320,38 +310,36 @@ void Cpus::run(Activation& activation) {
     if (inspector != nullptr) {
       inspector->trapped(activation, trap);
     }
-    books_.watches.after_store();
-    activation.whereabouts.site = trap.ip;
+    machine.watches.after_store();
+    activation.location.site = trap.ip;
     spend_points(activation, activation.context.points_passed());
-    Registers& registers = activation.context.registers();
     switch (trap.kind) {
       case Trap::Kind::returned:
-        listener_->visit_end(activation);
+        point_listener->visit_end(activation);
         wait_for_turn(activation);
         return;
       case Trap::Kind::point:
         at_point(activation, trap.is_access ? Visit::Kind::access : Visit::Kind::plain_point);
         break;
       case Trap::Kind::mark:
-        listener_->visit(activation, Visit::Kind::mark, 0);
+        point_listener->visit(activation, Visit::Kind::mark, 0);
         break;
       case Trap::Kind::store:
-        books_.watches.before_store(trap.address, activation.cpu, activation.whereabouts);
+        machine.watches.before_store(trap.address, activation.cpu, activation.location);
         break;
       case Trap::Kind::host_call:
-        if (registers.di == PMUSIM_BEGIN_ASIDE) {
-          run_aside(activation);
+        if (activation.context.registers().di == PMUSIM_BEGIN_ASIDE) {
+          run_aside(*this, activation);
           break;
         }
         lanes_.note_request();
-        registers.ax = answer(activation, static_cast<pmusim_request>(registers.di),
-                              {registers.si, registers.dx, registers.cx, registers.r8});
+        answer_request(*this, activation);
         wait_for_turn(activation);
         break;
       case Trap::Kind::fault:
-        fault(activation);
+        report_fault(*this, activation);
       default:
-        carry_out(activation, trap.kind);
+        execute_instruction(*this, activation, trap.kind);
     }
   }
 }

@@ -1,30 +1,31 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
-#include <string_view>
 #include <vector>
 
 #include "harness/machine/cpu/activation.h"
+#include "harness/machine/cpu/fibers.h"
+#include "harness/machine/cpu/interrupts.h"
 #include "harness/machine/cpu/lanes.h"
-#include "harness/machine/cpu/strands.h"
 #include "harness/machine/cpu/timers.h"
+#include "harness/machine/machine.h"
 #include "harness/machine/stop.h"
-#include "harness/oracle/books.h"
 
 namespace pmusim {
 
-// The processors. They run driver code against the model, a cycle to an interrupt point, and take
-// interrupts and NMIs in between. cpus.cpp runs code, interrupts.cpp breaks into it, traps.cpp
-// carries out its privileged instructions, and requests.cpp answers its calls to the machine.
+// The processors. They run work and driver code against the model. Driver code takes one cycle from
+// each interrupt point to the next, and at each it can be interrupted or give way to another CPU.
 class Cpus : public model::Observer {
  public:
   static constexpr std::uint64_t kFirstUserIp = 0x400000;
+  // Driver code is given to the model in slices, so that it never plans far ahead.
+  static constexpr model::Cycle kSliceCycles = 1U << 20;
+  static constexpr std::uint64_t kKernelText = 0xffffffff81000000;
 
   struct Cpu {
     std::uint64_t user_ip = kFirstUserIp;
-    std::uint64_t ip_lead = 0;  // of `user_ip` over the stopped user code, from work in `do`
+    std::uint64_t ip_lead = 0;  // how far work in `do` has moved `user_ip` past the stopped code
     model::Ring ring = model::Ring::user;  // of the last work outside driver code
     model::Cycle next_tick = 0;
     bool has_interrupt = false;
@@ -47,26 +48,21 @@ class Cpus : public model::Observer {
     record::Activation activations = 0;
   };
 
-  Cpus(const Rig& rig, Books& books);
-
-  void set_listener(PointListener& listener) { listener_ = &listener; }
-  Inspector* inspector = nullptr;
-  // Hears PMUSIM_EVENT_CREATED.
-  std::function<void(unsigned cpu, const Arguments& words)> on_event_created;
+  explicit Cpus(Machine& shared);
 
   // Waits for the CPU to be free, runs the entry, and takes the interrupts that are left.
   std::int64_t call(unsigned cpu, Address function, const Arguments& arguments = {},
-                    record::Entry entry = record::Entry::system_call);
+                    record::Entry entry = record::Entry::system_call,
+                    std::optional<NewEvent> opens = {});
   // Runs the entry at once, on top of whatever the CPU is doing.
   std::int64_t enter(unsigned cpu, record::Entry entry, Address function,
-                     const Arguments& arguments);
-  void interrupt(unsigned cpu, record::Entry entry, Address handler);
-  bool take_interrupts(unsigned cpu);
-  bool take_interrupts_elsewhere();
+                     const Arguments& arguments, std::optional<NewEvent> opens = {});
 
   void wait_until_free(unsigned cpu);
+  // Until the CPU could take an interrupt or, if so asked, switch tasks.
   void wait_for_window(unsigned cpu, bool must_be_preemptible);
   bool interrupts_enabled(unsigned cpu) const;
+  const Activation* top(unsigned cpu) const { return live_[cpu].top; }  // the innermost
   bool is_in_driver(unsigned cpu) const { return live_[cpu].top != nullptr; }
   bool is_quiet() const { return activation_count_ == 0; }
 
@@ -74,25 +70,29 @@ class Cpus : public model::Observer {
   // as far as other CPUs can tell, and nobody asked for it to be counted.
   model::Cycle work(unsigned cpu, const model::Work& work, bool is_injected);
   void idle(unsigned cpu, model::Cycle deadline, bool is_injected);  // may return earlier
+  void end_work(unsigned cpu);
 
-  bool write_msr(unsigned cpu, std::uint32_t address, std::uint64_t value, record::Site site);
-  // To be called after anything that changes the model.
+  // For the instructions and requests that driver code traps on.
+  void keep_executing(const Activation& activation, model::Cycle cycles);
+  void extra_point(Activation& activation, Visit::Kind kind, std::uint32_t msr = 0);
+  void wait_for_turn(const Activation& activation);  // until nothing has interrupted it
+  model::Cycle pass_time(model::Cycle deadline);
+
+  // Passes on what the model has observed. To be called after anything that changes the model.
   void catch_up();
-  // Ends the run, unless the problem is a mere warning.
-  void report(unsigned cpu, const Reported& reported);
-
+  void forget_counter_reads();  // that have not been passed on
   void observe(const model::Observation& observation) override;
-  Strands& strands() { return strands_; }
+  Fibers& fibers() { return fibers_; }
   Lanes& lanes() { return lanes_; }
   void abandon();
 
+  Machine& machine;
   State state;
+  Interrupts interrupts{*this};
+  PointListener* point_listener = nullptr;
+  Inspector* inspector = nullptr;
 
  private:
-  // Driver code is given to the model in slices, so that it never plans far ahead.
-  static constexpr model::Cycle kSliceCycles = 1U << 20;
-  static constexpr std::uint64_t kKernelText = 0xffffffff81000000;
-
   // What a CPU is in the middle of, which no checkpoint includes.
   struct Live {
     Activation* top = nullptr;
@@ -100,50 +100,21 @@ class Cpus : public model::Observer {
     model::Ring executing_in = model::Ring::kernel;
     const model::Work* work = nullptr;
     model::Cycle* cycles_worked = nullptr;
-    std::optional<Strands::Id> sleeper;
+    std::optional<Fibers::Id> sleeper;
     unsigned window_waiters = 0;
   };
   class Scope;
 
   void run(Activation& activation);
   std::uint64_t points_allowed(const Activation& activation) const;
-  void keep_executing(const Activation& activation, model::Cycle cycles);
   void spend_points(Activation& activation, std::uint64_t points);
   void at_point(Activation& activation, Visit::Kind kind, std::uint32_t msr = 0);
-  void extra_point(Activation& activation, Visit::Kind kind, std::uint32_t msr = 0);
-  void visit_as_lane(const Activation& activation, Visit::Kind kind);
-  void wait_for_turn(const Activation& activation);
-  void end_work(unsigned cpu);
-  model::Cycle pass_time(model::Cycle deadline);
-  void take_nmi(unsigned cpu);
 
-  void carry_out(Activation& activation, Trap::Kind instruction);
-  void access_register(Activation& activation, record::RegisterAccess::Instruction instruction);
-  void general_protection(Activation& activation, const record::RegisterAccess& access);
-  [[noreturn]] void fault(const Activation& activation);
-  [[noreturn]] void deadlock();
-  [[noreturn]] void hang(unsigned cpu, std::string_view text);
-  void emit_trouble(unsigned cpu, record::Trouble::Kind kind, std::string_view text,
-                    const BlockOrigin& origin = {});
-
-  void run_aside(Activation& activation);
-  void read_register_aside(Activation& activation, Trap::Kind instruction);
-
-  std::int64_t answer(Activation& activation, pmusim_request request, const Arguments& words);
-  void wait(Activation& activation, Address what_for);
-  void delay(Activation& activation, std::uint64_t nanoseconds);
-  void note_sample(unsigned cpu, Address handle, std::uint64_t ip);
-  unsigned checked_cpu(const Activation& activation, std::uint64_t number);
-
-  const Rig& rig_;
-  Books& books_;
-  Strands strands_;
+  Fibers fibers_;
   Lanes lanes_;
-  PointListener* listener_ = nullptr;
   std::vector<Live> live_;
   unsigned activation_count_ = 0;
   std::vector<model::Observation> observations_;
-  std::vector<unsigned> signalled_;  // CPUs that may have an interrupt or an NMI to take
   model::Work driver_work_;
 };
 

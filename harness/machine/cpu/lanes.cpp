@@ -6,28 +6,28 @@
 namespace pmusim {
 
 void Lanes::add(unsigned cpu, std::function<void()> body) {
-  const Strands::Id strand = strands_.add([this, run = std::move(body)] {
+  const Fibers::Id fiber = fibers_.add([this, run = std::move(body)] {
     run();
-    const std::size_t index = std::exchange(lane_of_strand_[strands_.current()], 0) - 1;
+    const std::size_t index = std::exchange(lane_of_fiber_[fibers_.current()], 0) - 1;
     lanes_.erase(lanes_.begin() + static_cast<std::ptrdiff_t>(index));
     for (std::size_t later = index; later < lanes_.size(); ++later) {
-      --lane_of_strand_[lanes_[later].strand];
+      --lane_of_fiber_[lanes_[later].fiber];
     }
   });
-  lanes_.push_back({cpu, strand});
-  lane_of_strand_.resize(std::max<std::size_t>(lane_of_strand_.size(), strand + 1));
-  lane_of_strand_[strand] = lanes_.size();
+  lanes_.push_back({cpu, fiber});
+  lane_of_fiber_.resize(std::max<std::size_t>(lane_of_fiber_.size(), fiber + 1));
+  lane_of_fiber_[fiber] = lanes_.size();
 }
 
 void Lanes::abandon() {
   lanes_.clear();
-  lane_of_strand_.clear();
+  lane_of_fiber_.clear();
 }
 
 const Lanes::Lane* Lanes::running() const {
-  const Strands::Id strand = strands_.current();
-  return strand < lane_of_strand_.size() && lane_of_strand_[strand] != 0
-             ? &lanes_[lane_of_strand_[strand] - 1]
+  const Fibers::Id fiber = fibers_.current();
+  return fiber < lane_of_fiber_.size() && lane_of_fiber_[fiber] != 0
+             ? &lanes_[lane_of_fiber_[fiber] - 1]
              : nullptr;
 }
 
@@ -69,7 +69,7 @@ void Lanes::note_request() {
 void Lanes::show_to_scout(Lane& lane, Address site, std::span<const Context::Access> accesses) {
   rivals_.clear();
   for (const Lane& other : lanes_) {
-    if (&other != &lane && !strands_.is_waiting(other.strand)) {
+    if (&other != &lane && !fibers_.is_waiting(other.fiber)) {
       rivals_.push_back(other.cpu);
     }
   }
@@ -96,7 +96,7 @@ void Lanes::visit(Address site, std::span<const Context::Access> accesses) {
     if (scout != nullptr) {
       scout->handed_over(state.handovers_done);
     }
-    strands_.stall_for(rival->strand);
+    fibers_.stall_for(rival->fiber);
   }
 }
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "harness/machine/cpu/strands.h"
+#include "harness/machine/cpu/fibers.h"
 #include "harness/machine/scout.h"
 #include "harness/scenario/search_keys.h"
 
@@ -18,8 +18,7 @@ class Lanes {
     std::size_t handovers_done = 0;
   };
 
-  Lanes(Strands& strands, unsigned cpus)
-      : state{std::vector<std::uint64_t>(cpus)}, strands_(strands) {}
+  Lanes(Fibers& fibers, unsigned cpus) : state{std::vector<std::uint64_t>(cpus)}, fibers_(fibers) {}
 
   // The lane starts once the caller waits.
   void add(unsigned cpu, std::function<void()> body);
@@ -27,7 +26,7 @@ class Lanes {
 
   bool are_under_way() const { return !lanes_.empty(); }
 
-  // These concern the running strand, and do nothing unless it is a lane.
+  // These concern the running fiber, and do nothing unless it is a lane.
   std::uint64_t points_to_next_visit() const;
   void count_points(std::uint64_t points);
   void note_request();
@@ -41,7 +40,7 @@ class Lanes {
  private:
   struct Lane {
     unsigned cpu;
-    Strands::Id strand;
+    Fibers::Id fiber;
     bool is_at_start = true;
     bool has_made_request = false;
   };
@@ -51,9 +50,9 @@ class Lanes {
   const Handover* next_handover_of(const Lane& lane) const;
   void show_to_scout(Lane& lane, Address site, std::span<const Context::Access> accesses);
 
-  Strands& strands_;
-  std::vector<Lane> lanes_;                  // that have not ended
-  std::vector<std::size_t> lane_of_strand_;  // one more than its index in `lanes_`, or 0
+  Fibers& fibers_;
+  std::vector<Lane> lanes_;                 // that have not ended
+  std::vector<std::size_t> lane_of_fiber_;  // one more than its index in `lanes_`, or 0
   std::vector<unsigned> rivals_;
 };
 

@@ -1,114 +1,176 @@
-// What a driver asks of the machine: enum pmusim_request.
+#include "harness/machine/cpu/requests.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
-#include "harness/machine/cpu/cpus.h"
+#include "harness/machine/calls/open_close.h"
+#include "harness/machine/cpu/instructions.h"
+#include "harness/machine/cpu/trouble.h"
 
 namespace pmusim {
+namespace {
 
-unsigned Cpus::checked_cpu(const Activation& activation, std::uint64_t number) {
-  if (number >= live_.size()) {
-    report(activation.cpu,
-           {PMUSIM_CRASH, fmt::format("there is no CPU {}", static_cast<int>(number))});
+unsigned checked_cpu(Cpus& cpus, const Activation& activation, std::uint64_t number) {
+  if (number >= cpus.state.cpus.size()) {
+    report_problem(cpus, activation.cpu,
+                   {PMUSIM_CRASH, fmt::format("there is no CPU {}", static_cast<int>(number))});
   }
   return number;
 }
 
-void Cpus::wait(Activation& activation, Address what_for) {
+void wait_for(Cpus& cpus, Activation& activation, Address what_for) {
   activation.waits_for = what_for;
-  if (!take_interrupts_elsewhere() && !take_interrupts(activation.cpu)) {
+  if (!cpus.interrupts.take_elsewhere() && !cpus.interrupts.take(activation.cpu)) {
     // Code that has run since the last wait may have done what another CPU is waiting for.
     if (std::exchange(activation.points_at_last_wait, activation.points) != activation.points) {
-      strands_.wake();
+      cpus.fibers().wake();
     }
-    strands_.wait();
+    cpus.fibers().wait();
   }
   activation.waits_for = 0;
 }
 
-void Cpus::delay(Activation& activation, std::uint64_t nanoseconds) {
+void delay(Cpus& cpus, Activation& activation, std::uint64_t nanoseconds) {
   constexpr model::Cycle kStride = 1U << 16;
-  const model::Cycle end = rig_.now() + rig_.setup.first_cycle_at(nanoseconds);
-  while (rig_.now() < end) {
-    keep_executing(activation, kStride);
-    pass_time(std::min(end, rig_.now() + kStride));
+  const model::Cycle end = cpus.machine.now() + cpus.machine.setup.first_cycle_at(nanoseconds);
+  while (cpus.machine.now() < end) {
+    cpus.keep_executing(activation, kStride);
+    cpus.pass_time(std::min(end, cpus.machine.now() + kStride));
     // The loop moves on, so an NMI here is not back to back with the last.
     ++activation.points;
-    take_interrupts(activation.cpu);
-    wait_for_turn(activation);
+    cpus.interrupts.take(activation.cpu);
+    cpus.wait_for_turn(activation);
   }
-  extra_point(activation, Visit::Kind::plain_point);
+  cpus.extra_point(activation, Visit::Kind::plain_point);
 }
 
-void Cpus::note_sample(unsigned cpu, Address handle, std::uint64_t ip) {
-  const std::vector<Ledger::Account>& accounts = books_.ledger.state.accounts;
-  const auto account = std::ranges::find(accounts, handle, &Ledger::Account::handle);
-  if (handle == 0 || account == accounts.end()) {
-    report(cpu, {PMUSIM_CRASH, "a sample for an event that is not open"});
+void note_sample(Cpus& cpus, unsigned cpu, Address handle, std::uint64_t ip) {
+  const std::optional<EventIndex> event = cpus.machine.events.find(handle);
+  if (!event) {
+    report_problem(cpus, cpu, {PMUSIM_CRASH, "a sample for an event that is not open"});
   }
-  books_.rings.note_plain_sample(account - accounts.begin(), cpu, ip);
+  cpus.machine.rings.note_plain_sample(*event, cpu, ip);
 }
 
-std::int64_t Cpus::answer(Activation& activation, pmusim_request request, const Arguments& words) {
+// The request belongs to the innermost call that opens an event.
+void note_event_created(Cpus& cpus, const Activation& activation, const Arguments& words) {
+  for (const Activation* level = &activation; level != nullptr; level = level->interrupted) {
+    if (level->opens) {
+      return calls::note_created(cpus.machine, activation.cpu, *level->opens, words);
+    }
+  }
+  report_problem(cpus, activation.cpu, {PMUSIM_NOT_MODELLED, "an event that no call has opened"});
+}
+
+std::int64_t answer(Cpus& cpus, Activation& activation, pmusim_request request,
+                    const Arguments& words) {
   const unsigned cpu = activation.cpu;
   switch (request) {
     case PMUSIM_LOG:
-      rig_.emit(cpu, record::Logged{rig_.driver.text_at(words[0])});
+      cpus.machine.emit(cpu, record::Logged{cpus.machine.driver.text_at(words[0])});
       return 0;
     case PMUSIM_REPORT:
-      report(cpu, {static_cast<pmusim_problem>(words[0]), rig_.driver.text_at(words[1])});
+      report_problem(
+          cpus, cpu,
+          {static_cast<pmusim_problem>(words[0]), cpus.machine.driver.text_at(words[1])});
       return 0;
     case PMUSIM_NOW:
-      return static_cast<std::int64_t>(rig_.setup.nanoseconds(rig_.now()));
+      return static_cast<std::int64_t>(cpus.machine.setup.nanoseconds(cpus.machine.now()));
     case PMUSIM_DELAY:
-      delay(activation, words[0]);
+      delay(cpus, activation, words[0]);
       return 0;
     case PMUSIM_WAIT:
-      wait(activation, words[0]);
+      wait_for(cpus, activation, words[0]);
       return 0;
     case PMUSIM_WAKE:
-      strands_.let_waiters_run();
+      cpus.fibers().let_waiters_run();
       return 0;
     case PMUSIM_RAISE_INTERRUPT:
-      state.cpus[checked_cpu(activation, words[0])].has_interrupt = true;
-      signalled_.push_back(words[0]);
+      cpus.state.cpus[checked_cpu(cpus, activation, words[0])].has_interrupt = true;
+      cpus.interrupts.signal(words[0]);
       return 0;
     case PMUSIM_SET_TIMER:
-      state.timers.set(checked_cpu(activation, words[0]), rig_.setup.first_cycle_at(words[1]));
+      cpus.state.timers.set(checked_cpu(cpus, activation, words[0]),
+                            cpus.machine.setup.first_cycle_at(words[1]));
       return 0;
     case PMUSIM_RUN_ON:
-      wait_for_window(checked_cpu(activation, words[0]), true);
-      return enter(words[0], record::Entry::system_call, words[1], {words[2]});
+      cpus.wait_for_window(checked_cpu(cpus, activation, words[0]), true);
+      return cpus.enter(words[0], record::Entry::system_call, words[1], {words[2]});
     case PMUSIM_INTERRUPTS_ENABLED:
-      return interrupts_enabled(checked_cpu(activation, words[0])) ? 1 : 0;
+      return cpus.interrupts_enabled(checked_cpu(cpus, activation, words[0])) ? 1 : 0;
     case PMUSIM_READ_APIC:
-      return rig_.platform.read_apic(cpu, words[0]);
+      return cpus.machine.platform.read_apic(cpu, words[0]);
     case PMUSIM_WRITE_APIC:
-      extra_point(activation, Visit::Kind::plain_point);
-      rig_.platform.write_apic(cpu, words[0], words[1]);
-      rig_.emit(cpu, record::RegisterAccess{record::RegisterAccess::Instruction::apic_write,
-                                            static_cast<std::uint32_t>(words[0]), words[1]});
-      catch_up();
+      cpus.extra_point(activation, Visit::Kind::plain_point);
+      cpus.machine.platform.write_apic(cpu, words[0], words[1]);
+      cpus.machine.emit(cpu,
+                        record::RegisterAccess{record::RegisterAccess::Instruction::apic_write,
+                                               static_cast<std::uint32_t>(words[0]), words[1]});
+      cpus.catch_up();
       return 0;
     case PMUSIM_ALLOW_RDPMC:
-      rig_.platform.allow_user_rdpmc(cpu, words[0] != 0);
+      cpus.machine.platform.allow_user_rdpmc(cpu, words[0] != 0);
       return 0;
     case PMUSIM_CLAIM_OTHER_NMI:
-      return std::exchange(state.cpus[cpu].is_other_nmi_taken, false) ? 1 : 0;
+      return std::exchange(cpus.state.cpus[cpu].is_other_nmi_taken, false) ? 1 : 0;
     case PMUSIM_EVENT_CREATED:
-      on_event_created(cpu, words);
+      note_event_created(cpus, activation, words);
       return 0;
     case PMUSIM_SAMPLE:
-      note_sample(cpu, words[0], words[1]);
+      note_sample(cpus, cpu, words[0], words[1]);
       return 0;
-    case PMUSIM_BEGIN_ASIDE:  // run() and run_aside() answer these
+    case PMUSIM_BEGIN_ASIDE:  // the callers answer these
     case PMUSIM_END_ASIDE:
       break;
   }
-  report(cpu, {PMUSIM_NOT_MODELLED, fmt::format("request {}", static_cast<unsigned>(request))});
+  report_problem(cpus, cpu,
+                 {PMUSIM_NOT_MODELLED, fmt::format("request {}", static_cast<unsigned>(request))});
   return 0;
+}
+
+}  // namespace
+
+void answer_request(Cpus& cpus, Activation& activation) {
+  Registers& registers = activation.context.registers();
+  registers.ax = answer(cpus, activation, static_cast<pmusim_request>(registers.di),
+                        {registers.si, registers.dx, registers.cx, registers.r8});
+}
+
+void run_aside(Cpus& cpus, Activation& activation) {
+  constexpr std::uint64_t kMostPointsAside = 1'000'000;
+  Context& context = activation.context;
+  for (std::uint64_t points = 0; points < kMostPointsAside; points += 1 + context.points_passed()) {
+    const Trap trap = context.resume(kMostPointsAside);
+    cpus.machine.watches.after_store();
+    activation.location.site = trap.ip;
+    switch (trap.kind) {
+      case Trap::Kind::point:
+      case Trap::Kind::mark:
+        break;
+      case Trap::Kind::store:
+        cpus.machine.watches.before_store(trap.address, activation.cpu, activation.location);
+        break;
+      case Trap::Kind::host_call:
+        if (context.registers().di == PMUSIM_END_ASIDE) {
+          return;
+        }
+        if (context.registers().di == PMUSIM_BEGIN_ASIDE) {
+          run_aside(cpus, activation);
+        } else {
+          answer_request(cpus, activation);
+        }
+        break;
+      case Trap::Kind::fault:
+        report_fault(cpus, activation);
+      default:
+        execute_instruction_aside(cpus, activation, trap.kind);
+    }
+  }
+  report_hang(cpus, activation.cpu,
+              "the arguments of a printk never return; is this an endless loop?");
 }
 
 }  // namespace pmusim

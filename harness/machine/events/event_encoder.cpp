@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "harness/machine/events/rdt_events.h"
@@ -42,16 +43,16 @@ std::uint64_t deposit(__u64& word, std::string_view ranges, std::uint64_t value,
 
 }  // namespace
 
-EventEncoder::EventEncoder(const Rig& rig, Settings& settings)
-    : rig_(rig),
+EventEncoder::EventEncoder(Machine& machine, Settings& settings)
+    : machine_(machine),
       settings_(settings),
-      default_files_(rig.driver.is_plain() ? select_formats(rig.setup.profile)
-                                           : decltype(default_files_){}) {}
+      default_files_(machine.driver.is_plain() ? select_formats(machine.setup.profile)
+                                               : decltype(default_files_){}) {}
 
 const VendorEvents& EventEncoder::vendor_events() {
-  const DriverFiles& files = rig_.driver.files();
+  const DriverFiles& files = machine_.driver.files();
   if (!vendor_events_) {
-    vendor_events_.emplace(files.event_lists, rig_.setup.profile);
+    vendor_events_.emplace(files.event_lists, machine_.setup.profile);
   }
   return *vendor_events_;
 }
@@ -84,8 +85,8 @@ std::vector<std::string> EventEncoder::names_in(const std::string& folder) {
 }
 
 std::string EventEncoder::default_pmu(const Event& event) {
-  const unsigned type = rig_.setup.core_types[event.cpu.value_or(0)];
-  return file("cpu/type") ? "cpu" : "cpu_" + rig_.setup.profile.core_types[type].name;
+  const unsigned type = machine_.setup.core_types[event.cpu.value_or(0)];
+  return file("cpu/type") ? "cpu" : "cpu_" + machine_.setup.profile.core_types[type].name;
 }
 
 std::optional<VendorEvent> EventEncoder::vendor_event(const std::string& name,
@@ -129,7 +130,7 @@ std::string EventEncoder::pmu_of(const Event& event) {
   } else if (pmu == "amd_umc") {
     pmu = "amd_umc_0";
   }
-  if (!file(pmu + "/type") && !unmodelled_pmu(pmu, rig_.setup.profile.vendor)) {
+  if (!file(pmu + "/type") && !unmodelled_pmu(pmu, machine_.setup.profile.vendor)) {
     throw InputError(event.named_only ? event.spelling.place : event.pmu.place,
                      unknown_word("PMU", pmu, names_in("")));
   }
@@ -212,7 +213,7 @@ pmusim_request_to_open EventEncoder::plain_request(const Event& event, const Enc
     throw InputError(
         event.spelling.place,
         fmt::format("the driver {} takes only hardware events with a known encoding, and no `freq`",
-                    rig_.setup.scenario.driver.text));
+                    machine_.setup.scenario.driver.text));
   }
   pmusim_request_to_open request{.config = config,
                                  .config1 = attr.config1,
@@ -232,12 +233,12 @@ pmusim_request_to_open EventEncoder::plain_request(const Event& event, const Enc
 }
 
 EncodedEvent EventEncoder::encode(EventIndex index) {
-  const Event event = with_event_name_as_term(rig_.event(index));
+  const Event event = with_event_name_as_term(machine_.event(index));
   EncodedEvent encoded{event.attributes};
   perf_event_attr& attr = encoded.attributes.attr;
   const bool names_pmu = event.named_only || !event.pmu.text.empty();
   const std::string pmu = names_pmu ? pmu_of(event) : "cpu";
-  const model::Profile& profile = rig_.setup.profile;
+  const model::Profile& profile = machine_.setup.profile;
   if (names_pmu && !file(pmu + "/type")) {
     encoded.unmodelled = {*unmodelled_pmu(pmu, profile.vendor)};
     encoded.selector.emplace();
@@ -260,8 +261,7 @@ EncodedEvent EventEncoder::encode(EventIndex index) {
   // Linux gives an event that names no PMU to the P-cores, unless it is bound to a CPU.
   for (unsigned type = 0; profile.core_types.size() > 1 && type < profile.core_types.size();
        ++type) {
-    const bool is_default = pmu == "cpu" && type == 0 &&
-                            rig_.facts(index).source == record::EventFacts::Source::counter;
+    const bool is_default = pmu == "cpu" && type == 0 && machine_.facts(index).is_hardware();
     if (is_default || pmu == "cpu_" + profile.core_types[type].name) {
       encoded.core_type = type;
     }
@@ -281,7 +281,7 @@ EncodedEvent EventEncoder::encode(EventIndex index) {
   const bool is_core = encoded.unit == model::Unit::core && !rdt_event_of(event);
   encoded.unmodelled =
       unmodelled_features(event, encoded.attributes, is_core ? config : std::nullopt, profile);
-  if (rig_.driver.is_plain()) {
+  if (machine_.driver.is_plain()) {
     // Such a driver is not told of `exclude_host`, and has its own ways of sampling.
     std::erase_if(encoded.unmodelled,
                   [](const Unmodelled& each) { return each.fate != Unmodelled::Fate::inert; });

@@ -4,27 +4,17 @@
 #include <optional>
 #include <string>
 
-#include "harness/machine/events/unmodelled.h"
+#include "harness/machine/events/event_table.h"
 #include "harness/machine/events/vendor_events.h"
 #include "harness/machine/steps/settings.h"
 
 namespace pmusim {
 
-struct EncodedEvent {
-  EventAttributes attributes;
-  model::Unit unit = model::Unit::core;
-  std::optional<unsigned> core_type;  // the only one that can count it, on a hybrid processor
-  // Absent for a software event, and for one that only the driver's own tables can translate.
-  std::optional<model::Selector> selector;
-  pmusim_request_to_open plain{};  // for a plain driver
-  std::vector<Unmodelled> unmodelled;
-};
-
 // Completes an event's attributes as the perf tool would: from the PMU's sysfs files and the
 // vendor's event lists.
 class EventEncoder {
  public:
-  EventEncoder(const Rig& rig, Settings& settings);
+  EventEncoder(Machine& machine, Settings& settings);
 
   EncodedEvent encode(EventIndex index);  // throws InputError
 
@@ -48,7 +38,7 @@ class EventEncoder {
   void apply(perf_event_attr& attr, const std::string& pmu, const EventTerm& term);
   [[noreturn]] void reject(const std::string& pmu, const EventTerm& term);
 
-  const Rig& rig_;
+  Machine& machine_;
   Settings& settings_;
   std::optional<VendorEvents> vendor_events_;
   std::map<std::string, std::string> default_files_;

@@ -68,7 +68,7 @@ std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
         (attr.sample_type & PERF_SAMPLE_READ) != 0) {
       // Linux uses no snapshots in a group that a software event leads.
       record::EventFacts& leader = facts[event.leader.value_or(facts.size() - 1)];
-      leader.in_snapshot_group = leader.source == record::EventFacts::Source::counter;
+      leader.in_snapshot_group = leader.is_hardware();
     }
   }
   for (std::size_t index = 0; index < events.size(); ++index) {

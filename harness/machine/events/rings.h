@@ -5,11 +5,12 @@
 #include <span>
 #include <vector>
 
+#include "harness/machine/events/event_table.h"
 #include "harness/machine/events/sample_format.h"
-#include "harness/machine/rig.h"
-#include "harness/oracle/demand.h"
 
 namespace pmusim {
+
+struct Machine;
 
 // The reader of every event's ring buffer. The checks see each record as it is published, even
 // where the scenario leaves it in the ring until a `drain` step.
@@ -17,23 +18,9 @@ class Rings {
  public:
   static constexpr std::uint64_t kPageBytes = 4096;
 
-  struct Ring {
-    Address user_page = 0;
-    Address page_list = 0;  // of the data pages
-    std::uint64_t size_bytes = 0;
-    std::uint64_t decoded = 0;
-    std::uint64_t samples_written = 0;
-    std::uint64_t samples_drained = 0;
-    std::uint64_t lost = 0;
-    std::vector<TaskIndex> mapped_by;
-  };
-  using State = std::vector<Ring>;
+  explicit Rings(Machine& machine) : machine_(machine) {}
 
-  Rings(const Rig& rig, const Demand& demand);
-
-  std::uint64_t data_pages(EventIndex event) const;
-  // Returns the address of data_head if this is the event's first mapping, else 0.
-  Address attach(EventIndex event, TaskIndex task, const pmusim_mapping& mapping);
+  void attach(EventIndex event, TaskIndex task, const pmusim_mapping& mapping);
   void detach(EventIndex event);
 
   void note_head(EventIndex event, unsigned cpu, std::uint64_t head);
@@ -44,15 +31,12 @@ class Rings {
   void peek_records(EventIndex event, std::uint64_t head,
                     const std::function<void(std::span<const std::uint64_t>)>& show) const;
 
-  State state;
-
  private:
-  std::uint64_t word_at(const Ring& ring, std::uint64_t position) const;
-  bool read_record(const Ring& ring, std::uint64_t& position, std::uint64_t head,
+  std::uint64_t word_at(const RingBuffer& ring, std::uint64_t position) const;
+  bool read_record(const RingBuffer& ring, std::uint64_t& position, std::uint64_t head,
                    std::vector<std::uint64_t>& words) const;
 
-  const Rig& rig_;
-  const Demand& demand_;
+  Machine& machine_;
   std::vector<std::uint64_t> words_;
   ReadResult values_;
 };

@@ -6,27 +6,27 @@
 
 namespace pmusim {
 
-Injector::Injector(const Rig& rig, Strands& strands)
-    : points(rig.setup.anywheres.size()),
-      state(rig.setup.injections.size()),
-      rig_(rig),
-      strands_(strands),
+Injector::Injector(Machine& machine, Fibers& fibers)
+    : points(machine.setup.anywheres.size()),
+      state(machine.setup.injections.size()),
+      machine_(machine),
+      fibers_(fibers),
       tracks_(1) {
-  for (const Injection* injection : rig.setup.injections) {
+  for (const Injection* injection : machine.setup.injections) {
     const Anchor& at = injection->at;
     std::optional<ResolvedAnchor>& anchor = anchors_.emplace_back();
     if (at.kind != Anchor::Kind::anywhere) {
       const bool names_register = at.kind == Anchor::Kind::rdmsr || at.kind == Anchor::Kind::wrmsr;
       anchor.emplace(
-          at, names_register ? rig.setup.registers(at.operand) : std::vector<std::uint32_t>{},
-          rig.driver.image(), rig.driver.debug_info());
+          at, names_register ? machine.setup.registers(at.operand) : std::vector<std::uint32_t>{},
+          machine.driver.image(), machine.driver.debug_info());
     }
   }
 }
 
 Injector::Track& Injector::track() {
-  tracks_.resize(std::max<std::size_t>(tracks_.size(), strands_.current() + 1));
-  return tracks_[strands_.current()];
+  tracks_.resize(std::max<std::size_t>(tracks_.size(), fibers_.current() + 1));
+  return tracks_[fibers_.current()];
 }
 
 void Injector::set_armed(const Injection& injection, bool armed) {
@@ -36,14 +36,14 @@ void Injector::set_armed(const Injection& injection, bool armed) {
   for (const Address mark : anchors_[injection.id]->marks()) {
     unsigned& users = armed_[mark];
     users += armed ? 1 : -1;
-    rig_.driver.image().arm_mark(mark, users > 0);
+    machine_.driver.image().arm_mark(mark, users > 0);
   }
 }
 
 void Injector::abandon() {
   for (const auto& [mark, users] : armed_) {
     if (users > 0) {
-      rig_.driver.image().arm_mark(mark, false);
+      machine_.driver.image().arm_mark(mark, false);
     }
   }
   armed_.clear();
@@ -61,7 +61,7 @@ void Injector::follow(const std::vector<Injection>& injections, const Fire& fire
     if (anchors_[injection.id]) {
       follower.matcher.emplace(*anchors_[injection.id]);
     } else {
-      follower.index = rig_.setup.anywhere_index(injection);
+      follower.index = machine_.setup.anywhere_index(injection);
       follower.first_point = track().points + 1;
       const std::uint64_t point = points[follower.index];
       follower.point =
@@ -81,7 +81,7 @@ void Injector::follow(const std::vector<Injection>& injections, const Fire& fire
 }
 
 std::optional<std::string> Injector::unreached() const {
-  for (const Injection* injection : rig_.setup.injections) {
+  for (const Injection* injection : machine_.setup.injections) {
     const Progress& progress = state[injection->id];
     if (!progress.was_followed || progress.was_reached) {
       continue;
@@ -105,7 +105,7 @@ void Injector::note_effect(const Injection& injection, Effect effect) {
   sum = {sum.has_acted || effect.has_acted, sum.why_idle.empty() ? effect.why_idle : sum.why_idle};
 }
 
-// Steps that only look, such as `expect`, are all that some injections are meant to do.
+// An injection whose steps only look, such as `expect`, has done what it is for.
 Effect Injector::effect_of(const Injection& injection) const {
   const Progress& progress = state[injection.id];
   if (!progress.was_reached) {
@@ -117,8 +117,8 @@ Effect Injector::effect_of(const Injection& injection) const {
 
 std::uint64_t Injector::points_to_next_visit() const {
   std::uint64_t distance = survey ? 1 : model::kNever;
-  if (strands_.current() < tracks_.size()) {
-    const Track& own = tracks_[strands_.current()];
+  if (fibers_.current() < tracks_.size()) {
+    const Track& own = tracks_[fibers_.current()];
     for (const Follower* follower : own.followers) {
       if (!follower->has_fired) {
         const bool is_scouted = scout != nullptr && follower->point == Schedule::kNowhere;
@@ -148,7 +148,7 @@ bool Injector::is_at_its_point(const Follower& follower, const Activation& activ
     }
     // The points on either side of an MSR access have one address.
     scout->could_inject(follower.index, track().points - follower.first_point,
-                        activation.whereabouts.site << 8 | static_cast<unsigned>(kind));
+                        activation.location.site << 8 | static_cast<unsigned>(kind));
     if (!notes_.empty()) {
       scout->would_be_idle(notes_);
     }
@@ -164,7 +164,7 @@ void Injector::fire(Follower& follower, const Activation& activation) {
   }
   stack_.clear();
   activation.context.backtrace(stack_);
-  rig_.emit(activation.cpu, record::Injected{stack_});
+  machine_.emit(activation.cpu, record::Injected{stack_});
   (*follower.fire)(*follower.injection, activation.cpu);
 }
 
@@ -183,7 +183,7 @@ void Injector::visit(Activation& activation, Visit::Kind kind, std::uint32_t msr
   const auto here = [&] {
     stack_.clear();
     activation.context.backtrace(stack_);
-    return Visit{kind, msr, activation.whereabouts.activation, stack_};
+    return Visit{kind, msr, activation.location.activation, stack_};
   };
   if (survey) {
     survey(here());
@@ -196,8 +196,7 @@ void Injector::visit(Activation& activation, Visit::Kind kind, std::uint32_t msr
 
 void Injector::visit_end(Activation& activation) {
   fire_where(activation, [&](Follower& follower) {
-    return follower.matcher &&
-           follower.matcher->arrives_at_end_of(activation.whereabouts.activation);
+    return follower.matcher && follower.matcher->arrives_at_end_of(activation.location.activation);
   });
 }
 

@@ -27,7 +27,7 @@ class Injector : public PointListener {
   using Fire = std::function<void(const Injection& injection, unsigned cpu)>;
   using Survey = std::function<void(const Visit& visit)>;
 
-  Injector(const Rig& rig, Strands& strands);
+  Injector(Machine& machine, Fibers& fibers);
 
   // Runs `body`, and calls `fire` when the driver code in it comes to one of the anchors.
   void follow(const std::vector<Injection>& injections, const Fire& fire,
@@ -51,17 +51,19 @@ class Injector : public PointListener {
   State state;
 
  private:
+  // An injection whose step is running.
   struct Follower {
     const Injection* injection;
     const Fire* fire;
     std::optional<AnchorMatcher> matcher;
-    // Of an `anywhere`. Points are those of the strand's track.
+    // Of an `anywhere`. Points are those of the fiber's track.
     unsigned index = 0;
     std::uint64_t first_point = 0;
     std::uint64_t point = 0;
     bool has_fired = false;
   };
 
+  // The points that one fiber has passed, and the injections that wait for it.
   struct Track {
     std::uint64_t points = 0;
     std::vector<Follower*> followers;
@@ -74,11 +76,11 @@ class Injector : public PointListener {
   template <typename Arrives>
   void fire_where(const Activation& activation, Arrives arrives);
 
-  const Rig& rig_;
-  Strands& strands_;
+  Machine& machine_;
+  Fibers& fibers_;
   std::vector<std::optional<ResolvedAnchor>> anchors_;
   std::map<Address, unsigned> armed_;
-  std::vector<Track> tracks_;  // by strand
+  std::vector<Track> tracks_;  // by fiber
   std::vector<Address> stack_;
   std::vector<std::string_view> notes_;
 };

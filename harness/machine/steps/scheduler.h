@@ -10,7 +10,7 @@ namespace pmusim {
 // software events that a task causes.
 class Scheduler {
  public:
-  Scheduler(const Rig& rig, Books& books, Cpus& cpus);
+  explicit Scheduler(Cpus& cpus) : machine_(cpus.machine), cpus_(cpus) {}
 
   void boot();
   void switch_to(unsigned cpu, TaskIndex task);
@@ -19,9 +19,9 @@ class Scheduler {
 
  private:
   void switch_here(unsigned cpu, TaskIndex next);
+  void detach_if_stranded(EventIndex event);
 
-  const Rig& rig_;
-  Books& books_;
+  Machine& machine_;
   Cpus& cpus_;
 };
 

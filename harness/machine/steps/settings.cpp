@@ -33,15 +33,13 @@ std::string as_kernel_text(const Text& value) {
 
 }  // namespace
 
-Settings::Settings(const Rig& rig, Cpus& cpus) : rig_(rig), cpus_(cpus) {}
-
 std::int64_t Settings::access(unsigned cpu, Address entry, pmusim_settings space,
                               std::string_view name, std::string_view text) {
   cpus_.wait_until_free(cpu);
-  const Address buffer = rig_.driver.buffer(cpu);
+  const Address buffer = machine_.driver.buffer(cpu);
   const auto put = [&](Address address, std::string_view words) {
     const std::string terminated(words.substr(0, PMUSIM_SETTING_SIZE - 1));
-    rig_.driver.write(address, terminated.c_str(), terminated.size() + 1);
+    machine_.driver.write(address, terminated.c_str(), terminated.size() + 1);
     return address;
   };
   return cpus_.call(
@@ -50,17 +48,18 @@ std::int64_t Settings::access(unsigned cpu, Address entry, pmusim_settings space
 
 std::optional<std::string> Settings::try_read(unsigned cpu, pmusim_settings space,
                                               std::string_view name) {
-  const std::int64_t length = access(cpu, rig_.driver.entries().read_setting, space, name, "");
+  const std::int64_t length = access(cpu, machine_.driver.entries().read_setting, space, name, "");
   if (length < 0) {
     return std::nullopt;
   }
-  return std::string(trimmed(rig_.driver.text_at(rig_.driver.buffer(cpu)).substr(0, length)));
+  return std::string(
+      trimmed(machine_.driver.text_at(machine_.driver.buffer(cpu)).substr(0, length)));
 }
 
 std::vector<std::string> Settings::list(unsigned cpu, pmusim_settings space) {
-  const Address buffer = rig_.driver.buffer(cpu);
-  cpus_.call(cpu, rig_.driver.entries().list_settings, {space, buffer, Driver::kBufferBytes});
-  const std::string text = rig_.driver.text_at(buffer);
+  const Address buffer = machine_.driver.buffer(cpu);
+  cpus_.call(cpu, machine_.driver.entries().list_settings, {space, buffer, Driver::kBufferBytes});
+  const std::string text = machine_.driver.text_at(buffer);
   const std::vector<std::string_view> lines = split(trimmed(text), '\n');
   return {lines.begin(), lines.end()};
 }
@@ -79,7 +78,7 @@ std::string Settings::read(unsigned cpu, pmusim_settings space, const Text& name
 }
 
 std::int64_t Settings::write(unsigned cpu, pmusim_settings space, const Setting& setting) {
-  const Address entry = rig_.driver.entries().write_setting;
+  const Address entry = machine_.driver.entries().write_setting;
   const std::string_view name = short_name(setting.name.text);
   const bool lifts_limit = name == kSampleRate && state.cpu_time_limit_is_ours;
   if (lifts_limit) {
@@ -97,8 +96,8 @@ std::int64_t Settings::write(unsigned cpu, pmusim_settings space, const Setting&
 }
 
 void Settings::apply_scenario() {
-  access(0, rig_.driver.entries().write_setting, PMUSIM_SYSCTL, kCpuTimeLimit, "0");
-  std::vector<Setting> settings = rig_.setup.scenario.sysctl;
+  access(0, machine_.driver.entries().write_setting, PMUSIM_SYSCTL, kCpuTimeLimit, "0");
+  std::vector<Setting> settings = machine_.setup.scenario.sysctl;
   std::stable_partition(settings.begin(), settings.end(), [](const Setting& setting) {
     return short_name(setting.name.text) != kCpuTimeLimit;
   });

@@ -16,7 +16,7 @@ class Settings {
     bool cpu_time_limit_is_ours = true;
   };
 
-  Settings(const Rig& rig, Cpus& cpus);
+  explicit Settings(Cpus& cpus) : machine_(cpus.machine), cpus_(cpus) {}
 
   // Pins the scenario's `sysctl`. Throws InputError.
   void apply_scenario();
@@ -36,7 +36,7 @@ class Settings {
                       std::string_view text);
   [[noreturn]] void reject(unsigned cpu, pmusim_settings space, const Text& name);
 
-  const Rig& rig_;
+  Machine& machine_;
   Cpus& cpus_;
 };
 

@@ -11,16 +11,15 @@ Effect idle_if(bool is_idle, std::string_view why) {
 
 }  // namespace
 
-// By its own counter, or by that of another event with the same signal.
+// Whether its work would be counted: by its own counter, or by that of another event with the same
+// signal.
 bool StepEffects::is_counted(EventIndex event) const {
-  const record::EventFacts& facts = rig_.facts(event);
-  const Ledger::Account& own = books_.ledger.account(event);
-  if (facts.source != record::EventFacts::Source::counter || facts.is_rdt || own.metric ||
-      !own.asked) {
+  const EventState& own = machine_.events[event];
+  if (!machine_.facts(event).has_counter() || own.metric || !own.asked) {
     return true;
   }
-  for (std::size_t index = 0; index < rig_.setup.facts.size(); ++index) {
-    const Ledger::Account& other = books_.ledger.account(index);
+  for (std::size_t index = 0; index < machine_.events.size(); ++index) {
+    const EventState& other = machine_.events[index];
     if (other.is_running && other.asked && other.asked->signal == own.asked->signal) {
       return true;
     }
@@ -43,43 +42,43 @@ Effect StepEffects::of_count(const step::Count& count) const {
 }
 
 Effect StepEffects::of_fill(const step::FillPebs& fill, unsigned cpu) const {
-  const Ledger::Account& account = books_.ledger.account(fill.event);
-  if (!account.is_running || account.counter->instance != cpu) {
+  const EventState& own = machine_.events[fill.event];
+  if (!own.is_running || own.counter->instance != cpu) {
     return {false, "`fill-pebs` was left out: its counter is stopped"};
   }
-  return idle_if(rig_.platform.records_until_threshold(*account.counter) == fill.room,
+  return idle_if(machine_.platform.records_until_threshold(*own.counter) == fill.room,
                  "`fill-pebs` found the buffer that full already");
 }
 
 Effect StepEffects::of_pmi(const step::Pmi& pmi, unsigned cpu) const {
   if (!pmi.hold) {
-    return idle_if(rig_.platform.pmis_in_flight(cpu) == 0,
+    return idle_if(machine_.platform.pmis_in_flight(cpu) == 0,
                    "`pmi: deliver` found no PMI to deliver");
   }
-  return rig_.platform.pmis_held(cpu) ? Effect{false, "`pmi: hold` found PMIs held already"}
-                                      : Effect{rig_.platform.pmis_in_flight(cpu) > 0};
+  return machine_.platform.pmis_held(cpu) ? Effect{false, "`pmi: hold` found PMIs held already"}
+                                          : Effect{machine_.platform.pmis_in_flight(cpu) > 0};
 }
 
-Effect StepEffects::of(const Step& step, Venue venue) const {
+Effect StepEffects::of(const Step& step, WorkTarget target) const {
   if (step.is_any_of<step::Overflow, step::Assist>()) {
-    const std::string_view note = workload_.note_if_left_out(venue, step);
+    const std::string_view note = workload_.note_if_left_out(target, step);
     return idle_if(!note.empty(), note);
   }
   if (const auto* count = std::get_if<step::Count>(&step.action)) {
     return of_count(*count);
   }
   if (const auto* fill = std::get_if<step::FillPebs>(&step.action)) {
-    return of_fill(*fill, venue.cpu);
+    return of_fill(*fill, target.cpu);
   }
   if (const auto* pmi = std::get_if<step::Pmi>(&step.action)) {
-    return of_pmi(*pmi, venue.cpu);
+    return of_pmi(*pmi, target.cpu);
   }
   if (const auto* to = std::get_if<step::Switch>(&step.action)) {
-    return idle_if(books_.placement().task_on(venue.cpu) == to->task,
+    return idle_if(machine_.placement.task_on(target.cpu) == to->task,
                    "`switch` names the task that is running");
   }
   if (const auto* hotplug = std::get_if<step::Hotplug>(&step.action)) {
-    return idle_if(books_.placement().is_online(hotplug->cpu) == hotplug->online,
+    return idle_if(machine_.placement.is_online(hotplug->cpu) == hotplug->online,
                    hotplug->online ? "`online` names a CPU that is online"
                                    : "`offline` names a CPU that is offline");
   }

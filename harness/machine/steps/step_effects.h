@@ -8,12 +8,11 @@ namespace pmusim {
 // Tells whether a step in `do` does anything, so that a race that never happens is no pass.
 class StepEffects {
  public:
-  StepEffects(const Rig& rig, Books& books, Workload& workload)
-      : rig_(rig), books_(books), workload_(workload) {}
+  StepEffects(Machine& machine, Workload& workload) : machine_(machine), workload_(workload) {}
 
   // Of a step that is about to run. One that only looks or prepares, such as `expect`, neither
   // acts nor is idle.
-  Effect of(const Step& step, Venue venue) const;
+  Effect of(const Step& step, WorkTarget target) const;
   // Whether a `count` among these steps would be counted just now.
   bool would_count(const std::vector<Step>& steps) const;
 
@@ -23,8 +22,7 @@ class StepEffects {
   Effect of_fill(const step::FillPebs& fill, unsigned cpu) const;
   Effect of_pmi(const step::Pmi& pmi, unsigned cpu) const;
 
-  const Rig& rig_;
-  Books& books_;
+  Machine& machine_;
   Workload& workload_;
 };
 

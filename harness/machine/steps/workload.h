@@ -2,15 +2,17 @@
 
 #include <cstdint>
 #include <functional>
-#include <string_view>
-
 #include <map>
+#include <string>
+#include <string_view>
+#include <tuple>
+
 #include "harness/machine/cpu/cpus.h"
 
 namespace pmusim {
 
 // Where a hardware step runs.
-struct Venue {
+struct WorkTarget {
   unsigned cpu = 0;
   bool is_injected = false;  // by `during`
 };
@@ -18,20 +20,20 @@ struct Venue {
 // The hardware steps: work that makes counters count, and the passing of time.
 class Workload {
  public:
-  Workload(const Rig& rig, Books& books, Cpus& cpus);
+  explicit Workload(Cpus& cpus) : machine_(cpus.machine), cpus_(cpus) {}
 
-  void count(Venue venue, EventIndex event, std::uint64_t occurrences);
-  void run(Venue venue, const step::Run& run);
-  void tick(Venue venue);
-  void overflow(Venue venue, EventIndex event);
-  bool assist(Venue venue, EventIndex event);  // false if it had to be left out
-  void fill_pebs(Venue venue, const step::FillPebs& fill);
+  void count(WorkTarget target, EventIndex event, std::uint64_t occurrences);
+  void run(WorkTarget target, const step::Run& run);
+  void tick(WorkTarget target);
+  void overflow(WorkTarget target, EventIndex event);
+  bool assist(WorkTarget target, EventIndex event);  // false if it had to be left out
+  void fill_pebs(WorkTarget target, const step::FillPebs& fill);
   void deliver_pmis(unsigned cpu);
   void raise_other_nmi(unsigned cpu);
-  void wait_for_pmis(Venue venue);
+  void wait_for_pmis(WorkTarget target);
 
-  // Empty if the step would do anything but leave that note. It changes nothing.
-  std::string_view note_if_left_out(Venue venue, const Step& step);
+  // The note that says why the step would be left out just now; empty if it would run.
+  std::string_view note_if_left_out(WorkTarget target, const Step& step);
 
  private:
   enum class Clock : std::uint8_t { ignored, interrupts };
@@ -42,17 +44,17 @@ class Workload {
   model::Work work_for(EventIndex event) const;
   model::Work increments_of(EventIndex event, std::uint64_t increments) const;
   void refuse_long_instant(unsigned cpu, EventIndex event, const model::Work& work) const;
-  Obstacle obstacle_to(Venue venue, EventIndex event, Aim aim) const;
+  Obstacle obstacle_to(WorkTarget target, EventIndex event, Aim aim) const;
   std::string_view note_for(EventIndex event, Aim aim, Obstacle obstacle);
   // Notes that the step is left out, if it has to be.
-  std::optional<model::CounterView> counter_for(Venue venue, EventIndex event, Aim aim);
-  void perform(Venue venue, model::Work work, Clock clock, const std::function<bool()>& is_done);
+  std::optional<model::CounterView> counter_for(WorkTarget target, EventIndex event, Aim aim);
+  void perform(WorkTarget target, model::Work work, Clock clock,
+               const std::function<bool()>& is_done);
   void fire_timers(unsigned cpu);
   void fire_tick(unsigned cpu);
   model::Cycle next_tick_boundary() const;
 
-  const Rig& rig_;
-  Books& books_;
+  Machine& machine_;
   Cpus& cpus_;
   std::map<std::tuple<EventIndex, Aim, Obstacle>, std::string> notes_;
 };

@@ -2,21 +2,22 @@
 
 namespace pmusim {
 
-Checker::Checker(std::span<const record::EventFacts> facts, unsigned cpus)
-    : witness_{facts},
-      matcher_(facts.size(), cpus),
-      checks_{checks::Monotonic(facts.size()),
-              checks::Exact(facts.size()),
-              checks::NoStuck(facts.size()),
-              checks::NoLost(facts.size()),
-              checks::NoPhantom(facts.size()),
-              checks::SampleFields(facts.size(), cpus),
-              checks::GroupCoherent(facts.size()),
-              {},
-              {},
-              {},
-              {},
-              {}} {}
+Checker::Checker(const std::vector<record::EventFacts>& facts, unsigned cpus)
+    : facts_(&facts), matcher_(cpus), checks_{{}, {}, {}, {}, {}, checks::SampleFields(cpus),
+                                              {}, {}, {}, {}, {}, {}} {
+  grow();
+}
+
+void Checker::grow() {
+  witness_.facts = *facts_;
+  const auto grow_one = [this](auto& check) {
+    if constexpr (requires { check.grow(0); }) {
+      check.grow(facts_->size());
+    }
+  };
+  grow_one(matcher_);
+  std::apply([&](auto&... check) { (grow_one(check), ...); }, checks_);
+}
 
 template <typename Record>
 void Checker::dispatch(const Record& record) {
@@ -36,6 +37,9 @@ void Checker::dispatch(const Record& record) {
 }
 
 void Checker::take(const record::Stamp& stamp, const record::Record& record) {
+  if (witness_.facts.size() != facts_->size()) {
+    grow();
+  }
   witness_.now.stamp = stamp;
   ++witness_.now.record;
   std::visit([this](const auto& alternative) { this->dispatch(alternative); }, record);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <tuple>
 #include <vector>
 
@@ -18,7 +17,8 @@ namespace pmusim {
 // Gives each record to the checks that have an on() for it. Copying it copies all that they know.
 class Checker final : public record::Sink, private checks::MatchListener {
  public:
-  Checker(std::span<const record::EventFacts> facts, unsigned cpus);
+  // `facts` must outlive it, and may grow between records.
+  Checker(const std::vector<record::EventFacts>& facts, unsigned cpus);
 
   void take(const record::Stamp& stamp, const record::Record& record) override;
 
@@ -26,6 +26,7 @@ class Checker final : public record::Sink, private checks::MatchListener {
   const std::vector<Violation>& violations() const { return witness_.violations; }
 
  private:
+  void grow();
   template <typename Record>
   void dispatch(const Record& record);
 
@@ -34,6 +35,7 @@ class Checker final : public record::Sink, private checks::MatchListener {
   void excused(const checks::Cause& cause) override;
   void abandoned(const checks::Cause& cause) override;
 
+  const std::vector<record::EventFacts>* facts_;
   Witness witness_;
   checks::SampleMatcher matcher_;
   std::tuple<checks::Monotonic, checks::Exact, checks::NoStuck, checks::NoLost, checks::NoPhantom,

@@ -10,7 +10,7 @@ namespace pmusim::checks {
 // event is off.
 class Exact {
  public:
-  explicit Exact(std::size_t events) : stores_(events) {}
+  void grow(std::size_t events) { stores_.resize(events); }
 
   void on(Witness& witness, const record::Assigned& assigned);
   void on(Witness& witness, const record::CountStored& store);

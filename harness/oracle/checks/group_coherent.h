@@ -9,7 +9,7 @@ namespace pmusim::checks {
 // The enabled members of a group count together or not at all.
 class GroupCoherent {
  public:
-  explicit GroupCoherent(std::size_t events) : firsts_(events) {}
+  void grow(std::size_t events) { firsts_.resize(events); }
 
   void on(Witness& witness, const record::Worked& worked);
 

@@ -10,7 +10,7 @@ namespace pmusim::checks {
 // Differences are unsigned, so a stale value shows as a leap forwards; only its age gives it away.
 class Monotonic {
  public:
-  explicit Monotonic(std::size_t events) : histories_(events) {}
+  void grow(std::size_t events) { histories_.resize(events); }
 
   void on(Witness& witness, const record::Opened& opened);
   void on(Witness& witness, const record::Reading& reading);

@@ -9,7 +9,7 @@ namespace pmusim::checks {
 // Every period that ends gives a sample or a reported loss.
 class NoLost {
  public:
-  explicit NoLost(std::size_t events) : tallies_(events) {}
+  void grow(std::size_t events) { tallies_.resize(events); }
 
   void abandoned(Witness& witness, const Cause& cause);
   void excused(const Cause& cause) { ++tallies_[cause.event].accounted_for; }

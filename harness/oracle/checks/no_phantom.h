@@ -9,7 +9,7 @@ namespace pmusim::checks {
 // Every sample has a cause of its own.
 class NoPhantom {
  public:
-  explicit NoPhantom(std::size_t events) : software_(events) {}
+  void grow(std::size_t events) { software_.resize(events); }
 
   void unmatched(Witness& witness, const record::Sampled& sample);
 

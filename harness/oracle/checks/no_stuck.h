@@ -9,7 +9,7 @@ namespace pmusim::checks {
 // An event that is on counts and stays armed, and a counter that is nobody's stands still.
 class NoStuck {
  public:
-  explicit NoStuck(std::size_t events) : periods_(events) {}
+  void grow(std::size_t events) { periods_.resize(events); }
 
   void on(Witness& witness, const record::Opened& opened);
   void on(Witness& witness, const record::PeriodChanged& change);

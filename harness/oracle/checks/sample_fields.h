@@ -9,7 +9,8 @@ namespace pmusim::checks {
 // A sample's task, CPU, period and read values are those of its cause.
 class SampleFields {
  public:
-  SampleFields(std::size_t events, unsigned cpus) : periods_(events), entry_pids_(cpus) {}
+  explicit SampleFields(unsigned cpus) : entry_pids_(cpus) {}
+  void grow(std::size_t events) { periods_.resize(events); }
 
   void matched(Witness& witness, const record::Sampled& sample, const Cause& cause);
 

@@ -36,7 +36,8 @@ class MatchListener {
 // Pairs each sample of a hardware event with its cause.
 class SampleMatcher {
  public:
-  SampleMatcher(std::size_t events, unsigned cpus) : queues_(events), next_nmis_(cpus) {}
+  explicit SampleMatcher(unsigned cpus) : next_nmis_(cpus) {}
+  void grow(std::size_t events) { queues_.resize(events); }
 
   void on(const Witness& witness, const record::Opened& opened, MatchListener& listener);
   void on(const Witness& witness, const record::Closing& closing, MatchListener& listener);

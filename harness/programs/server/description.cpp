@@ -40,7 +40,6 @@ Description parse_description(std::string_view text) {
   Description description{.trace = take_trace(root)};
   add_key(root, "steps", {.kind = Node::Kind::list, .place = root.place});
   description.scenario = read_scenario(root, kDescriptionName);
-  description.scenario.events.assign(kEventSlots, {.cpu = 0, .start = Event::Start::closed});
   return description;
 }
 

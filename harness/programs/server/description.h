@@ -8,11 +8,8 @@
 
 namespace pmusim::capi {
 
-// How many events a program can have open at once, with those that it has retired by name.
-inline constexpr std::size_t kEventSlots = 1024;
-
 struct Description {
-  Scenario scenario;  // with no steps, and kEventSlots events that start closed
+  Scenario scenario;  // with no steps and no events
   std::optional<std::filesystem::path> trace;
 };
 

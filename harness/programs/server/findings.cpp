@@ -9,13 +9,11 @@
 namespace pmusim::capi {
 
 Findings::Findings(const Setup& setup, const DebugInfo& debug_info)
-    : setup_(setup),
-      debug_info_(debug_info),
-      checker_(setup.facts, setup.scenario.cpu_count),
-      samples_(setup.facts.size()) {}
+    : setup_(setup), debug_info_(debug_info), checker_(setup.facts, setup.scenario.cpu_count) {}
 
 void Findings::take(const record::Stamp& stamp, const record::Record& record) {
   if (const auto* opened = std::get_if<record::Opened>(&record)) {
+    samples_.resize(setup_.facts.size());
     samples_[opened->event] = {};
   } else if (const auto* ended = std::get_if<record::PeriodEnded>(&record)) {
     samples_[ended->event].are_unseen |= !samples_[ended->event].has_ring;
@@ -29,7 +27,8 @@ void Findings::take(const record::Stamp& stamp, const record::Record& record) {
 }
 
 bool Findings::is_groundless(const Violation& violation) const {
-  return violation.event && samples_[*violation.event].are_unseen &&
+  return violation.event && *violation.event < samples_.size() &&
+         samples_[*violation.event].are_unseen &&
          (violation.check == Check::no_lost || violation.check == Check::no_phantom ||
           violation.check == Check::sample_fields);
 }
@@ -46,7 +45,7 @@ void Findings::collect(std::string_view when) {
   }
 }
 
-bool Findings::has_silenced(EventIndex event) const {
+bool Findings::has_violations(EventIndex event) const {
   return std::ranges::count(checker_.violations(), event, &Violation::event) != 0;
 }
 

@@ -29,8 +29,7 @@ class Findings : public record::Sink {
   void collect(std::string_view when);
 
   const std::vector<Finding>& all() const { return findings_; }
-  // The checks tell only of an event's first violation of each, whoever has its slot later.
-  bool has_silenced(EventIndex event) const;
+  bool has_violations(EventIndex event) const;
 
  private:
   struct Samples {

@@ -69,7 +69,7 @@ class Server {
   }
 
   Message truth(std::int64_t fd) {
-    const EventTotals totals = session_.machine().totals_of(slots_.of_descriptor(fd));
+    const EventTotals totals = session_.machine().totals_of(events_.of_descriptor(fd));
     return {.words = {static_cast<std::int64_t>(totals.truth)}};
   }
 
@@ -84,9 +84,9 @@ class Server {
   }
 
   Session session_;
-  Slots slots_{session_};
-  PerfCalls calls_{session_, slots_};
-  Work work_{session_, slots_};
+  ProgramEvents events_{session_};
+  PerfCalls calls_{session_, events_};
+  Work work_{session_, events_};
 };
 
 Message reply_to(std::optional<Server>& server, const Message& request) {

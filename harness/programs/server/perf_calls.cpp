@@ -8,6 +8,9 @@
 #include <cerrno>
 #include <cstring>
 
+#include "harness/machine/calls/ioctls.h"
+#include "harness/machine/calls/open_close.h"
+#include "harness/machine/calls/reads.h"
 #include "harness/scenario/limits.h"
 #include "harness/support/strings.h"
 
@@ -51,10 +54,10 @@ void check_mapping(std::uint64_t length, std::int64_t flags, std::int64_t offset
   }
 }
 
-std::optional<TaskIndex> task_with(std::int64_t pid, const Controls& controls) {
-  const Placement& placement = controls.books.placement();
+std::optional<TaskIndex> task_with(std::int64_t pid, const StepContext& context) {
+  const Placement& placement = context.machine.placement;
   if (pid == 0) {
-    return placement.task_on(controls.cpu);
+    return placement.task_on(context.cpu);
   }
   const std::uint64_t task = pid - Placement::pid(0);
   return task < placement.task_count() ? std::optional<TaskIndex>(task) : std::nullopt;
@@ -62,25 +65,23 @@ std::optional<TaskIndex> task_with(std::int64_t pid, const Controls& controls) {
 
 }  // namespace
 
-PerfCalls::PerfCalls(Session& session, Slots& slots) : session_(session), slots_(slots) {}
-
-void PerfCalls::learn_pmus(const Controls& controls) {
-  for (const std::string& path : controls.settings.list(controls.cpu, PMUSIM_SYSFS)) {
+void PerfCalls::learn_pmus(const StepContext& context) {
+  for (const std::string& path : context.settings.list(context.cpu, PMUSIM_SYSFS)) {
     const std::vector<std::string_view> parts = split(path, '/');
     if (parts.size() == 2 && parts.back() == "type") {
-      const std::string type = controls.settings.read(controls.cpu, PMUSIM_SYSFS, {path});
+      const std::string type = context.settings.read(context.cpu, PMUSIM_SYSFS, {path});
       pmus_[parse_number(type, {path})] = parts.front();
     }
   }
 }
 
-Event PerfCalls::event_for(const Controls& controls, const Message& request) const {
+Event PerfCalls::event_for(const StepContext& context, const Message& request) const {
   const auto [fd, pid, cpu, group_fd, flags] = request.words;
-  const std::string name = Slots::name_of(fd);
+  const std::string name = ProgramEvents::name_of(fd);
   Event event{.name = name,
               .spelling = {name},
-              .leader = slots_.find(Slots::name_of(group_fd)),
-              .task = task_with(pid, controls)};
+              .leader = events_.find(ProgramEvents::name_of(group_fd)),
+              .task = task_with(pid, context)};
   request.bytes.copy(reinterpret_cast<char*>(&event.attributes), sizeof event.attributes);
   if (cpu >= 0 && cpu < session_.setup().scenario.cpu_count) {
     event.cpu = cpu;
@@ -102,30 +103,30 @@ Event PerfCalls::event_for(const Controls& controls, const Message& request) con
 Message PerfCalls::open(const Message& request) {
   const Words& words = request.words;
   check_open_flags(words[4]);
-  const std::string name = Slots::name_of(words[0]);
-  if (slots_.find(name)) {
+  const std::string name = ProgramEvents::name_of(words[0]);
+  if (events_.find(name)) {
     close(request);  // the program closed that number behind the library's back
   }
   Message reply;
-  session_.call("open: " + name, [&](const Controls& controls) {
+  session_.call("open: " + name, [&](const StepContext& context) {
     if (pmus_.empty()) {
-      learn_pmus(controls);
+      learn_pmus(context);
     }
-    const Event event = event_for(controls, request);
-    const EventIndex slot = slots_.fill(controls, event);
-    const std::uint64_t group_fd = event.leader     ? controls.calls.state[*event.leader].fd
+    const Event event = event_for(context, request);
+    const EventIndex index = events_.add(context, event);
+    const std::uint64_t group_fd = event.leader     ? context.fd_of(*event.leader)
                                    : words[3] == -1 ? ~0ULL
                                                     : kNoDescriptor;
-    const Address buffer = session_.driver().buffer(controls.cpu);
+    const Address buffer = context.buffer();
     session_.driver().write(buffer, request.bytes.data(), request.bytes.size());
     const std::int64_t result =
-        controls.calls.open_verbatim(controls.cpu, slot,
-                                     {buffer, static_cast<std::uint64_t>(words[1]),
-                                      static_cast<std::uint64_t>(words[2]), group_fd});
+        calls::open_verbatim(context, index,
+                             {buffer, static_cast<std::uint64_t>(words[1]),
+                              static_cast<std::uint64_t>(words[2]), group_fd});
     if (result < 0) {
-      slots_.release(controls, slot);
+      events_.remove(context, index);
     } else {
-      owners_[slot] = controls.books.placement().task_on(controls.cpu);
+      owners_[index] = context.machine.placement.task_on(context.cpu);
     }
     if (result == -E2BIG) {
       reply.words[0] = session_.driver().load<perf_event_attr>(buffer).size;
@@ -136,27 +137,26 @@ Message PerfCalls::open(const Message& request) {
 }
 
 Message PerfCalls::read(const Message& request) {
-  const EventIndex slot = slots_.of_descriptor(request.words[0]);
+  const EventIndex index = events_.of_descriptor(request.words[0]);
   Message reply;
-  session_.call("read: " + Slots::name_of(request.words[0]), [&](const Controls& controls) {
-    reply.bytes.resize(
-        unless_refused(controls.calls.read(controls.cpu, slot, request.words[1]), "read"));
-    Driver& driver = session_.driver();
-    driver.read(driver.buffer(controls.cpu), reply.bytes.data(), reply.bytes.size());
-  });
+  session_.call(
+      "read: " + ProgramEvents::name_of(request.words[0]), [&](const StepContext& context) {
+        reply.bytes.resize(unless_refused(calls::read(context, index, request.words[1]), "read"));
+        session_.driver().read(context.buffer(), reply.bytes.data(), reply.bytes.size());
+      });
   return reply;
 }
 
 step::Ioctl PerfCalls::ioctl_for(const Message& request) const {
   const std::int64_t argument = request.words[2];
-  step::Ioctl ioctl{slots_.of_descriptor(request.words[0]), static_cast<unsigned>(request.words[1]),
-                    static_cast<std::uint64_t>(argument)};
+  step::Ioctl ioctl{events_.of_descriptor(request.words[0]),
+                    static_cast<unsigned>(request.words[1]), static_cast<std::uint64_t>(argument)};
   switch (ioctl.request) {
     case PERF_EVENT_IOC_REFRESH:  // the kernel takes this one as an int
       ioctl.argument = static_cast<std::uint32_t>(argument);
       break;
     case PERF_EVENT_IOC_SET_OUTPUT:
-      ioctl.argument_event = slots_.find(Slots::name_of(static_cast<int>(argument)));
+      ioctl.argument_event = events_.find(ProgramEvents::name_of(static_cast<int>(argument)));
       ioctl.argument = static_cast<int>(argument) == -1 ? ~0ULL : kNoDescriptor;
       break;
     case PERF_EVENT_IOC_SET_FILTER:
@@ -174,10 +174,10 @@ Message PerfCalls::ioctl(const Message& request) {
   const step::Ioctl ioctl = ioctl_for(request);
   Message reply;
   const std::string text =
-      fmt::format("ioctl: {{{}: {:#x}}}", Slots::name_of(request.words[0]), ioctl.request);
-  session_.call(text, [&](const Controls& controls) {
-    reply.code = unless_refused(controls.calls.ioctl(controls.cpu, ioctl), "ioctl");
-    reply.words[0] = session_.driver().load<std::int64_t>(session_.driver().buffer(controls.cpu));
+      fmt::format("ioctl: {{{}: {:#x}}}", ProgramEvents::name_of(request.words[0]), ioctl.request);
+  session_.call(text, [&](const StepContext& context) {
+    reply.code = unless_refused(calls::ioctl(context, ioctl), "ioctl");
+    reply.words[0] = session_.driver().load<std::int64_t>(context.buffer());
     if (ioctl.argument_event) {
       session_.findings().lose_sight_of_samples(ioctl.event);
       session_.findings().lose_sight_of_samples(*ioctl.argument_event);
@@ -188,31 +188,30 @@ Message PerfCalls::ioctl(const Message& request) {
 
 Message PerfCalls::mmap(const Message& request) {
   const Words& words = request.words;
-  const EventIndex slot = slots_.of_descriptor(words[0]);
+  const EventIndex index = events_.of_descriptor(words[0]);
   const std::uint64_t length = words[1];
   check_mapping(length, words[3], words[4]);
-  session_.call("mmap: " + Slots::name_of(words[0]), [&](const Controls& controls) {
-    Event& event = session_.setup().scenario.events[slot];
-    event.ring_pages = (length - 1) / kPageBytes;
+  session_.call("mmap: " + ProgramEvents::name_of(words[0]), [&](const StepContext& context) {
     // A ring whose tail the program cannot write is overwritten, as if it were always drained.
-    if (!session_.has_ring(slot)) {
-      event.manual_drain = (words[2] & PROT_WRITE) != 0;
+    if (!session_.has_ring(index)) {
+      session_.setup().scenario.events[index].manual_drain = (words[2] & PROT_WRITE) != 0;
     }
-    unless_refused(controls.calls.mmap(controls.cpu, slot), "mmap");
-    session_.share_ring(slot, controls.books.rings.state[slot], request.descriptor);
+    unless_refused(calls::mmap(context, index, (length - 1) / kPageBytes), "mmap");
+    session_.share_ring(index, context.machine.events[index].ring, request.descriptor);
   });
   return {};
 }
 
 Message PerfCalls::close(const Message& request) {
-  const EventIndex slot = slots_.of_descriptor(request.words[0]);
-  session_.forget_ring(slot);
-  owners_.erase(slot);
+  const EventIndex index = events_.of_descriptor(request.words[0]);
+  session_.forget_ring(index);
+  owners_.erase(index);
   if (!session_.has_stopped()) {
-    session_.call("close: " + Slots::name_of(request.words[0]), [&](const Controls& controls) {
-      controls.calls.close(controls.cpu, slot);
-      slots_.release(controls, slot);
-    });
+    session_.call("close: " + ProgramEvents::name_of(request.words[0]),
+                  [&](const StepContext& context) {
+                    calls::close(context, index);
+                    events_.remove(context, index);
+                  });
   }
   return {};
 }
@@ -223,14 +222,14 @@ Message PerfCalls::prctl(const Message& request) {
     throw Failure::not_modelled("a prctl() that is not about perf events");
   }
   const bool enables = option == PR_TASK_PERF_EVENTS_ENABLE;
-  session_.call(enables ? "prctl: enable" : "prctl: disable", [&](const Controls& controls) {
+  session_.call(enables ? "prctl: enable" : "prctl: disable", [&](const StepContext& context) {
     std::vector<EventIndex> owned;
-    for (const auto& [slot, task] : owners_) {
-      if (task == controls.books.placement().task_on(controls.cpu)) {
-        owned.push_back(slot);
+    for (const auto& [index, task] : owners_) {
+      if (task == context.machine.placement.task_on(context.cpu)) {
+        owned.push_back(index);
       }
     }
-    unless_refused(controls.calls.prctl(controls.cpu, enables, owned), "prctl");
+    unless_refused(calls::prctl(context, enables, owned), "prctl");
   });
   return {};
 }
@@ -238,9 +237,9 @@ Message PerfCalls::prctl(const Message& request) {
 Message PerfCalls::rdpmc(const Message& request) {
   const auto counter = static_cast<std::uint32_t>(request.words[0]);
   std::optional<std::uint64_t> value;
-  session_.call(fmt::format("rdpmc: {:#x}", counter), [&](const Controls& controls) {
-    value = session_.platform().read_pmc(controls.cpu, counter, model::Ring::user);
-    controls.cpus.catch_up();
+  session_.call(fmt::format("rdpmc: {:#x}", counter), [&](const StepContext& context) {
+    value = session_.platform().read_pmc(context.cpu, counter, model::Ring::user);
+    context.cpus.catch_up();
   });
   if (!value) {
     throw Failure(EPERM, fmt::format("RDPMC of counter {:#x} faults in user mode", counter));
@@ -250,8 +249,8 @@ Message PerfCalls::rdpmc(const Message& request) {
 
 Message PerfCalls::sysfs(const Message& request) {
   std::optional<std::string> text;
-  session_.call("sysfs: " + printable(request.bytes), [&](const Controls& controls) {
-    text = controls.settings.try_read(controls.cpu, PMUSIM_SYSFS, request.bytes);
+  session_.call("sysfs: " + printable(request.bytes), [&](const StepContext& context) {
+    text = context.settings.try_read(context.cpu, PMUSIM_SYSFS, request.bytes);
   });
   if (!text) {
     throw Failure(ENOENT, "sysfs has no file " + in_quotes(request.bytes));

@@ -5,15 +5,15 @@
 #include <string>
 
 #include "harness/programs/protocol/message.h"
-#include "harness/programs/server/slots.h"
+#include "harness/programs/server/program_events.h"
 
 namespace pmusim::capi {
 
 // The program's system calls. The kernel gets their arguments as they are and judges them; the
-// machine is told what they mean, for its ledgers. Each takes a Request and throws Failure.
+// machine is told what they mean, for its oracle. Each takes a Request and throws Failure.
 class PerfCalls {
  public:
-  PerfCalls(Session& session, Slots& slots);
+  PerfCalls(Session& session, ProgramEvents& events) : session_(session), events_(events) {}
 
   Message open(const Message& request);
   Message read(const Message& request);
@@ -25,12 +25,12 @@ class PerfCalls {
   Message sysfs(const Message& request);
 
  private:
-  void learn_pmus(const Controls& controls);
-  Event event_for(const Controls& controls, const Message& request) const;
+  void learn_pmus(const StepContext& context);
+  Event event_for(const StepContext& context, const Message& request) const;
   step::Ioctl ioctl_for(const Message& request) const;
 
   Session& session_;
-  Slots& slots_;
+  ProgramEvents& events_;
   std::map<std::uint64_t, std::string> pmus_;  // by type
   std::map<EventIndex, TaskIndex> owners_;     // of each open event, the task that opened it
 };

@@ -50,11 +50,6 @@ Session::Session(Description description)
   }
   machine_.set_sinks(sinks);
   machine_.run_until(1);
-  machine_.improvise(0, "clear the slots", [](const Controls& controls) {
-    for (EventIndex slot = 0; slot < kEventSlots; ++slot) {
-      controls.books.demand.remove_event(slot);
-    }
-  });
   findings_.collect("in the boot");
   require_running();
 }
@@ -72,7 +67,7 @@ void Session::require_running() const {
   }
 }
 
-void Session::call(const std::string& text, const std::function<void(const Controls&)>& act) {
+void Session::call(const std::string& text, const std::function<void(const StepContext&)>& act) {
   require_running();
   for (auto& [event, ring] : rings_) {
     if (setup_.scenario.events[event].manual_drain) {
@@ -82,7 +77,7 @@ void Session::call(const std::string& text, const std::function<void(const Contr
   // A refusal may come after some of the work.
   std::exception_ptr refusal;
   try {
-    machine_.improvise(++calls_, text, act);
+    machine_.run_extra_step(++calls_, text, act);
   } catch (const std::runtime_error&) {
     refusal = std::current_exception();
   }
@@ -119,7 +114,7 @@ void Session::finish() {
   }
 }
 
-void Session::share_ring(EventIndex event, const Rings::Ring& ring, int descriptor) {
+void Session::share_ring(EventIndex event, const RingBuffer& ring, int descriptor) {
   rings_.try_emplace(event, driver_, ring, descriptor);
   if (ring.size_bytes != 0) {
     findings_.note_ring(event);

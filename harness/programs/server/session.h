@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "harness/machine/controls.h"
+#include "harness/machine/steps/interpreter.h"
 #include "harness/programs/server/description.h"
 #include "harness/programs/server/findings.h"
 #include "harness/programs/server/shared_ring.h"
@@ -22,11 +22,11 @@ class Session {
 
   // Runs `act` as one step, with the program's view of the rings kept up. Throws Failure if the
   // machine has stopped, before or in it.
-  void call(const std::string& text, const std::function<void(const Controls&)>& act);
+  void call(const std::string& text, const std::function<void(const StepContext&)>& act);
   void finish();
   bool has_stopped() const { return is_finished_ || machine_.ended_early(); }
 
-  void share_ring(EventIndex event, const Rings::Ring& ring, int descriptor);
+  void share_ring(EventIndex event, const RingBuffer& ring, int descriptor);
   void forget_ring(EventIndex event) { rings_.erase(event); }
   bool has_ring(EventIndex event) const { return rings_.contains(event); }
 

@@ -13,7 +13,7 @@
 
 namespace pmusim::capi {
 
-SharedRing::SharedRing(Driver& driver, const Rings::Ring& ring, int descriptor)
+SharedRing::SharedRing(Driver& driver, const RingBuffer& ring, int descriptor)
     : driver_(driver),
       user_page_(ring.user_page),
       data_pages_(ring.size_bytes / kPageBytes),

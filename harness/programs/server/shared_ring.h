@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "harness/machine/driver.h"
-#include "harness/machine/events/rings.h"
+#include "harness/machine/events/event_table.h"
 
 namespace pmusim::capi {
 
@@ -13,7 +13,7 @@ namespace pmusim::capi {
 class SharedRing {
  public:
   // `descriptor` is of the shared memory. Throws Failure.
-  SharedRing(Driver& driver, const Rings::Ring& ring, int descriptor);
+  SharedRing(Driver& driver, const RingBuffer& ring, int descriptor);
   ~SharedRing();
   SharedRing(const SharedRing&) = delete;
   SharedRing& operator=(const SharedRing&) = delete;

@@ -24,39 +24,38 @@ void check_is_allowed(const Step& step) {
 }
 
 // Only the driver's tables can translate a cache event, so an open event has to show what it is.
-void borrow_selector(const Controls& controls, const Setup& setup, EventIndex slot) {
-  std::vector<Ledger::Account>& accounts = controls.books.ledger.state.accounts;
-  const perf_event_attr& own = setup.scenario.events[slot].attributes.attr;
-  for (std::size_t other = 0; other < accounts.size() && !accounts[slot].asked; ++other) {
-    const perf_event_attr& attr = setup.scenario.events[other].attributes.attr;
-    if (controls.calls.is_open(other) && attr.type == own.type && attr.config == own.config &&
-        accounts[other].asked) {
-      accounts[slot].asked = accounts[other].asked;
-      accounts[slot].asked->user = own.exclude_user == 0;
-      accounts[slot].asked->kernel = own.exclude_kernel == 0;
+void borrow_selector(Machine& machine, EventIndex index) {
+  const perf_event_attr& own = machine.attr(index);
+  std::optional<model::Selector>& asked = machine.events[index].asked;
+  for (std::size_t other = 0; other < machine.events.size() && !asked; ++other) {
+    if (machine.events[other].is_open() && machine.events[other].asked &&
+        machine.attr(other).type == own.type && machine.attr(other).config == own.config) {
+      asked = machine.events[other].asked;
+      asked->user = own.exclude_user == 0;
+      asked->kernel = own.exclude_kernel == 0;
     }
   }
 }
 
 }  // namespace
 
-EventIndex Work::slot_for(const Controls& controls, Event event) {
+EventIndex Work::event_for(const StepContext& context, Event event) {
   event.name = event.spelling.text;
   event.leader.reset();
-  event.cpu = controls.cpu;
-  const std::optional<EventIndex> known = slots_.find(event.name);
-  const EventIndex slot = known ? *known : slots_.fill(controls, std::move(event));
-  borrow_selector(controls, session_.setup(), slot);
-  return slot;
+  event.cpu = context.cpu;
+  const std::optional<EventIndex> known = events_.find(event.name);
+  const EventIndex index = known ? *known : events_.add(context, std::move(event));
+  borrow_selector(context.machine, index);
+  return index;
 }
 
-void Work::run(const Controls& controls, const std::vector<Step>& steps) {
+void Work::run(const StepContext& context, const std::vector<Step>& steps) {
   for_each_step(steps, [this](const Step& step) {
     check_is_allowed(step);
     session_.setup().check(step);
   });
   for (const Step& step : steps) {
-    controls.run(step);
+    context.run(step);
   }
 }
 
@@ -66,35 +65,34 @@ void Work::retire(const std::string& events, std::uint64_t count) {
       parse_event_list({.kind = Node::Kind::scalar, .place = place, .text = events});
   kRateLimit.enforce(parsed.size(), place);
   const std::string text = fmt::format("retire: {} of {}", count, printable(events));
-  session_.call(text, [&](const Controls& controls) {
+  session_.call(text, [&](const StepContext& context) {
     // `run` is user-mode work on counters. Page faults and kernel-mode events need `count`.
     step::Run together{{count}};
     step::Count apart;
     for (Event& event : parsed) {
       const bool is_in_kernel = event.attributes.attr.exclude_user != 0;
-      const EventIndex slot = slot_for(controls, std::move(event));
-      if (is_in_kernel ||
-          session_.setup().facts[slot].source != record::EventFacts::Source::counter) {
-        apart.entries.push_back({slot, {count}});
+      const EventIndex index = event_for(context, std::move(event));
+      if (is_in_kernel || !context.machine.facts(index).is_hardware()) {
+        apart.entries.push_back({index, {count}});
       } else {
-        together.rates.push_back({slot, {1}});
+        together.rates.push_back({index, {1}});
       }
     }
     std::vector<Step> steps;
     if (!together.rates.empty()) {
-      steps.push_back({.action = together, .cpu = controls.cpu, .spelling = {"run", place}});
+      steps.push_back({.action = together, .cpu = context.cpu, .spelling = {"run", place}});
     }
     if (!apart.entries.empty()) {
-      steps.push_back({.action = apart, .cpu = controls.cpu, .spelling = {"count", place}});
+      steps.push_back({.action = apart, .cpu = context.cpu, .spelling = {"count", place}});
     }
-    run(controls, steps);
+    run(context, steps);
   });
 }
 
 void Work::tick(std::uint64_t ticks) {
   kTickLimit.enforce(ticks, {});
-  session_.call(fmt::format("tick: {}", ticks), [&](const Controls& controls) {
-    controls.run({.action = step::Tick{ticks}, .cpu = controls.cpu, .spelling = {"tick"}});
+  session_.call(fmt::format("tick: {}", ticks), [&](const StepContext& context) {
+    context.run({.action = step::Tick{ticks}, .cpu = context.cpu, .spelling = {"tick"}});
   });
 }
 
@@ -104,9 +102,9 @@ void Work::run_steps(const std::string& text) {
       written.kind == Node::Kind::list
           ? written
           : Node{.kind = Node::Kind::list, .place = written.place, .items = {written}};
-  const std::vector<Step> steps = read_steps(list, session_.setup().scenario, slots_.references());
+  const std::vector<Step> steps = read_steps(list, session_.setup().scenario, events_.references());
   session_.call(steps.size() == 1 ? steps.front().spelling.text : one_line(written),
-                [&](const Controls& controls) { run(controls, steps); });
+                [&](const StepContext& context) { run(context, steps); });
 }
 
 }  // namespace pmusim::capi

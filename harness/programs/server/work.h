@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/programs/server/slots.h"
+#include "harness/programs/server/program_events.h"
 
 namespace pmusim::capi {
 
@@ -12,18 +12,18 @@ namespace pmusim::capi {
 // InputError or Failure.
 class Work {
  public:
-  Work(Session& session, Slots& slots) : session_(session), slots_(slots) {}
+  Work(Session& session, ProgramEvents& events) : session_(session), events_(events) {}
 
   void retire(const std::string& events, std::uint64_t count);
   void tick(std::uint64_t ticks);
   void run_steps(const std::string& text);
 
  private:
-  EventIndex slot_for(const Controls& controls, Event event);
-  void run(const Controls& controls, const std::vector<Step>& steps);
+  EventIndex event_for(const StepContext& context, Event event);
+  void run(const StepContext& context, const std::vector<Step>& steps);
 
   Session& session_;
-  Slots& slots_;
+  ProgramEvents& events_;
 };
 
 }  // namespace pmusim::capi

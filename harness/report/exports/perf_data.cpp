@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "harness/machine/events/rings.h"
+#include "harness/machine/placement.h"
 #include "harness/report/exports/perf_stream.h"
 #include "harness/support/strings.h"
 

@@ -42,7 +42,7 @@ std::optional<Cause> diagnose(const Failure& failure, Driver& driver, model::Pla
   const Setup setup(read_scenario(failure.document, failure.file));
   Timeline timeline(setup);
   Simulation machine(setup, driver, platform, false);
-  timeline.consult(machine.ledger());
+  timeline.consult(machine.view());
   machine.set_sinks({&timeline});
   machine.follow(failure.schedule);
   machine.run_until(machine.stage_count());

@@ -3,22 +3,22 @@
 #include <algorithm>
 
 #include "harness/machine/stop.h"
-#include "harness/oracle/ledger.h"
+#include "harness/machine/view.h"
 
 namespace pmusim::causes {
 namespace {
 
-bool has_stray_counter(const Ledger& ledger) {
-  return std::ranges::any_of(ledger.state.counters, [](const std::vector<Ledger::Owned>& list) {
+bool has_stray_counter(const MachineView& view) {
+  return std::ranges::any_of(view.counters, [](const std::vector<CounterUse>& list) {
     return std::ranges::any_of(
-        list, [](const Ledger::Owned& entry) { return entry.is_running && !entry.owner; });
+        list, [](const CounterUse& entry) { return entry.is_running && !entry.owner; });
   });
 }
 
 // In the middle of a call, an event can point at memory that has just been freed.
-pmusim_event_status status_if_whole(const Ledger& ledger, record::Event event) {
+pmusim_event_status status_if_whole(const MachineView& view, record::Event event) {
   try {
-    return ledger.status_of(event);
+    return view.status_of(event);
   } catch (const Reported&) {
     return {.cpu = -1};
   }
@@ -26,18 +26,18 @@ pmusim_event_status status_if_whole(const Ledger& ledger, record::Event event) {
 
 }  // namespace
 
-void Standings::note(const Ledger& ledger, std::size_t index, std::size_t call) {
-  changes_.resize(ledger.state.accounts.size());
-  const bool is_beside_stray = has_stray_counter(ledger);
+void Standings::note(const MachineView& view, std::size_t index, std::size_t call) {
+  changes_.resize(view.events.size());
+  const bool is_beside_stray = has_stray_counter(view);
   for (std::size_t event = 0; event < changes_.size(); ++event) {
-    const pmusim_event_status status = status_if_whole(ledger, event);
-    const Ledger::Account& account = ledger.account(event);
+    const pmusim_event_status status = status_if_whole(view, event);
+    const EventState& state = view.events[event];
     const Standing now{
         .is_placed = status.cpu >= 0,
         .is_marked = status.throttled != 0,
         .is_stopped = status.stopped != 0,
-        .is_counting = account.is_running,
-        .is_on_fixed_counter = account.counter && account.counter->index >= model::kFirstFixed,
+        .is_counting = state.is_running,
+        .is_on_fixed_counter = state.counter && state.counter->index >= model::kFirstFixed,
         .is_beside_stray = is_beside_stray};
     if (const Standing before = at(event, index); now != before) {
       changes_[event].push_back({index, call, before, now});

@@ -7,7 +7,7 @@
 #include "harness/records/records.h"
 
 namespace pmusim {
-class Ledger;
+class MachineView;
 }
 
 namespace pmusim::causes {
@@ -39,7 +39,7 @@ class Standings {
     bool restarts() const { return before.is_stopped && !after.is_stopped && before.is_placed; }
   };
 
-  void note(const Ledger& ledger, std::size_t index, std::size_t call);
+  void note(const MachineView& view, std::size_t index, std::size_t call);
 
   std::span<const Change> changes_of(record::Event event) const;
   Standing at(record::Event event, std::size_t index) const;

@@ -75,8 +75,8 @@ void Timeline::take(const record::Stamp& stamp, const record::Record& record) {
     enter(stamp.cpu, entered->entry);
   }
   const std::size_t call = running_[stamp.cpu];
-  if (ledger_ != nullptr && call != 0) {
-    standings_.note(*ledger_, items_.size(), call);
+  if (view_ != nullptr && call != 0) {
+    standings_.note(*view_, items_.size(), call);
   }
   if (is_kept(record)) {
     items_.push_back({record, records_, call, event_of(record), step_of(record)});

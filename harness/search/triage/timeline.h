@@ -46,7 +46,7 @@ class Timeline final : public record::Sink {
   explicit Timeline(const Setup& setup);
 
   // Without it there are no standings.
-  void consult(const Ledger& ledger) { ledger_ = &ledger; }
+  void consult(const MachineView& view) { view_ = &view; }
   // Ends the run, by throwing Inconclusive, once it has seen enough.
   void take(const record::Stamp& stamp, const record::Record& record) override;
 
@@ -67,7 +67,7 @@ class Timeline final : public record::Sink {
   std::map<const char*, const Step*> steps_;  // by their text, to which a record points
   std::uint64_t records_ = 0;
   std::vector<Item> items_;
-  const Ledger* ledger_ = nullptr;
+  const MachineView* view_ = nullptr;
   Standings standings_;
   std::vector<Call> calls_{1};
   std::vector<std::size_t> running_;  // for each CPU, its innermost call

@@ -162,5 +162,15 @@ TEST(CountText, NamesMultiplesOfACountersRange) {
   EXPECT_EQ(count_text(1ULL << 40), "1099511627776");
 }
 
+TEST(Checker, ChecksAnEventThatWasAddedAfterItWasMade) {
+  std::vector<record::EventFacts> facts;
+  Checker checker(facts, 1);
+  facts.assign(100, {.name = "late"});
+  checker.take({}, record::Opened{99});
+  checker.take({}, record::Settled{99, 5, {6, 6}, 6});
+  ASSERT_EQ(checker.violations().size(), 1U);
+  EXPECT_EQ(checker.violations().front().message, "late stopped at 5, but the truth is 6");
+}
+
 }  // namespace
 }  // namespace pmusim::testing_checks

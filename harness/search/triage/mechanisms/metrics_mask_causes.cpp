@@ -1,7 +1,7 @@
 // With topdown slots in a snapshot group, a handler that has drained passes over two counters.
 #include <algorithm>
 
-#include "harness/oracle/topdown_metric.h"
+#include "harness/machine/events/counter_owners.h"
 #include "harness/search/triage/mechanisms/mechanisms.h"
 
 namespace pmusim::causes {
@@ -10,7 +10,7 @@ namespace {
 bool has_slots_with_snapshots(const Inquiry& inquiry) {
   return std::ranges::any_of(inquiry.between(0, inquiry.at), [&](const Item& item) {
     const auto* assigned = item.as<record::Assigned>();
-    return assigned != nullptr && assigned->counter.index == TopdownMetric::kSlotsCounter &&
+    return assigned != nullptr && assigned->counter.index == kSlotsCounter &&
            inquiry.setup.facts[assigned->event].in_snapshot_group;
   });
 }

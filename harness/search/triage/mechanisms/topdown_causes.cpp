@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "harness/oracle/topdown_metric.h"
+#include "harness/machine/events/counter_owners.h"
 #include "harness/search/triage/mechanisms/feature_causes.h"
 
 namespace pmusim::causes {
@@ -16,7 +16,7 @@ bool is_metric(const Event& event) {
 }
 
 bool is_slots_counter(model::CounterId counter) {
-  return counter.unit == model::Unit::core && counter.index == TopdownMetric::kSlotsCounter;
+  return counter.unit == model::Unit::core && counter.index == kSlotsCounter;
 }
 
 bool starts_slots(const Item& item) {

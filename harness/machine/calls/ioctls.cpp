@@ -1,0 +1,92 @@
+#include "harness/machine/calls/ioctls.h"
+
+#include <cerrno>
+#include <vector>
+
+namespace pmusim::calls {
+namespace {
+
+std::int64_t call_ioctl(const Caller& caller, const step::Ioctl& request) {
+  std::uint64_t argument =
+      request.argument_event ? caller.fd_of(*request.argument_event) : request.argument;
+  if (request.request == PERF_EVENT_IOC_PERIOD || request.request == PERF_EVENT_IOC_ID) {
+    caller.machine.driver.write(caller.buffer(), &argument, sizeof(argument));
+    argument = caller.buffer();
+  } else if (request.request == PERF_EVENT_IOC_MODIFY_ATTRIBUTES) {
+    argument = caller.pass_attributes(request.event, true);
+  }
+  return caller.cpus.call(caller.cpu, caller.entries().ioctl,
+                          {caller.fd_of(request.event), request.request, argument});
+}
+
+template <typename Body>
+std::int64_t enable_or_disable(const Caller& caller, const call::EnableOrDisable& change,
+                               Body enter_driver) {
+  return caller.machine.announce(caller.cpu, change, [&] {
+    const std::int64_t result = enter_driver();
+    for (const EventIndex event : change.targets) {
+      bool& is_enabled = caller.machine.events[event].is_enabled;
+      is_enabled = result >= 0 ? change.enables : is_enabled;
+    }
+    return result;
+  });
+}
+
+std::int64_t dispatch_ioctl(const Caller& caller, const step::Ioctl& request) {
+  Machine& machine = caller.machine;
+  const bool is_refresh = request.request == PERF_EVENT_IOC_REFRESH;
+  const std::vector<EventIndex> targets =
+      (request.argument & PERF_IOC_FLAG_GROUP) != 0 && !is_refresh
+          ? machine.events.with_members(machine.events[request.event].leader)
+          : std::vector{request.event};
+  const auto enter_driver = [&] { return call_ioctl(caller, request); };
+  switch (request.request) {
+    case PERF_EVENT_IOC_ENABLE:
+    case PERF_EVENT_IOC_DISABLE:
+    case PERF_EVENT_IOC_REFRESH:
+      return enable_or_disable(caller,
+                               {.targets = targets,
+                                .named = request.event,
+                                .enables = request.request != PERF_EVENT_IOC_DISABLE,
+                                .sets_limit = is_refresh && request.argument != 0},
+                               enter_driver);
+    case PERF_EVENT_IOC_RESET:
+      return machine.announce(caller.cpu, call::Reset{targets, request.event}, enter_driver);
+    case PERF_EVENT_IOC_PERIOD:
+      return machine.announce(caller.cpu, call::SetPeriod{request.event, request.argument},
+                              enter_driver);
+    default:
+      return caller.holding(request.argument_event.value_or(request.event), enter_driver);
+  }
+}
+
+}  // namespace
+
+std::int64_t ioctl(const Caller& caller, const step::Ioctl& request) {
+  return caller.can_use(request.event)
+             ? caller.holding(request.event, [&] { return dispatch_ioctl(caller, request); })
+             : -EBADF;
+}
+
+std::int64_t prctl(const Caller& caller, bool enables, std::span<const EventIndex> owned) {
+  caller.cpus.wait_until_free(caller.cpu);
+  return enable_or_disable(caller, {.targets = owned, .enables = enables}, [&] {
+    return caller.cpus.call(caller.cpu, caller.entries().prctl, {enables ? 1U : 0U});
+  });
+}
+
+std::int64_t recycle_rmid(const Caller& caller, const step::RecycleRmid& recycle) {
+  if (caller.entries().recycle_rmid == 0) {
+    throw Inconclusive{"not modelled: pmusim_recycle_rmid"};
+  }
+  if (!caller.can_use(recycle.from) || (recycle.to && !caller.can_use(*recycle.to))) {
+    return -EBADF;
+  }
+  return caller.machine.announce(caller.cpu, recycle, [&] {
+    return caller.cpus.call(
+        caller.cpu, caller.entries().recycle_rmid,
+        {caller.fd_of(recycle.from), recycle.to ? caller.fd_of(*recycle.to) : ~0ULL});
+  });
+}
+
+}  // namespace pmusim::calls

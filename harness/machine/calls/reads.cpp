@@ -1,0 +1,73 @@
+#include "harness/machine/calls/reads.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <utility>
+#include <vector>
+
+namespace pmusim::calls {
+namespace {
+
+std::int64_t read_group(const Caller& caller, EventIndex event, std::uint64_t most_bytes) {
+  Machine& machine = caller.machine;
+  const std::uint64_t format = machine.events.encoded(event).attributes.attr.read_format;
+  const std::vector<EventIndex> group =
+      (format & PERF_FORMAT_GROUP) != 0 ? machine.events.with_members(machine.events[event].leader)
+                                        : std::vector{event};
+  ReadResult result;
+  return machine.announce(caller.cpu, call::Read{group, result}, [&] {
+    const std::int64_t size = caller.cpus.call(
+        caller.cpu, caller.entries().read,
+        {caller.fd_of(event), caller.buffer(), std::min(most_bytes, Driver::kBufferBytes / 2)});
+    if (size > 0 && machine.events[event].is_open()) {
+      std::vector<std::uint64_t> returned(size / sizeof(std::uint64_t));
+      machine.driver.read(caller.buffer(), returned.data(), returned.size() * sizeof(returned[0]));
+      Words words(returned);
+      decode_read(words, format, event, group, result);
+    }
+    for (const record::GroupValue& member : result.values) {
+      machine.events[member.event].file.last_read = member.value;
+    }
+    return size;
+  });
+}
+
+}  // namespace
+
+std::int64_t read(const Caller& caller, EventIndex event, std::uint64_t most_bytes) {
+  return caller.can_use(event)
+             ? caller.holding(event, [&] { return read_group(caller, event, most_bytes); })
+             : -EBADF;
+}
+
+std::int64_t rdpmc(const Caller& caller, const step::Call& step, const Place& place) {
+  Machine& machine = caller.machine;
+  const unsigned cpu = caller.cpu;
+  const EventIndex event = step.event;
+  caller.cpus.wait_until_free(cpu);
+  const RingBuffer& ring = machine.events[event].ring;
+  if (std::ranges::count(ring.mapped_by, machine.placement.task_on(cpu)) == 0) {
+    throw InputError(
+        place, fmt::format("the task on CPU {} has not mapped {}; add an `mmap` step there", cpu,
+                           machine.facts(event).name));
+  }
+  const Arguments arguments = {ring.user_page, caller.buffer(),
+                               step.cpu_field ? *step.cpu_field : ~0ULL, cpu};
+  ReadResult result;
+  machine.announce(cpu, call::Read{{&event, 1}, result, true}, [&] {
+    const Address reader = caller.entries().read_user_page;
+    if (caller.cpus.call(cpu, reader, arguments, record::Entry::user_code) == 0) {
+      return 0;  // the page says to use read()
+    }
+    result.values = {{event, machine.driver.load<std::uint64_t>(caller.buffer())}};
+    const bool faulted = std::exchange(caller.cpus.state.cpus[cpu].has_user_fault, false);
+    machine.events[event].file.last_read =
+        faulted ? std::nullopt : std::optional(result.values[0].value);
+    return faulted ? -EFAULT : 0;
+  });
+  return result.values.empty() ? read(caller, event) : 0;
+}
+
+}  // namespace pmusim::calls

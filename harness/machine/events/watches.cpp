@@ -1,0 +1,61 @@
+#include "harness/machine/events/watches.h"
+
+#include <algorithm>
+
+#include "harness/machine/machine.h"
+
+namespace pmusim {
+
+void Watches::add(Address word, EventIndex event, WatchedStore::Field field) {
+  if (word != 0) {
+    machine_.driver.image().watch(word);
+    watches_.insert(std::ranges::lower_bound(watches_, word, {}, &Watch::word),
+                    {word, event, field});
+  }
+}
+
+void Watches::forget(EventIndex event) {
+  std::erase_if(watches_, [event](const Watch& watch) { return watch.event == event; });
+}
+
+void Watches::before_store(Address word, unsigned cpu, const CodeLocation& location) {
+  const auto watch = std::ranges::lower_bound(watches_, word, {}, &Watch::word);
+  if (watch == watches_.end() || watch->word != word) {
+    return;
+  }
+  const auto before = machine_.driver.load<std::uint64_t>(word);
+  pending_ = {watch->event, watch->field, before, before, {machine_.now(), cpu}, location};
+  pending_word_ = word;
+  if (watch->field == WatchedStore::Field::count) {
+    machine_.listener->count_will_be_stored(watch->event);
+  }
+}
+
+void Watches::finish_store() {
+  WatchedStore store = *pending_;
+  pending_.reset();
+  machine_.driver.read(pending_word_, &store.after, sizeof(store.after));
+  machine_.listener->stored(store);
+  if (store.after == store.before) {
+    return;
+  }
+  switch (store.field) {
+    case WatchedStore::Field::count:
+      machine_.events[store.event].count = store.after;
+      break;
+    case WatchedStore::Field::baseline:
+      machine_.emit(store.stamp,
+                    record::BaselineStored{store.event, store.after, store.location.activation});
+      break;
+    case WatchedStore::Field::lost:
+      machine_.rings.note_loss(store.event, store.stamp.cpu, store.after - store.before);
+      break;
+    case WatchedStore::Field::head:
+      machine_.emit(store.stamp, record::HeadStored{store.event, store.before, store.after,
+                                                    store.location.site});
+      machine_.rings.note_head(store.event, store.stamp.cpu, store.after);
+      break;
+  }
+}
+
+}  // namespace pmusim

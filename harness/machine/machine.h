@@ -1,0 +1,68 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/machine/driver.h"
+#include "harness/machine/events/rings.h"
+#include "harness/machine/events/watches.h"
+#include "harness/machine/listener.h"
+#include "harness/machine/view.h"
+
+namespace pmusim {
+
+// What every part of execution works with: the driver, the model, and the state of the events.
+struct Machine final : MachineView {
+  struct State {
+    Placement placement;
+    std::vector<EventState> events;
+    std::vector<std::vector<CounterUse>> counters;
+    Watches::State watches;
+    Omissions omissions;
+  };
+
+  Machine(const Setup& scenario_setup, Driver& loaded, model::Platform& hardware)
+      : MachineView(scenario_setup), driver(loaded), platform(hardware) {}
+
+  State save() const { return {placement, events.save(), counters, watches.save(), omissions}; }
+  void restore(const State& saved) {
+    placement = saved.placement;
+    events.restore(saved.events);
+    counters = saved.counters;
+    watches.restore(saved.watches);
+    omissions = saved.omissions;
+  }
+
+  pmusim_event_status status_of(EventIndex event) const override {
+    return driver.status_of(events[event].handle);
+  }
+  model::Cycle now() const override { return platform.now(); }
+  model::CounterView counter(model::CounterId id) const override { return platform.counter(id); }
+  unsigned pmis_in_flight(unsigned cpu) const override { return platform.pmis_in_flight(cpu); }
+  model::TopdownSlots topdown(unsigned cpu) const override { return platform.topdown(cpu); }
+  unsigned rmid(unsigned cpu) const override { return platform.rmid(cpu); }
+  model::rdt::Traffic cpu_traffic(unsigned cpu) const override { return platform.cpu_traffic(cpu); }
+  model::rdt::Traffic rmid_traffic(unsigned domain, unsigned rmid) const override {
+    return platform.rmid_traffic(domain, rmid);
+  }
+  std::uint64_t occupancy(unsigned domain, unsigned rmid) const override {
+    return platform.occupancy(domain, rmid);
+  }
+
+  // Runs `body`, which returns the call's result, and announces its beginning and its end.
+  template <typename Body>
+  std::int64_t announce(unsigned cpu, const call::Any& call, Body body) {
+    const call::Ended ended = listener->call_began(cpu, call);
+    const std::int64_t result = body();
+    ended(result);
+    return result;
+  }
+
+  Driver& driver;
+  model::Platform& platform;
+  ExecutionListener* listener = nullptr;
+  Rings rings{*this};
+  Watches watches{*this};
+  Omissions omissions;
+};
+
+}  // namespace pmusim

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "harness/machine/events/event_table.h"
+#include "harness/machine/placement.h"
+#include "harness/machine/setup.h"
+#include "harness/records/records.h"
+#include "model/platform/platform.h"
+
+namespace pmusim {
+
+// A hardware counter that the driver has touched.
+struct CounterUse {
+  model::CounterId counter;
+  std::optional<EventIndex> owner;
+  bool is_running = false;
+  // Set if the counter was written while stopped. Its owner is not known until it starts.
+  std::optional<record::Entry> written_in;
+};
+
+// The machine as an onlooker sees it: execution's tables, and questions to the driver and the model
+// that change neither. The oracle is given nothing else, so its tests need no driver.
+class MachineView {
+ public:
+  explicit MachineView(const Setup& scenario_setup)
+      : setup(scenario_setup),
+        placement(setup.scenario),
+        events(setup),
+        counters(setup.scenario.cpu_count + 1) {}
+  virtual ~MachineView() = default;
+
+  // All false and zero once the driver has freed the event.
+  virtual pmusim_event_status status_of(EventIndex event) const = 0;
+  // As in model::Platform.
+  virtual model::Cycle now() const = 0;
+  virtual model::CounterView counter(model::CounterId id) const = 0;
+  virtual unsigned pmis_in_flight(unsigned cpu) const = 0;
+  virtual model::TopdownSlots topdown(unsigned cpu) const = 0;
+  virtual unsigned rmid(unsigned cpu) const = 0;
+  virtual model::rdt::Traffic cpu_traffic(unsigned cpu) const = 0;
+  virtual model::rdt::Traffic rmid_traffic(unsigned domain, unsigned rmid) const = 0;
+  virtual std::uint64_t occupancy(unsigned domain, unsigned rmid) const = 0;
+
+  const Event& event(EventIndex index) const { return setup.scenario.events[index]; }
+  const perf_event_attr& attr(EventIndex index) const { return event(index).attributes.attr; }
+  const record::EventFacts& facts(EventIndex index) const { return setup.facts[index]; }
+
+  // Visits the events that exist for the CPU, and then those for its task.
+  template <typename Visit>
+  void for_each_event_on(unsigned cpu, Visit visit) const {
+    for (const auto list : {events.of_cpu(cpu), events.of_task(placement.task_on(cpu))}) {
+      for (const EventIndex index : list) {
+        if (events[index].exists) {
+          visit(index);
+        }
+      }
+    }
+  }
+
+  void emit(unsigned cpu, const record::Record& record) const { emit({now(), cpu}, record); }
+  void emit(const record::Stamp& stamp, const record::Record& record) const {
+    for (record::Sink* sink : sinks) {
+      sink->take(stamp, record);
+    }
+  }
+
+  const Setup& setup;
+  Placement placement;
+  EventTable events;
+  std::vector<std::vector<CounterUse>> counters;  // by CPU; shared ones in an extra, last list
+  std::vector<record::Sink*> sinks;
+};
+
+}  // namespace pmusim

@@ -1,0 +1,2 @@
+pmusim_library(oracle FOLDERS . truth PUBLIC pmusim_machine)
+pmusim_tests(oracle LIBRARIES pmusim_oracle)

@@ -1,0 +1,66 @@
+#include "harness/oracle/count_stores.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace pmusim {
+
+void CountStores::begin_reset(EventIndex event, unsigned cpu) {
+  if (CounterTruth* counter = ledger_.counter(event)) {
+    counter->begin_reset();
+  }
+  resets_.push_back({event, cpu, machine_.now(), ledger_.total(event)});
+}
+
+void CountStores::apply(Reset& reset) {
+  ledger_.reset(reset.event, reset.since, reset.total_before);
+  machine_.emit(reset.cpu, record::WasReset{reset.event});
+  reset.is_applied = true;
+}
+
+void CountStores::end_resets(unsigned cpu, const std::function<bool(EventIndex)>& is_due) {
+  for (Reset& reset : resets_) {
+    if (reset.cpu == cpu && !reset.is_applied && is_due(reset.event)) {
+      apply(reset);
+    }
+  }
+  std::erase_if(resets_, [&](const Reset& reset) { return reset.cpu == cpu; });
+}
+
+void CountStores::after_store(const WatchedStore& store) {
+  const EventIndex event = store.event;
+  const auto is_its_reset = [&](const Reset& each) {
+    return each.event == event && each.cpu == store.stamp.cpu;
+  };
+  const auto reset = std::ranges::find_if(resets_, is_its_reset);
+  const bool is_in_reset =
+      reset != resets_.end() && store.location.entry == record::Entry::system_call;
+  if (is_in_reset && store.field == WatchedStore::Field::baseline) {
+    // A value that re-arms the counter is sign-extended.
+    reset->is_updating = store.after <= model::kCounterMask;
+  }
+  if (store.field != WatchedStore::Field::count) {
+    return;
+  }
+  // A drain can update an event several times, and to 0, from its counter or from a snapshot.
+  const bool is_drained =
+      machine_.facts(event).precise_level > 0 || machine_.facts(event).in_snapshot_group;
+  const bool is_update = is_in_reset && std::exchange(reset->is_updating, false) && is_drained;
+  const bool is_reset = is_in_reset && store.after == 0 && !is_update;
+  if (is_reset) {
+    apply(*reset);
+  }
+  // Adding 0 to a count of 0 looks like its reset, so the real one may be yet to come.
+  if (store.after == store.before) {
+    return;
+  }
+  if (is_reset) {
+    std::erase_if(resets_, is_its_reset);
+  }
+  machine_.emit(store.stamp,
+                record::CountStored{event, store.before, store.after,
+                                    is_reset ? ledger_.truth(event) : truth_before_store_, is_reset,
+                                    store.location.activation, store.location.site});
+}
+
+}  // namespace pmusim

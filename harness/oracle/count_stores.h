@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "harness/machine/listener.h"
+#include "harness/oracle/ledger.h"
+
+namespace pmusim {
+
+// Puts the truth beside each count that the driver stores, and tells which store is a reset's.
+class CountStores {
+ public:
+  CountStores(const MachineView& machine, Ledger& ledger) : machine_(machine), ledger_(ledger) {}
+
+  void before_store(EventIndex event) { truth_before_store_ = ledger_.truth(event); }
+  void after_store(const WatchedStore& store);
+
+  void begin_reset(EventIndex event, unsigned cpu);
+  // The call has returned. Events for which it stored nothing are reset all the same, if `is_due`.
+  void end_resets(unsigned cpu, const std::function<bool(EventIndex)>& is_due);
+  void abandon() { resets_.clear(); }
+
+ private:
+  // A reset whose store of zero is still to come.
+  struct Reset {
+    EventIndex event;
+    unsigned cpu;
+    model::Cycle since;
+    record::Range total_before;
+    bool is_applied = false;
+    bool is_updating = false;  // the call's last store made a counter's value the baseline
+  };
+
+  void apply(Reset& reset);
+
+  const MachineView& machine_;
+  Ledger& ledger_;
+  record::Range truth_before_store_;
+  std::vector<Reset> resets_;
+};
+
+}  // namespace pmusim

@@ -1,0 +1,177 @@
+#include "harness/oracle/counter_events.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "model/core/selector.h"
+
+namespace pmusim {
+namespace {
+
+using Seen = model::Observation::Kind;
+
+bool is_as_asked(const model::Profile& profile, const model::Selector& asked,
+                 const model::Selector& programmed) {
+  // "Fewer than N in this cycle" is how older cores count cycles with PEBS.
+  const bool counts_every_cycle = model::is_cycle_signal(profile, asked.signal) &&
+                                  programmed.invert && programmed.count_mask > 1 &&
+                                  programmed.user == asked.user &&
+                                  programmed.kernel == asked.kernel;
+  return programmed == asked || counts_every_cycle;
+}
+
+}  // namespace
+
+void CounterEvents::start(const CounterStart& start, const model::Observation& seen,
+                          const CodeLocation& where) {
+  const EventIndex event = start.event;
+  CounterTruth& truth = ledger_.as<CounterTruth>(event);
+  const model::CounterView counter = machine_.counter(seen.counter);
+  truth.start(seen);
+  if (std::exchange(truth.programmed, counter.selector) != counter.selector || start.is_new_owner) {
+    const model::Selector asked = machine_.events[event].asked.value_or(counter.selector);
+    machine_.emit({seen.cycle, seen.cpu},
+                  record::Assigned{event, seen.counter, counter.selector,
+                                   is_as_asked(machine_.setup.profile, asked, counter.selector)});
+  }
+  if (!start.written_in) {
+    return;
+  }
+  truth.note_load(seen);
+  machine_.emit(seen.cpu, record::Armed{event, counter.until_wrap, truth.total_at(seen),
+                                        start.written_in == record::Entry::nmi});
+  // A move to another counter is a restart, although the write came before the event had it.
+  if (start.is_new_owner && where.activation != 0 && machine_.events[event].overflows > 0) {
+    machine_.emit(seen.cpu, record::Withdrawn{event, where.since, false});
+  }
+}
+
+// A record may hold the counter of an event that asked for no snapshots and is not given them.
+// Nor is a member that had them only through its group, once the leader is closed.
+bool CounterEvents::uses_snapshots(EventIndex event) const {
+  return machine_.facts(event).in_snapshot_group &&
+         (machine_.events[event].leader == machine_.event(event).leader.value_or(event) ||
+          (machine_.attr(event).sample_type & PERF_SAMPLE_READ) != 0);
+}
+
+void CounterEvents::note_reading(EventIndex event, const model::Observation& seen,
+                                 const CodeLocation& where) {
+  CounterTruth& truth = ledger_.as<CounterTruth>(event);
+  const bool is_snapshot = seen.kind == Seen::pebs_snapshot;
+  if (is_snapshot) {
+    snapshots_.push_back(seen.counter);
+    if (recorded_for_ && uses_snapshots(*recorded_for_)) {
+      truth.note_snapshot(seen);
+    }
+  } else if (where.entry != record::Entry::user_code) {
+    truth.note_read(seen, where.activation);
+  }
+  machine_.emit(
+      {seen.cycle, seen.cpu},
+      record::Reading{event, seen.value, truth.age_at(seen),
+                      excess(truth.total_at(seen), ledger_.accounts[event].zero.low),
+                      is_snapshot ? recorded_for_ : std::nullopt, is_snapshot ? 0 : where.site});
+}
+
+void CounterEvents::note_write(EventIndex event, const model::Observation& seen,
+                               const CodeLocation& where) {
+  CounterTruth& truth = ledger_.as<CounterTruth>(event);
+  truth.note_write(seen, where.activation);
+  const bool in_nmi = where.entry == record::Entry::nmi;
+  if (!in_nmi && where.activation != 0) {
+    machine_.emit(seen.cpu, record::Withdrawn{event, where.since, false});
+  }
+  if (machine_.events[event].is_running) {
+    machine_.emit(seen.cpu, record::Armed{event, model::kCounterMask + 1 - seen.value,
+                                          truth.total_at(seen), in_nmi});
+  }
+}
+
+void CounterEvents::note_reload(EventIndex event, const model::Observation& seen) {
+  CounterTruth& truth = ledger_.as<CounterTruth>(event);
+  if (seen.is_automatic) {
+    const record::EventFacts& facts = machine_.facts(event);
+    truth.note_auto_reload(seen, facts.precise_level > 0 && !facts.in_snapshot_group);
+    // Allowance "reloaded".
+    machine_.emit(seen.cpu, record::Withdrawn{event, seen.cycle, false});
+  } else {
+    truth.note_pebs_reload(
+        seen, uses_snapshots(event) && std::ranges::count(snapshots_, seen.counter) != 0);
+  }
+}
+
+// The least that a sample may give as the value of this member of its group.
+void CounterEvents::add_least_value(EventIndex member, bool is_record, const CodeLocation& where) {
+  const record::EventFacts& facts = machine_.facts(member);
+  const CounterTruth* counter = ledger_.counter(member);
+  std::uint64_t at_risk = 0;
+  if (is_record && facts.in_snapshot_group) {
+    // A snapshot is held to one number, which neither a metric nor an uncertain reset gives.
+    const record::Range& zero = ledger_.accounts[member].zero;
+    if (machine_.events[member].metric || zero.low != zero.high) {
+      return;
+    }
+  } else if (facts.asks_for_reload) {
+    // Auto counter reload can take a value back before anything but a snapshot has read it.
+    at_risk = counter != nullptr ? counter->since_load(ledger_.of(member)) : ledger_.age(member);
+  } else if (counter != nullptr && where.entry == record::Entry::nmi) {
+    // A handler that has read a running counter may yet overwrite what that has counted since.
+    at_risk = counter->since_read_by(ledger_.of(member), where.activation);
+  }
+  least_values_.push_back({member, excess(ledger_.truth(member).low, at_risk)});
+}
+
+void CounterEvents::note_period_end(EventIndex event, const model::Observation& seen,
+                                    const CodeLocation& where) {
+  const bool is_record = seen.kind == Seen::pebs_record;
+  least_values_.clear();
+  if ((machine_.attr(event).sample_type & PERF_SAMPLE_READ) != 0) {
+    for (const EventIndex member : machine_.events.group_of(event)) {
+      add_least_value(member, is_record, where);
+    }
+  }
+  // A cycle with several occurrences steps past the wrap, where the period ended.
+  const std::uint64_t past_wrap = is_record ? 0 : machine_.counter(seen.counter).value;
+  machine_.emit({seen.cycle, seen.cpu},
+                record::PeriodEnded{event, is_record, is_record ? seen.value : 0,
+                                    ledger_.as<CounterTruth>(event).total_at(seen) - past_wrap,
+                                    Placement::pid(machine_.placement.task_on(seen.cpu)),
+                                    Placement::pid(machine_.placement.previous_task_on(seen.cpu)),
+                                    least_values_});
+}
+
+void CounterEvents::observe(const model::Observation& seen, std::optional<EventIndex> owner,
+                            const CodeLocation& where) {
+  const bool is_record = seen.kind == Seen::pebs_record;
+  const bool follows_record = std::exchange(was_record_, is_record);
+  if (seen.kind > Seen::counter_written) {
+    machine_.emit(
+        {seen.cycle, seen.cpu},
+        record::Happened{seen.kind, owner, has_counter(seen) ? seen.counter : model::CounterId{},
+                         is_record ? seen.detail : seen.value});
+  }
+  if (is_record) {
+    // Of the events that share a record, any that uses snapshots has them applied.
+    if (!follows_record || !recorded_for_ || !uses_snapshots(*recorded_for_)) {
+      recorded_for_ = owner;
+    }
+    snapshots_.clear();
+  }
+  if (!owner) {
+    return;
+  }
+  if (seen.kind == Seen::counter_read || seen.kind == Seen::pebs_snapshot) {
+    note_reading(*owner, seen, where);
+  } else if (seen.kind == Seen::counter_written) {
+    note_write(*owner, seen, where);
+  } else if (seen.kind == Seen::pebs_reload) {
+    note_reload(*owner, seen);
+  } else if (is_record ||
+             (seen.kind == Seen::overflow && seen.value == 0 &&
+              machine_.facts(*owner).is_sampling && machine_.counter(seen.counter).interrupts)) {
+    // A counter that reloads itself has no interrupt. One that wrongly has none shows in its count.
+    note_period_end(*owner, seen, where);
+  }
+}
+
+}  // namespace pmusim

@@ -1,0 +1,268 @@
+#include "harness/oracle/oracle.h"
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <utility>
+
+#include "harness/machine/steps/expectations.h"
+#include "harness/oracle/pending_read.h"
+
+namespace pmusim {
+namespace {
+
+using EventList = std::vector<EventIndex>;
+
+EventList events_of_tasks(const MachineView& machine, TaskIndex one, TaskIndex other) {
+  EventList events;
+  for (const TaskIndex task : {one, other}) {
+    std::ranges::copy(machine.events.of_task(task), std::back_inserter(events));
+  }
+  return events;
+}
+
+EventList targets_and_members(const MachineView& machine, const call::EnableOrDisable& change) {
+  if (change.named) {
+    return machine.events.with_members(change.targets.front());
+  }
+  std::set<EventIndex> all;
+  for (const EventIndex event : change.targets) {
+    std::ranges::copy(machine.events.with_members(event), std::inserter(all, all.end()));
+  }
+  return {all.begin(), all.end()};
+}
+
+// A close, or a CPU that goes offline, can break up a group before an ioctl has gone through it.
+bool has_surely_reached(const MachineView& machine, EventIndex named,
+                        std::span<const EventIndex> targets, EventIndex event) {
+  return event == named || std::ranges::all_of(targets, [&](EventIndex each) {
+           const Event& written = machine.event(each);
+           return machine.events[each].is_open() && !machine.events[each].is_detached &&
+                  (written.task || !machine.placement.is_leaving(written.cpu.value_or(0)));
+         });
+}
+
+}  // namespace
+
+void Oracle::restore(const State& saved) {
+  wanted_.state = saved.wanted;
+  ledger_.accounts = saved.accounts;
+  stores_.abandon();
+}
+
+void Oracle::event_added(EventIndex event) {
+  wanted_.add(event);
+  ledger_.add(event);
+}
+
+void Oracle::event_created(EventIndex event) {
+  wanted_.create(event);
+  ledger_.create(event);
+}
+
+void Oracle::event_freed(EventIndex event, std::span<const EventIndex> former_members) {
+  for (const EventIndex member : former_members) {
+    wanted_.orphan(member, event);
+  }
+}
+
+void Oracle::step_expects_truth(unsigned cpu, const step::Expect::Entry& entry) {
+  compare_with_expectation(machine_, cpu, entry, ledger_.best_truth(entry.event));
+}
+
+void Oracle::charge_all_traffic() {
+  for (unsigned cpu = 0; cpu < machine_.setup.scenario.cpu_count; ++cpu) {
+    ledger_.charge_traffic(cpu);
+  }
+}
+
+void Oracle::begin_change(std::span<const EventIndex> events) {
+  charge_all_traffic();
+  wanted_.begin_change(events);
+}
+
+void Oracle::end_change(std::span<const EventIndex> events) {
+  charge_all_traffic();
+  wanted_.end_change(events);
+}
+
+call::Ended Oracle::call_began(unsigned cpu, const call::Any& call) {
+  return std::visit([&](const auto& kind) { return this->begin(cpu, kind); }, call);
+}
+
+call::Ended Oracle::begin(unsigned /*cpu*/, const call::Open& open) {
+  const auto is_hardware = [this](EventIndex each) { return machine_.facts(each).is_hardware(); };
+  EventList affected;
+  // A software group stops while it moves to the PMU of its first hardware member.
+  if (const std::optional<EventIndex> leader = machine_.event(open.event).leader;
+      leader && is_hardware(open.event) &&
+      std::ranges::none_of(machine_.events.with_members(*leader), is_hardware)) {
+    affected = machine_.events.with_members(*leader);
+  }
+  affected.push_back(open.event);
+  begin_change(affected);
+  return [this, affected](std::int64_t /*result*/) { end_change(affected); };
+}
+
+call::Ended Oracle::begin(unsigned cpu, const call::Close& close) {
+  // The ring is unmapped before the event stops, so the last samples have nowhere to go.
+  machine_.emit(cpu, record::Closing{close.event, wanted_.is_maybe_on(close.event)});
+  EventList affected = machine_.events.with_members(close.event);
+  begin_change(affected);
+  return [this, cpu, close, affected = std::move(affected),
+          since = machine_.now()](std::int64_t /*result*/) {
+    end_change(affected);
+    activity_.note_stops(affected, cpu, since);
+    activity_.note_final_count(close.event, cpu);
+  };
+}
+
+void Oracle::note_switched(EventIndex event, const call::EnableOrDisable& change,
+                           bool was_overtaken) {
+  Wanted::Entry& own = wanted_[event];
+  // A refreshed event stops itself after so many samples.
+  own.has_limit |= change.sets_limit;
+  // Allowance "orphaned-metric": no call takes it out of its error state.
+  const bool is_orphaned = machine_.events[event].metric && machine_.events[event].leader == event;
+  // Of two calls that overlap, either may have been the later.
+  own.is_unknown =
+      ((own.has_limit || own.is_unknown || is_orphaned) && change.enables) ||
+      own.changes_under_way > 1 || was_overtaken ||
+      (change.named && !has_surely_reached(machine_, *change.named, change.targets, event));
+  ++own.switches;
+}
+
+call::Ended Oracle::begin(unsigned cpu, const call::EnableOrDisable& change) {
+  const auto switches = [this, targets = change.targets] {
+    std::uint64_t sum = 0;
+    for (const EventIndex event : targets) {
+      sum += wanted_[event].switches;
+    }
+    return sum;
+  };
+  EventList affected = targets_and_members(machine_, change);
+  begin_change(affected);
+  return [=, this, affected = std::move(affected), before = switches(),
+          since = machine_.now()](std::int64_t result) {
+    const bool was_overtaken = switches() != before;
+    for (const EventIndex event : change.targets) {
+      if (result >= 0) {
+        note_switched(event, change, was_overtaken);
+      }
+    }
+    end_change(affected);
+    activity_.note_stops(affected, cpu, since);
+    for (const EventIndex event : affected) {
+      if (!change.enables) {
+        activity_.note_final_count(event, cpu);
+      }
+    }
+  };
+}
+
+call::Ended Oracle::begin(unsigned cpu, const call::Reset& reset) {
+  for (const EventIndex event : reset.targets) {
+    stores_.begin_reset(event, cpu);
+  }
+  return [this, cpu, reset](std::int64_t /*result*/) {
+    stores_.end_resets(cpu, [&](EventIndex event) {
+      return has_surely_reached(machine_, reset.named, reset.targets, event);
+    });
+  };
+}
+
+// Of calls that overlap, any may have been the last, so the checks get the longest period.
+call::Ended Oracle::begin(unsigned cpu, const call::SetPeriod& set) {
+  if (wanted_[set.event].period_calls++ == 0) {
+    wanted_[set.event].longest_period = 0;
+  }
+  machine_.emit(cpu, record::PeriodChanged{set.event, std::nullopt});
+  return [this, cpu, set](std::int64_t result) {
+    Wanted::Entry& own = wanted_[set.event];
+    --own.period_calls;
+    if (result >= 0) {
+      own.longest_period = std::max(own.longest_period, set.period);
+      machine_.emit(cpu, record::PeriodChanged{set.event, own.longest_period});
+    }
+  };
+}
+
+call::Ended Oracle::begin(unsigned cpu, const call::Read& read) {
+  std::vector<PendingRead> reads;
+  reads.reserve(read.events.size());
+  for (const EventIndex event : read.events) {
+    reads.emplace_back(ledger_, event);
+  }
+  return [this, cpu, read, reads = std::move(reads)](std::int64_t result) {
+    for (std::size_t index = 0; index < read.result.values.size(); ++index) {
+      const std::uint64_t value = read.result.values[index].value;
+      reads[index].end_with_value(cpu, result < 0 ? std::nullopt : std::optional(value),
+                                  read.is_from_page);
+    }
+    // The times are the leader's, and the event may have become its own meanwhile.
+    if (machine_.events[read.events.front()].is_open()) {
+      reads.front().end_with_times(cpu, read.result);
+    }
+  };
+}
+
+call::Ended Oracle::begin(unsigned cpu, const call::SwitchOut& tasks) {
+  return
+      [this, cpu, since = machine_.now(),
+       affected = events_of_tasks(machine_, tasks.previous, tasks.next),
+       switches = software_.begin(cpu, PERF_COUNT_SW_CONTEXT_SWITCHES)](std::int64_t /*result*/) {
+        software_.end(switches);
+        activity_.note_stops(affected, cpu, since);
+      };
+}
+
+call::Ended Oracle::begin(unsigned cpu, const call::SwitchIn& tasks) {
+  const auto migrations = tasks.migrates ? software_.begin(cpu, PERF_COUNT_SW_CPU_MIGRATIONS)
+                                         : SoftwareEvents::Occurrences();
+  const EventList affected = events_of_tasks(machine_, tasks.previous, tasks.next);
+  begin_change(affected);
+  return [this, affected, migrations](std::int64_t /*result*/) {
+    end_change(affected);
+    software_.end(migrations);
+  };
+}
+
+call::Ended Oracle::begin(unsigned cpu, const call::Hotplug& hotplug) {
+  EventList existing;
+  std::ranges::copy_if(hotplug.events, std::back_inserter(existing),
+                       [this](EventIndex event) { return machine_.events[event].exists; });
+  begin_change(hotplug.events);
+  return [this, cpu, hotplug, existing, since = machine_.now()](std::int64_t /*result*/) {
+    end_change(hotplug.events);
+    activity_.note_stops(existing, cpu, since);
+  };
+}
+
+call::Ended Oracle::begin(unsigned cpu, const call::PageFault& fault) {
+  const auto config =
+      fault.is_major ? PERF_COUNT_SW_PAGE_FAULTS_MAJ : PERF_COUNT_SW_PAGE_FAULTS_MIN;
+  return [this, cpu, faults = software_.begin(cpu, config)](std::int64_t /*result*/) {
+    software_.end_fault(cpu, faults);
+  };
+}
+
+call::Ended Oracle::begin(unsigned /*cpu*/, const step::RecycleRmid& recycle) {
+  EventList affected = wanted_.rmid_sharers(recycle.from);
+  if (recycle.to) {
+    std::ranges::copy(wanted_.rmid_sharers(*recycle.to), std::back_inserter(affected));
+  }
+  begin_change(affected);
+  return [this, recycle, affected](std::int64_t result) {
+    if (result >= 0) {
+      for (const EventIndex event : wanted_.rmid_sharers(recycle.from)) {
+        wanted_[event].has_given_away_rmid = true;
+      }
+      for (const EventIndex event : wanted_.rmid_sharers(recycle.to.value_or(recycle.from))) {
+        wanted_[event].has_given_away_rmid = false;
+      }
+    }
+    end_change(affected);
+  };
+}
+
+}  // namespace pmusim

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <vector>
+
+#include "harness/oracle/activity.h"
+#include "harness/oracle/count_stores.h"
+#include "harness/oracle/counter_events.h"
+#include "harness/oracle/software_events.h"
+
+namespace pmusim {
+
+// Listens to execution and works out what should have happened. It puts that into the run's
+// records, beside what did happen, and the checks in checks/ compare the two.
+class Oracle final : public ExecutionListener {
+ public:
+  struct State {
+    Wanted::State wanted;
+    std::vector<Ledger::Account> accounts;
+  };
+
+  explicit Oracle(const MachineView& machine) : machine_(machine) {}
+
+  const Wanted& wanted() const { return wanted_; }
+  const Ledger& ledger() const { return ledger_; }
+  State save() const { return {wanted_.state, ledger_.accounts}; }
+  void restore(const State& saved);
+
+  void event_added(EventIndex event) override;
+  void event_created(EventIndex event) override;
+  void event_detached(EventIndex event) override {
+    wanted_[event].switches_when_detached = wanted_[event].switches;
+  }
+  void event_freed(EventIndex event, std::span<const EventIndex> former_members) override;
+  call::Ended call_began(unsigned cpu, const call::Any& call) override;
+  void entry_began(unsigned cpu, record::Entry entry) override {
+    activity_.begin_entry(cpu, entry);
+  }
+  void entry_ended(unsigned cpu, const CodeLocation& location, bool is_outermost,
+                   bool is_quiet) override {
+    activity_.end_entry(cpu, location, is_outermost, is_quiet);
+  }
+  void count_will_be_stored(EventIndex event) override { stores_.before_store(event); }
+  void stored(const WatchedStore& store) override { stores_.after_store(store); }
+  void work_began(unsigned cpu, bool is_quiet) override { activity_.begin_work(cpu, is_quiet); }
+  void work_ended(unsigned cpu, const model::Work& work, model::Cycle cycles) override {
+    ledger_.charge_traffic(cpu);
+    activity_.end_work(cpu, work, cycles);
+  }
+  void step_found_counter_stopped(unsigned cpu, EventIndex event) override {
+    activity_.note_missed_step(cpu, event);
+  }
+  void step_expects_truth(unsigned cpu, const step::Expect::Entry& entry) override;
+  void became_quiet(unsigned cpu) override { activity_.find_stray_counters(cpu); }
+  void observed(const model::Observation& seen, std::optional<EventIndex> owner,
+                const CodeLocation& location) override {
+    counters_.observe(seen, owner, location);
+  }
+  void counter_started(const CounterStart& start, const model::Observation& seen,
+                       const CodeLocation& location) override {
+    counters_.start(start, seen, location);
+  }
+  void counter_stopped(EventIndex event, std::uint64_t odometer) override {
+    ledger_.as<CounterTruth>(event).stop(odometer);
+  }
+  void metric_runs_on(EventIndex event, std::optional<unsigned> cpu) override {
+    ledger_.as<TopdownTruth>(event).run_on(ledger_.of(event), cpu);
+  }
+
+ private:
+  // Each does what is due when the call begins, and returns what is due when it ends.
+  call::Ended begin(unsigned cpu, const call::Open& open);
+  call::Ended begin(unsigned cpu, const call::Close& close);
+  call::Ended begin(unsigned cpu, const call::EnableOrDisable& change);
+  call::Ended begin(unsigned cpu, const call::Reset& reset);
+  call::Ended begin(unsigned cpu, const call::SetPeriod& set);
+  call::Ended begin(unsigned cpu, const call::Read& read);
+  call::Ended begin(unsigned cpu, const call::SwitchOut& tasks);
+  call::Ended begin(unsigned cpu, const call::SwitchIn& tasks);
+  call::Ended begin(unsigned cpu, const call::Hotplug& hotplug);
+  call::Ended begin(unsigned cpu, const call::PageFault& fault);
+  call::Ended begin(unsigned cpu, const step::RecycleRmid& recycle);
+
+  void begin_change(std::span<const EventIndex> events);
+  void end_change(std::span<const EventIndex> events);
+  void charge_all_traffic();
+  void note_switched(EventIndex event, const call::EnableOrDisable& change, bool was_overtaken);
+
+  const MachineView& machine_;
+  Wanted wanted_{machine_};
+  Ledger ledger_{machine_, wanted_};
+  Activity activity_{machine_, wanted_, ledger_};
+  CounterEvents counters_{machine_, ledger_};
+  SoftwareEvents software_{machine_, wanted_, ledger_};
+  CountStores stores_{machine_, ledger_};
+};
+
+}  // namespace pmusim

@@ -1,0 +1,88 @@
+#include "harness/oracle/software_events.h"
+
+#include <algorithm>
+
+namespace pmusim {
+
+SoftwareEvents::Counted SoftwareEvents::would_count(EventIndex event, unsigned cpu) const {
+  if (!wanted_.is_maybe_on(event) || !wanted_.sees(event, cpu) ||
+      machine_.status_of(event).crowded_out != 0 || wanted_.is_throttled(event)) {
+    return Counted::no;
+  }
+  return wanted_.is_surely_on(event) ? Counted::surely : Counted::maybe;
+}
+
+// Whether a group runs on its task's new CPU is up to the switch that is yet to come, if it has
+// hardware events or is throttled.
+bool SoftwareEvents::awaits_scheduling(EventIndex event) const {
+  const auto is_hardware = [&](EventIndex member) { return machine_.facts(member).is_hardware(); };
+  return wanted_.is_maybe_on(event) &&
+         (wanted_.is_throttled(event) ||
+          std::ranges::any_of(machine_.events.group_of(event), is_hardware));
+}
+
+std::uint64_t SoftwareEvents::overflows_of_group(EventIndex event) const {
+  std::uint64_t overflows = 0;
+  for (const EventIndex member : machine_.events.group_of(event)) {
+    overflows += machine_.events[member].overflows;
+  }
+  return overflows;
+}
+
+SoftwareEvents::Occurrences SoftwareEvents::begin(unsigned cpu, std::uint64_t config) {
+  const bool is_migration = config == PERF_COUNT_SW_CPU_MIGRATIONS;
+  const bool is_fault = !is_migration && config != PERF_COUNT_SW_CONTEXT_SWITCHES;
+  Occurrences occurrences;
+  machine_.for_each_event_on(cpu, [&](EventIndex event) {
+    const perf_event_attr& attr = machine_.attr(event);
+    if (machine_.facts(event).source != record::EventFacts::Source::software ||
+        (attr.config != config && !(is_fault && attr.config == PERF_COUNT_SW_PAGE_FAULTS)) ||
+        (is_fault ? attr.exclude_user : attr.exclude_kernel) != 0) {
+      return;
+    }
+    const Counted counted =
+        is_migration && awaits_scheduling(event) ? Counted::maybe : would_count(event, cpu);
+    SoftwareTruth& truth = ledger_.as<SoftwareTruth>(event);
+    ++truth.occurrences;
+    ++truth.in_doubt;
+    wanted_[event].was_throttled = false;
+    // A context switch is itself a change to its tasks' events.
+    const std::uint64_t own_change = !is_fault && machine_.event(event).task ? 1 : 0;
+    occurrences.push_back({event, counted, wanted_[event].changes_begun + own_change,
+                           wanted_.is_throttled(event), overflows_of_group(event),
+                           wanted_[event].entries});
+  });
+  return occurrences;
+}
+
+// An occurrence stays in doubt if its event was switched, throttled or restarted meanwhile.
+void SoftwareEvents::end(const Occurrences& occurrences) {
+  for (const Occurrence& began : occurrences) {
+    const Wanted::Entry& now = wanted_[began.event];
+    SoftwareTruth& truth = ledger_.as<SoftwareTruth>(began.event);
+    if (now.changes_begun != began.changes_begun || truth.in_doubt == 0) {
+      continue;
+    }
+    // If the group was throttled, an overflow shows that it was restarted in between. So may an
+    // interrupt, after which the occurrence itself may have throttled it again.
+    const bool is_as_it_was =
+        wanted_.is_throttled(began.event) == began.was_throttled &&
+        (began.was_throttled ? overflows_of_group(began.event) == began.overflows &&
+                                   now.entries <= began.entries + 1
+                             : !now.was_throttled);
+    if (is_as_it_was) {
+      truth.occurrences -= began.counted == Counted::no ? 1 : 0;
+      truth.in_doubt -= began.counted != Counted::maybe ? 1 : 0;
+    }
+  }
+}
+
+// A fault can be interrupted, so multiplexing may have come first.
+void SoftwareEvents::end_fault(unsigned cpu, Occurrences occurrences) {
+  std::erase_if(occurrences, [&](const Occurrence& fault) {
+    return would_count(fault.event, cpu) != fault.counted;
+  });
+  end(occurrences);
+}
+
+}  // namespace pmusim

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+
+#include "harness/oracle/truth/truth.h"
+
+namespace pmusim {
+
+// What an event's hardware counters have counted, by the model's odometers, less what was
+// overwritten before any driver could have read it.
+class CounterTruth final : public Truth {
+ public:
+  record::Range total(const Of& of) const override;
+  std::uint64_t age(const Of& of) const override;
+  std::uint64_t toward_periods(const Of& of) const override {
+    return total(of).low - seen_past_wrap_;
+  }
+  record::Range total_at_reset(const Of& of, model::Cycle since,
+                               record::Range before) const override;
+
+  void start(const model::Observation& seen);
+  void stop(std::uint64_t odometer);
+  void note_read(const model::Observation& seen, record::Activation reader);
+  void note_write(const model::Observation& seen, record::Activation writer);
+  void note_load(const model::Observation& seen) { total_at_load_ = total_at(seen); }
+  void note_snapshot(const model::Observation& seen) { total_at_snapshot_ = total_at(seen); }
+  void note_pebs_reload(const model::Observation& seen, bool is_in_snapshot);
+  void note_auto_reload(const model::Observation& seen, bool may_be_recorded);
+  void begin_reset() { total_at_first_read_.reset(); }
+
+  std::uint64_t age_at(const model::Observation& seen) const { return age_at(seen.odometer); }
+  std::uint64_t total_at(const model::Observation& seen) const {
+    return age_at(seen) - overwritten_;
+  }
+  std::uint64_t overwritten() const { return overwritten_; }
+  std::uint64_t total_at_snapshot() const { return total_at_snapshot_; }
+  std::uint64_t since_load(const Of& of) const {
+    return excess(age(of) - overwritten_, total_at_load_);
+  }
+  // 0 unless that activation was the last to read the counter.
+  std::uint64_t since_read_by(const Of& of, record::Activation reader) const {
+    return read_by_ == reader ? excess(age(of), age_at_read_) : 0;
+  }
+
+  model::Selector programmed;  // when its counter last started
+
+ private:
+  std::uint64_t age_at(std::uint64_t odometer) const {
+    return age_at_start_ + (running_on_ ? odometer - odometer_at_start_ : 0);
+  }
+
+  std::optional<model::CounterId> running_on_;
+  std::uint64_t odometer_at_start_ = 0;
+  std::uint64_t age_at_start_ = 0;
+  std::uint64_t overwritten_ = 0;
+  std::uint64_t seen_past_wrap_ = 0;  // overwritten by a PEBS reload, but saved in a snapshot
+  std::uint64_t in_doubt_ = 0;
+  std::uint64_t total_at_load_ = 0;
+  std::uint64_t total_at_snapshot_ = 0;
+  std::uint64_t total_at_read_ = 0;
+  std::optional<std::uint64_t> total_at_first_read_;  // since a reset last began
+  std::uint64_t age_at_read_ = 0;
+  model::Cycle cycle_of_read_ = 0;
+  record::Activation read_by_ = 0;
+};
+
+}  // namespace pmusim

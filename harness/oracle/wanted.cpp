@@ -1,0 +1,165 @@
+#include "harness/oracle/wanted.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "harness/records/excess.h"
+
+namespace pmusim {
+
+void Wanted::Stopwatch::set(bool is_on, model::Cycle now) {
+  if (is_on != is_on_) {
+    total_ = elapsed(now);
+    since_ = now;
+    laps_ += is_on ? 1 : 0;
+    is_on_ = is_on;
+  }
+}
+
+void Wanted::add(EventIndex event) {
+  state.events.resize(machine_.events.size());
+  state.events[event] = {};
+  if (machine_.facts(event).is_rdt) {
+    state.rdt_events.push_back(event);
+  }
+}
+
+void Wanted::create(EventIndex event) {
+  Entry& own = state.events[event];
+  own = {own.changes_under_way, own.changes_begun};
+  for (const EventIndex other : rmid_sharers(event)) {
+    own.has_given_away_rmid |=
+        machine_.events[other].exists && state.events[other].has_given_away_rmid;
+  }
+  // Allowance "keeps-core-type": the group keeps it when that member leaves.
+  std::optional<unsigned> type = machine_.events.encoded(event).core_type;
+  type = type ? type : state.events[machine_.events[event].leader].core_type;
+  for (const EventIndex member : machine_.events.group_of(event)) {
+    state.events[member].core_type = type;
+  }
+  update_stopwatches(event);
+}
+
+void Wanted::orphan(EventIndex member, EventIndex former_leader) {
+  Entry& own = state.events[member];
+  // A member that was held back starts whenever the driver next schedules.
+  const bool was_held_back = !machine_.events[former_leader].is_enabled ||
+                             state.events[former_leader].is_unknown || !own.is_placed;
+  own.is_unknown |= machine_.events[member].is_enabled && was_held_back;
+  // Allowance "orphaned-metric".
+  own.is_unknown |= machine_.events[member].metric.has_value();
+}
+
+void Wanted::begin_change(std::span<const EventIndex> events) {
+  note_pinned_change(events, 1);
+  for (const EventIndex event : events) {
+    ++state.events[event].changes_under_way;
+    ++state.events[event].changes_begun;
+    update_stopwatches(event);
+  }
+}
+
+void Wanted::end_change(std::span<const EventIndex> events) {
+  note_pinned_change(events, -1);
+  for (const EventIndex event : events) {
+    --state.events[event].changes_under_way;
+    update_stopwatches(event);
+  }
+  // Another CPU may have opened a member meanwhile.
+  for (const EventIndex event : events) {
+    for (const EventIndex member : machine_.events[event].group) {
+      update_stopwatches(member);
+    }
+  }
+}
+
+void Wanted::set_scheduling(EventIndex event, bool is_placed, bool is_in_flux) {
+  state.events[event].is_placed = is_placed;
+  state.events[event].is_in_flux = is_in_flux;
+  update_stopwatches(event);
+}
+
+bool Wanted::is_switched_on(EventIndex event) const {
+  const EventState& own = machine_.events[event];
+  const std::optional<TaskIndex> task = machine_.event(event).task;
+  return own.exists && own.is_enabled && !own.is_detached &&
+         machine_.events[own.leader].is_enabled && (!task || machine_.placement.is_running(*task));
+}
+
+bool Wanted::is_in_doubt(EventIndex event) const {
+  const Entry& own = state.events[event];
+  const Entry& leader = state.events[machine_.events[event].leader];
+  return machine_.events[event].exists &&
+         (own.changes_under_way > 0 || leader.changes_under_way > 0 || own.is_unknown ||
+          leader.is_unknown);
+}
+
+bool Wanted::sees(EventIndex event, unsigned cpu) const {
+  const Event& written = machine_.event(event);
+  // A task's group runs only on the type of core that its hardware events are for.
+  const unsigned type = machine_.setup.core_types[cpu];
+  return !written.task ||
+         (written.cpu.value_or(cpu) == cpu && state.events[event].core_type.value_or(type) == type);
+}
+
+bool Wanted::is_throttled(EventIndex event) const {
+  const pmusim_event_status own = machine_.status_of(event);
+  if (own.throttled != 0 || own.stopped == 0 || own.cpu < 0) {
+    return own.throttled != 0;
+  }
+  // A tick looks at leaders alone.
+  const pmusim_event_status leader = machine_.status_of(machine_.events[event].leader);
+  return leader.throttled != 0 && leader.cpu >= 0;
+}
+
+std::vector<EventIndex> Wanted::rmid_sharers(EventIndex event) const {
+  const Event& own = machine_.event(event);
+  std::vector<EventIndex> sharers;
+  std::ranges::copy_if(state.rdt_events, std::back_inserter(sharers), [&](EventIndex other) {
+    return machine_.event(other).task == own.task && machine_.event(other).cpu == own.cpu;
+  });
+  return sharers;
+}
+
+void Wanted::note_pinned_change(std::span<const EventIndex> events, int difference) {
+  const auto is_pinned_to_cpu = [this](EventIndex event) {
+    const Event& leader = machine_.event(machine_.event(event).leader.value_or(event));
+    return leader.attributes.attr.pinned != 0 && !leader.task;
+  };
+  if (std::ranges::any_of(events, is_pinned_to_cpu)) {
+    state.pinned_changes += difference;
+    for (std::size_t task = 0; task < machine_.placement.task_count(); ++task) {
+      for (const EventIndex event : machine_.events.of_task(task)) {
+        update_stopwatches(event);
+      }
+    }
+  }
+}
+
+void Wanted::update_stopwatches(EventIndex event) {
+  Entry& own = state.events[event];
+  const EventState& actual = machine_.events[event];
+  const model::Cycle now = machine_.now();
+  const bool is_on = is_switched_on(event);
+  const bool in_doubt = is_in_doubt(event);
+  // A pinned group's time stops at the instant at which it no longer fits.
+  const bool may_fail = own.is_in_flux && machine_.attr(actual.leader).pinned != 0;
+  // Allowance "pinned-resched".
+  const bool may_make_way = state.pinned_changes > 0 && machine_.event(event).task;
+  own.enabled.surely.set(is_on && !in_doubt && !may_fail && !may_make_way, now);
+  // Allowance "enabled-unplugged".
+  const bool is_enabled_in_vain =
+      actual.is_detached && actual.is_enabled && own.switches != own.switches_when_detached;
+  own.enabled.maybe.set(is_on || in_doubt || is_enabled_in_vain, now);
+  own.running.surely.set(is_on && !in_doubt && own.is_placed && !own.is_in_flux, now);
+  own.running.maybe.set((is_on && (own.is_placed || own.is_in_flux)) || in_doubt, now);
+}
+
+record::Range Wanted::nanoseconds(const Timing& timing) const {
+  // The driver's clock rounds down, so each interval can be a nanosecond out either way.
+  const std::uint64_t low = machine_.setup.nanoseconds(timing.surely.elapsed(machine_.now()));
+  const std::uint64_t high = machine_.setup.nanoseconds(timing.maybe.elapsed(machine_.now()));
+  return {excess(low, timing.surely.laps()), high + timing.maybe.laps()};
+}
+
+}  // namespace pmusim
