@@ -33,6 +33,10 @@ const std::vector<CommandInfo>& all_commands();
 // The options of every command that runs a driver, followed by these.
 std::vector<OptionInfo> driver_options_and(const std::vector<OptionInfo>& own);
 
+// Throws InputError for an output of `run`, `test` or `explore` that could not be written, or that
+// would overwrite an input or another output.
+void check_outputs(const Options& options);
+
 CommandInfo describe_run();
 CommandInfo describe_test();
 CommandInfo describe_explore();

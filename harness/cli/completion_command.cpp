@@ -109,7 +109,7 @@ std::string completion_case(const CommandInfo& command) {
   return fmt::format(
       "    {})\n      options='{}'\n      operand={} operands={}\n      values=({})\n      ;;\n",
       shell_quoted(command.name), options, completions_of(usage.front(), command.words),
-      completions_of(takes_more ? usage.back() : "", {}), values);
+      completions_of(takes_more ? usage.at(usage.size() > 1 ? 1 : 0) : "", {}), values);
 }
 
 Status print_completion(const Options& /*options*/) {
@@ -123,12 +123,12 @@ Status print_completion(const Options& /*options*/) {
     }
     cases += completion_case(command);
   }
-  print(
-      {.output = fmt::format("# Bash completion for pmusim, as printed by `pmusim completion`.\n\n"
-                             "_pmusim_describe() {{\n"
-                             "  commands='' options='' operand='' operands=''\n"
-                             "  case $1 in\n{}  esac\n}}\n{}",
-                             cases, kCompletionLogic)});
+  print_output(
+      fmt::format("# Bash completion for pmusim, as printed by `pmusim completion`.\n\n"
+                  "_pmusim_describe() {{\n"
+                  "  commands='' options='' operand='' operands=''\n"
+                  "  case $1 in\n{}  esac\n}}\n{}",
+                  cases, kCompletionLogic));
   return Status::passed;
 }
 

@@ -3,14 +3,13 @@
 #include <boost/json.hpp>
 #include <chrono>
 
-#include "harness/cli/chosen_case.h"
 #include "harness/cli/commands.h"
-#include "harness/cli/output_paths.h"
 #include "harness/cli/search_state.h"
 #include "harness/report/json_line.h"
 #include "harness/report/replay/replay.h"
 #include "harness/run/schedules/search.h"
 #include "harness/run/worker_pool.h"
+#include "harness/scenario/cases.h"
 #include "harness/scenario/scenario_reader.h"
 #include "harness/scenario/values.h"
 #include "harness/search/explore/conclusion.h"
@@ -220,7 +219,7 @@ class Explorer {
 
 Status explore(const Options& options) {
   check_outputs(options);
-  const Node document = chosen_document(options);
+  const Node document = load_case_document(options.operands.front(), options.case_number);
   const Setup setup(read_scenario(document, options.operands.front()));
   const Exploration exploration = exploration_of(document, options);
   const Shard shard = parse_shard({options.text("shard").value_or("1/1"), {"--shard"}});

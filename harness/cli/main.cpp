@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <csignal>
 
-#include "harness/cli/answer.h"
 #include "harness/cli/commands.h"
 #include "harness/support/confinement.h"
 
@@ -11,17 +10,21 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   const std::vector<std::string> arguments(argv, argv + argc);
-  const Answer answer = guarded([&] {
+  Status status = Status::passed;
+  const std::optional<pmusim::CaughtError> error = pmusim::error_from([&] {
     const Options options = parse_options(arguments);
     if (options.command.empty()) {
       print_output(options.help);
-      return Answer{};
+      return;
     }
     pmusim::enable_confinement(options.has("trust-patch"));
-    return Answer{
-        std::ranges::find(all_commands(), options.command, &CommandInfo::name)->perform(options)};
+    status =
+        std::ranges::find(all_commands(), options.command, &CommandInfo::name)->perform(options);
   });
-  std::fputs(answer.errors.c_str(), stderr);
+  if (error) {
+    print_errors(error->line());
+    status = status_of(*error);
+  }
   // Looked for directly, so that it holds for a mistake in the other options too.
-  return exit_code(answer.status, std::ranges::count(arguments, "--bisect") != 0);
+  return exit_code(status, std::ranges::count(arguments, "--bisect") != 0);
 }

@@ -115,9 +115,6 @@ void read_shared_options(Options& options) {
   options.case_number = options.number("case", 1, ~0U);
   options.jobs = options.number("jobs", 1, kMostJobs).value_or(usable_processors());
   options.json = options.has("json");
-  options.bisect = options.has("bisect");
-  options.update = options.has("update");
-  options.tick_every_cycle = options.has("tick-every-cycle");
 }
 
 // The copy takes the place of the pipe in the arguments too, which commands repeat.

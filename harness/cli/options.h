@@ -9,6 +9,7 @@
 #include "harness/run/image_request.h"
 #include "harness/run/scenario_paths.h"
 
+// The command line, parsed.
 namespace pmusim::cli {
 
 struct Options {
@@ -25,9 +26,6 @@ struct Options {
   std::optional<unsigned> case_number;  // from 1
   unsigned jobs = 1;
   bool json = false;
-  bool bisect = false;
-  bool update = false;
-  bool tick_every_cycle = false;
 
   // All that were given, by name without the dashes. A flag has no values.
   std::map<std::string, std::vector<std::string>> given;

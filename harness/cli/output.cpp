@@ -26,26 +26,6 @@ int exit_code(Status status, bool is_bisecting) {
   }
 }
 
-Status status_of(Verdict verdict) {
-  return verdict == Verdict::pass           ? Status::passed
-         : verdict == Verdict::fail         ? Status::failed
-         : verdict == Verdict::inconclusive ? Status::inconclusive
-                                            : Status::no_kernel;
-}
-
-Status status_of(const CaughtError& error) {
-  switch (error.kind) {
-    case CaughtError::Kind::patch:
-      return Status::bad_patch;
-    case CaughtError::Kind::build:
-      return Status::no_kernel;
-    case CaughtError::Kind::worker_died:
-      return Status::inconclusive;
-    default:
-      return Status::bad_input;
-  }
-}
-
 void print_output(const std::string& text) {
   const std::string output = wants_colour() ? coloured(text) : text;
   if (std::fwrite(output.data(), 1, output.size(), stdout) != output.size() ||

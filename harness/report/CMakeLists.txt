@@ -1,2 +1,2 @@
-pmusim_library(report PUBLIC pmusim_run Boost::json)
+pmusim_library(report PUBLIC pmusim_run Boost::json PRIVATE pmusim_c_builder pmusim_profile)
 pmusim_tests(report LIBRARIES pmusim_report)

@@ -1,9 +1,6 @@
 #include "harness/report/compared_trace.h"
 
 #include <algorithm>
-#include <boost/json/value_from.hpp>
-#include <boost/json/value_to.hpp>
-#include <boost/pfr/core.hpp>
 
 #include "harness/report/decoder.h"
 #include "harness/report/golden_trace.h"
@@ -20,45 +17,7 @@ bool is_compared(const Setup& setup, const record::Record& record) {
          std::holds_alternative<record::Unexpected>(record);
 }
 
-template <typename Plain>
-boost::json::array packed_rows(const std::vector<Plain>& rows) {
-  boost::json::array array;
-  for (const Plain& row : rows) {
-    boost::json::array& fields = array.emplace_back(boost::json::array_kind).get_array();
-    boost::pfr::for_each_field(row, [&](const auto& field) { fields.emplace_back(field); });
-  }
-  return array;
-}
-
-template <typename Plain>
-std::vector<Plain> unpacked_rows(const boost::json::value& array) {
-  std::vector<Plain> rows;
-  for (const boost::json::value& fields : array.as_array()) {
-    boost::pfr::for_each_field(rows.emplace_back(),
-                               [&]<typename Field>(Field& field, std::size_t i) {
-                                 field = boost::json::value_to<Field>(fields.at(i));
-                               });
-  }
-  return rows;
-}
-
 }  // namespace
-
-boost::json::value packed(const ComparedTrace& trace) {
-  boost::json::array stacks;
-  for (const std::vector<SourceFrame>& stack : trace.stacks) {
-    stacks.emplace_back(packed_rows(stack));
-  }
-  return boost::json::object{{"lines", packed_rows(trace.lines)}, {"stacks", std::move(stacks)}};
-}
-
-ComparedTrace unpacked_trace(const boost::json::value& value) {
-  ComparedTrace trace{unpacked_rows<ComparedTrace::Line>(value.at("lines")), {}};
-  for (const boost::json::value& stack : value.at("stacks").as_array()) {
-    trace.stacks.push_back(unpacked_rows<SourceFrame>(stack));
-  }
-  return trace;
-}
 
 TraceCollector::TraceCollector(const Setup& setup, Driver& driver, const model::Platform& platform)
     : TrapLog(setup.scenario.cpu_count),

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/json/value.hpp>
 #include <map>
 #include <string>
 #include <vector>
@@ -26,10 +25,6 @@ struct ComparedTrace {
   // Innermost first, from the frame that a driver's developer would name. The first is empty.
   std::vector<std::vector<SourceFrame>> stacks = {{}};
 };
-
-// To pass one between processes.
-boost::json::value packed(const ComparedTrace& trace);
-ComparedTrace unpacked_trace(const boost::json::value& value);
 
 // Must be the machine's inspector as well as its sink.
 class TraceCollector : public record::Sink, public TrapLog {

@@ -19,7 +19,8 @@ std::string headline(const Outcome& outcome, const Provenance& provenance) {
   const std::vector<std::string> checks = failed_check_names(outcome);
   return wrapped(
       upper_case(verdict_name(outcome.verdict)) + ' ',
-      provenance.label + (checks.empty() ? "" : fmt::format(": {}", fmt::join(checks, ", "))), 2);
+      provenance.label + (checks.empty() ? "" : fmt::format(": {}", fmt::join(checks, ", "))), 2,
+      {provenance.label});
 }
 
 std::string totals_text(const Setup& setup, const Outcome& outcome) {
@@ -118,10 +119,13 @@ std::string caveat_text(const Provenance& provenance) {
 }
 
 std::string software_text(const Setup& setup, const Provenance& provenance, std::size_t indent) {
+  const std::vector<std::string> files =
+      provenance.c_driver ? std::vector{provenance.kernel} : provenance.patches;
   const auto listed = [&](std::string_view title, const std::vector<std::string>& words,
                           std::string_view separator) {
     return wrapped(fmt::format("{:{}}", title, indent),
-                   words.empty() ? "none" : fmt::format("{}", fmt::join(words, separator)), indent);
+                   words.empty() ? "none" : fmt::format("{}", fmt::join(words, separator)), indent,
+                   files);
   };
   if (!provenance.c_driver) {
     return listed("kernel:", {provenance.kernel}, "") +
@@ -150,7 +154,7 @@ std::string moment_text(const Setup& setup, const Moment& moment) {
   return setup.scenario.cpu_count > 1 ? fmt::format("{} on CPU {}", step, moment.stamp.cpu) : step;
 }
 
-std::vector<const Violation*> in_telling_order(const Outcome& outcome) {
+std::vector<const Violation*> in_report_order(const Outcome& outcome) {
   std::vector<const Violation*> order;
   order.reserve(outcome.violations.size());
   for (const Violation& violation : outcome.violations) {
@@ -166,7 +170,7 @@ std::vector<const Violation*> in_telling_order(const Outcome& outcome) {
 
 std::vector<std::string> failed_check_names(const Outcome& outcome) {
   std::vector<std::string> checks;
-  for (const Violation* violation : in_telling_order(outcome)) {
+  for (const Violation* violation : in_report_order(outcome)) {
     if (std::ranges::count(checks, check_name(violation->check)) == 0) {
       checks.emplace_back(check_name(violation->check));
     }
@@ -184,7 +188,7 @@ std::string failure_text(const Setup& setup, const Outcome& outcome, const Prove
   std::string text = headline(outcome, provenance);
   text += setup.scenario.about.empty() ? "" : wrapped("", setup.scenario.about, 0);
   text += '\n' + step_table + '\n';
-  const std::vector<const Violation*> violations = in_telling_order(outcome);
+  const std::vector<const Violation*> violations = in_report_order(outcome);
   for (std::size_t index = 0; index < violations.size() && index < kMostViolations; ++index) {
     text += violation_text(setup, *violations[index], index < outcome.own_violations, index == 0,
                            debug_info);

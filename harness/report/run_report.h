@@ -15,9 +15,9 @@ std::string_view verdict_name(Verdict verdict);
 // "in step 3", and on which CPU if there are several.
 std::string moment_text(const Setup& setup, const Moment& moment);
 
-// The violations in the order they are told: by step, and within a step a wrong count before the
+// The violations in the order of the report: by step, and within a step a wrong count before the
 // samples that show it. The first is the one that the report is about.
-std::vector<const Violation*> in_telling_order(const Outcome& outcome);
+std::vector<const Violation*> in_report_order(const Outcome& outcome);
 
 // Their checks in that order, each once.
 std::vector<std::string> failed_check_names(const Outcome& outcome);
@@ -25,7 +25,7 @@ std::vector<std::string> failed_check_names(const Outcome& outcome);
 // The verdict, the totals and any notes.
 std::string summary_text(const Setup& setup, const Outcome& outcome, const Provenance& provenance);
 
-// The whole story of a failure, in 72 columns.
+// The whole report of a failure, in 72 columns.
 std::string failure_text(const Setup& setup, const Outcome& outcome, const Provenance& provenance,
                          const std::string& step_table, const DebugInfo& debug_info);
 

@@ -37,11 +37,11 @@ std::vector<ScenarioPath> find_scenarios(const std::vector<std::string>& paths,
         return;
       }
       for (const fs::path& file : scenarios_below(path)) {
-        files.push_back({file, file.lexically_relative(path)});
+        files.push_back({file, file.lexically_relative(path), true});
       }
     });
     if (error) {
-      files.push_back({.path = path, .error = std::move(error)});
+      files.push_back({.path = path, .is_from_folder = true, .error = std::move(error)});
     }
   }
   return files;

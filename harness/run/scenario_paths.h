@@ -12,7 +12,8 @@ namespace pmusim {
 
 struct ScenarioPath {
   std::filesystem::path path;
-  std::filesystem::path name;        // below the folder that was named
+  std::filesystem::path name;  // below the folder that was named
+  bool is_from_folder = false;
   std::optional<CaughtError> error;  // of a folder that gave no files
 };
 

@@ -24,6 +24,22 @@ class Anchors : public ProgramTest {
   }
 };
 
+TEST_F(Anchors, AFilterKeepsThoseWhoseTextOrFunctionContainsIt) {
+  const std::string file = write("plain.yaml", sampling_scenario("  - read: A\n"));
+  const std::vector<json::value> all = objects(0, {"list", "anchors", file});
+  for (const std::string filter : {"event_update", "rdpmc"}) {
+    std::vector<json::value> expected = all;
+    std::erase_if(expected, [&](const json::value& listed) {
+      return (text_at(listed, "/anchor") + text_at(listed, "/function")).find(filter) ==
+             std::string::npos;
+    });
+    EXPECT_THAT(expected.size(), AllOf(testing::Gt(0), testing::Lt(all.size())));
+    EXPECT_EQ(objects(0, {"list", "anchors", file, filter}), expected);
+  }
+  EXPECT_THAT(pmusim({"list", "anchors", file, "nowhere"}).errors, HasSubstr("'nowhere'"));
+  EXPECT_THAT(pmusim({"list", "cpus", "zen"}), ExitsWith(2));
+}
+
 TEST_F(Anchors, EachKindLiesOnItsSideOfTheCounterRead) {
   expect_read("{in: x86_perf_event_update, after: entry}", 107);
   expect_read("{in: x86_perf_event_update, before: rdpmc}", 107);

@@ -146,7 +146,7 @@ TEST_F(Outputs, ColourIsOnlyForATerminalThatWantsIt) {
   write(passing_, sampling_scenario("  - overflow: A\n", 2000));
   write("scenarios/b.yaml", sampling_scenario("  - expect: {A: 1}\n"));
   write("scenarios/c.yaml", sampling_scenario("  - read: A\n"));
-  const Words test = {"test", "scenarios"};
+  const Words test = {"test", "scenarios", "--verbose"};
   EXPECT_THAT(lines_in(on_terminal("TERM=xterm", test)),
               AllOf(Contains(StartsWith("\x1b[1;31mFAIL\x1b[0m scenarios/b.yaml")),
                     Contains("\x1b[32mok\x1b[0m   scenarios/c.yaml"),

@@ -51,10 +51,13 @@ inline Words lines_in(std::string_view text) {
   return {lines.begin(), lines.end() - (lines.back().empty() ? 1 : 0)};
 }
 
-MATCHER(FitsInAMail, "has at most 72 characters in each line") {
+// A file name is never broken, so a line may be too long if it ends in one.
+MATCHER(FitsInAMail, "has at most 72 characters in each line but those of a long path") {
   const auto starts_character = [](char byte) { return (byte & 0xc0) != 0x80; };
+  const testing::Matcher<std::string> long_path =
+      testing::MatchesRegex(R"(.*/.*\.(yaml|cocci|diff)[^ ]*( \\)?)");
   return std::ranges::all_of(lines_in(arg), [&](const std::string& line) {
-    return std::ranges::count_if(line, starts_character) <= 72;
+    return std::ranges::count_if(line, starts_character) <= 72 || long_path.Matches(line);
   });
 }
 

@@ -207,6 +207,17 @@ TEST_F(TestCommand, AMissingGoldenIsSaidAndCounted) {
   EXPECT_THAT(test().output, AllOf(HasSubstr("a.yaml: no golden"), HasSubstr("1 with no golden")));
 }
 
+TEST_F(TestCommand, ACleanFolderGivesASummaryAndANamedFileItsLine) {
+  write_counting(5, "golden: false\n");
+  const std::string totals = "1 passed, 0 failed, 0 skipped\n";
+  EXPECT_EQ(test().output, totals);
+  EXPECT_EQ(test({"--verbose"}).output, "ok   scenarios/deep/a.yaml\n" + totals);
+  EXPECT_EQ(pmusim({"test", "scenarios/deep/a.yaml"}).output, test({"--verbose"}).output);
+  Words many(12, "scenarios/deep/a.yaml");
+  many.front() = "test";
+  EXPECT_EQ(pmusim(many).output, "11 passed, 0 failed, 0 skipped\n");
+}
+
 TEST_F(TestCommand, AFolderWithoutScenariosDoesNotPass) {
   write("scenarios/notes.txt", "");
   EXPECT_THAT(test(), ExitsWith(2));

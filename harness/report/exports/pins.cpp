@@ -26,7 +26,7 @@ std::optional<SourcePlace> place_of(const Run& run, const SourceFrame* frame, un
 std::vector<Pin> pins_of(const Run& run) {
   constexpr std::size_t kMostViolations = 12;
   const DebugInfo& debug_info = run.driver.debug_info();
-  std::vector<const Violation*> violations = in_telling_order(run.outcome);
+  std::vector<const Violation*> violations = in_report_order(run.outcome);
   violations.resize(std::min(run.outcome.own_violations, kMostViolations));
   std::vector<Pin> pins;
   for (const Violation* violation : violations) {

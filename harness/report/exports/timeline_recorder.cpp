@@ -31,7 +31,7 @@ TimelineRecorder::TimelineRecorder(const Run& run, Settings settings)
       cpus_(run.setup.scenario.cpu_count),
       event_cpus_(run.setup.facts.size()) {
   const std::uint64_t divergence =
-      run.outcome.own_violations > 0 ? in_telling_order(run.outcome).front()->moment.record : 0;
+      run.outcome.own_violations > 0 ? in_report_order(run.outcome).front()->moment.record : 0;
   first_record_ = 1 + excess(divergence, settings.most_records / 4 * 3);
   last_record_ = first_record_ + settings.most_records - 1;
   timeline_.lanes.resize(cpus_.size());

@@ -71,7 +71,7 @@ RunReport replay_for_report(const Setup& setup, const DriverImage& image, Driver
   std::optional<GoldenTrace> golden;
   std::vector<record::Sink*> sinks;
   if (result.outcome.verdict == Verdict::fail && request.step_table) {
-    sinks.push_back(&table.emplace(setup, machine, *in_telling_order(result.outcome).front()));
+    sinks.push_back(&table.emplace(setup, machine, *in_report_order(result.outcome).front()));
   }
   if (request.trace) {
     sinks.push_back(&trace.emplace(setup, driver));

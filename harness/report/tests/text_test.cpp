@@ -25,6 +25,14 @@ TEST(Prose, WrapsAtSpacesAndInsideWordsThatAreTooLong) {
   EXPECT_EQ(std::ranges::count(text, 'b'), 100);
 }
 
+TEST(Prose, NeverBreaksAFileName) {
+  const std::string path = "folder/" + std::string(80, 'a') + ".yaml";
+  EXPECT_EQ(wrapped("FAIL ", path + ": exact", 2), "FAIL " + path + ":\n  exact\n");
+  const std::string start(60, 'a');
+  EXPECT_EQ(wrapped("", start + " my own file, and", 2, {"my own file"}),
+            start + "\n  my own file, and\n");
+}
+
 TEST(Prose, CountsCharactersAndShowsControlCharacters) {
   EXPECT_EQ(fitted("äöü", 5), "äöü  ");
   EXPECT_EQ(fitted("äöüäöü", 5), "äöü..");
@@ -38,7 +46,7 @@ TEST(Prose, AShellReadsAWrappedCommandBack) {
   }
   const std::string command =
       wrapped_command({"printf", "%s|", path, std::string(90, 'x'), "last"});
-  expect_fits_a_mail(command);
+  EXPECT_THAT(command, HasSubstr(" \\\n    " + shell_quoted(path) + " \\\n"));
   EXPECT_EQ(run_command({{"sh", "-c", command}}).output,
             path + '|' + std::string(90, 'x') + "|last|");
 }

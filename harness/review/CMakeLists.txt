@@ -1,0 +1,2 @@
+pmusim_library(review PUBLIC pmusim_replay)
+pmusim_tests(review LIBRARIES pmusim_review)
