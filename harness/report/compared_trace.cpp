@@ -26,6 +26,7 @@ TraceCollector::TraceCollector(const Setup& setup, Driver& driver, const model::
       platform_(platform),
       words_(setup),
       depths_(setup.scenario.cpu_count) {
+  trace_.stacks.emplace_back();
   for (const record::EventFacts& facts : setup.facts) {
     counts_driver_.push_back(facts.source == record::EventFacts::Source::clock);
   }

@@ -23,7 +23,7 @@ struct ComparedTrace {
 
   std::vector<Line> lines;
   // Innermost first, from the frame that a driver's developer would name. The first is empty.
-  std::vector<std::vector<SourceFrame>> stacks = {{}};
+  std::vector<std::vector<SourceFrame>> stacks;
 };
 
 // Must be the machine's inspector as well as its sink.
