@@ -96,7 +96,7 @@ std::size_t TraceCollector::stack_of(const SeenTrap* seen) {
 }
 
 void TraceCollector::take(const record::Stamp& stamp, const record::Record& record) {
-  const SeenTrap* seen = behind(stamp, record);
+  const SeenTrap* seen = trap_of(stamp, record);
   const auto* step = std::get_if<record::StepBegan>(&record);
   step_ = step != nullptr ? step->number : step_;
   if (const auto* assigned = std::get_if<record::Assigned>(&record)) {

@@ -23,7 +23,7 @@ std::string_view first_characters(std::string_view text, std::size_t count) {
   return text.substr(0, end);
 }
 
-// An event such as cpu/event=0xc4/ is none.
+// An event such as cpu/event=0xc4/ has slashes too.
 bool may_be_file_name(std::string_view word) {
   return word.find_first_of("/.") != word.npos && word.find('=') == word.npos;
 }

@@ -8,7 +8,7 @@
 #include "harness/drivers/symbols/debug_info.h"
 #include "harness/oracle/checks/violation.h"
 
-// Places in the driver, for people.
+// Turns addresses in the driver into functions, source lines and backtraces.
 namespace pmusim {
 
 // "intel/ds.c:123": without the folders that every PMU developer knows.

@@ -52,7 +52,7 @@ void StepTable::keep(Row row) {
 }
 
 // Adds the row as it stands, and leaves in its place one for whatever the step does afterwards.
-void StepTable::put_out(Row& row) {
+void StepTable::flush_row(Row& row) {
   row.totals = focus_ ? machine_.totals_of(*focus_) : EventTotals{};
   const bool has_news = !row.is_remainder || row.weight >= Weight::own_count;
   if ((row.is_shown && has_news) || row.weight == Weight::failure) {
@@ -68,7 +68,7 @@ void StepTable::begin(unsigned cpu, std::string number, std::string_view label) 
   // An interrupt on one CPU can be the doing of a step on another.
   for (std::vector<Row>& rows : open_) {
     if (!rows.empty() && (&rows == &open || !rows.back().is_remainder)) {
-      put_out(rows.back());
+      flush_row(rows.back());
     }
   }
   const std::size_t indent =
@@ -81,7 +81,7 @@ void StepTable::begin(unsigned cpu, std::string number, std::string_view label) 
 
 void StepTable::end(unsigned cpu) {
   if (!open_[cpu].empty()) {
-    put_out(open_[cpu].back());
+    flush_row(open_[cpu].back());
     open_[cpu].pop_back();
   }
 }

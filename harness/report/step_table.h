@@ -9,7 +9,7 @@
 
 namespace pmusim {
 
-// Watches the replay of a failure, and tells it in order of time: a row for each step and
+// Watches the replay of a failure, and shows it in order of time: a row for each step and
 // interrupt, and another where a step goes on after one.
 class StepTable : public record::Sink {
  public:
@@ -19,7 +19,7 @@ class StepTable : public record::Sink {
   std::string text(const DebugInfo& debug_info);
 
  private:
-  // Which of the places that a row has been through is worth naming.
+  // A row names one place in the driver: the one of the greatest weight that it passed.
   enum class Weight : std::uint8_t { none, register_access, other_count, own_count, failure };
 
   struct Row {
@@ -36,7 +36,7 @@ class StepTable : public record::Sink {
 
   void begin(unsigned cpu, std::string number, std::string_view label);
   void end(unsigned cpu);
-  void put_out(Row& row);
+  void flush_row(Row& row);
   void keep(Row row);
   void note_site(unsigned cpu, record::Site site, Weight weight);
   bool is_written_step() const;

@@ -50,7 +50,7 @@ void StopPlanner::add_violation(const Violation& violation, const SeenTrap* behi
 }
 
 void StopPlanner::take(const record::Stamp& stamp, const record::Record& record) {
-  const SeenTrap* seen = behind(stamp, record);
+  const SeenTrap* seen = trap_of(stamp, record);
   if (const auto* began = std::get_if<record::StepBegan>(&record);
       began != nullptr && began->depth == 0) {
     step_ = began->number;

@@ -18,8 +18,8 @@ struct Stop {
 
 using Stops = std::map<std::uint64_t, Stop>;  // by SeenTrap::number
 
-// A check fails after the instruction that is to blame, so a rehearsal finds where to stop. It must
-// trap at every point, and be both sink and inspector.
+// A check fails after the instruction that is to blame, so a first replay finds where gdb should
+// stop. That replay must trap at every point, with this as both its sink and its inspector.
 class StopPlanner : public record::Sink, public TrapLog {
  public:
   // Stops at the start of `step`, and from there on at `headline` and the violations after it.

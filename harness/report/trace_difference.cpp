@@ -90,7 +90,7 @@ const SourceFrame* TraceDifference::last_shared_frame(const ComparedRun& run) co
   return end == own.rbegin() ? nullptr : &*(end - 1);
 }
 
-// Where one side goes on with a step and the other begins the next, the first is what differs.
+// If one side is still in a step when the other has begun the next, the earlier step differs.
 unsigned TraceDifference::step() const {
   const auto step_of = [this](const ComparedRun& run) {
     return line_of(run) != nullptr ? line_of(run)->step : ~0U;

@@ -6,7 +6,7 @@ namespace pmusim {
 namespace {
 
 // The machine sees what a store did only at the next trap.
-bool tells_of_a_store(const record::Record& record) {
+bool comes_from_a_store(const record::Record& record) {
   using namespace record;
   return std::holds_alternative<CountStored>(record) ||
          std::holds_alternative<HeadStored>(record) || std::holds_alternative<Sampled>(record) ||
@@ -23,7 +23,7 @@ void TrapLog::trapped(Activation& activation, const Trap& trap) {
   activation.context.backtrace(level.latest.backtrace);
 }
 
-const SeenTrap* TrapLog::behind(const record::Stamp& stamp, const record::Record& record) {
+const SeenTrap* TrapLog::trap_of(const record::Stamp& stamp, const record::Record& record) {
   std::vector<Level>& levels = levels_[stamp.cpu];
   const bool enters = std::holds_alternative<record::Entered>(record);
   if (enters) {
@@ -36,7 +36,7 @@ const SeenTrap* TrapLog::behind(const record::Stamp& stamp, const record::Record
     return nullptr;
   }
   const Level& level = levels[levels.size() - (enters ? 2 : 1)];
-  if (level.previous.trap.kind == Trap::Kind::store && tells_of_a_store(record)) {
+  if (level.previous.trap.kind == Trap::Kind::store && comes_from_a_store(record)) {
     return &level.previous;
   }
   return level.latest.trap.kind == Trap::Kind::returned ? nullptr : &level.latest;

@@ -22,8 +22,9 @@ class TrapLog : public Inspector {
   void resumes(Activation& /*activation*/) override {}
   void trapped(Activation& activation, const Trap& trap) override;
 
-  // Must see every record, and the answer lasts until the next. Null outside driver code.
-  const SeenTrap* behind(const record::Stamp& stamp, const record::Record& record);
+  // The trap that caused the record; null outside driver code. It must be called for every record,
+  // and its result is valid until the next call.
+  const SeenTrap* trap_of(const record::Stamp& stamp, const record::Record& record);
 
  protected:
   const SeenTrap& latest(unsigned cpu) const { return levels_[cpu].back().latest; }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <boost/json/value_from.hpp>
+#include <filesystem>
+#include <map>
 
 #include "harness/report/json_line.h"
 #include "harness/report/prose.h"

@@ -148,10 +148,13 @@ TEST_F(Input, ADiffIsReadHoweverItIsSaved) {
   const std::string diff =
       "--- a/Documentation/a.rst\n+++ b/Documentation/a.rst\n@@ -1 +1 @@\n-a\n+b\n";
   write("s.yaml", kCleanScenario);
+  const auto image_of = [&](const std::string& text) {
+    return text_at(object(0, {"driver", "build", "--patch", write("a.diff", text)}), "/hash");
+  };
+  const std::string image = image_of(diff);
   for (const std::string& saved : ways_to_save(diff)) {
-    const CommandResult result = pmusim({"run", "s.yaml", "--patch", write("a.diff", saved)});
-    EXPECT_THAT(result, ExitsWith(0));
-    EXPECT_THAT(result.errors, HasSubstr("skipping Documentation/a.rst,"));
+    EXPECT_EQ(image_of(saved), image);
+    EXPECT_THAT(pmusim({"run", "s.yaml", "--patch", "a.diff"}), ExitsWith(0));
   }
   write("a.diff", "> " + replace_all_copy(diff, "\n", "\n> "));
   expect_refusal({"run", "s.yaml", "--patch", "a.diff"}, "quoted");

@@ -134,7 +134,7 @@ TEST_F(Outputs, AClosedPipeEndsAnUpdateAtOnceAndLeavesOnlyWholeGoldens) {
   }
   const CommandResult result =
       run_command(scripted(R"(mkfifo pipe && exec 3<>pipe >pipe 3<&- && exec "$@")",
-                           {"test", "scenarios", "--update", "--jobs", "4"}));
+                           {"test", "scenarios", "--update", "--verbose", "--jobs", "4"}));
   EXPECT_THAT(result, ExitsWith(2));
   EXPECT_EQ(result.errors, "pmusim: cannot write to standard output: Broken pipe\n");
   EXPECT_THAT(files_below("traces"), ElementsAre("a.trace"));
@@ -146,10 +146,10 @@ TEST_F(Outputs, ColourIsOnlyForATerminalThatWantsIt) {
   write(passing_, sampling_scenario("  - overflow: A\n", 2000));
   write("scenarios/b.yaml", sampling_scenario("  - expect: {A: 1}\n"));
   write("scenarios/c.yaml", sampling_scenario("  - read: A\n"));
-  const Words test = {"test", "scenarios", "--verbose"};
+  const Words test = {"test", "scenarios"};
   EXPECT_THAT(lines_in(on_terminal("TERM=xterm", test)),
               AllOf(Contains(StartsWith("\x1b[1;31mFAIL\x1b[0m scenarios/b.yaml")),
-                    Contains("\x1b[32mok\x1b[0m   scenarios/c.yaml"),
+                    Contains("\x1b[32mok\x1b[0m   scenarios/c.yaml: no golden"),
                     Contains(StartsWith("\x1b[31m>1 expect")), Contains(StartsWith("\x1b[31m- ")),
                     Contains(StartsWith("\x1b[32m+ "))));
 

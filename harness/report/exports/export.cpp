@@ -15,9 +15,9 @@ namespace {
 constexpr std::uint64_t kMostRecordsInPage = 100'000;
 constexpr std::uint64_t kMostRecordsInTrace = 1'000'000;
 
-class Picture : public Export {
+class TimelineExport : public Export {
  public:
-  Picture(Format format, const Run& run)
+  TimelineExport(Format format, const Run& run)
       : format_(format),
         run_(run),
         recorder_(
@@ -62,7 +62,7 @@ std::unique_ptr<Export> make_export(Format format, const Run& run) {
   if (format == Format::perf_data) {
     return std::make_unique<PerfData>(run);
   }
-  return std::make_unique<Picture>(format, run);
+  return std::make_unique<TimelineExport>(format, run);
 }
 
 }  // namespace pmusim::exports

@@ -6,7 +6,7 @@
 
 namespace pmusim::exports {
 
-// The mark that pictures show for a record, if any, still without its instant and its text.
+// The mark that a timeline shows for a record, if any. The caller adds its instant and its text.
 std::optional<Mark> mark_for(const record::Record& record, const DebugInfo& debug_info);
 
 }  // namespace pmusim::exports

@@ -10,7 +10,8 @@
 #include "harness/drivers/symbols/debug_info.h"
 #include "harness/oracle/checks/violation.h"
 
-// A run as the pictures need it: what went on when, on each CPU and for each event.
+// A run as the HTML, VCD and Perfetto exports need it: what went on when, on each CPU and for each
+// event.
 namespace pmusim::exports {
 
 // An index into Timeline::cycles. Things that happen in one cycle keep their order.
