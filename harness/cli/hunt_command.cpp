@@ -1,159 +1,145 @@
 #include <fmt/format.h>
 
-#include <boost/json.hpp>
-#include <chrono>
+#include <algorithm>
+#include <set>
 #include <utility>
+#include <vector>
 
 #include "harness/cli/commands.h"
-#include "harness/cli/hunt_files.h"
-#include "harness/cli/hunt_json.h"
-#include "harness/cli/hunt_rounds.h"
-#include "harness/cli/hunt_text.h"
 #include "harness/report/json_line.h"
-#include "harness/run/images.h"
+#include "harness/report/prose.h"
 #include "harness/scenario/profile/profile_loader.h"
 #include "harness/search/coverage/coverage.h"
-#include "harness/search/explore/summary.h"
-#include "harness/search/shards/hunt_doubt.h"
-#include "harness/support/hash.h"
+#include "harness/search/hunt/hunt.h"
+#include "harness/search/results/summary.h"
+#include "harness/support/strings.h"
 
 namespace pmusim::cli {
 namespace {
 
-HuntPlan hunt_plan_of(const Options& options) {
-  constexpr double kUsualSeconds = 60;
-  HuntPlan plan{.seed = options.number("seed").value_or(1),
-                .scenarios = options.number("scenarios", 1),
-                .seconds = options.seconds("time"),
-                .jobs = options.jobs,
-                .fails_fast = options.has("fail-fast"),
-                .out = options.text("out"),
-                .overrides = {options.image.kernel, options.image.patches}};
-  if (!plan.scenarios && !plan.seconds) {
-    plan.seconds = kUsualSeconds;
-  }
-  if (const std::optional<std::string> shard = options.text("shard")) {
-    plan.shard = parse_shard({*shard, {"--shard"}});
-  }
-  plan.wants_absolute_paths = plan.shard.count > 1 || (options.json && !plan.out);
-  return plan;
+// Without a file to look in, the scenario itself is shown.
+std::string failure_entry(const std::string& heading, const ReportedFailure& failure) {
+  const std::string text =
+      heading + wrapped("     ", printable(failure.check + ": " + failure.message), 5);
+  return failure.file ? fmt::format("{}     {} in {}\n", text, counted(failure.steps, "step"),
+                                    printable(*failure.file))
+                      : fmt::format("{}\n{}\n", text, failure.scenario);
 }
 
-Node hunted_cpu(const Options& options) {
+std::string known_findings_text(const std::vector<Finding>& findings) {
+  std::set<std::string> names;
+  for (const Finding& finding : findings) {
+    if (const std::optional<std::string> known = finding.known_as()) {
+      names.insert(printable(*known));
+    }
+  }
+  return names.empty() ? ""
+                       : wrapped("  ",
+                                 fmt::format("Met {}: {}", counted(names.size(), "known finding"),
+                                             fmt::join(names, ", ")),
+                                 4);
+}
+
+// The total, and the commonest reasons.
+std::string reasons_text(const CountsByReason& reasons, std::string_view what) {
+  constexpr std::size_t kMostShown = 3;
+  std::vector<std::pair<std::uint64_t, std::string>> sorted;
+  std::uint64_t total = 0;
+  for (const auto& [reason, runs] : reasons) {
+    total += sorted.emplace_back(runs, reason).first;
+  }
+  std::ranges::sort(sorted, std::greater());
+  std::string text = total == 0 ? "" : fmt::format("  {} {}:\n", grouped(total), what);
+  for (std::size_t index = 0; index < std::min(sorted.size(), kMostShown); ++index) {
+    text += wrapped(fmt::format("  {:>7} ", grouped(sorted[index].first)),
+                    printable(sorted[index].second), 10);
+  }
+  return text + (sorted.size() > kMostShown ? "          (--json has the rest)\n" : "");
+}
+
+std::string count_text(std::uint64_t count, std::string_view what) {
+  return count == 0 ? "" : wrapped("  ", fmt::format("{} {}", grouped(count), what), 4);
+}
+
+std::string hunt_text(const HuntResult& result) {
+  std::string text;
+  for (const Finding& finding : result.findings) {
+    if (finding.is_new()) {
+      text += failure_entry(wrapped("NEW  ", printable(finding.diagnosis.value().description()), 5),
+                            finding);
+    }
+  }
+  for (const ReportedFailure& failure : result.unverified) {
+    text += failure_entry("UNVERIFIED  it may be an old bug\n", failure);
+  }
+  const auto found = std::ranges::count_if(result.findings, &Finding::is_new);
+  text += wrapped(upper_case(verdict_name(result.verdict)) + " ",
+                  fmt::format("hunt on {}, seed {}: {}", printable(result.cpu), result.seed,
+                              found == 0 ? "no new failure" : counted(found, "new failure")),
+                  2);
+  text += result.reason ? wrapped("  ", printable(*result.reason), 4) : "";
+  text += wrapped("  ", printable(result.kernel), 4);
+  for (const std::string& note : result.notes) {
+    text += wrapped("  note: ", note, 4);
+  }
+  text += wrapped("  ",
+                  fmt::format("{} scenarios and {} schedules in {:.1f} s: a sample, not a proof",
+                              grouped(result.scenarios), grouped(result.schedules), result.seconds),
+                  4);
+  return text + known_findings_text(result.findings) +
+         count_text(result.unpatched_too, "failed on the unpatched kernel too") +
+         count_text(result.coincidences, "failed by a coincidence of timing") +
+         count_text(result.look_alikes, "failed like earlier ones, and were not shrunk") +
+         reasons_text(result.refused, "were refused") +
+         reasons_text(result.inconclusive, "were inconclusive") +
+         coverage::coverage_text(result.coverage);
+}
+
+hunt::HuntRequest hunt_request_of(const Options& options) {
+  constexpr double kUsualSeconds = 60;
+  const std::vector<std::string> known = options.texts("known");
+  hunt::HuntRequest request{
+      .image = options.image,
+      .known = {known.begin(), known.end()},
+      .seed = options.number("seed").value_or(1),
+      .scenarios = options.number("scenarios", 1),
+      .seconds = options.seconds("time"),
+      .shard = parse_shard({options.text("shard").value_or("1/1"), {"--shard"}}),
+      .jobs = options.jobs,
+      .fails_fast = options.has("fail-fast"),
+      .out = options.text("out")};
+  if (!request.scenarios && !request.seconds) {
+    request.seconds = kUsualSeconds;
+  }
+  // Paths are absolute in a scenario whose final place is not known.
+  const bool may_move = request.shard.count > 1 || (options.json && !request.out);
+  request.reproducer_home = (may_move ? "/" : request.out.value_or(".")) / "failure.yaml";
   if (!options.cpu) {
     throw InputError("hunt needs --cpu NAME; see `pmusim list cpus`");
   }
-  Node cpu{.kind = Node::Kind::scalar, .place = {"--cpu"}, .text = *options.cpu};
-  load_profile(cpu, {});
-  return cpu;
-}
-
-std::optional<DriverFiles> unpatched_files(Options options) {
-  if (std::exchange(options.image.patches, {}).empty()) {
-    return std::nullopt;
-  }
-  return Images(options.image).get({}).files;
-}
-
-std::optional<std::string> why_in_doubt(const HuntPlan& plan, const HuntTotals& totals) {
-  if (!totals.losses.empty()) {
-    return fmt::format("{}", fmt::join(totals.losses, "; "));
-  }
-  if (totals.was_interrupted) {
-    return "it was interrupted";
-  }
-  // With few --scenarios, a shard may rightly have none.
-  if (totals.sum.at("scenarios") == 0 &&
-      hunt::round_of(plan.shard.index - 1, plan.scenarios).scenarios > 0) {
-    return "the time was over before a scenario had run";
-  }
-  return why_hunt_proves_nothing(totals.sum);
-}
-
-// A kernel of pmusim's own series is its own base, while a tree may hold any change.
-bool is_stock_kernel(const Options& options) {
-  std::error_code ignored;
-  return options.image.patches.empty() &&
-         !(options.image.kernel && std::filesystem::exists(*options.image.kernel, ignored));
-}
-
-boost::json::object hunt_result(const HuntPlan& plan, const std::string& cpu,
-                                const DriverImage& image, const HuntTotals& totals,
-                                Driver& driver) {
-  boost::json::array violations;
-  for (const boost::json::value& finding : totals.sum.at("findings").as_array()) {
-    if (is_new_finding(finding)) {
-      violations.push_back(finding.at("violation"));
-    }
-  }
-  const std::optional<std::string> doubt =
-      image.why_untested ? image.why_untested : why_in_doubt(plan, totals);
-  const std::string identity = fmt::format("{} {} {} {}", plan.seed, plan.scenarios.value_or(0),
-                                           plan.seconds.value_or(0), plan.fails_fast);
-  boost::json::object result{
-      {"search", "hunt"},
-      {"format", kSearchResultFormat},
-      {"identity", Hash().add(image.files.hash).add(cpu).add(identity).hex()},
-      {"shard", {{"index", plan.shard.index}, {"count", plan.shard.count}}},
-      {"verdict", !violations.empty() ? "fail"
-                  : doubt             ? "inconclusive"
-                                      : "pass"},
-      {"cpu", cpu},
-      {"seed", plan.seed},
-      {"kernel", image.kernel},
-      {"patches", boost::json::value_from(image.patches)},
-      {"seconds", totals.seconds},
-      {"complete", false},
-      {"interrupted", totals.was_interrupted},
-      {"notes", boost::json::value_from(image.caveats)},
-      {"violations", violations}};
-  if (doubt) {
-    result["reason"] = *doubt;
-  }
-  result.insert(totals.sum.begin(), totals.sum.end());
-  result["coverage"] =
-      coverage::coverage_json(driver, std::vector(totals.blocks.begin(), totals.blocks.end()));
-  return result;
-}
-
-Status perform_hunt(const Options& options) {
-  HuntPlan plan = hunt_plan_of(options);
-  const Node cpu = hunted_cpu(options);
-  if (options.has("known") && !options.image.patches.empty()) {
+  request.cpu = {.kind = Node::Kind::scalar, .place = {"--cpu"}, .text = *options.cpu};
+  load_profile(request.cpu, {});
+  if (!known.empty() && !options.image.patches.empty()) {
     throw InputError(
         "with --patch, what is new is decided by the unpatched kernel, not by --known");
   }
-  const std::vector<std::string> folders = options.texts("known");
-  causes::KnownFindings known(std::vector<std::filesystem::path>(folders.begin(), folders.end()));
-  std::optional<HuntFiles> files;
-  if (plan.out) {
-    files.emplace(*plan.out);
-  }
-  Images images(options.image);
-  const DriverImage& image = images.get({});
-  if (image.why_untested) {
-    plan.scenarios = 0;
-  }
-  std::optional<DriverFiles> unpatched = unpatched_files(options);
-  const auto started = std::chrono::steady_clock::now();
-  hunt::Grounds grounds(cpu, image.files, std::move(unpatched), std::move(known));
+  return request;
+}
 
-  HuntTotals totals = run_rounds(grounds, plan, started, [&](const HuntTotals& so_far) {
-    if (files) {
-      files->keep_so_far(so_far.sum);
+Status perform_hunt(const Options& options) {
+  hunt::HuntRequest request = hunt_request_of(options);
+  request.on_progress = [shown = 0.0](const hunt::HuntProgress& now) mutable {
+    constexpr double kSecondsBetweenLines = 5;
+    if (now.seconds >= shown + kSecondsBetweenLines) {
+      shown += kSecondsBetweenLines;
+      print_progress(fmt::format("{:.0f} s, {} scenarios, {} schedules, {} new", now.seconds,
+                                 grouped(now.scenarios), grouped(now.schedules),
+                                 now.has_new_finding ? "something" : "nothing"));
     }
-  });
-  if (files) {
-    files->publish(totals.sum);
-  }
-  if (is_stock_kernel(options)) {
-    totals.sum["not_modelled"].emplace_object();
-  }
-  const boost::json::object result = hunt_result(plan, cpu.text, image, totals, grounds.driver());
-  print_output(options.json ? json_line(result) : hunt_text(result));
-  return result.at("verdict") == "fail"   ? Status::failed
-         : result.at("verdict") == "pass" ? Status::passed
-                                          : Status::inconclusive;
+  };
+  const HuntResult result = hunt::run_hunt(request);
+  print_output(options.json ? json_line(to_json(result)) : hunt_text(result));
+  return status_of(result.verdict);
 }
 
 }  // namespace

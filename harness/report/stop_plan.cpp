@@ -8,7 +8,7 @@ namespace pmusim {
 
 StopPlanner::StopPlanner(const Setup& setup, const Violation* headline,
                          std::optional<unsigned> step)
-    : TrapLog(setup.scenario.cpu_count), referee_(setup), headline_(headline), wanted_step_(step) {}
+    : TrapLog(setup.scenario.cpu_count), checks_(setup), headline_(headline), wanted_step_(step) {}
 
 void StopPlanner::add(const SeenTrap& at, const std::string& text, bool is_last) {
   Stop& stop = stops_.try_emplace(at.number, Stop{at}).first->second;
@@ -59,11 +59,11 @@ void StopPlanner::take(const record::Stamp& stamp, const record::Record& record)
              store != nullptr && seen != nullptr) {
     stores_in_step_[store->event] = *seen;
   }
-  referee_.take(stamp, record);
+  checks_.take(stamp, record);
   const auto* trouble = std::get_if<record::Trouble>(&record);
   const bool is_hang = trouble != nullptr && trouble->kind == record::Trouble::Kind::hang;
-  for (; violations_seen_ < referee_.violations().size(); ++violations_seen_) {
-    const Violation& violation = referee_.violations()[violations_seen_];
+  for (; violations_seen_ < checks_.violations().size(); ++violations_seen_) {
+    const Violation& violation = checks_.violations()[violations_seen_];
     if (!wanted_step_ && headline_ != nullptr &&
         violation.moment.record >= headline_->moment.record) {
       add_violation(violation, seen, is_hang);

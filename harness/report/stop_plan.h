@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "harness/report/trap_log.h"
-#include "harness/run/referee.h"
+#include "harness/run/run_checks.h"
 
 namespace pmusim {
 
@@ -34,7 +34,7 @@ class StopPlanner : public record::Sink, public TrapLog {
   void add(const SeenTrap& at, const std::string& text, bool is_last = false);
   void add_violation(const Violation& violation, const SeenTrap* behind, bool is_last);
 
-  Referee referee_;
+  RunChecks checks_;
   const Violation* headline_;
   std::optional<unsigned> wanted_step_;
   unsigned step_ = 0;

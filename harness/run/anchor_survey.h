@@ -5,6 +5,7 @@
 
 #include "harness/run/simulation.h"
 
+// Finds the places in the driver where a scenario could inject, for `list anchors`.
 namespace pmusim {
 
 struct SurveyedAnchor {

@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "harness/oracle/checks/violation.h"
-#include "harness/run/referee.h"
+#include "harness/run/run_checks.h"
 #include "harness/run/simulation.h"
 
+// The result of running a scenario.
 namespace pmusim {
 
 enum class Verdict : std::uint8_t { pass, fail, inconclusive, skip };

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <map>
 #include <utility>
 
 #include "harness/run/digest.h"
 #include "harness/run/schedules/search.h"
+#include "harness/scenario/scenario_reader.h"
 
 namespace pmusim {
 namespace {
@@ -19,7 +21,7 @@ Verdict verdict_of(const Outcome& outcome) {
                                      : Verdict::inconclusive;
 }
 
-// A race that never happened is no pass.
+// If an injection never did anything, the race was not tested, so the run does not pass.
 Outcome doubting_idle_injections(Outcome outcome, const InjectionEffects& effects,
                                  const Setup& setup) {
   const std::map<unsigned, std::string> complaints = effects.complaints(setup);
@@ -40,20 +42,81 @@ std::vector<std::string> unsearched_caveats(const Scenario& scenario) {
                       fmt::join(scenario.explore.keys, ", "))};
 }
 
-void Runner::rewind(const Schedule& schedule, const std::vector<record::Sink*>& sinks) {
-  machine_.power_cycle();
-  machine_.set_sinks(sinks);
+Runner::Runner(const Node& document, const std::filesystem::path& file, const Testbed& testbed)
+    : Runner(std::make_unique<Setup>(read_scenario(document, file)), testbed) {}
+
+Runner::Runner(std::unique_ptr<const Setup> setup, const Testbed& testbed)
+    : own_setup_(std::move(setup)),
+      own_machine_(
+          std::make_unique<Simulation>(*own_setup_, testbed.driver, testbed.platform, false)),
+      setup_(*own_setup_),
+      machine_(*own_machine_),
+      is_unused_(true) {}
+
+Simulation& Runner::power_on() {
+  checkpoint_.reset();
+  if (!std::exchange(is_unused_, false)) {
+    machine_.power_cycle();
+  }
+  return machine_;
+}
+
+void Runner::limit_attempts(RunLimits limits, record::Sink* observer) {
+  limits_ = limits;
+  observer_ = observer;
+}
+
+void Runner::start_attempt() {
+  if (checkpoint_) {
+    machine_.return_to_checkpoint();
+    *watchers_ = *checkpoint_;
+    return;
+  }
+  watchers_ = {RunChecks(setup_), Watchdog(setup_.scenario, limits_)};
+  std::vector<record::Sink*> sinks = {&watchers_->checks, &watchers_->watchdog, observer_};
+  std::erase(sinks, nullptr);
+  power_on().set_sinks(std::move(sinks));
+}
+
+void Runner::checkpoint_at(std::size_t stage, const Schedule& schedule) {
+  if (!checkpoint_) {
+    start_attempt();
+    machine_.follow(schedule);
+    machine_.run_until(stage);
+    machine_.push_checkpoint();
+    watchers_->watchdog.note_checkpoint();
+    checkpoint_ = watchers_;
+  }
+}
+
+Outcome Runner::attempt(const Schedule& schedule, Attempt how) {
+  start_attempt();
+  machine_.set_scout(how.scout);
+  machine_.set_survey(std::move(how.survey));
+  machine_.follow(schedule);
+  machine_.run_until(how.end_stage.value_or(machine_.stage_count()));
+  Outcome outcome{.verdict = Verdict::fail, .violations = watchers_->checks.violations()};
+  // A run that was cut short is no failure, since a replay of it might never end.
+  if (outcome.violations.empty() || watchdog().has_cut_short()) {
+    outcome.reason = machine_.why_inconclusive().value_or("");
+    outcome.verdict = outcome.reason.empty() ? Verdict::pass : Verdict::inconclusive;
+  }
+  return outcome;
+}
+
+void Runner::start_replay(const Schedule& schedule, const std::vector<record::Sink*>& sinks) {
+  power_on().set_sinks(sinks);
   machine_.follow(schedule);
 }
 
 void Runner::replay(const Schedule& schedule, const std::vector<record::Sink*>& sinks) {
-  rewind(schedule, sinks);
+  start_replay(schedule, sinks);
   machine_.run_until(machine_.stage_count());
 }
 
 void Runner::replay_inspected(const Schedule& schedule, const std::vector<record::Sink*>& sinks,
                               Inspector& inspector, bool traps_every_point) {
-  rewind(schedule, sinks);
+  start_replay(schedule, sinks);
   machine_.set_inspector(&inspector);
   if (traps_every_point) {
     machine_.set_survey([](const Visit&) {});
@@ -63,16 +126,16 @@ void Runner::replay_inspected(const Schedule& schedule, const std::vector<record
 }
 
 Outcome Runner::run(const Schedule& schedule) {
-  Referee referee(setup_);
+  RunChecks checks(setup_);
   Digest digest;
-  replay(schedule, {&referee, &digest});
+  replay(schedule, {&checks, &digest});
   machine_.set_sinks({});
   const std::optional<std::string> missing = machine_.not_modelled();
   Outcome outcome{.reason = missing.value_or(machine_.why_inconclusive().value_or("")),
-                  .violations = referee.violations(),
-                  .remarks = referee.remarks(),
+                  .violations = checks.violations(),
+                  .remarks = checks.remarks(),
                   .schedule = schedule,
-                  .own_violations = referee.violations().size(),
+                  .own_violations = checks.violations().size(),
                   .totals = machine_.totals(),
                   .digest = digest.hex()};
   outcome.verdict = verdict_of(outcome);
@@ -82,29 +145,29 @@ Outcome Runner::run(const Schedule& schedule) {
   return outcome;
 }
 
-Outcome Runner::conclude(const Tally& tally) {
+Outcome Runner::conclude(const ScheduleTotals& totals) {
   // With no whole schedule, any run shows which `anywhere` cannot be reached.
-  const Schedule shown = !tally.sightings.empty()
-                             ? tally.sightings.front().schedule
-                             : tally.first_inconclusive.value_or(tally.first.value_or(
+  const Schedule shown = !totals.first_failures.empty()
+                             ? totals.first_failures.front().schedule
+                             : totals.first_inconclusive.value_or(totals.first.value_or(
                                    Schedule{std::vector<std::uint64_t>(setup_.anywheres.size())}));
   Outcome outcome = run(shown);
   const Schedule* replayed = &shown;
-  for (const Tally::Sighting& sighting : tally.sightings) {
-    if (*std::exchange(replayed, &sighting.schedule) != sighting.schedule) {
-      for (const Violation& violation : run(sighting.schedule).violations) {
+  for (const ScheduleTotals::FirstFailure& failure : totals.first_failures) {
+    if (*std::exchange(replayed, &failure.schedule) != failure.schedule) {
+      for (const Violation& violation : run(failure.schedule).violations) {
         add_violation(outcome.violations, violation);
       }
     }
   }
-  if (outcome.reason.empty() && tally.first_inconclusive) {
-    outcome.reason = run(*tally.first_inconclusive).reason;
+  if (outcome.reason.empty() && totals.first_inconclusive) {
+    outcome.reason = run(*totals.first_inconclusive).reason;
   }
-  outcome.remarks = tally.remarks;
-  if (tally.unreached > 0 && tally.unreached < tally.schedules) {
-    outcome.remarks.push_back({"a schedule did not reach every anchor", tally.unreached});
+  outcome.remarks = totals.remarks;
+  if (totals.unreached > 0 && totals.unreached < totals.schedules) {
+    outcome.remarks.push_back({"a schedule did not reach every anchor", totals.unreached});
   }
-  outcome.search = {tally.schedules, tally.failing};
+  outcome.search = {totals.schedules, totals.failing};
   return outcome;
 }
 
@@ -140,18 +203,18 @@ Outcome Runner::run() {
 
 Outcome Runner::run_everywhere() {
   auto started = std::chrono::steady_clock::now();
-  Tally tally;
-  Search search(setup_, machine_, {.preemptions = std::nullopt, .tries_every_hit = true});
+  ScheduleTotals totals;
+  Search search(*this, {.preemptions = std::nullopt, .tries_every_hit = true});
   search.visit_idle = [&](const Schedule& schedule, std::span<const Remark> remarks,
                           std::span<const Effect> effects) {
-    tally.add_idle(schedule, remarks, effects);
+    totals.add_idle(schedule, remarks, effects);
     return true;
   };
   const bool is_whole = search.run(
-      [&](const Schedule& schedule, const Referee& referee) {
-        tally.add(schedule, referee, machine_);
+      [&](const Schedule& schedule, const RunChecks& checks) {
+        totals.add(schedule, checks, machine_);
         if (when_slow && std::chrono::steady_clock::now() - started > kSlow) {
-          std::exchange(when_slow, nullptr)(tally.schedules);
+          std::exchange(when_slow, nullptr)(totals.schedules);
         }
         return !should_stop || !should_stop();
       },
@@ -161,13 +224,13 @@ Outcome Runner::run_everywhere() {
         return Search::Claim::take;
       });
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started;
-  Outcome outcome = conclude(tally);
+  Outcome outcome = conclude(totals);
   outcome.search->seconds = elapsed.count();
   if (!is_whole && outcome.verdict == Verdict::pass) {
     outcome.verdict = Verdict::inconclusive;
     outcome.reason = "the search was stopped";
   }
-  return doubting_idle_injections(std::move(outcome), tally.effects, setup_);
+  return doubting_idle_injections(std::move(outcome), totals.effects, setup_);
 }
 
 }  // namespace pmusim

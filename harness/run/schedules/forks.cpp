@@ -92,7 +92,7 @@ void ForkFinder::could_hand_over(const LanePoint& point) {
   }
   const Address site = point.accesses.empty() ? 0 : point.site;
   const Address previous = std::exchange(previous_sites_[point.cpu], site);
-  // To pass a turn straight on gives what passing it there in the first place does.
+  // Two handovers in a row are the same as one straight to the last lane, so they are no fork.
   const bool is_repeated = std::exchange(was_just_handed_over_, false) && point.is_start;
   if (!is_past_last_ || is_repeated) {
     return;

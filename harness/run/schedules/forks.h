@@ -36,7 +36,6 @@ class ForkFinder final : public Scout {
   void begin(const Schedule& schedule, const Fork* last);
   std::vector<Fork> forks() const;  // in order of time, and within the bound on hits
   std::span<const std::string_view> notes(std::size_t index) const { return notes_[index]; }
-  void forget_notes() { notes_.clear(); }
   void learn(Conflicts& conflicts);
 
   void could_inject(unsigned anywhere, std::uint64_t point, std::uint64_t instruction) override;

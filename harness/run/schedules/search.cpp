@@ -11,20 +11,20 @@ constexpr unsigned kDeepestTrunk = 1;
 
 }  // namespace
 
-Search::Search(const Setup& setup, Simulation& machine, const SearchBounds& bounds)
-    : setup_(setup),
-      machine_(machine),
-      bounds_(bounds_that_apply(setup, bounds)),
-      finder_(machine, setup, bounds_),
-      referee_(setup),
-      anywhere_stages_(setup.anywheres.size()),
-      first_varied_stage_(first_varied_stage(setup.scenario, bounds_.preemptions.has_value())) {
-  const std::vector<Step>& steps = setup.scenario.steps;
+Search::Search(Runner& runner, const SearchBounds& bounds)
+    : setup_(runner.setup()),
+      machine_(runner.power_on()),
+      bounds_(bounds_that_apply(setup_, bounds)),
+      finder_(machine_, setup_, bounds_),
+      checks_(setup_),
+      anywhere_stages_(setup_.anywheres.size()),
+      first_varied_stage_(first_varied_stage(setup_.scenario, bounds_.preemptions.has_value())) {
+  const std::vector<Step>& steps = setup_.scenario.steps;
   for (std::size_t stage = 1; stage <= steps.size(); ++stage) {
     for_each_step({&steps[stage - 1], 1}, [&](const Step& step) {
       for (const Injection& injection : step.during) {
         if (injection.at.kind == Anchor::Kind::anywhere) {
-          anywhere_stages_[setup.anywhere_index(injection)] = stage;
+          anywhere_stages_[setup_.anywhere_index(injection)] = stage;
         }
       }
     });
@@ -32,26 +32,20 @@ Search::Search(const Setup& setup, Simulation& machine, const SearchBounds& boun
 }
 
 void Search::start() {
-  machine_.power_cycle();
-  referee_ = Referee(setup_);
-  machine_.set_sinks({&referee_});
+  machine_.set_sinks({&checks_});
   machine_.set_scout(&finder_);
-  finder_.forget_notes();
   schedule_ = {std::vector(setup_.anywheres.size(), Schedule::kNowhere)};
-  conflicts_.clear();
-  is_stopped_ = false;
   machine_.run_until(first_varied_stage_);
-  checkpoints_.clear();
   if (first_varied_stage_ < machine_.stage_count()) {
     machine_.push_checkpoint();
-    checkpoints_.push_back({first_varied_stage_, referee_});
+    checkpoints_.push_back({first_varied_stage_, checks_});
   }
 }
 
 void Search::return_to_checkpoint() {
   if (!checkpoints_.empty()) {
     machine_.return_to_checkpoint();
-    referee_ = checkpoints_.back().referee;
+    checks_ = checkpoints_.back().checks;
   }
   machine_.follow(schedule_);
 }
@@ -62,7 +56,7 @@ void Search::add_checkpoint(std::size_t stage) {
     finder_.begin(schedule_, nullptr);
     machine_.run_until(stage);
     machine_.push_checkpoint();
-    checkpoints_.push_back({stage, referee_});
+    checkpoints_.push_back({stage, checks_});
   }
 }
 
@@ -112,7 +106,7 @@ Search::Node Search::child_of(const Node& node, const Fork& fork) const {
   const unsigned preemptions = node.preemptions + (fork.is_preemption ? 1 : 0);
   const auto unplaced = std::ranges::count(schedule_.points, Schedule::kNowhere);
   const auto forks_below = unplaced - (fork.anywhere ? 1 : 0) + (wanted_preemptions_ - preemptions);
-  // What a preemption's subtree learns decides on its neighbours, so they share a unit.
+  // The conflicts found below one preemption decide which others are tried, so they share a unit.
   const bool is_trunk = node.is_trunk && !fork.is_preemption && node.depth < kDeepestTrunk &&
                         forks_below >= (fork.anywhere ? 2 : 1);
   return {&fork, node.depth + 1, preemptions, is_trunk};
@@ -146,11 +140,11 @@ bool Search::enters_unit(const Node& node, const Conflicts& own) {
   return claim == Claim::take;
 }
 
-// Of the run that has just ended: whether it passed, and its forks are the last ones.
-bool Search::vouches_for_idle_forks() const {
+// True if the run that has just ended passed, and only one `anywhere` is left to place.
+bool Search::can_skip_idle_forks() const {
   return visit_idle && !bounds_.preemptions &&
          std::ranges::count(schedule_.points, Schedule::kNowhere) == 1 &&
-         referee_.violations().empty() && !machine_.ended_early() && !machine_.missed_an_anchor();
+         checks_.violations().empty() && !machine_.ended_early() && !machine_.missed_an_anchor();
 }
 
 void Search::pass_idle(const Node& node, const Fork& fork) {
@@ -186,14 +180,14 @@ void Search::walk(Node node) {
   const Conflicts own = node.is_trunk ? conflicts_ : Conflicts{};
   std::vector<Remark> remarks;
   std::vector<Effect> effects;
-  if (vouches_for_idle_forks()) {
-    remarks = referee_.remarks();
+  if (can_skip_idle_forks()) {
+    remarks = checks_.remarks();
     node.remarks_of_pass = &remarks;
     effects = machine_.effects();
     node.effects_of_pass = &effects;
   }
   if (is_whole() && node.preemptions == wanted_preemptions_ && enters_unit(node, own)) {
-    is_stopped_ = !(*visit_)(schedule_, referee_);
+    is_stopped_ = !(*visit_)(schedule_, checks_);
   }
   is_stopped_ = is_stopped_ || (!forks.empty() && should_stop && should_stop());
   const std::size_t checkpoints = checkpoints_.size();

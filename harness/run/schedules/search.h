@@ -4,25 +4,25 @@
 #include <span>
 #include <vector>
 
-#include "harness/run/referee.h"
+#include "harness/run/runner.h"
 #include "harness/run/schedules/forks.h"
 
 namespace pmusim {
 
 // Walks the tree of a scenario's schedules, depth first. The root places no `anywhere` and never
 // hands over, and each fork departs from its parent at one later point. A scenario with neither
-// `anywhere` nor `parallel` has one schedule. The machine's sinks are replaced.
+// `anywhere` nor `parallel` has one schedule. It takes over the runner's machine.
 class Search {
  public:
   // Sees each schedule just after its run, with the machine as that left it. False ends the search.
   // An `anywhere` is placed nowhere only if the run ended before it could be reached.
-  using Visitor = std::function<bool(const Schedule& schedule, const Referee& referee)>;
+  using Visitor = std::function<bool(const Schedule& schedule, const RunChecks& checks)>;
   // The tree is cut into units, which are the same in every process, whichever it leaves out.
   // This is asked before each in turn.
   enum class Claim : std::uint8_t { take, leave, stop };
   using Claimer = std::function<Claim()>;
 
-  Search(const Setup& setup, Simulation& machine, const SearchBounds& bounds);
+  Search(Runner& runner, const SearchBounds& bounds);
 
   // An injection whose steps are all left out changes nothing, so if the run without it passes,
   // so does the schedule. If this is set, it sees such schedules in place of their being run.
@@ -32,10 +32,10 @@ class Search {
   // If set, it is asked after each run, and true ends the search or the estimate.
   std::function<bool()> should_stop;
 
-  // Starts from power-on. True unless it was stopped.
+  // True unless it was stopped. A Search can be run or estimated once.
   bool run(const Visitor& visit, const Claimer& claim = {});
 
-  // The number of schedules, from random descents (Knuth, 1975). The same on every call,
+  // The number of schedules, from random descents (Knuth, 1975). It is always the same,
   // unless it is stopped.
   double estimate();
 
@@ -44,13 +44,13 @@ class Search {
     const Fork* fork = nullptr;  // that led here
     unsigned depth = 0;
     unsigned preemptions = 0;
-    bool is_trunk = false;  // it lies above the units, so everybody runs it
+    bool is_trunk = false;  // it lies above the units, so every process runs it
     const std::vector<Remark>* remarks_of_pass = nullptr;  // if idle forks need no run
     const std::vector<Effect>* effects_of_pass = nullptr;
   };
   struct Checkpoint {
     std::size_t stage;
-    Referee referee;
+    RunChecks checks;
   };
 
   void start();
@@ -66,7 +66,7 @@ class Search {
   void undo(const Fork& fork);
 
   void walk(Node node);
-  bool vouches_for_idle_forks() const;
+  bool can_skip_idle_forks() const;
   void pass_idle(const Node& node, const Fork& fork);
   void walk_stage(const Node& node, std::span<const Fork> forks, const Conflicts& own);
   void walk_handovers(const Node& node, std::span<const Fork* const> forks, const Conflicts& own);
@@ -77,7 +77,7 @@ class Search {
   Simulation& machine_;
   SearchBounds bounds_;
   ForkFinder finder_;
-  Referee referee_;
+  RunChecks checks_;
   std::vector<std::size_t> anywhere_stages_;
   std::size_t first_varied_stage_;
   std::vector<Checkpoint> checkpoints_;

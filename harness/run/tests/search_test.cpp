@@ -32,24 +32,23 @@ class SearchTest : public testing::Test {
 
   void load(unsigned program, const std::string& steps) {
     static model::Platform platform(RacyPrograms::kCpus);
-    machine_.reset();
-    setup_.emplace(parse_scenario(fmt::format("cpu: zen4\ncpus: 3\ndriver: racy.c\n"
-                                              "options: {{program: {}}}\n"
-                                              "events: {{A: {{event: cycles, start: disabled}}}}\n"
-                                              "steps: {}",
-                                              program, steps),
-                                  "racy.yaml")
-                       .scenario);
-    machine_.emplace(*setup_, driver_, platform, false);
+    runner_.reset();
+    runner_.emplace(parse_document(fmt::format("cpu: zen4\ncpus: 3\ndriver: racy.c\n"
+                                               "options: {{program: {}}}\n"
+                                               "events: {{A: {{event: cycles, start: disabled}}}}\n"
+                                               "steps: {}",
+                                               program, steps),
+                                   "racy.yaml"),
+                    "racy.yaml", Testbed{driver_, platform});
   }
 
   Walk walk(const SearchBounds& bounds, const Search::Claimer& claim = {}) {
     Walk result;
-    EXPECT_TRUE(Search(*setup_, *machine_, bounds)
+    EXPECT_TRUE(Search(*runner_, bounds)
                     .run(
-                        [&](const Schedule& schedule, const Referee& referee) {
+                        [&](const Schedule& schedule, const RunChecks& checks) {
                           result.schedules.push_back(schedule);
-                          result.failures.insert(referee.violations().at(0).message);
+                          result.failures.insert(checks.violations().at(0).message);
                           return true;
                         },
                         claim));
@@ -58,16 +57,14 @@ class SearchTest : public testing::Test {
 
   // Adds the failure of a run from power-on, if it reaches all that the schedule names.
   bool try_schedule(const Schedule& schedule, Failures& failures) {
-    const Outcome outcome = Runner(*setup_, *machine_).run(schedule);
+    const Outcome outcome = runner_->run(schedule);
     if (outcome.reason.empty()) {
       failures.insert(outcome.violations.at(0).message);
     }
     return outcome.reason.empty();
   }
 
-  double estimate(const SearchBounds& bounds) {
-    return Search(*setup_, *machine_, bounds).estimate();
-  }
+  double estimate(const SearchBounds& bounds) { return Search(*runner_, bounds).estimate(); }
 
   const std::string two_lanes_ = "[{parallel: {0: [{read: A}], 1: [{read: A}]}}]";
   const std::string three_lanes_ = "[{parallel: {0: [{read: A}], 1: [{read: A}], 2: [{read: A}]}}]";
@@ -82,8 +79,7 @@ class SearchTest : public testing::Test {
   }
 
   Driver driver_{files()};
-  std::optional<pmusim::Setup> setup_;
-  std::optional<Simulation> machine_;
+  std::optional<Runner> runner_;
 };
 
 TEST_F(SearchTest, TheReducedSearchFindsTheFailuresThatBruteForceFinds) {

@@ -1,6 +1,8 @@
 #include "harness/search/coverage/coverage.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "harness/search/coverage/patch_map.h"
 #include "harness/search/coverage/summary.h"
@@ -9,21 +11,11 @@
 namespace pmusim::coverage {
 namespace {
 
-class BlocksRun {
- public:
-  BlocksRun(std::size_t block_count, std::span<const Block> ran) : has_run_(block_count) {
-    for (const Block block : ran) {
-      has_run_.at(block) = true;
-    }
-  }
+using BlocksRun = std::set<Block>;
 
-  bool any_of(const std::vector<Block>& blocks) const {
-    return std::ranges::any_of(blocks, [this](Block block) { return has_run_[block]; });
-  }
-
- private:
-  std::vector<bool> has_run_;
-};
+bool has_any(const BlocksRun& ran, const std::vector<Block>& blocks) {
+  return std::ranges::any_of(blocks, [&](Block block) { return ran.contains(block); });
+}
 
 FileSummary summarise_file(const CodeFile& file, const BlocksRun& ran) {
   FileSummary summary;
@@ -33,7 +25,7 @@ FileSummary summarise_file(const CodeFile& file, const BlocksRun& ran) {
       continue;
     }
     ++summary.lines;
-    const bool has_run = ran.any_of(line.blocks);
+    const bool has_run = has_any(ran, line.blocks);
     was_entered[file.function_at(number)] |= has_run;
     if (!has_run) {
       summary.not_run.insert(number);
@@ -51,7 +43,7 @@ PatchSummary summarise_patch(const PatchMap& patch, const BlocksRun& ran) {
   PatchSummary summary{.files_left_out = patch.files_left_out};
   for (const ChangedLine& line : patch.lines) {
     ++(line.blocks.empty() ? summary.lines_without_code : summary.lines);
-    if (!line.blocks.empty() && !ran.any_of(line.blocks)) {
+    if (!line.blocks.empty() && !has_any(ran, line.blocks)) {
       summary.not_run.insert({line.file, line.line, line.is_deletion, line.function, line.text});
     }
   }
@@ -75,7 +67,7 @@ bool are_of_same_sources(const Summary& one, const Summary& other) {
 }  // namespace
 
 boost::json::object coverage_json(Driver& driver, std::span<const Block> ran) {
-  const BlocksRun blocks(driver.image().marks().size(), ran);
+  const BlocksRun blocks(ran.begin(), ran.end());
   const LineMap lines = map_lines(driver);
   Summary summary;
   for (const auto& [path, file] : lines) {

@@ -55,7 +55,7 @@ std::string lines_not_run_text(const std::set<LineNotRun>& not_run) {
       text += cut_line("  " + place);
     }
     text += cut_line(fmt::format("  {:>6}  {}{}", line.line,
-                                 line.is_deletion ? "(beside a deletion) " : "", line.text));
+                                 line.deletion ? "(beside a deletion) " : "", line.text));
   }
   return text;
 }

@@ -8,6 +8,7 @@
 #include "harness/drivers/symbols/source_file.h"
 #include "harness/search/coverage/blocks.h"
 
+// Maps source lines to blocks of the image.
 namespace pmusim::coverage {
 
 // A source line that driver code was made from.

@@ -5,6 +5,7 @@
 
 #include "harness/search/coverage/line_map.h"
 
+// Maps the lines and functions that the patches change to blocks of the image.
 namespace pmusim::coverage {
 
 struct ChangedLine {

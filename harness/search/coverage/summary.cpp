@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <boost/json/value.hpp>
+#include <boost/json.hpp>
 
 #include "harness/search/coverage/coverage.h"
 #include "harness/support/error.h"
@@ -11,25 +11,12 @@ namespace pmusim::coverage {
 namespace json = boost::json;
 namespace {
 
-template <typename Values>
-json::array array_of(const Values& values) {
-  return json::array(values.begin(), values.end());
-}
-
 json::object patch_json(const PatchSummary& patch) {
-  json::array not_run;
-  for (const LineNotRun& line : patch.not_run) {
-    not_run.push_back(json::object{{"file", line.file},
-                                   {"line", line.line},
-                                   {"deletion", line.is_deletion},
-                                   {"function", line.function},
-                                   {"text", line.text}});
-  }
   return {{"lines", patch.lines},
           {"lines_run", patch.lines - patch.not_run.size()},
-          {"not_run", std::move(not_run)},
+          {"not_run", json::value_from(patch.not_run)},
           {"lines_without_code", patch.lines_without_code},
-          {"files_left_out", array_of(patch.files_left_out)}};
+          {"files_left_out", json::value_from(patch.files_left_out)}};
 }
 
 std::size_t lines_of(const json::value& part) {
@@ -41,30 +28,14 @@ std::size_t lines_of(const json::value& part) {
 }
 
 FileSummary read_file_summary(const json::value& file) {
-  FileSummary summary{lines_of(file)};
-  for (const json::value& line : file.at("not_run").as_array()) {
-    summary.not_run.insert(line.to_number<int>());
-  }
-  for (const json::value& name : file.at("functions_not_entered").as_array()) {
-    summary.functions_not_entered.emplace(name.as_string());
-  }
-  return summary;
+  return {lines_of(file), json::value_to<std::set<int>>(file.at("not_run")),
+          json::value_to<std::set<std::string>>(file.at("functions_not_entered"))};
 }
 
 PatchSummary read_patch_summary(const json::value& patch) {
-  PatchSummary summary{
-      .lines = lines_of(patch),
-      .lines_without_code = patch.at("lines_without_code").to_number<std::size_t>()};
-  for (const json::value& line : patch.at("not_run").as_array()) {
-    summary.not_run.insert({std::string(line.at("file").as_string()),
-                            line.at("line").to_number<int>(), line.at("deletion").as_bool(),
-                            std::string(line.at("function").as_string()),
-                            std::string(line.at("text").as_string())});
-  }
-  for (const json::value& path : patch.at("files_left_out").as_array()) {
-    summary.files_left_out.emplace_back(path.as_string());
-  }
-  return summary;
+  return {lines_of(patch), json::value_to<std::set<LineNotRun>>(patch.at("not_run")),
+          patch.at("lines_without_code").to_number<std::size_t>(),
+          json::value_to<std::vector<std::string>>(patch.at("files_left_out"))};
 }
 
 }  // namespace
@@ -72,10 +43,11 @@ PatchSummary read_patch_summary(const json::value& patch) {
 json::object summary_json(const Summary& summary) {
   json::object files;
   for (const auto& [path, file] : summary.files) {
-    files[path] = json::object{{"lines", file.lines},
-                               {"lines_run", file.lines - file.not_run.size()},
-                               {"not_run", array_of(file.not_run)},
-                               {"functions_not_entered", array_of(file.functions_not_entered)}};
+    files[path] =
+        json::object{{"lines", file.lines},
+                     {"lines_run", file.lines - file.not_run.size()},
+                     {"not_run", json::value_from(file.not_run)},
+                     {"functions_not_entered", json::value_from(file.functions_not_entered)}};
   }
   json::object object{{"format", kFormat}, {"files", std::move(files)}};
   if (summary.patch) {

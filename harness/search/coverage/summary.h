@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/describe/class.hpp>
 #include <boost/json/object.hpp>
 #include <cstddef>
 #include <map>
@@ -21,7 +22,7 @@ struct FileSummary {
 struct LineNotRun {
   std::string file;
   int line = 0;
-  bool is_deletion = false;
+  bool deletion = false;
   std::string function;
   std::string text;
 
@@ -29,6 +30,7 @@ struct LineNotRun {
     return std::tie(file, line) < std::tie(other.file, other.line);
   }
 };
+BOOST_DESCRIBE_STRUCT(LineNotRun, (), (file, line, deletion, function, text))
 
 struct PatchSummary {
   std::size_t lines = 0;  // with code

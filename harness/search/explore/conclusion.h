@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/run/outcome.h"
-#include "harness/search/explore/campaign.h"
+#include "harness/search/explore/plan.h"
 
 namespace pmusim {
 
@@ -9,11 +9,11 @@ namespace pmusim {
 struct Conclusion {
   std::size_t variant = 0;
   Outcome outcome;
-  // Of the injections that were reached, by "VARIANT:ID": why one did nothing, or else nothing.
+  // For each injection that was reached, by "VARIANT:ID": why it did nothing, or empty if it acted.
   // A shard leaves these to `merge`, since an injection may act in another shard.
   std::map<std::string, std::string> injections;
 };
 
-Conclusion conclude(const Plan& plan, const CampaignResult& campaign);
+Conclusion conclude(const Plan& plan, const SearchEnd& end);
 
 }  // namespace pmusim

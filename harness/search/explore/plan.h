@@ -1,27 +1,28 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <string>
 
+#include "harness/run/runner.h"
 #include "harness/run/schedules/shard.h"
+#include "harness/search/explore/unit_sum.h"
 #include "harness/search/explore/variants.h"
 
 namespace pmusim {
 
 // A search of all of a scenario's variants, and what it runs on.
 struct Plan {
-  static constexpr std::uint64_t kEndless = ~std::uint64_t{0};
-
   const Variants& variants;
-  Driver& driver;
-  model::Platform& platform;
+  Testbed testbed;
   SearchBounds bounds;
   Shard shard;
-  // A search that has failed stops once it has run so many schedules.
-  std::uint64_t patience = kEndless;
+  std::uint64_t patience = kUnlimited;  // as in SearchLimits
 
-  bool gives_up_after(std::uint64_t failing, std::uint64_t schedules) const {
-    return failing > 0 && schedules >= patience;
-  }
+  // The schedules of all shards together. It is rougher if it is stopped.
+  double estimate(const std::function<bool()>& should_stop) const;
+  // Equal for two searches only if they have the same units. It leaves out the shard.
+  std::string identity() const;
 };
 
 }  // namespace pmusim

@@ -38,90 +38,84 @@ std::optional<Schedule> schedule_from(const json::value& value) {
   return schedule;
 }
 
+json::value totals_json(const ScheduleTotals& totals) {
+  json::array first_failures;
+  for (const auto& [check, event, schedule] : totals.first_failures) {
+    first_failures.push_back(json::array{
+        check_name(check), event ? json::value(*event) : json::value(), schedule_json(schedule)});
+  }
+  json::object remarks;
+  for (const Remark& remark : totals.remarks) {
+    remarks[remark.text] = remark.times;
+  }
+  return json::object{{"schedules", totals.schedules},
+                      {"failing", totals.failing},
+                      {"idle", totals.idle},
+                      {"unreached", totals.unreached},
+                      {"sightings", std::move(first_failures)},
+                      {"first", schedule_json(totals.first)},
+                      {"inconclusive", schedule_json(totals.first_inconclusive)},
+                      {"remarks", std::move(remarks)},
+                      {"acted", json::value_from(totals.effects.acted)},
+                      {"why_idle", json::value_from(totals.effects.why_idle)}};
+}
+
+ScheduleTotals totals_from(const json::value& json) {
+  ScheduleTotals totals{.schedules = json.at("schedules").to_number<std::uint64_t>(),
+                        .failing = json.at("failing").to_number<std::uint64_t>(),
+                        .idle = json.at("idle").to_number<std::uint64_t>(),
+                        .unreached = json.at("unreached").to_number<std::uint64_t>(),
+                        .first = schedule_from(json.at("first")),
+                        .first_inconclusive = schedule_from(json.at("inconclusive"))};
+  for (const json::value& failure : json.at("sightings").as_array()) {
+    const json::value& event = failure.at(1);
+    totals.first_failures.push_back(
+        {find_check(failure.at(0).as_string()).value(),
+         event.is_null() ? std::nullopt : std::optional(event.to_number<record::Event>()),
+         schedule_from(failure.at(2)).value()});
+  }
+  for (const auto& remark : json.at("remarks").as_object()) {
+    totals.remarks.push_back({remark.key(), remark.value().to_number<std::uint64_t>()});
+  }
+  // The first release did not record effects.
+  if (json.as_object().contains("acted")) {
+    totals.effects.acted = json::value_to<std::set<unsigned>>(json.at("acted"));
+    totals.effects.why_idle = json::value_to<std::map<unsigned, std::string>>(json.at("why_idle"));
+  }
+  return totals;
+}
+
 Progress progress_from(const json::value& saved) {
   Progress progress{.units = saved.at("units").to_number<std::uint64_t>(),
                     .blocks = json::value_to<std::set<coverage::Block>>(saved.at("blocks")),
                     .seconds = saved.at("seconds").to_number<double>()};
   for (const json::value& entry : saved.at("tallies").as_array()) {
-    progress.add(entry.at(0).to_number<std::size_t>(), tally_from(entry.at(1)));
+    progress.add(entry.at(0).to_number<std::size_t>(), totals_from(entry.at(1)));
   }
   return progress;
 }
 
 }  // namespace
 
-void Progress::add(std::size_t variant, const Tally& tally) {
-  tallies[variant].add(tally);
-  schedules += tally.schedules;
-  failing += tally.failing;
-  idle += tally.idle;
-}
-
-json::value tally_json(const Tally& tally) {
-  json::array sightings;
-  for (const auto& [check, event, schedule] : tally.sightings) {
-    sightings.push_back(json::array{check_name(check), event ? json::value(*event) : json::value(),
-                                    schedule_json(schedule)});
-  }
-  json::object remarks;
-  for (const Remark& remark : tally.remarks) {
-    remarks[remark.text] = remark.times;
-  }
-  json::array why_idle;
-  for (const auto& [id, why] : tally.effects.why_idle) {
-    why_idle.push_back(json::array{id, why});
-  }
-  return json::object{{"schedules", tally.schedules},
-                      {"failing", tally.failing},
-                      {"idle", tally.idle},
-                      {"unreached", tally.unreached},
-                      {"sightings", std::move(sightings)},
-                      {"first", schedule_json(tally.first)},
-                      {"inconclusive", schedule_json(tally.first_inconclusive)},
-                      {"remarks", std::move(remarks)},
-                      {"acted", json::value_from(tally.effects.acted)},
-                      {"why_idle", std::move(why_idle)}};
-}
-
-Tally tally_from(const json::value& json) {
-  Tally tally{.schedules = json.at("schedules").to_number<std::uint64_t>(),
-              .failing = json.at("failing").to_number<std::uint64_t>(),
-              .idle = json.at("idle").to_number<std::uint64_t>(),
-              .unreached = json.at("unreached").to_number<std::uint64_t>(),
-              .first = schedule_from(json.at("first")),
-              .first_inconclusive = schedule_from(json.at("inconclusive"))};
-  for (const json::value& sighting : json.at("sightings").as_array()) {
-    const json::value& event = sighting.at(1);
-    tally.sightings.push_back(
-        {find_check(sighting.at(0).as_string()).value(),
-         event.is_null() ? std::nullopt : std::optional(event.to_number<record::Event>()),
-         schedule_from(sighting.at(2)).value()});
-  }
-  for (const auto& remark : json.at("remarks").as_object()) {
-    tally.remarks.push_back({remark.key(), remark.value().to_number<std::uint64_t>()});
-  }
-  // The first release did not record effects.
-  if (json.as_object().contains("acted")) {
-    tally.effects.acted = json::value_to<std::set<unsigned>>(json.at("acted"));
-    for (const json::value& entry : json.at("why_idle").as_array()) {
-      tally.effects.why_idle[entry.at(0).to_number<unsigned>()] = entry.at(1).as_string();
-    }
-  }
-  return tally;
+void Progress::add(std::size_t variant, const ScheduleTotals& totals) {
+  by_variant[variant].add(totals);
+  schedules += totals.schedules;
+  failing += totals.failing;
+  idle += totals.idle;
 }
 
 void save_progress(const std::filesystem::path& file, const std::string& identity,
                    const Progress& progress) {
-  json::array tallies;
-  for (const auto& [variant, tally] : progress.tallies) {
-    tallies.push_back(json::array{variant, tally_json(tally)});
+  json::array by_variant;
+  for (const auto& [variant, totals] : progress.by_variant) {
+    by_variant.push_back(json::array{variant, totals_json(totals)});
   }
   const json::object saved{{"state", "explore"},
                            {"format", kProgressFormat},
                            {"identity", identity},
                            {"units", progress.units},
                            {"seconds", progress.seconds},
-                           {"tallies", std::move(tallies)},
+                           {"tallies", std::move(by_variant)},
                            {"blocks", json::value_from(progress.blocks)}};
   write_file(file, json_line(saved));
 }

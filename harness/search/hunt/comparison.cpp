@@ -60,8 +60,8 @@ std::vector<Path> timings_in(const Node& document, const Setup& setup) {
 
 class Comparison {
  public:
-  Comparison(const Node& document, Feature wording, const Stand& stand)
-      : document_(document), wording_(wording), stand_(stand) {
+  Comparison(const Node& document, Feature wording, const TimedTestbed& testbed)
+      : document_(document), wording_(wording), testbed_(testbed) {
     const Setup setup(read_scenario(document, {}));
     timings_ = timings_in(document, setup);
     if (setup.scenario.schedule || setup.anywheres.empty()) {
@@ -73,21 +73,24 @@ class Comparison {
     if (!schedule_) {
       return false;
     }
-    Trial trial(document_, stand_, kHighestEffortLimit);
+    Runner runner(document_, {}, testbed_);
+    runner.limit_attempts(kLongRun);
     if (schedule_->points.empty()) {
-      return !trial.run(*schedule_).violations.empty();
+      return !runner.attempt(*schedule_).violations.empty();
     }
-    branch(trial);
-    return !trial.run(*schedule_).violations.empty() ||
-           any_shift(kDenseShifts,
-                     [&](std::int64_t shift) { return shows(trial.run(moved(shift)).violations); });
+    take_checkpoint(runner);
+    return !runner.attempt(*schedule_).violations.empty() ||
+           any_shift(kDenseShifts, [&](std::int64_t shift) {
+             return shows(runner.attempt(moved(shift)).violations);
+           });
   }
 
   bool stops_nearby(const std::string& gist) const {
-    Trial trial(document_, stand_, kHighestEffortLimit);
-    branch(trial);
+    Runner runner(document_, {}, testbed_);
+    runner.limit_attempts(kLongRun);
+    take_checkpoint(runner);
     const auto stops = [&](std::int64_t shift) {
-      return gist_of(trial.run(moved(shift)).reason) == gist;
+      return gist_of(runner.attempt(moved(shift)).reason) == gist;
     };
     return stops(0) || (!schedule_->points.empty() && any_shift(kDenseShifts, stops));
   }
@@ -125,22 +128,22 @@ class Comparison {
   }
 
  private:
-  void mind_the_time() const {
-    if (stand_.is_past(Phase::comparing)) {
+  void throw_if_late() const {
+    if (testbed_.is_past(Phase::comparing)) {
       throw OutOfTime{};
     }
   }
 
-  void branch(Trial& trial) const {
-    const std::vector<Step>& steps = trial.setup().scenario.steps;
+  void take_checkpoint(Runner& runner) const {
+    const std::vector<Step>& steps = runner.setup().scenario.steps;
     const auto host =
         std::ranges::find_if(steps, [](const Step& step) { return !step.during.empty(); });
-    const bool can_branch = schedule_->handovers.empty() && host != steps.end();
-    trial.branch_at(can_branch ? host - steps.begin() + 1 : 1, *schedule_);
+    const bool can_skip_steps = schedule_->handovers.empty() && host != steps.end();
+    runner.checkpoint_at(can_skip_steps ? host - steps.begin() + 1 : 1, *schedule_);
   }
 
   Schedule moved(std::int64_t shift) const {
-    mind_the_time();
+    throw_if_late();
     Schedule schedule = *schedule_;
     for (std::uint64_t& point : schedule.points) {
       point = shifted(point, shift);
@@ -149,12 +152,14 @@ class Comparison {
   }
 
   bool fails_with(const Path& timing, std::int64_t shift) const {
-    mind_the_time();
+    throw_if_late();
     Node nudged = document_;
     Node& number = node_at(nudged, timing);
     number.text = std::to_string(shifted(number_of(number), shift));
     try {
-      return shows(Trial(nudged, stand_, kUsualEffortLimit).run(*schedule_).violations);
+      Runner runner(nudged, {}, testbed_);
+      runner.limit_attempts(kUsualRun);
+      return shows(runner.attempt(*schedule_).violations);
     } catch (const InputError&) {
       return false;  // as for a period of 0
     }
@@ -167,43 +172,45 @@ class Comparison {
   }
 
   bool fails_in_search(const Node& document) const {
-    Trial trial(document, stand_, kHighestEffortLimit);
+    Runner runner(document, {}, testbed_);
     bool has_failed = false;
     std::uint64_t schedules = 0;
-    Search(trial.setup(), trial.machine(), {}).run([&](const Schedule&, const Referee& referee) {
-      has_failed = shows(referee.violations());
+    Search(runner, {}).run([&](const Schedule&, const RunChecks& checks) {
+      has_failed = shows(checks.violations());
       // A run with many NMIs counts as many.
-      schedules += 1 + trial.machine().totals().nmis / 8;
-      return !has_failed && schedules < kMostSchedulesCompared && !stand_.is_past(Phase::comparing);
+      schedules += 1 + runner.machine().totals().nmis / 8;
+      return !has_failed && schedules < kMostSchedulesCompared &&
+             !testbed_.is_past(Phase::comparing);
     });
     if (!has_failed) {
-      mind_the_time();
+      throw_if_late();
     }
     return has_failed;
   }
 
   const Node& document_;
   Feature wording_;
-  Stand stand_;
+  TimedTestbed testbed_;
   std::optional<Schedule> schedule_;  // absent while an `anywhere` is open
   std::vector<Path> timings_;
 };
 
 }  // namespace
 
-bool fails_likewise(const Node& document, Feature wording, Reach reach, const Stand& stand) {
-  const Comparison comparison(document, wording, stand);
+bool fails_likewise(const Node& document, Feature wording, Reach reach,
+                    const TimedTestbed& testbed) {
+  const Comparison comparison(document, wording, testbed);
   return comparison.fails_nearby() ||
          (reach == Reach::everywhere &&
           (comparison.fails_with_other_timing() || comparison.fails_at_another_point()));
 }
 
-bool stops_likewise(const Node& document, const std::string& gist, const Stand& stand) {
-  return Comparison(document, 0, stand).stops_nearby(gist);
+bool stops_likewise(const Node& document, const std::string& gist, const TimedTestbed& testbed) {
+  return Comparison(document, 0, testbed).stops_nearby(gist);
 }
 
-bool is_coincidence(const Node& document, Feature wording, const Stand& stand) {
-  return Comparison(document, wording, stand).needs_exact_timing();
+bool is_coincidence(const Node& document, Feature wording, const TimedTestbed& testbed) {
+  return Comparison(document, wording, testbed).needs_exact_timing();
 }
 
 }  // namespace pmusim::hunt

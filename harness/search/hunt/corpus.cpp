@@ -4,30 +4,31 @@ namespace pmusim::hunt {
 namespace {
 
 constexpr unsigned kSeenBits = 23;
-// What a boot costs, which makes few records.
+// A boot makes few records, so its cost is added to the effort.
 constexpr std::uint64_t kEffortOfAnyRun = 1500;
 
 }  // namespace
 
-Corpus::Corpus(const Aim& aim) : aim_(aim), pools_(aim.size() + 1), seen_(1U << kSeenBits) {}
+Corpus::Corpus(const PatchTargets& patch)
+    : patch_(patch), pools_(patch.size() + 1), seen_(1U << kSeenBits) {}
 
-void Corpus::offer(const Sketch& sketch, const Footprint& footprint, std::uint64_t effort) {
-  std::size_t rarest = aim_.size();
+void Corpus::offer(const TestCase& test, const Feedback& feedback, std::uint64_t effort) {
+  std::size_t rarest = patch_.size();
   ++pools_.back().runs;
-  for (const Aim::Target target : footprint.targets) {
+  for (const PatchTargets::Target target : feedback.targets) {
     rarest = ++pools_[target].runs < pools_[rarest].runs ? target : rarest;
   }
   const Feature salt = feature_of(rarest);
   bool is_new = false;
-  for (const Feature feature : footprint.features) {
+  for (const Feature feature : feedback.features) {
     auto seen = seen_[(feature + salt) >> (64 - kSeenBits)];
     is_new = is_new || !seen;
     seen = true;
   }
   if (is_new) {
-    Entry& entry = entries_.emplace_back(Entry{sketch, footprint.steps, effort + kEffortOfAnyRun});
+    Entry& entry = entries_.emplace_back(Entry{test, feedback.steps, effort + kEffortOfAnyRun});
     pools_.back().entries.push_back(&entry);
-    for (const Aim::Target target : footprint.targets) {
+    for (const PatchTargets::Target target : feedback.targets) {
       pools_[target].entries.push_back(&entry);
     }
   }
@@ -39,8 +40,8 @@ Corpus::Pool& Corpus::pick_pool(Random& random) {
                            : draw < 85 ? Closeness::changed_function
                                        : Closeness::far;
   std::vector<Pool*> fitting;
-  for (Aim::Target target = 0; target < aim_.size(); ++target) {
-    if (aim_.closeness(target) == wanted && !pools_[target].entries.empty()) {
+  for (PatchTargets::Target target = 0; target < patch_.size(); ++target) {
+    if (patch_.closeness(target) == wanted && !pools_[target].entries.empty()) {
       fitting.push_back(&pools_[target]);
     }
   }
@@ -54,8 +55,8 @@ Corpus::Pool& Corpus::pick_pool(Random& random) {
 
 const Corpus::Entry& Corpus::pick(Random& random) {
   const auto burden = [](const Entry* entry) {
-    const Sketch& sketch = entry->sketch;
-    return (entry->picks + 2) * entry->effort * (4 + sketch.steps.size() + sketch.events.size());
+    const TestCase& test = entry->test;
+    return (entry->picks + 2) * entry->effort * (4 + test.steps.size() + test.events.size());
   };
   Pool& pool = pick_pool(random);
   Entry* best = random.among(pool.entries);

@@ -4,27 +4,27 @@
 #include <deque>
 #include <vector>
 
-#include "harness/search/hunt/footprint.h"
+#include "harness/search/hunt/feedback.h"
 
 namespace pmusim::hunt {
 
-// The passing sketches that did something new, and so are worth changing.
+// The passing test cases that did something new, and so are worth changing.
 class Corpus {
  public:
   struct Entry {
-    Sketch sketch;
-    std::vector<Footprint::StepFacts> steps;
+    TestCase test;
+    std::vector<Feedback::StepFacts> steps;
     std::uint64_t effort = 0;
     std::uint64_t picks = 0;
   };
 
-  explicit Corpus(const Aim& aim);
+  explicit Corpus(const PatchTargets& patch);
 
   bool empty() const { return entries_.empty(); }
-  // Keeps the sketch if its run had a new feature. Among the runs that reach a target, a feature is
-  // new again, so that the changed code meets all that the rest of the driver does.
-  void offer(const Sketch& sketch, const Footprint& footprint, std::uint64_t effort);
-  // Mostly one that reaches a target; and rather a cheap one, or one that has had few turns.
+  // Keeps the test case if its run had a new feature. Among the runs that reach a target, a feature
+  // is new again, so that the changed code meets all that the rest of the driver does.
+  void offer(const TestCase& test, const Feedback& feedback, std::uint64_t effort);
+  // Prefers entries that reach a target, that are cheap, or that have seldom been picked.
   const Entry& pick(Random& random);
 
  private:
@@ -35,7 +35,7 @@ class Corpus {
 
   Pool& pick_pool(Random& random);
 
-  const Aim& aim_;
+  const PatchTargets& patch_;
   std::deque<Entry> entries_;
   std::vector<Pool> pools_;  // one for each target, and then one of all entries
   std::vector<bool> seen_;

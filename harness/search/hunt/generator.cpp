@@ -4,186 +4,186 @@
 #include <array>
 #include <utility>
 
-#include "harness/search/hunt/event_inventor.h"
-#include "harness/search/hunt/mend.h"
-#include "harness/search/hunt/step_inventor.h"
+#include "harness/search/hunt/event_generator.h"
+#include "harness/search/hunt/make_valid.h"
+#include "harness/search/hunt/step_generator.h"
 
 namespace pmusim::hunt {
 namespace {
 
 // A crowd needs more counters than any processor has.
-std::size_t most_events(const Sketch& sketch) {
-  return sketch.has(Trait::crowd) ? 16 : 5;
+std::size_t most_events(const TestCase& test) {
+  return test.has(Trait::crowd) ? 16 : 5;
 }
 
 }  // namespace
 
-void Generator::draw_cpus(Sketch& sketch) {
-  const unsigned cpus = sketch.has(Trait::cpus) ? random_.one_of({2U, 2U, 3U, 3U, kMostCpus}) : 1;
-  sketch.core_types.assign(std::min(cpus, palette_.profile.max_cpus), 0);
-  for (unsigned& type : sketch.core_types) {
-    const bool may_differ = sketch.has(Trait::auto_reload) || random_.chance(30);
-    type = may_differ ? random_.below(palette_.cores.size()) : 0;
+void Generator::draw_cpus(TestCase& test) {
+  const unsigned cpus = test.has(Trait::cpus) ? random_.one_of({2U, 2U, 3U, 3U, kMostCpus}) : 1;
+  test.core_types.assign(std::min(cpus, catalog_.profile.max_cpus), 0);
+  for (unsigned& type : test.core_types) {
+    const bool may_differ = test.has(Trait::auto_reload) || random_.chance(30);
+    type = may_differ ? random_.below(catalog_.cores.size()) : 0;
   }
 }
 
-void Generator::draw_tasks(Sketch& sketch) {
-  sketch.tasks = sketch.has(Trait::tasks) ? random_.one_of({2, 2, 2, 3}) : 1;
+void Generator::draw_tasks(TestCase& test) {
+  test.tasks = test.has(Trait::tasks) ? random_.one_of({2, 2, 2, 3}) : 1;
 }
 
-void Generator::draw_sample_rate(Sketch& sketch) {
-  sketch.max_sample_rate = sketch.has(Trait::throttling) ? random_.one_of({1000, 2000, 5000}) : 0;
+void Generator::draw_sample_rate(TestCase& test) {
+  test.max_sample_rate = test.has(Trait::throttling) ? random_.one_of({1000, 2000, 5000}) : 0;
 }
 
-void Generator::draw_hardware(Sketch& sketch) {
+void Generator::draw_hardware(TestCase& test) {
   // Under the 50 microseconds for which AMD's driver waits for an NMI.
   constexpr unsigned kDelayBits = 17;
-  sketch.hardware.clear();
-  for (const model::Choice* delay : palette_.delays) {
-    if (sketch.has(Trait::delays) && (delay == palette_.delays.front() || random_.chance(40))) {
-      sketch.hardware[delay->name] = std::to_string(random_.magnitude(kDelayBits));
+  test.hardware.clear();
+  for (const model::Choice* delay : catalog_.delays) {
+    if (test.has(Trait::delays) && (delay == catalog_.delays.front() || random_.chance(40))) {
+      test.hardware[delay->name] = std::to_string(random_.magnitude(kDelayBits));
     }
   }
-  for (auto left = sketch.has(Trait::choices) ? random_.between(1, 3) : 0; left > 0; --left) {
-    const model::Choice& choice = *random_.among(palette_.choices);
+  for (auto left = test.has(Trait::choices) ? random_.between(1, 3) : 0; left > 0; --left) {
+    const model::Choice& choice = *random_.among(catalog_.choices);
     const std::uint64_t other = choice.get({}) + random_.between(1, choice.words.size() - 1);
-    sketch.hardware[choice.name] = choice.words[other % choice.words.size()];
+    test.hardware[choice.name] = choice.words[other % choice.words.size()];
   }
 }
 
-Sketch Generator::invent() {
-  Sketch sketch{.traits = Traits::draw(random_)};
-  draw_cpus(sketch);
-  draw_tasks(sketch);
-  draw_sample_rate(sketch);
-  draw_hardware(sketch);
+TestCase Generator::invent() {
+  TestCase test{.traits = Traits::draw(random_)};
+  draw_cpus(test);
+  draw_tasks(test);
+  draw_sample_rate(test);
+  draw_hardware(test);
   const std::size_t events =
-      sketch.has(Trait::crowd) ? random_.between(5, 16) : random_.one_of({1, 2, 2, 2, 3, 3, 4});
-  for (std::size_t tries = 0; tries < events || sketch.events.empty(); ++tries) {
-    add_event(sketch);
-    mend(sketch, palette_);
+      test.has(Trait::crowd) ? random_.between(5, 16) : random_.one_of({1, 2, 2, 2, 3, 3, 4});
+  for (std::size_t tries = 0; tries < events || test.events.empty(); ++tries) {
+    add_event(test);
+    make_valid(test, catalog_);
   }
   for (auto left = random_.between(2, 10); left > 0; --left) {
-    insert_step(sketch, sketch.steps.size());
+    insert_step(test, test.steps.size());
   }
-  mend(sketch, palette_);
-  return sketch;
+  make_valid(test, catalog_);
+  return test;
 }
 
-void Generator::add_trait(Sketch& sketch) {
+void Generator::add_trait(TestCase& test) {
   const auto trait = static_cast<Trait>(random_.below(kTraitCount));
-  sketch.traits.add(trait);
-  if (sketch.cpus() == 1 && sketch.has(Trait::cpus)) {
-    draw_cpus(sketch);
+  test.traits.add(trait);
+  if (test.cpus() == 1 && test.has(Trait::cpus)) {
+    draw_cpus(test);
   }
   if (trait == Trait::tasks) {
-    draw_tasks(sketch);
+    draw_tasks(test);
   } else if (trait == Trait::throttling) {
-    draw_sample_rate(sketch);
+    draw_sample_rate(test);
   } else if (trait == Trait::delays || trait == Trait::choices) {
-    draw_hardware(sketch);
+    draw_hardware(test);
   }
-  mend(sketch, palette_);
-  (this->*(trait < Trait::cpus ? &Generator::change_event : &Generator::add_step))(sketch);
+  make_valid(test, catalog_);
+  (this->*(trait < Trait::cpus ? &Generator::change_event : &Generator::add_step))(test);
 }
 
-void Generator::add_event(Sketch& sketch) {
-  if (sketch.events.size() < most_events(sketch)) {
-    sketch.events.push_back(EventInventor(sketch, palette_, random_).invent());
-  }
-}
-
-void Generator::remove_event(Sketch& sketch) {
-  if (sketch.events.size() > 1) {
-    sketch.events.erase(sketch.events.begin() + random_.below(sketch.events.size()));
+void Generator::add_event(TestCase& test) {
+  if (test.events.size() < most_events(test)) {
+    test.events.push_back(EventGenerator(test, catalog_, random_).invent());
   }
 }
 
-void Generator::change_event(Sketch& sketch) {
-  if (!sketch.events.empty()) {
-    EventInventor(sketch, palette_, random_).redraw_an_aspect(random_.among(sketch.events));
+void Generator::remove_event(TestCase& test) {
+  if (test.events.size() > 1) {
+    test.events.erase(test.events.begin() + random_.below(test.events.size()));
   }
 }
 
-void Generator::insert_step(Sketch& sketch, std::size_t position) {
-  if (auto step = StepInventor(sketch, palette_, random_).invent({sketch, palette_, position})) {
-    sketch.steps.insert(sketch.steps.begin() + position, std::move(*step));
+void Generator::change_event(TestCase& test) {
+  if (!test.events.empty()) {
+    EventGenerator(test, catalog_, random_).redraw_an_aspect(random_.among(test.events));
   }
 }
 
-void Generator::add_step(Sketch& sketch) {
-  insert_step(sketch, random_.below(sketch.steps.size() + 1));
+void Generator::insert_step(TestCase& test, std::size_t position) {
+  if (auto step = StepGenerator(test, catalog_, random_).invent({test, catalog_, position})) {
+    test.steps.insert(test.steps.begin() + position, std::move(*step));
+  }
+}
+
+void Generator::add_step(TestCase& test) {
+  insert_step(test, random_.below(test.steps.size() + 1));
 }
 
 // Damage often shows only in what follows it.
-void Generator::append_steps(Sketch& sketch) {
+void Generator::append_steps(TestCase& test) {
   for (auto left = random_.between(1, 3); left > 0; --left) {
-    insert_step(sketch, sketch.steps.size());
+    insert_step(test, test.steps.size());
   }
 }
 
-void Generator::remove_step(Sketch& sketch) {
-  if (sketch.steps.size() > 1) {
-    sketch.steps.erase(sketch.steps.begin() + random_.below(sketch.steps.size()));
+void Generator::remove_step(TestCase& test) {
+  if (test.steps.size() > 1) {
+    test.steps.erase(test.steps.begin() + random_.below(test.steps.size()));
   }
 }
 
-void Generator::change_step(Sketch& sketch) {
-  if (sketch.steps.empty()) {
+void Generator::change_step(TestCase& test) {
+  if (test.steps.empty()) {
     return;
   }
-  const std::size_t position = random_.below(sketch.steps.size());
-  SketchStep& old = sketch.steps[position];
+  const std::size_t position = random_.below(test.steps.size());
+  TestStep& old = test.steps[position];
   if (auto step =
-          StepInventor(sketch, palette_, random_).invent({sketch, palette_, position}, old.verb)) {
+          StepGenerator(test, catalog_, random_).invent({test, catalog_, position}, old.verb)) {
     old = std::move(*step);
   }
 }
 
-// Or copies it.
-void Generator::move_step(Sketch& sketch) {
-  if (sketch.steps.empty()) {
+// Moves a step, or copies it.
+void Generator::move_step(TestCase& test) {
+  if (test.steps.empty()) {
     return;
   }
-  const auto from = sketch.steps.begin() + random_.below(sketch.steps.size());
-  const SketchStep step = *from;
+  const auto from = test.steps.begin() + random_.below(test.steps.size());
+  const TestStep step = *from;
   if (random_.chance(50)) {
-    sketch.steps.erase(from);
+    test.steps.erase(from);
   }
-  sketch.steps.insert(sketch.steps.begin() + random_.below(sketch.steps.size() + 1), step);
+  test.steps.insert(test.steps.begin() + random_.below(test.steps.size() + 1), step);
 }
 
 // Takes in the donor's events under new names, and weaves its steps in, each list in its order.
-void Generator::splice(Sketch& sketch, Sketch donor) {
-  sketch.traits.add(donor.traits);
-  sketch.tasks = std::max(sketch.tasks, donor.tasks);
-  sketch.core_types = donor.cpus() > sketch.cpus() ? donor.core_types : sketch.core_types;
-  sketch.max_sample_rate = std::max(sketch.max_sample_rate, donor.max_sample_rate);
+void Generator::splice(TestCase& test, TestCase donor) {
+  test.traits.add(donor.traits);
+  test.tasks = std::max(test.tasks, donor.tasks);
+  test.core_types = donor.cpus() > test.cpus() ? donor.core_types : test.core_types;
+  test.max_sample_rate = std::max(test.max_sample_rate, donor.max_sample_rate);
   std::map<Letter, Letter> renamed;
-  for (SketchEvent& event : donor.events) {
-    const bool is_new = sketch.events.size() < most_events(sketch) && random_.chance(70);
-    const Letter name = is_new ? sketch.unused_letter() : random_.among(sketch.events).name;
+  for (TestEvent& event : donor.events) {
+    const bool is_new = test.events.size() < most_events(test) && random_.chance(70);
+    const Letter name = is_new ? test.unused_letter() : random_.among(test.events).name;
     renamed[std::exchange(event.name, name)] = name;
     event.leader = event.leader ? std::optional(renamed[*event.leader]) : std::nullopt;
     if (is_new) {
-      sketch.events.push_back(event);
+      test.events.push_back(event);
     }
   }
-  for_each_step(donor.steps, [&](SketchStep& step) {
+  for_each_step(donor.steps, [&](TestStep& step) {
     step.event = renamed[step.event];
     for (const auto& [event, rate] : std::exchange(step.rates, {})) {
       step.rates[renamed[event]] = rate;
     }
   });
   std::size_t position = 0;
-  for (SketchStep& step : donor.steps) {
-    position = std::min(position + random_.below(3), sketch.steps.size());
-    sketch.steps.insert(sketch.steps.begin() + position++, std::move(step));
+  for (TestStep& step : donor.steps) {
+    position = std::min(position + random_.below(3), test.steps.size());
+    test.steps.insert(test.steps.begin() + position++, std::move(step));
   }
 }
 
-Sketch Generator::mutate(Sketch sketch, const Sketch& donor) {
-  using Change = void (Generator::*)(Sketch&);
+TestCase Generator::mutate(TestCase test, const TestCase& donor) {
+  using Change = void (Generator::*)(TestCase&);
   constexpr auto kChanges = std::to_array<Change>(
       {&Generator::add_step, &Generator::append_steps, &Generator::remove_step,
        &Generator::change_step, &Generator::move_step, &Generator::add_event,
@@ -192,14 +192,14 @@ Sketch Generator::mutate(Sketch sketch, const Sketch& donor) {
   constexpr auto kWeights = std::to_array<std::uint64_t>({20, 12, 14, 8, 8, 6, 4, 16, 14, 4, 1, 1});
   static_assert(kChanges.size() == kWeights.size());
   if (random_.chance(10)) {
-    splice(sketch, donor);
-    mend(sketch, palette_);
+    splice(test, donor);
+    make_valid(test, catalog_);
   }
   for (auto left = random_.magnitude(3); left > 0; --left) {
-    (this->*kChanges[random_.weighted(kWeights)])(sketch);
-    mend(sketch, palette_);
+    (this->*kChanges[random_.weighted(kWeights)])(test);
+    make_valid(test, catalog_);
   }
-  return sketch.events.empty() ? invent() : sketch;
+  return test.events.empty() ? invent() : test;
 }
 
 }  // namespace pmusim::hunt

@@ -1,37 +1,37 @@
 #pragma once
 
-#include "harness/search/hunt/sketch.h"
+#include "harness/search/hunt/test_case.h"
 
 namespace pmusim::hunt {
 
-// Makes valid sketches, from nothing or from others.
+// Makes valid test cases, from nothing or from others.
 class Generator {
  public:
-  Generator(const Palette& palette, Random& random) : palette_(palette), random_(random) {}
+  Generator(const Catalog& catalog, Random& random) : catalog_(catalog), random_(random) {}
 
-  Sketch invent();
+  TestCase invent();
   // A few small changes, one of which may be to take in a part of `donor`.
-  Sketch mutate(Sketch sketch, const Sketch& donor);
+  TestCase mutate(TestCase test, const TestCase& donor);
 
  private:
-  void draw_cpus(Sketch& sketch);
-  void draw_tasks(Sketch& sketch);
-  void draw_sample_rate(Sketch& sketch);
-  void draw_hardware(Sketch& sketch);
+  void draw_cpus(TestCase& test);
+  void draw_tasks(TestCase& test);
+  void draw_sample_rate(TestCase& test);
+  void draw_hardware(TestCase& test);
 
-  void add_trait(Sketch& sketch);
-  void add_event(Sketch& sketch);
-  void remove_event(Sketch& sketch);
-  void change_event(Sketch& sketch);
-  void insert_step(Sketch& sketch, std::size_t position);
-  void add_step(Sketch& sketch);
-  void append_steps(Sketch& sketch);
-  void remove_step(Sketch& sketch);
-  void change_step(Sketch& sketch);
-  void move_step(Sketch& sketch);
-  void splice(Sketch& sketch, Sketch donor);
+  void add_trait(TestCase& test);
+  void add_event(TestCase& test);
+  void remove_event(TestCase& test);
+  void change_event(TestCase& test);
+  void insert_step(TestCase& test, std::size_t position);
+  void add_step(TestCase& test);
+  void append_steps(TestCase& test);
+  void remove_step(TestCase& test);
+  void change_step(TestCase& test);
+  void move_step(TestCase& test);
+  void splice(TestCase& test, TestCase donor);
 
-  const Palette& palette_;
+  const Catalog& catalog_;
   Random& random_;
 };
 

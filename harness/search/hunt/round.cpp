@@ -16,41 +16,42 @@ Round round_of(std::uint64_t number, std::optional<std::uint64_t> most_scenarios
   return {number, std::max(end, before) - before};
 }
 
-Grounds::Grounds(const Node& cpu, const DriverFiles& files, std::optional<DriverFiles> unpatched,
-                 causes::KnownFindings known)
-    : palette_(cpu, files.event_lists),
+RoundRunner::RoundRunner(const Node& cpu, const DriverFiles& files,
+                         std::optional<DriverFiles> unpatched, causes::KnownFindings known)
+    : catalog_(cpu, files.event_lists),
       driver_(std::make_unique<Driver>(files)),
-      aim_(*driver_),
+      patch_(*driver_),
       unpatched_(std::move(unpatched)),
       known_(std::move(known)) {}
 
-Haul Grounds::run(std::uint64_t seed, Round round, const std::function<bool(const Haul&)>& goes_on,
-                  const PhaseClock& clock) {
-  std::optional<Baseline> baseline;
+RoundResult RoundRunner::run(std::uint64_t seed, Round round,
+                             const std::function<bool(const RoundResult&)>& goes_on,
+                             const PhaseClock& clock) {
+  std::optional<BaseKernel> base;
   if (unpatched_) {
-    baseline.emplace(
+    base.emplace(
         *unpatched_, kMostCpus, [this] { driver_.reset(); }, clock);
   }
   model::Platform platform(kMostCpus);
-  const Stand stand{*driver_, platform, clock};
-  Haul haul;
-  if (!baseline) {
-    known_.study(*driver_, platform, [&] { return !goes_on(haul); });
+  const TimedTestbed testbed{{*driver_, platform}, clock};
+  RoundResult result;
+  if (!base) {
+    known_.study(testbed, [&] { return !goes_on(result); });
   }
   coverage::BlockRecorder recorder(*driver_);
   Random random(seed, round.number);
-  Tracker tracker(palette_, aim_, stand, recorder, random, haul);
-  Triage triage(stand, baseline ? &*baseline : nullptr, known_, haul);
-  while (haul.scenarios < round.scenarios && goes_on(haul)) {
-    for (const Failure& failure : tracker.try_next()) {
-      triage.take(failure, tracker.effort());
+  Fuzzer fuzzer(catalog_, patch_, testbed, recorder, random, result);
+  Triage triage(testbed, base ? &*base : nullptr, known_, result);
+  while (result.scenarios < round.scenarios && goes_on(result)) {
+    for (const Failure& failure : fuzzer.try_next()) {
+      triage.take(failure, fuzzer.effort());
     }
-    for (const UnmodelledRun& run : tracker.take_unmodelled()) {
+    for (const UnmodelledRun& run : fuzzer.take_unmodelled()) {
       triage.take(run);
     }
   }
-  haul.blocks = recorder.all_taken();
-  return haul;
+  result.blocks = recorder.all_taken();
+  return result;
 }
 
 }  // namespace pmusim::hunt

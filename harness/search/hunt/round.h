@@ -5,10 +5,10 @@
 #include <memory>
 #include <optional>
 
-#include "harness/search/hunt/aim.h"
-#include "harness/search/hunt/haul.h"
-#include "harness/search/hunt/palette.h"
+#include "harness/search/hunt/catalog.h"
+#include "harness/search/hunt/patch_targets.h"
 #include "harness/search/hunt/phase.h"
+#include "harness/search/hunt/round_result.h"
 #include "harness/search/triage/known_findings.h"
 
 namespace pmusim::hunt {
@@ -24,24 +24,24 @@ struct Round {
 // the hunt's `most_scenarios` has none.
 Round round_of(std::uint64_t number, std::optional<std::uint64_t> most_scenarios);
 
-// What all rounds of a hunt start from.
-class Grounds {
+// Holds what all rounds of a hunt start from, and runs one of them.
+class RoundRunner {
  public:
   // Throws InputError if `cpu` names no profile.
-  Grounds(const Node& cpu, const DriverFiles& files, std::optional<DriverFiles> unpatched,
-          causes::KnownFindings known);
+  RoundRunner(const Node& cpu, const DriverFiles& files, std::optional<DriverFiles> unpatched,
+              causes::KnownFindings known);
 
   // A process can run one round only. `goes_on` is asked after each scenario, and once it has
   // said no it must stay so.
-  Haul run(std::uint64_t seed, Round round, const std::function<bool(const Haul&)>& goes_on,
-           const PhaseClock& clock);
+  RoundResult run(std::uint64_t seed, Round round,
+                  const std::function<bool(const RoundResult&)>& goes_on, const PhaseClock& clock);
 
   Driver& driver() { return *driver_; }
 
  private:
-  Palette palette_;
+  Catalog catalog_;
   std::unique_ptr<Driver> driver_;
-  Aim aim_;
+  PatchTargets patch_;
   std::optional<DriverFiles> unpatched_;
   causes::KnownFindings known_;
 };

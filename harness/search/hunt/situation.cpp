@@ -11,32 +11,32 @@ constexpr std::uint64_t kKernelSampleRate = 100'000;
 constexpr std::uint64_t kMostCycles = 1U << 24;
 constexpr std::uint64_t kLowestQuickFrequency = 200;  // of an event that occurs in every cycle
 
-bool is_long_period(const SketchEvent& event, std::uint64_t rate) {
+bool is_long_period(const TestEvent& event, std::uint64_t rate) {
   return event.is_frequency ? rate < kLowestQuickFrequency : rate == 0 || rate > kMostCycles;
 }
 
-bool takes_long(const SketchStep& step, const std::set<Letter>& with_long_periods) {
+bool takes_long(const TestStep& step, const std::set<Letter>& with_long_periods) {
   if (step.verb == Verb::overflow || step.verb == Verb::assist || step.verb == Verb::fill_pebs) {
     return with_long_periods.contains(step.event);
   }
   return (step.verb == Verb::count || step.verb == Verb::run) && step.amount > kMostCycles;
 }
 
-Placement first_placement(const Sketch& sketch) {
+Placement first_placement(const TestCase& test) {
   Scenario shape;
-  shape.cpu_count = sketch.cpus();
-  shape.tasks.resize(sketch.tasks);
+  shape.cpu_count = test.cpus();
+  shape.tasks.resize(test.tasks);
   return Placement(shape);
 }
 
 }  // namespace
 
-Situation::Situation(const Sketch& sketch, const Palette& palette)
-    : sketch_(sketch),
-      palette_(palette),
-      placement_(first_placement(sketch)),
-      max_sample_rate_(sketch.max_sample_rate != 0 ? sketch.max_sample_rate : kKernelSampleRate) {
-  for (const SketchEvent& event : sketch.events) {
+Situation::Situation(const TestCase& test, const Catalog& catalog)
+    : test_(test),
+      catalog_(catalog),
+      placement_(first_placement(test)),
+      max_sample_rate_(test.max_sample_rate != 0 ? test.max_sample_rate : kKernelSampleRate) {
+  for (const TestEvent& event : test.events) {
     if (event.start != Event::Start::closed) {
       open(event, home_of(event));
     }
@@ -46,29 +46,29 @@ Situation::Situation(const Sketch& sketch, const Palette& palette)
   }
 }
 
-Situation::Situation(const Sketch& sketch, const Palette& palette, std::size_t steps_done)
-    : Situation(sketch, palette) {
-  const auto follow_all = [this](const std::vector<SketchStep>& steps) {
-    for (const SketchStep& step : steps) {
+Situation::Situation(const TestCase& test, const Catalog& catalog, std::size_t steps_done)
+    : Situation(test, catalog) {
+  const auto follow_all = [this](const std::vector<TestStep>& steps) {
+    for (const TestStep& step : steps) {
       follow(step);
     }
   };
-  for (const SketchStep& step : std::span(sketch.steps).first(steps_done)) {
+  for (const TestStep& step : std::span(test.steps).first(steps_done)) {
     follow(step);
     follow_all(step.steps);
-    for (const SketchInjection& injection : step.during) {
+    for (const TestInjection& injection : step.during) {
       follow_all(injection.steps);
     }
   }
 }
 
-unsigned Situation::home_of(const SketchEvent& event) const {
+unsigned Situation::home_of(const TestEvent& event) const {
   const unsigned cpu =
-      event.binding == SketchEvent::Binding::cpu ? event.cpu : placement_.last_cpu(event.task);
+      event.binding == TestEvent::Binding::cpu ? event.cpu : placement_.last_cpu(event.task);
   return placement_.is_online(cpu) ? cpu : placement_.lowest_online().value_or(0);
 }
 
-unsigned Situation::cpu_of(const SketchStep& step, std::optional<unsigned> stopped) const {
+unsigned Situation::cpu_of(const TestStep& step, std::optional<unsigned> stopped) const {
   if (step.verb == Verb::offline &&
       step.cpu.value_or(placement_.lowest_online().value_or(0)) == step.amount) {
     return placement_.lowest_online(step.amount).value_or(0);
@@ -77,20 +77,20 @@ unsigned Situation::cpu_of(const SketchStep& step, std::optional<unsigned> stopp
     return *step.cpu;
   }
   if (is_about_event(step.verb)) {
-    return home_of(*sketch_.find(step.event));
+    return home_of(*test_.find(step.event));
   }
   if (step.verb == Verb::switch_task && placement_.is_online(placement_.last_cpu(step.amount))) {
     return placement_.last_cpu(step.amount);
   }
   if (!step.rates.empty()) {
-    return home_of(*sketch_.find(step.rates.begin()->first));
+    return home_of(*test_.find(step.rates.begin()->first));
   }
   return stopped.value_or(placement_.lowest_online().value_or(0));
 }
 
 std::vector<unsigned> Situation::online_cpus() const {
   std::vector<unsigned> cpus;
-  for (unsigned cpu = 0; cpu < sketch_.cpus(); ++cpu) {
+  for (unsigned cpu = 0; cpu < test_.cpus(); ++cpu) {
     if (placement_.is_online(cpu)) {
       cpus.push_back(cpu);
     }
@@ -98,20 +98,20 @@ std::vector<unsigned> Situation::online_cpus() const {
   return cpus;
 }
 
-bool Situation::has_mapped(const SketchStep& step) const {
+bool Situation::has_mapped(const TestStep& step) const {
   const auto found = mapped_by_.find(step.event);
   return found != mapped_by_.end() && found->second.contains(placement_.task_on(cpu_of(step)));
 }
 
-bool Situation::may_open(const SketchEvent& event) const {
+bool Situation::may_open(const TestEvent& event) const {
   return !open_.contains(event.name) && (!event.leader || open_.contains(*event.leader)) &&
-         (event.binding == SketchEvent::Binding::task || placement_.is_online(event.cpu)) &&
+         (event.binding == TestEvent::Binding::task || placement_.is_online(event.cpu)) &&
          (!event.is_frequency || event.rate <= max_sample_rate_);
 }
 
 // The kernel redirects only an event that has no ring of its own, to one in the same place.
-bool Situation::may_redirect(const SketchEvent& event, Letter target) const {
-  const SketchEvent* other = sketch_.find(target);
+bool Situation::may_redirect(const TestEvent& event, Letter target) const {
+  const TestEvent* other = test_.find(target);
   const bool fits = other != nullptr && other->is_sampling() && open_.contains(target) &&
                     other->binding == event.binding && other->cpu == event.cpu &&
                     other->task == event.task;
@@ -119,7 +119,7 @@ bool Situation::may_redirect(const SketchEvent& event, Letter target) const {
          (target == 0 || fits);
 }
 
-bool Situation::allows_for(const SketchStep& step, const SketchEvent& event) const {
+bool Situation::allows_for(const TestStep& step, const TestEvent& event) const {
   if (step.verb == Verb::count) {
     constexpr std::uint64_t kMostFaults = 300;
     constexpr std::uint64_t kMostUnpolled = std::uint64_t{1} << 32;
@@ -148,7 +148,7 @@ bool Situation::allows_for(const SketchStep& step, const SketchEvent& event) con
       // The documented loop is for an event's own CPU and task, and knows nothing of topdown
       // metrics.
       return has_mapped(step) && cpu_of(step) == home_of(event) && event.is(Source::Kind::core) &&
-             (event.binding == SketchEvent::Binding::cpu ||
+             (event.binding == TestEvent::Binding::cpu ||
               placement_.task_on(cpu_of(step)) == event.task);
     case Verb::drain:
       return event.pages != 0;
@@ -160,20 +160,20 @@ bool Situation::allows_for(const SketchStep& step, const SketchEvent& event) con
 // AMD's driver waits 50 microseconds for an overflow's NMI whenever it
 // stops a counter, and no driver can be blamed for an NMI that comes after its events or its CPU
 // are gone.
-bool Situation::allows_while_held(const SketchStep& step) const {
-  if (palette_.profile.vendor == model::Vendor::amd) {
+bool Situation::allows_while_held(const TestStep& step) const {
+  if (catalog_.profile.vendor == model::Vendor::amd) {
     return step.verb <= Verb::read || step.verb == Verb::deliver || step.verb == Verb::other_nmi;
   }
   return step.verb != Verb::offline;
 }
 
-bool Situation::allows(const SketchStep& step, std::optional<unsigned> stopped) const {
+bool Situation::allows(const TestStep& step, std::optional<unsigned> stopped) const {
   const auto is_online = [&](std::uint64_t cpu) {
-    return cpu < sketch_.cpus() && placement_.is_online(cpu);
+    return cpu < test_.cpus() && placement_.is_online(cpu);
   };
-  const SketchEvent* event = sketch_.find(step.event);
+  const TestEvent* event = test_.find(step.event);
   if ((step.cpu && !is_online(*step.cpu)) || (is_about_event(step.verb) && event == nullptr) ||
-      (step.verb == Verb::switch_task && step.amount >= sketch_.tasks) ||
+      (step.verb == Verb::switch_task && step.amount >= test_.tasks) ||
       (!holding_.empty() && !allows_while_held(step))) {
     return false;
   }
@@ -190,7 +190,7 @@ bool Situation::allows(const SketchStep& step, std::optional<unsigned> stopped) 
     case Verb::offline:
       return is_online(step.amount) && online_cpus().size() > 1 && step.amount != stopped;
     case Verb::online:
-      return step.amount < sketch_.cpus() && !is_online(step.amount);
+      return step.amount < test_.cpus() && !is_online(step.amount);
     case Verb::hold:
     case Verb::deliver:
       return holding_.contains(cpu) == (step.verb == Verb::deliver);
@@ -199,7 +199,7 @@ bool Situation::allows(const SketchStep& step, std::optional<unsigned> stopped) 
   }
 }
 
-void Situation::open(const SketchEvent& event, unsigned cpu) {
+void Situation::open(const TestEvent& event, unsigned cpu) {
   open_.insert(event.name);
   enabled_.insert(event.name);
   if (is_long_period(event, event.rate)) {
@@ -217,11 +217,11 @@ void Situation::switch_to(unsigned cpu, unsigned task) {
   placement_.begin_switch(cpu, task);
 }
 
-void Situation::follow(const SketchStep& step) {
+void Situation::follow(const TestStep& step) {
   const unsigned cpu = cpu_of(step);
   switch (step.verb) {
     case Verb::open:
-      return open(*sketch_.find(step.event), cpu);
+      return open(*test_.find(step.event), cpu);
     case Verb::close:
       open_.erase(step.event);
       mapped_by_.erase(step.event);
@@ -234,7 +234,7 @@ void Situation::follow(const SketchStep& step) {
       enabled_.insert(step.event);
       break;
     case Verb::period:
-      if (is_long_period(*sketch_.find(step.event), step.amount)) {
+      if (is_long_period(*test_.find(step.event), step.amount)) {
         with_long_periods_.insert(step.event);
       }
       break;

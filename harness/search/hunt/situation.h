@@ -7,37 +7,37 @@
 #include <vector>
 
 #include "harness/machine/placement.h"
-#include "harness/search/hunt/sketch.h"
+#include "harness/search/hunt/test_case.h"
 
 namespace pmusim::hunt {
 
-// What is open, online and running after some steps of a sketch, and so which steps may follow.
+// What is open, online and running after some steps of a test case, and so which steps may follow.
 class Situation {
  public:
-  Situation(const Sketch& sketch, const Palette& palette);  // before the first step
-  Situation(const Sketch& sketch, const Palette& palette, std::size_t steps_done);
+  Situation(const TestCase& test, const Catalog& catalog);  // before the first step
+  Situation(const TestCase& test, const Catalog& catalog, std::size_t steps_done);
 
   // `stopped` is the CPU that stands at the anchor, for a step in `do`.
-  bool allows(const SketchStep& step, std::optional<unsigned> stopped = {}) const;
-  void follow(const SketchStep& step);  // but not the steps inside it
+  bool allows(const TestStep& step, std::optional<unsigned> stopped = {}) const;
+  void follow(const TestStep& step);  // but not the steps inside it
 
-  unsigned cpu_of(const SketchStep& step, std::optional<unsigned> stopped = {}) const;
+  unsigned cpu_of(const TestStep& step, std::optional<unsigned> stopped = {}) const;
   std::vector<unsigned> online_cpus() const;
   bool is_enabled(Letter event) const { return enabled_.contains(event); }
-  bool has_mapped(const SketchStep& step) const;
+  bool has_mapped(const TestStep& step) const;
   std::uint64_t max_sample_rate() const { return max_sample_rate_; }
 
  private:
-  bool allows_for(const SketchStep& step, const SketchEvent& event) const;
-  bool allows_while_held(const SketchStep& step) const;
-  bool may_open(const SketchEvent& event) const;
-  bool may_redirect(const SketchEvent& event, Letter target) const;
-  unsigned home_of(const SketchEvent& event) const;
-  void open(const SketchEvent& event, unsigned cpu);
+  bool allows_for(const TestStep& step, const TestEvent& event) const;
+  bool allows_while_held(const TestStep& step) const;
+  bool may_open(const TestEvent& event) const;
+  bool may_redirect(const TestEvent& event, Letter target) const;
+  unsigned home_of(const TestEvent& event) const;
+  void open(const TestEvent& event, unsigned cpu);
   void switch_to(unsigned cpu, unsigned task);
 
-  const Sketch& sketch_;
-  const Palette& palette_;
+  const TestCase& test_;
+  const Catalog& catalog_;
   Placement placement_;
   std::set<Letter> open_;
   std::set<Letter> enabled_;

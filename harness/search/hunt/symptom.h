@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "harness/oracle/checks/violation.h"
-#include "harness/search/hunt/footprint.h"
+#include "harness/search/hunt/feedback.h"
 
 namespace pmusim::hunt {
 

@@ -1,1 +1,2 @@
-pmusim_library(shards PUBLIC pmusim_explore)
+pmusim_library(shards PUBLIC pmusim_results)
+pmusim_tests(shards LIBRARIES pmusim_shards pmusim_explore)

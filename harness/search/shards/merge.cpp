@@ -2,48 +2,42 @@
 
 #include <fmt/format.h>
 
-#include <boost/json.hpp>
+#include <algorithm>
+#include <functional>
 #include <map>
+#include <tuple>
 #include <utility>
 
-#include "harness/run/schedules/shard.h"
 #include "harness/search/coverage/coverage.h"
-#include "harness/search/explore/summary.h"
-#include "harness/search/shards/hunt_doubt.h"
+#include "harness/search/results/fresh_file.h"
+#include "harness/search/results/hunt_result.h"
+#include "harness/search/results/summary.h"
 #include "harness/support/files.h"
 #include "harness/support/strings.h"
 
 namespace pmusim {
 namespace {
 
-using boost::json::array;
-using boost::json::object;
-using boost::json::value;
-
-struct ShardResult {
+struct StoredShard {
   Place place;
-  object json;
+  SearchResult result;
+  bool is_finished = false;
+  std::optional<std::string> why_inconclusive;
 
-  // A hunt has no end of its own, so it has done its part unless something stopped it.
-  bool is_finished() const {
-    return json.at("search") == "hunt" ? !json.at("interrupted").as_bool()
-                                       : json.at("complete").as_bool();
-  }
   // Of two results for one shard, as after a restart, the greater counts.
-  auto worth() const {
-    return std::tuple(json.at("verdict") == "fail", is_finished(),
-                      json.at("schedules").to_number<std::uint64_t>());
+  auto rank() const {
+    return std::tuple(result.verdict == Verdict::fail, is_finished, result.schedules);
   }
 };
 
 struct ShardSet {
   unsigned count = 0;
-  std::map<unsigned, ShardResult> by_index;
+  std::map<unsigned, StoredShard> by_index;
 };
 
-// JSON that is not what it claims to be makes Boost throw.
+// Gives an error its place. Boost throws for JSON that is not what it claims to be.
 template <typename Work>
-void blaming(const Place& place, Work work) {
+void with_place(const Place& place, Work work) {
   try {
     work();
   } catch (const InputError& error) {
@@ -53,23 +47,63 @@ void blaming(const Place& place, Work work) {
   }
 }
 
-// Sums the counts of entries that have the same `key`, and appends the others.
-void unite_by(std::string_view key, array& sum, const array& more,
-              std::initializer_list<std::string_view> counts) {
+// The first release left out two keys. It did not ask the unpatched kernel about what is not
+// modelled, so under a patch all such runs count against the hunt.
+HuntTotals stored_totals(boost::json::object json) {
+  json.emplace("unverified", boost::json::array());
+  const bool is_old = json.emplace("not_modelled", boost::json::object()).second;
+  auto totals = from_json<HuntTotals>(json);
+  if (is_old && !json.at("patches").as_array().empty()) {
+    totals.not_modelled = totals.inconclusive;
+    std::erase_if(totals.not_modelled,
+                  [](const auto& entry) { return !entry.first.starts_with(kNotModelled); });
+  }
+  return totals;
+}
+
+StoredShard read_shard(const Place& place, const boost::json::value& json) {
+  if (json.at("format") != kSearchResultFormat) {
+    throw InputError("this result needs a newer pmusim");
+  }
+  StoredShard shard{place, from_json<SearchResult>(json)};
+  const bool is_hunt = shard.result.search == "hunt";
+  // A hunt has no end of its own, so it has done its part unless something stopped it.
+  shard.is_finished = is_hunt ? !json.at("interrupted").as_bool() : shard.result.complete;
+  if (shard.result.verdict == Verdict::inconclusive) {
+    shard.why_inconclusive = shard.result.reason.value_or("");
+  } else if (is_hunt && shard.result.verdict == Verdict::pass) {
+    // The first release passed hunts that their own counts speak against.
+    shard.why_inconclusive = stored_totals(json.as_object()).why_inconclusive();
+  }
+  return shard;
+}
+
+// Adds each item to the one that has the same key, or else appends it.
+template <typename Item, typename Key, typename Add>
+void unite(std::vector<Item>& sum, const std::vector<Item>& more, Key key, Add add) {
   std::map<std::string, std::size_t> indexes;
   for (std::size_t index = 0; index < sum.size(); ++index) {
-    indexes[sum[index].at(key).as_string().c_str()] = index;
+    indexes[std::invoke(key, sum[index])] = index;
   }
-  for (const value& entry : more) {
-    const auto known = indexes.find(entry.at(key).as_string().c_str());
-    if (known == indexes.end()) {
-      sum.push_back(entry);
-      continue;
+  for (const Item& item : more) {
+    if (const auto known = indexes.find(std::invoke(key, item)); known != indexes.end()) {
+      add(sum[known->second], item);
+    } else {
+      sum.push_back(item);
     }
-    for (const std::string_view count : counts) {
-      value& total = sum[known->second].at(count);
-      total = total.to_number<std::uint64_t>() + entry.at(count).to_number<std::uint64_t>();
-    }
+  }
+}
+
+constexpr auto kKeepFirst = [](const auto& /*kept*/, const auto& /*other*/) {};
+
+template <typename Value>
+Value& made_present(Omittable<Value>& member) {
+  return member ? *member : member.emplace();
+}
+
+void add_count(Omittable<std::uint64_t>& sum, const Omittable<std::uint64_t>& more) {
+  if (more) {
+    made_present(sum) += *more;
   }
 }
 
@@ -84,56 +118,60 @@ class Merger {
     for (const std::string_view line : split(text, '\n')) {
       const Place place{file.string(), ++number};
       boost::json::error_code error;
-      const value json = boost::json::parse(line, error);
+      const boost::json::value json = boost::json::parse(line, error);
       if (error == boost::json::error::incomplete && line.starts_with('{')) {
         problems_.push_back(fmt::format("{} is cut short", file.string()));
       } else if (!trimmed(line).empty()) {
-        blaming(place, [&] { file_away({place, json.as_object()}); });
+        with_place(place, [&] { keep(place, json); });
       }
     }
   }
 
-  object merged() {
+  SearchResult merged() {
+    sum_.notes.emplace();
     for (const auto& [identity, shards] : searches_) {
       note_gaps(shards);
       for (const auto& [index, shard] : shards.by_index) {
-        blaming(shard.place, [this, &json = shard.json] { add(json); });
+        with_place(shard.place, [this, &result = shard.result] { add(result); });
       }
     }
-    const bool is_whole = !searches_.empty() && lost_.empty() && unfinished_.empty() &&
-                          // Each file of a hunt may be a search of its own.
-                          (problems_.empty() || sum_["search"] == "explore");
+    const bool is_explore = sum_.search == "explore";
+    // Each file of a hunt may be a search of its own, so none may be missing.
+    const bool is_whole = !searches_.empty() && shards_.lost.empty() &&
+                          shards_.unfinished.empty() && (problems_.empty() || is_explore);
     if (is_whole && !has_failed_ && !is_in_doubt_) {
       doubt_idle_injections();
     }
-    sum_["verdict"] = has_failed_ ? "fail" : is_whole && !is_in_doubt_ ? "pass" : "inconclusive";
-    sum_["complete"] = is_whole && sum_["search"] == "explore";
-    sum_["ending"] = is_whole ? "exhausted" : lost_.empty() ? "shards unfinished" : "shards lost";
-    sum_["shards"] = {{"merged", merged_count_}, {"lost", lost_}, {"unfinished", unfinished_}};
+    sum_.verdict = has_failed_                 ? Verdict::fail
+                   : is_whole && !is_in_doubt_ ? Verdict::pass
+                                               : Verdict::inconclusive;
+    sum_.complete = is_whole && is_explore;
+    sum_.ending = is_whole               ? "exhausted"
+                  : shards_.lost.empty() ? "shards unfinished"
+                                         : "shards lost";
+    sum_.shards = shards_;
     if (!problems_.empty()) {
-      sum_["reason"] = fmt::format("{}", fmt::join(problems_, "; "));
+      sum_.reason = fmt::format("{}", fmt::join(problems_, "; "));
     }
     return sum_;
   }
 
  private:
-  void file_away(ShardResult result) {
-    const object& json = result.json;
-    if (json.contains("verdict") && json.at("verdict") == "skip") {
-      problems_.push_back(fmt::format("{} was skipped: {}", result.place.file,
-                                      json.at("reason").as_string().c_str()));
+  void keep(const Place& place, const boost::json::value& json) {
+    if (json.as_object().contains("verdict") && json.at("verdict") == "skip") {
+      problems_.push_back(
+          fmt::format("{} was skipped: {}", place.file, json.at("reason").as_string().c_str()));
       return;
     }
-    if (json.at("format") != kSearchResultFormat) {
-      throw InputError("this result needs a newer pmusim");
-    }
-    const std::string identity = json.at("identity").as_string().c_str();
-    const Shard shard = parse_shard({fmt::format("{}/{}", json.at("shard").at("index").as_int64(),
-                                                 json.at("shard").at("count").as_int64())});
+    StoredShard stored = read_shard(place, json);
+    const SearchResult& result = stored.result;
+    const std::string identity = result.identity.value();
+    const Shard shard =
+        parse_shard({fmt::format("{}/{}", result.shard.value().index, result.shard.value().count)});
     if (searches_.empty()) {
-      describe_like(json);
-    } else if (json.at("search") != sum_["search"] ||
-               (json.at("search") == "explore" && !searches_.contains(identity))) {
+      describe_like(result);
+    } else if (result.search != sum_.search ||
+               (result.search == "explore" && !searches_.contains(identity))) {
       throw InputError("this is a result of another search than the files before it");
     }
     ShardSet& shards = searches_[identity];
@@ -141,29 +179,34 @@ class Merger {
       throw InputError("the files before this one split the search into another number of shards");
     }
     const auto known = shards.by_index.find(shard.index);
-    if (known == shards.by_index.end() || known->second.worth() < result.worth()) {
-      shards.by_index[shard.index] = std::move(result);
+    if (known == shards.by_index.end() || known->second.rank() < stored.rank()) {
+      shards.by_index[shard.index] = std::move(stored);
     }
   }
 
-  void describe_like(const object& json) {
-    for (const char* key :
-         {"search", "file", "driver", "kernel", "patches", "bounds", "estimate"}) {
-      if (json.contains(key)) {
-        sum_[key] = json.at(key);
-      }
-    }
+  void describe_like(const SearchResult& first) {
+    sum_.search = first.search;
+    sum_.file = first.file;
+    sum_.driver = first.driver;
+    sum_.kernel = first.kernel;
+    sum_.patches = first.patches;
+    sum_.bounds = first.bounds;
+    sum_.estimate = first.estimate;
   }
 
   void note_gaps(const ShardSet& shards) {
     std::vector<unsigned> lost;
     for (unsigned index = 1; index <= shards.count; ++index) {
-      const auto shard = shards.by_index.find(index);
-      if (shard == shards.by_index.end()) {
+      const auto found = shards.by_index.find(index);
+      if (found == shards.by_index.end()) {
         lost.push_back(index);
-        lost_.emplace_back(index);
-      } else {
-        blaming(shard->second.place, [&] { note_ending(index, shard->second); });
+        shards_.lost.push_back(index);
+      } else if (!found->second.is_finished) {
+        shards_.unfinished.push_back(index);
+        problems_.push_back(fmt::format("shard {} did not finish", index));
+      } else if (const std::optional<std::string>& reason = found->second.why_inconclusive) {
+        is_in_doubt_ = true;
+        problems_.push_back(fmt::format("shard {} is inconclusive: {}", index, *reason));
       }
     }
     if (!lost.empty()) {
@@ -172,35 +215,15 @@ class Merger {
     }
   }
 
-  void note_ending(unsigned index, const ShardResult& shard) {
-    const value& verdict = shard.json.at("verdict");
-    has_failed_ = has_failed_ || verdict == "fail";
-    if (!shard.is_finished()) {
-      unfinished_.emplace_back(index);
-      problems_.push_back(fmt::format("shard {} did not finish", index));
-    } else if (verdict != "pass" && verdict != "fail") {
-      is_in_doubt_ = true;
-      const value* reason = shard.json.if_contains("reason");
-      problems_.push_back(fmt::format("shard {} is inconclusive: {}", index,
-                                      reason != nullptr ? reason->as_string().c_str() : ""));
-    } else if (verdict == "pass" && shard.json.at("search") == "hunt") {
-      // The first release passed hunts that its own counts speak against.
-      if (const std::optional<std::string> doubt = why_hunt_proves_nothing(shard.json)) {
-        is_in_doubt_ = true;
-        problems_.push_back(fmt::format("shard {} is inconclusive: {}", index, *doubt));
-      }
-    }
-  }
-
   void doubt_idle_injections() {
     std::string complaint;
     for (const auto& [key, own] : injections_) {
       complaint = complaint.empty() ? own : complaint;
     }
-    // Results of the first release show no more than that no schedule needed a run.
+    // Results of the first release show only whether any schedule needed a run.
     if (lacks_injections_) {
-      const bool is_all_idle = sum_.contains("idle_schedules") && sum_.at("schedules") != 0 &&
-                               sum_.at("idle_schedules") == sum_.at("schedules");
+      const bool is_all_idle =
+          sum_.schedules != 0 && sum_.idle_schedules.value_or(0) == sum_.schedules;
       complaint = is_all_idle ? "an injection did nothing at every point" : "";
     }
     if (!complaint.empty()) {
@@ -209,67 +232,57 @@ class Merger {
     }
   }
 
-  void add_note(std::string_view text) {
-    array& notes = sum_["notes"].as_array();
-    if (std::ranges::count(notes, value(text)) == 0) {
-      notes.emplace_back(text);
+  void add_exploration(const SearchResult& shard) {
+    for (const auto& notes : {bound_caveats(shard.bounds.value()), shard.notes.value()}) {
+      for (const std::string& note : notes) {
+        if (std::ranges::count(made_present(sum_.notes), note) == 0) {
+          made_present(sum_.notes).push_back(note);
+        }
+      }
     }
-  }
-
-  void add_exploration(const object& json) {
-    for (const std::string& caveat : bound_caveats(json.at("bounds"))) {
-      add_note(caveat);
-    }
-    for (const value& note : json.at("notes").as_array()) {
-      add_note(note.as_string());
-    }
-    if (!json.contains("injections")) {
-      lacks_injections_ = true;
-      return;
-    }
-    for (const auto& entry : json.at("injections").as_object()) {
-      const std::string complaint(entry.value().as_string());
-      std::string& known = injections_.try_emplace(entry.key(), complaint).first->second;
+    lacks_injections_ = lacks_injections_ || !shard.injections;
+    for (const auto& [key, complaint] : shard.injections.value_or(decltype(injections_)())) {
+      std::string& known = injections_.try_emplace(key, complaint).first->second;
       known = complaint.empty() ? "" : known;
     }
   }
 
-  void add(const object& json) {
-    ++merged_count_;
-    for (const char* key : {"schedules", "failing_schedules", "idle_schedules", "scenarios"}) {
-      if (json.contains(key)) {
-        sum_[key] = json.at(key).to_number<std::uint64_t>() +
-                    (sum_.contains(key) ? sum_[key].to_number<std::uint64_t>() : 0);
-      }
+  void add(const SearchResult& shard) {
+    ++shards_.merged;
+    has_failed_ = has_failed_ || shard.verdict == Verdict::fail;
+    sum_.schedules += shard.schedules;
+    sum_.seconds += shard.seconds;
+    add_count(sum_.scenarios, shard.scenarios);
+    add_count(sum_.failing_schedules, shard.failing_schedules);
+    add_count(sum_.idle_schedules, shard.idle_schedules);
+    sum_.coverage = coverage::unite_coverage(sum_.coverage, shard.coverage);
+    unite(sum_.findings, shard.findings, &Finding::cause,
+          [](Finding& sum, const Finding& more) { sum.times += more.times; });
+    unite(
+        sum_.violations, shard.violations,
+        [](const boost::json::object& each) { return from_json<std::string>(each.at("message")); },
+        kKeepFirst);
+    if (shard.search == "explore") {
+      add_exploration(shard);
     }
-    sum_["seconds"] = sum_["seconds"].to_number<double>() + json.at("seconds").to_number<double>();
-    sum_["coverage"] =
-        coverage::unite_coverage(sum_["coverage"].as_object(), json.at("coverage").as_object());
-    unite_by("cause", sum_["findings"].as_array(), json.at("findings").as_array(), {"times"});
-    unite_by("message", sum_["violations"].as_array(), json.at("violations").as_array(), {});
-    if (json.at("search") == "explore") {
-      add_exploration(json);
+    if (shard.unverified) {
+      unite(made_present(sum_.unverified), *shard.unverified, &ReportedFailure::scenario,
+            kKeepFirst);
     }
-    if (json.contains("unverified")) {
-      unite_by("scenario", sum_.emplace("unverified", array()).first->value().as_array(),
-               json.at("unverified").as_array(), {});
-    }
-    if (json.contains("variants")) {
-      unite_by("values", sum_.emplace("variants", array()).first->value().as_array(),
-               json.at("variants").as_array(), {"schedules", "failing_schedules"});
+    if (shard.variants) {
+      unite(made_present(sum_.variants), *shard.variants, &VariantResult::values,
+            [](VariantResult& sum, const VariantResult& more) {
+              sum.schedules += more.schedules;
+              sum.failing_schedules += more.failing_schedules;
+            });
     }
   }
 
   std::map<std::string, ShardSet> searches_;  // by identity
-  object sum_{{"search", nullptr},     {"format", kSearchResultFormat},
-              {"schedules", 0},        {"seconds", 0},
-              {"violations", array()}, {"findings", array()},
-              {"coverage", object()},  {"notes", array()}};
+  SearchResult sum_;
+  MergedShards shards_;
   std::map<std::string, std::string> injections_;  // as in Conclusion
   bool lacks_injections_ = false;
-  std::size_t merged_count_ = 0;
-  array lost_;
-  array unfinished_;
   std::vector<std::string> problems_;
   bool has_failed_ = false;
   bool is_in_doubt_ = false;
@@ -277,12 +290,30 @@ class Merger {
 
 }  // namespace
 
-object merge_shards(std::span<const std::filesystem::path> files) {
+SearchResult merge_shards(std::span<const std::filesystem::path> files) {
   Merger merger;
   for (const std::filesystem::path& file : files) {
     merger.read(file);
   }
   return merger.merged();
+}
+
+void write_failures(const SearchResult& merged, const std::filesystem::path& folder) {
+  const auto write = [&](std::string_view stem, const ReportedFailure& failure) {
+    std::filesystem::create_directories(folder);
+    write_fresh_file(
+        folder, [&](unsigned number) { return fmt::format("{}-{}.yaml", stem, number); },
+        failure.scenario);
+  };
+  for (const Finding& finding : merged.findings) {
+    if (finding.is_new()) {
+      write("failure", finding);
+    }
+  }
+  for (const ReportedFailure& failure :
+       merged.unverified.value_or(std::vector<ReportedFailure>())) {
+    write("unverified", failure);
+  }
 }
 
 }  // namespace pmusim

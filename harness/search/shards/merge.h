@@ -1,13 +1,17 @@
 #pragma once
 
-#include <boost/json/object.hpp>
 #include <filesystem>
 #include <span>
+
+#include "harness/search/results/search_result.h"
 
 namespace pmusim {
 
 // Unites the `--json` results of the shards of one `explore`, or of hunts on one image. A file that
 // is missing, empty or cut short is a lost shard. Throws InputError for anything else.
-boost::json::object merge_shards(std::span<const std::filesystem::path> files);
+SearchResult merge_shards(std::span<const std::filesystem::path> files);
+
+// Writes the scenario of each new or unverified failure. It replaces no file.
+void write_failures(const SearchResult& merged, const std::filesystem::path& folder);
 
 }  // namespace pmusim

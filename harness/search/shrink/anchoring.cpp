@@ -14,8 +14,8 @@ constexpr unsigned kWidestGap = 8;
 constexpr unsigned kMostTriesOfAKind = 6;
 
 // The failing points around the draft's own, nearest first on each side.
-std::vector<std::size_t> window_of(const Judge& judge, const Draft& draft, std::size_t anywhere,
-                                   Candidate& candidate, std::size_t points) {
+std::vector<std::size_t> window_of(const EditTester& tester, const Draft& draft,
+                                   std::size_t anywhere, Candidate& candidate, std::size_t points) {
   const std::uint64_t own = draft.schedule.points[anywhere];
   std::vector<std::size_t> window = {own};
   Schedule schedule = draft.schedule;
@@ -23,9 +23,9 @@ std::vector<std::size_t> window_of(const Judge& judge, const Draft& draft, std::
     std::uint64_t& point = schedule.points[anywhere] = own;
     for (unsigned gap = 0, distance = 0;
          gap < kWidestGap && distance < kFarthestNeighbour && (point += direction) < points;
-         distance += 1 + candidate.records() / kRecordsPerRun) {
+         distance += 1 + candidate.runner.watchdog().records() / kRecordsPerRun) {
       const bool fails =
-          judge.symptom().find_in(candidate.setup(), candidate.run(schedule)) != nullptr;
+          tester.symptom().find_in(candidate.runner.setup(), candidate.run(schedule)) != nullptr;
       gap = fails ? 0 : gap + 1;
       if (fails) {
         window.push_back(point);
@@ -35,21 +35,22 @@ std::vector<std::size_t> window_of(const Judge& judge, const Draft& draft, std::
   return window;
 }
 
-std::vector<AnchorProposal> proposals_for(Judge& judge, const Draft& draft, std::size_t anywhere) {
-  Candidate candidate(judge.bench(), draft.document, draft.records_allowed());
+std::vector<AnchorProposal> proposals_for(EditTester& tester, const Draft& draft,
+                                          std::size_t anywhere) {
+  Candidate candidate(tester.context(), draft.document, draft.records_allowed());
   const Route route = candidate.route_of(anywhere, draft.schedule, true);
   if (draft.schedule.points[anywhere] >= route.points.size()) {
     return {};
   }
   std::vector<std::size_t> window = {draft.schedule.points[anywhere]};
   try {
-    window = window_of(judge, draft, anywhere, candidate, route.points.size());
+    window = window_of(tester, draft, anywhere, candidate, route.points.size());
   } catch (const InputError&) {
     // A step in `do` may be impossible at a neighbour.
   }
   return propose_anchors(
-      route.points, window, judge.bench().driver.debug_info(),
-      [&](std::uint32_t msr) { return model::msr_name(candidate.setup().profile, msr); });
+      route.points, window, tester.context().testbed.driver.debug_info(),
+      [&](std::uint32_t msr) { return model::msr_name(candidate.runner.setup().profile, msr); });
 }
 
 Path path_of_anywhere(const Node& document, std::size_t anywhere) {
@@ -71,10 +72,10 @@ std::vector<std::uint64_t> hits_to_try(const AnchorProposal& proposal) {
   return hits;
 }
 
-std::optional<Draft> anchored_at(Judge& judge, const Draft& draft, std::size_t anywhere,
+std::optional<Draft> anchored_at(EditTester& tester, const Draft& draft, std::size_t anywhere,
                                  const Filter& is_wanted) {
   std::map<Anchor::Kind, unsigned> tries;
-  for (const AnchorProposal& proposal : proposals_for(judge, draft, anywhere)) {
+  for (const AnchorProposal& proposal : proposals_for(tester, draft, anywhere)) {
     if (++tries[proposal.kind] > kMostTriesOfAKind) {
       continue;
     }
@@ -86,7 +87,7 @@ std::optional<Draft> anchored_at(Judge& judge, const Draft& draft, std::size_t a
         put(at, "hit", scalar_node(std::to_string(hit)));
       }
       std::optional<Draft> result =
-          judge.examine(draft, std::move(document), Effort::same_schedule);
+          tester.examine(draft, std::move(document), Effort::same_schedule);
       if (result && (!is_wanted || is_wanted(*result))) {
         return result;
       }
@@ -97,10 +98,10 @@ std::optional<Draft> anchored_at(Judge& judge, const Draft& draft, std::size_t a
 
 }  // namespace
 
-Draft anchored(Judge& judge, Draft draft, const Filter& is_wanted) {
+Draft anchored(EditTester& tester, Draft draft, const Filter& is_wanted) {
   for (std::size_t anywhere = draft.schedule.points.size();
-       anywhere-- > 0 && !judge.bench().is_stopped();) {
-    if (std::optional<Draft> result = anchored_at(judge, draft, anywhere, is_wanted)) {
+       anywhere-- > 0 && !tester.context().is_stopped();) {
+    if (std::optional<Draft> result = anchored_at(tester, draft, anywhere, is_wanted)) {
       draft = std::move(*result);
     }
   }

@@ -2,9 +2,7 @@
 
 #include <utility>
 
-#include "harness/machine/stop.h"
 #include "harness/run/schedules/search.h"
-#include "harness/scenario/scenario_reader.h"
 
 namespace pmusim::shrinking {
 namespace {
@@ -43,81 +41,39 @@ class RouteScout final : public Scout {
 
 }  // namespace
 
-Candidate::Candidate(Workbench& bench, const Node& document, std::uint64_t most_records)
-    : bench_(bench),
-      setup_(read_scenario(document, bench.file)),
-      machine_(setup_, bench.driver, bench.platform, false),
-      referee_(setup_),
-      most_records_(most_records),
-      misuse_(setup_.scenario) {}
-
-void Candidate::take(const record::Stamp& stamp, const record::Record& record) {
-  if (records_++ == most_records_) {
-    throw Inconclusive{"it is too long"};
-  }
-  bench_.runs += records_ % kRecordsPerRun == 0 ? 1 : 0;
-  misuse_.take(stamp, record);
-  referee_.take(stamp, record);
+Candidate::Candidate(ShrinkContext& context, const Node& document, std::uint64_t most_records)
+    : runner(document, context.file, context.testbed),
+      context_(context),
+      first_varied_stage_(first_varied_stage(runner.setup().scenario, true)) {
+  runner.limit_attempts({.records = most_records}, this);
 }
 
-void Candidate::rewind() {
-  if (start_) {
-    machine_.return_to_checkpoint();
-    referee_ = start_->referee;
-    records_ = start_->records;
-    misuse_ = start_->misuse;
-    return;
-  }
-  if (std::exchange(is_used_, true)) {
-    machine_.power_cycle();
-    referee_ = Referee(setup_);
-    records_ = 0;
-    misuse_ = Misuse(setup_.scenario);
-  }
-  machine_.set_sinks({this});
-  if (const std::size_t stage = first_varied_stage(setup_.scenario, true);
-      stage < machine_.stage_count()) {
-    machine_.run_until(stage);
-    machine_.push_checkpoint();
-    start_ = {referee_, records_, misuse_};
-  }
+void Candidate::take(const record::Stamp& /*stamp*/, const record::Record& /*record*/) {
+  context_.runs += runner.watchdog().records() % kRecordsPerRun == 0 ? 1 : 0;
 }
 
-void Candidate::finish(const Schedule& schedule) {
-  ++bench_.runs;
-  machine_.follow(schedule);
-  machine_.run_until(machine_.stage_count());
-}
-
-const std::vector<Violation>& Candidate::run(const Schedule& schedule) {
-  rewind();
-  finish(schedule);
-  return referee_.violations();
+std::vector<Violation> Candidate::run(const Schedule& schedule, Runner::Attempt how) {
+  if (first_varied_stage_ < runner.machine().stage_count()) {
+    runner.checkpoint_at(first_varied_stage_, {});
+  }
+  ++context_.runs;
+  return runner.attempt(schedule, std::move(how)).violations;
 }
 
 Route Candidate::route_of(std::size_t anywhere, Schedule schedule, bool with_points) {
-  rewind();
   RouteScout scout(anywhere);
-  machine_.set_scout(&scout);
+  Runner::Attempt how{.scout = &scout};
   if (with_points) {
-    machine_.set_survey([&](const Visit& visit) { scout.see(visit); });
+    how.survey = [&](const Visit& visit) { scout.see(visit); };
   }
   schedule.points[anywhere] = Schedule::kNowhere;
   try {
-    finish(schedule);
+    run(schedule, std::move(how));
   } catch (const InputError&) {
     // Later steps may need the injection, but the route is known by then.
-    lend_machine();
+    runner.power_on();
   }
-  machine_.set_survey({});
-  machine_.set_scout(nullptr);
   return std::move(scout.route);
-}
-
-Simulation& Candidate::lend_machine() {
-  start_.reset();
-  is_used_ = true;
-  return machine_;
 }
 
 }  // namespace pmusim::shrinking

@@ -7,11 +7,11 @@
 
 namespace pmusim::shrinking {
 
-Reducer::Reducer(Judge& judge, std::uint64_t most_runs, Filter is_wanted)
-    : judge_(judge),
-      last_run_(judge.bench().runs + std::min(most_runs, model::kNever - judge.bench().runs)),
+Reducer::Reducer(EditTester& tester, std::uint64_t most_runs, Filter is_wanted)
+    : tester_(tester),
+      last_run_(tester.context().runs + std::min(most_runs, model::kNever - tester.context().runs)),
       is_wanted_(std::move(is_wanted)),
-      best_(judge.original()) {}
+      best_(tester.original()) {}
 
 bool Reducer::adopt(std::optional<Draft> draft) {
   if (!draft || (is_wanted_ && !is_wanted_(*draft))) {
@@ -34,7 +34,7 @@ bool Reducer::attempt(const Edit& edit, Effort effort) {
   if (!is_new && std::exchange(known->second, std::max(known->second, effort)) >= effort) {
     return false;
   }
-  return adopt(judge_.examine(best_, std::move(document), effort));
+  return adopt(tester_.examine(best_, std::move(document), effort));
 }
 
 // An edit that is made leaves the list, so the next one takes its index.
@@ -54,7 +54,7 @@ void Reducer::drop_handovers() {
     Draft fewer = best_;
     fewer.schedule.handovers.erase(fewer.schedule.handovers.begin() +
                                    static_cast<std::ptrdiff_t>(index));
-    adopt(judge_.examine(fewer, best_.document, Effort::same_schedule));
+    adopt(tester_.examine(fewer, best_.document, Effort::same_schedule));
   }
 }
 
@@ -80,9 +80,9 @@ void Reducer::reduce_details() {
 // Where `:u` makes no difference, the failure does not rest on its being ignored.
 void Reducer::drop_ring_filters() {
   for (const std::string& event :
-       user_events_moved_in_driver(Setup(read_scenario(best_.document, judge_.bench().file)))) {
+       user_events_moved_in_driver(Setup(read_scenario(best_.document, tester_.context().file)))) {
     std::optional<Draft> draft =
-        judge_.examine(best_, edited(best_, count_in_both_rings(event)), Effort::same_schedule);
+        tester_.examine(best_, edited(best_, count_in_both_rings(event)), Effort::same_schedule);
     if (draft && draft->truths == best_.truths) {
       adopt(std::move(draft));
     }
@@ -101,7 +101,7 @@ Draft Reducer::reduce() {
   const std::size_t last_step = best_.violation.moment.step;
   apply([=](const Node& document) { return cut_steps_after(document, last_step); },
         Effort::same_schedule);
-  if (judge_.symptom().check() == Check::expect) {
+  if (tester_.symptom().check() == Check::expect) {
     reduce_around_expectation();
     return best_;
   }

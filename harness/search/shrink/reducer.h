@@ -5,17 +5,19 @@
 #include <string>
 #include <unordered_map>
 
-#include "harness/search/shrink/judge.h"
+#include "harness/search/shrink/edit_tester.h"
 
 namespace pmusim::shrinking {
 
 // Makes edits to a failing scenario for as long as one of them leaves it failing.
 class Reducer {
  public:
-  Reducer(Judge& judge, std::uint64_t most_runs, Filter is_wanted);
+  Reducer(EditTester& tester, std::uint64_t most_runs, Filter is_wanted);
 
   Draft reduce();
-  bool is_spent() const { return judge_.bench().runs >= last_run_ || judge_.bench().is_stopped(); }
+  bool is_spent() const {
+    return tester_.context().runs >= last_run_ || tester_.context().is_stopped();
+  }
 
  private:
   using Pass = std::function<Edits(const Node&)>;
@@ -30,7 +32,7 @@ class Reducer {
   bool attempt(const Edit& edit, Effort effort);
   bool adopt(std::optional<Draft> draft);
 
-  Judge& judge_;
+  EditTester& tester_;
   std::uint64_t last_run_;
   Filter is_wanted_;
   Draft best_;

@@ -66,7 +66,7 @@ void record_profile(Node& document, const fs::path& file, const Mover& mover) {
   }
 }
 
-void record_kernel(Node& document, const Scenario& scenario, const DriverOverrides& overrides,
+void record_kernel(Node& document, const Scenario& scenario, const ImageRequest& overrides,
                    const Mover& mover) {
   if (overrides.kernel || scenario.kernel) {
     const std::string& kernel = overrides.kernel ? *overrides.kernel : scenario.kernel->text;
@@ -100,7 +100,7 @@ void renumber_line_anchors(Node& node, const DebugInfo& debug_info) {
   }
 }
 
-void record_c_driver(Node& document, const Scenario& scenario, const DriverOverrides& overrides,
+void record_c_driver(Node& document, const Scenario& scenario, const ImageRequest& overrides,
                      const Mover& mover) {
   if (scenario.driver.text.ends_with(".c")) {
     put(document, "driver", scalar_node(mover.path(scenario.driver.text)));
@@ -122,8 +122,8 @@ std::string opening_comment(const Shrunk& shrunk, const Node& document) {
                          ? "There was no time to find which of the model's choices it rests on."
                      : shrunk.assumptions.empty() ? "It rests on none of the model's choices."
                                                   : "It needs hardware on which:");
-  for (const Assumption& assumption : shrunk.assumptions) {
-    lines.push_back("- " + assumption.text());
+  for (const std::string& assumption : shrunk.assumptions) {
+    lines.push_back("- " + assumption);
   }
   if (!shrunk.is_minimal) {
     lines.emplace_back("Shrinking ran out of its budget, so less than this may be needed.");
@@ -143,7 +143,7 @@ std::string opening_comment(const Shrunk& shrunk, const Node& document) {
 
 }  // namespace
 
-std::string reproducer_text(const Shrunk& shrunk, const DriverOverrides& overrides,
+std::string reproducer_text(const Shrunk& shrunk, const ImageRequest& overrides,
                             const fs::path& destination, const DebugInfo& debug_info) {
   const Scenario scenario = read_scenario(shrunk.document, shrunk.file);
   const Mover mover(destination);

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "harness/search/shrink/anchoring.h"
-#include "harness/search/shrink/needs.h"
+#include "harness/search/shrink/assumptions.h"
 #include "harness/search/shrink/nodes.h"
 #include "harness/search/shrink/reducer.h"
 #include "harness/search/shrink/scenario_text.h"
@@ -20,11 +20,11 @@ struct Reduction {
   bool is_minimal;
 };
 
-Reduction reduce(Judge& judge, std::uint64_t most_runs, const Filter& is_wanted) {
-  Reducer reducer(judge, most_runs, is_wanted);
+Reduction reduce(EditTester& tester, std::uint64_t most_runs, const Filter& is_wanted) {
+  Reducer reducer(tester, most_runs, is_wanted);
   const Draft loose = reducer.reduce();
   const bool is_minimal = !reducer.is_spent();
-  return {loose, anchored(judge, anchored(judge, loose, is_wanted), {}), is_minimal};
+  return {loose, anchored(tester, anchored(tester, loose, is_wanted), {}), is_minimal};
 }
 
 }  // namespace
@@ -36,31 +36,31 @@ const Violation& violation_to_keep(std::span<const Violation> violations) {
   });
 }
 
-Shrunk shrink(const ShrinkRequest& request, Driver& driver, model::Platform& platform) {
-  Workbench bench{driver, platform, request.file, 0, request.should_stop};
-  Judge judge(bench, request.document, request.schedule, request.violation);
+Shrunk shrink(const ShrinkRequest& request, const Testbed& testbed) {
+  ShrinkContext context{testbed, request.file, 0, request.should_stop};
+  EditTester tester(context, request.document, request.schedule, request.violation);
   const Filter is_wanted = [&](const Draft& draft) {
     return request.is_wanted(scenario_text(draft.document));
   };
-  Reduction reduction = reduce(judge, request.most_runs, {});
-  if (request.is_wanted && !bench.is_stopped() && !is_wanted(reduction.anchored)) {
-    reduction = reduce(judge, request.most_runs, is_wanted);
+  Reduction reduction = reduce(tester, request.most_runs, {});
+  if (request.is_wanted && !context.is_stopped() && !is_wanted(reduction.anchored)) {
+    reduction = reduce(tester, request.most_runs, is_wanted);
   }
   Draft& result = reduction.anchored;
   if (result.schedule != Schedule{}) {
-    put(result.document, "schedule", schedule_node(driver.files().hash, result.schedule));
+    put(result.document, "schedule", schedule_node(testbed.driver.files().hash, result.schedule));
   }
   put(result.document, "fails", scalar_node(std::string(check_name(result.violation.check))));
-  std::vector<Assumption> assumptions = assumptions_of(judge, reduction.loose);
-  const bool was_stopped = bench.is_stopped();
+  std::vector<std::string> assumptions = assumptions_of(tester, reduction.loose);
+  const bool was_stopped = context.is_stopped();
   return {.document = result.document,
           .file = request.file,
           .schedule = result.schedule,
           .violation = result.violation,
-          .assumptions = was_stopped ? std::vector<Assumption>{} : std::move(assumptions),
+          .assumptions = was_stopped ? std::vector<std::string>{} : std::move(assumptions),
           .steps = all_steps(result.document).size(),
-          .steps_before = all_steps(judge.original().document).size(),
-          .runs = bench.runs,
+          .steps_before = all_steps(tester.original().document).size(),
+          .runs = context.runs,
           .is_minimal = reduction.is_minimal,
           .was_stopped = was_stopped};
 }

@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "harness/machine/driver.h"
 #include "harness/oracle/checks/violation.h"
+#include "harness/run/runner.h"
 #include "harness/scenario/search_keys.h"
-#include "harness/search/shrink/assumption.h"
 
+// Makes a failing scenario as small as it can be while it still fails in the same way.
 namespace pmusim {
 
 struct ShrinkRequest {
@@ -34,8 +34,8 @@ struct Shrunk {
   std::filesystem::path file;
   Schedule schedule;  // empty unless anchors could not say all, and `document` holds it then
   Violation violation;
-  std::vector<Assumption> assumptions;
-  std::size_t steps = 0;  // nested ones included
+  std::vector<std::string> assumptions;  // what the hardware must do, such as "pmi-skid is 40"
+  std::size_t steps = 0;                 // nested ones included
   std::size_t steps_before = 0;
   std::uint64_t runs = 0;
   bool is_minimal = false;   // no edit is left to try; else the runs ran out
@@ -45,8 +45,8 @@ struct Shrunk {
 // The earliest, but a wrong count before the sample that shows it, and an `expect` last of all.
 const Violation& violation_to_keep(std::span<const Violation> violations);
 
-// No Simulation may exist during the call. Throws std::invalid_argument if the schedule does not
+// No Runner may exist during the call. Throws std::invalid_argument if the schedule does not
 // give the violation.
-Shrunk shrink(const ShrinkRequest& request, Driver& driver, model::Platform& platform);
+Shrunk shrink(const ShrinkRequest& request, const Testbed& testbed);
 
 }  // namespace pmusim

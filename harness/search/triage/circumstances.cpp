@@ -29,18 +29,17 @@ bool is_dealing(const Item& item) {
   return !dealing_in(item).empty();
 }
 
-std::string_view happening_in(const Inquiry& inquiry, const Item& item) {
+std::string_view happening_in(const FailedRun& run, const Item& item) {
   if (const auto* withdrawn = item.as<record::Withdrawn>()) {
-    return withdrawn->is_throttled && inquiry.is_in_victims_group(withdrawn->event) ? "throttling"
-                                                                                    : "";
+    return withdrawn->is_throttled && run.is_in_victims_group(withdrawn->event) ? "throttling" : "";
   }
-  if (is_a<record::PeriodChanged>(item) && inquiry.is_in_victims_group(*item.event)) {
+  if (is_a<record::PeriodChanged>(item) && run.is_in_victims_group(*item.event)) {
     return "a new period";
   }
-  if (!inquiry.is_victims(item)) {
+  if (!run.is_victims(item)) {
     return {};
   }
-  const bool minds_count = inquiry.is_about_count || inquiry.violation.check == Check::user_read;
+  const bool minds_count = run.is_about_count || run.violation.check == Check::user_read;
   return is_a<record::WasReset>(item) && minds_count ? "a reset"
          : is_a<record::LossReported>(item)          ? "a reported loss"
          : item.is(Seen::pebs_skipped)               ? "a full PEBS buffer"
@@ -93,21 +92,20 @@ void add_those_that_hold(std::set<std::string>& words,
 }
 
 // Those that a small scenario has only if it needs them.
-void add_rare_traits(const Inquiry& inquiry, record::Event victim, std::set<std::string>& traits) {
-  const std::vector<record::EventFacts>& all = inquiry.setup.facts;
-  const std::optional<EventIndex> leader = inquiry.setup.scenario.events[victim].leader;
-  const auto assigned = inquiry.last_before(inquiry.at + 1, is_a<record::Assigned>);
-  add_those_that_hold(traits,
-                      {{all[victim].in_snapshot_group, "counter snapshots"},
-                       {leader && all[*leader].source != Source::counter, "software leader"},
-                       {assigned && inquiry.item(*assigned).as<record::Assigned>()->counter.unit !=
-                                        model::Unit::core,
-                        "uncore"}});
+void add_rare_traits(const FailedRun& run, record::Event victim, std::set<std::string>& traits) {
+  const std::vector<record::EventFacts>& all = run.setup.facts;
+  const std::optional<EventIndex> leader = run.setup.scenario.events[victim].leader;
+  const auto assigned = run.last_before(run.at + 1, is_a<record::Assigned>);
+  add_those_that_hold(
+      traits,
+      {{all[victim].in_snapshot_group, "counter snapshots"},
+       {leader && all[*leader].source != Source::counter, "software leader"},
+       {assigned && run.item(*assigned).as<record::Assigned>()->counter.unit != model::Unit::core,
+        "uncore"}});
 }
 
-void add_common_traits(const Inquiry& inquiry, record::Event victim,
-                       std::set<std::string>& traits) {
-  const Setup& setup = inquiry.setup;
+void add_common_traits(const FailedRun& run, record::Event victim, std::set<std::string>& traits) {
+  const Setup& setup = run.setup;
   const record::EventFacts& facts = setup.facts[victim];
   const bool is_precise = facts.precise_level > 0;
   const auto precise_events =
@@ -119,30 +117,30 @@ void add_common_traits(const Inquiry& inquiry, record::Event victim,
                {is_precise, "PEBS"},
                {is_precise && facts.period != 0, "fixed period"},
                {is_precise && precise_events > 1, "beside other PEBS"},
-               {is_precise && has_architectural_pebs(inquiry), "architectural PEBS"},
+               {is_precise && has_architectural_pebs(run), "architectural PEBS"},
                {setup.scenario.events[victim].start == Event::Start::closed, "opened late"}});
 }
 
 }  // namespace
 
-std::set<std::string> races_since(const Inquiry& inquiry, std::size_t first) {
+std::set<std::string> races_since(const FailedRun& run, std::size_t first) {
   std::set<std::string> races;
   std::size_t latest = 0;
-  for (std::size_t index = first; index <= inquiry.at; ++index) {
-    const Item& item = inquiry.item(index);
-    const Call& call = inquiry.call_of(item);
+  for (std::size_t index = first; index <= run.at; ++index) {
+    const Item& item = run.item(index);
+    const Call& call = run.call_of(item);
     const std::size_t outer = std::max(call.interrupted, call.overtaken);
-    if (outer == 0 || !inquiry.is_victims(item) || !is_dealing(item) ||
+    if (outer == 0 || !run.is_victims(item) || !is_dealing(item) ||
         std::exchange(latest, item.call) == item.call) {
       continue;
     }
-    const auto before = inquiry.last_before(
+    const auto before = run.last_before(
         index, [&](const Item& each) { return each.call == outer && is_dealing(each); });
     races.insert(fmt::format("{} inside {}",
                              call.overtaken != 0                ? "another CPU"
                              : call.entry == record::Entry::nmi ? "an NMI"
                                                                 : "an interrupt",
-                             before ? dealing_in(inquiry.item(*before)) : "a call"));
+                             before ? dealing_in(run.item(*before)) : "a call"));
   }
   return races;
 }
@@ -151,13 +149,12 @@ bool is_bystander(const std::string& circumstance) {
   return circumstance.ends_with(" inside a call");
 }
 
-std::set<std::string> circumstances_since(const Inquiry& inquiry, std::size_t first) {
-  std::set<std::string> circumstances = races_since(inquiry, first);
+std::set<std::string> circumstances_since(const FailedRun& run, std::size_t first) {
+  std::set<std::string> circumstances = races_since(run, first);
   // Throttling is on record only when its call ends, which may be after the violation.
-  for (const Item& item : inquiry.timeline.items().subspan(first)) {
-    const bool counts = &item <= &inquiry.item(inquiry.at) || is_a<record::Withdrawn>(item);
-    if (const std::string_view happening = happening_in(inquiry, item);
-        counts && !happening.empty()) {
+  for (const Item& item : run.timeline.items().subspan(first)) {
+    const bool counts = &item <= &run.item(run.at) || is_a<record::Withdrawn>(item);
+    if (const std::string_view happening = happening_in(run, item); counts && !happening.empty()) {
       circumstances.emplace(happening);
     }
   }
@@ -167,11 +164,11 @@ std::set<std::string> circumstances_since(const Inquiry& inquiry, std::size_t fi
   return circumstances;
 }
 
-bool has_waiting_record(const Inquiry& inquiry, std::size_t index,
+bool has_waiting_record(const FailedRun& run, std::size_t index,
                         const std::function<bool(record::Event)>& of) {
   std::uint64_t waiting = 0;
-  for (const Item& item : inquiry.between(0, index)) {
-    if (!item.event || !of(*item.event) || inquiry.setup.facts[*item.event].precise_level == 0) {
+  for (const Item& item : run.between(0, index)) {
+    if (!item.event || !of(*item.event) || run.setup.facts[*item.event].precise_level == 0) {
       continue;
     }
     if (const auto* ended = item.as<record::PeriodEnded>()) {
@@ -185,17 +182,17 @@ bool has_waiting_record(const Inquiry& inquiry, std::size_t index,
   return waiting > 0;
 }
 
-void complete_from_scenario(const Inquiry& inquiry, Cause& cause) {
+void complete_from_scenario(const FailedRun& run, Cause& cause) {
   if (cause.circumstances.empty()) {
-    cause.circumstances = rarities_of(inquiry.setup.scenario);
+    cause.circumstances = rarities_of(run.setup.scenario);
     // The function is then where the harm shows, not where it is done.
     cause.function = cause.circumstances.empty() ? cause.function : "";
   }
-  if (inquiry.victim) {
-    add_rare_traits(inquiry, *inquiry.victim, cause.traits);
+  if (run.victim) {
+    add_rare_traits(run, *run.victim, cause.traits);
   }
-  if (inquiry.victim && cause.circumstances.empty()) {
-    add_common_traits(inquiry, *inquiry.victim, cause.traits);
+  if (run.victim && cause.circumstances.empty()) {
+    add_common_traits(run, *run.victim, cause.traits);
   }
 }
 

@@ -3,10 +3,11 @@
 #include <filesystem>
 #include <optional>
 
-#include "harness/machine/driver.h"
+#include "harness/run/runner.h"
 #include "harness/scenario/search_keys.h"
 #include "harness/search/triage/cause.h"
 
+// Replays a failure to find its cause.
 namespace pmusim::causes {
 
 struct Failure {
@@ -16,8 +17,8 @@ struct Failure {
 };
 
 // The cause of the schedule's first violation, other than of `expect` if it can be; nothing if it
-// has none. It costs one run, and no Simulation may exist meanwhile. Shrinking first makes it
+// has none. It costs one run, and no Runner may exist meanwhile. Shrinking first makes it
 // sharper, since it takes away the circumstances that did not matter.
-std::optional<Cause> diagnose(const Failure& failure, Driver& driver, model::Platform& platform);
+std::optional<Cause> diagnose(const Failure& failure, const Testbed& testbed);
 
 }  // namespace pmusim::causes

@@ -31,16 +31,14 @@ std::set<fs::path> scenarios_under(const fs::path& folder) {
   return files;
 }
 
-// The one that fails first, if it has a choice.
-Schedule schedule_of(const KnownFindings::Example& example, Driver& driver,
-                     model::Platform& platform, const std::function<bool()>& should_stop) {
+// The first schedule that fails, if the example leaves a choice.
+Schedule schedule_of(const KnownFindings::Example& example, const Testbed& testbed,
+                     const std::function<bool()>& should_stop) {
   if (example.document.find("schedule") == nullptr &&
       one_line(example.document).find("anywhere") == std::string::npos) {
     return {};
   }
-  const Setup setup(read_scenario(example.document, example.file));
-  Simulation machine(setup, driver, platform, false);
-  Runner runner(setup, machine);
+  Runner runner(example.document, example.file, testbed);
   runner.should_stop = should_stop;
   return runner.run().schedule;
 }
@@ -73,16 +71,14 @@ void KnownFindings::add(const Node& document, const fs::path& file) {
   }
 }
 
-void KnownFindings::study(Driver& driver, model::Platform& platform,
-                          const std::function<bool()>& should_stop) {
+void KnownFindings::study(const Testbed& testbed, const std::function<bool()>& should_stop) {
   for (Example& example : examples_) {
     if (should_stop && should_stop()) {
       return;
     }
     try {
       example.cause = diagnose(
-          {example.document, example.file, schedule_of(example, driver, platform, should_stop)},
-          driver, platform);
+          {example.document, example.file, schedule_of(example, testbed, should_stop)}, testbed);
     } catch (const InputError&) {
       example.cause.reset();  // it names what this kernel lacks
     } catch (const std::invalid_argument&) {

@@ -24,10 +24,9 @@ class KnownFindings {
   // Throws InputError for a folder or a scenario that cannot be read.
   explicit KnownFindings(const std::vector<std::filesystem::path>& folders = {});
 
-  // Runs each once, so no Simulation may exist. What this driver or platform cannot run stays
+  // Runs each once, so no Runner may exist. What this driver or platform cannot run stays
   // unknown. If `should_stop` says so, the rest stay unknown too.
-  void study(Driver& driver, model::Platform& platform,
-             const std::function<bool()>& should_stop = {});
+  void study(const Testbed& testbed, const std::function<bool()>& should_stop = {});
 
   std::optional<std::string> name_of(const Cause& cause) const;
   const std::vector<Example>& examples() const { return examples_; }

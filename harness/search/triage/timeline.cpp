@@ -39,8 +39,10 @@ bool is_kept(const record::Record& record) {
 
 }  // namespace
 
-Timeline::Timeline(const Setup& setup)
-    : checker_(setup.facts, setup.scenario.cpu_count), running_(setup.scenario.cpu_count) {
+Timeline::Timeline(const Setup& setup, const Simulation& machine)
+    : machine_(machine),
+      checker_(setup.facts, setup.scenario.cpu_count),
+      running_(setup.scenario.cpu_count) {
   for_each_step(setup.scenario.steps,
                 [this](const Step& step) { steps_[step.spelling.text.data()] = &step; });
 }
@@ -75,8 +77,8 @@ void Timeline::take(const record::Stamp& stamp, const record::Record& record) {
     enter(stamp.cpu, entered->entry);
   }
   const std::size_t call = running_[stamp.cpu];
-  if (view_ != nullptr && call != 0) {
-    standings_.note(*view_, items_.size(), call);
+  if (call != 0) {
+    state_history_.note(machine_.view(), items_.size(), call);
   }
   if (is_kept(record)) {
     items_.push_back({record, records_, call, event_of(record), step_of(record)});

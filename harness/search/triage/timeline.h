@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "harness/machine/setup.h"
 #include "harness/oracle/checks/checker.h"
-#include "harness/search/triage/standings.h"
+#include "harness/run/simulation.h"
+#include "harness/search/triage/state_history.h"
 
 namespace pmusim::causes {
 
@@ -43,10 +43,8 @@ struct Call {
 // A run up to its first violation, and on to the end of the call in which that happens.
 class Timeline final : public record::Sink {
  public:
-  explicit Timeline(const Setup& setup);
+  Timeline(const Setup& setup, const Simulation& machine);
 
-  // Without it there are no standings.
-  void consult(const MachineView& view) { view_ = &view; }
   // Ends the run, by throwing Inconclusive, once it has seen enough.
   void take(const record::Stamp& stamp, const record::Record& record) override;
 
@@ -54,7 +52,7 @@ class Timeline final : public record::Sink {
   const Violation* violation() const;
   const std::vector<Call>& calls() const { return calls_; }
   Items items() const { return items_; }
-  const Standings& standings() const { return standings_; }
+  const StateHistory& state_history() const { return state_history_; }
   // The index of the last item up to that record.
   std::size_t index_of(const Moment& moment) const;
 
@@ -63,12 +61,12 @@ class Timeline final : public record::Sink {
 
   const Step* step_of(const record::Record& record) const;
 
+  const Simulation& machine_;
   Checker checker_;
   std::map<const char*, const Step*> steps_;  // by their text, to which a record points
   std::uint64_t records_ = 0;
   std::vector<Item> items_;
-  const MachineView* view_ = nullptr;
-  Standings standings_;
+  StateHistory state_history_;
   std::vector<Call> calls_{1};
   std::vector<std::size_t> running_;  // for each CPU, its innermost call
   std::optional<std::size_t> failing_call_;

@@ -20,7 +20,7 @@ std::string without_numbers(std::string_view message) {
 }
 
 // Throttling leaves no record if the same call undoes it, but then a low rate gives it away.
-bool may_have_throttled(const Inquiry& inquiry) {
+bool may_have_throttled(const FailedRun& run) {
   const auto is_rate = [](const Setting& setting) {
     return setting.name.text.ends_with("max_sample_rate");
   };
@@ -30,35 +30,34 @@ bool may_have_throttled(const Inquiry& inquiry) {
         item.step != nullptr ? std::get_if<step::Ioctl>(&item.step->action) : nullptr;
     return ioctl != nullptr && ioctl->request == PERF_EVENT_IOC_REFRESH;
   };
-  return circumstances_since(inquiry, 0).contains("throttling") ||
-         std::ranges::any_of(inquiry.timeline.items(), is_refresh) ||
-         std::ranges::any_of(inquiry.setup.scenario.sysctl, is_rate);
+  return circumstances_since(run, 0).contains("throttling") ||
+         std::ranges::any_of(run.timeline.items(), is_refresh) ||
+         std::ranges::any_of(run.setup.scenario.sysctl, is_rate);
 }
 
 }  // namespace
 
-Cause cause_of_trouble(const Inquiry& inquiry) {
-  const Violation& violation = inquiry.violation;
+Cause cause_of_trouble(const FailedRun& run) {
+  const Violation& violation = run.violation;
   const std::vector<record::Site>& stack = violation.backtrace;
   // A hang is noticed anywhere in its loop.
   if (violation.check == Check::no_hang || stack.empty()) {
     return {"stops: " + without_numbers(violation.message)};
   }
-  const SourceFrame& frame = inquiry.debug_info.telling_frame(
-      {stack.begin(), std::find(stack.begin() + 1, stack.end(), 0)});
+  const SourceFrame& frame =
+      run.debug_info.telling_frame({stack.begin(), std::find(stack.begin() + 1, stack.end(), 0)});
   Cause cause{violation.check == Check::no_warn ? "warns" : "crashes", frame.function};
   // One function can hold several warnings, and only the statement tells them apart.
-  const symbols::SourceFile* source = inquiry.debug_info.program().sources().read(frame.file);
+  const symbols::SourceFile* source = run.debug_info.program().sources().read(frame.file);
   cause.circumstances.insert(source != nullptr
                                  ? "`" + printable(trimmed(source->text(frame.line))) + "`"
                                  : without_numbers(violation.message));
   // A bad pointer can have many sources, and a loss says that the drain has left its usual path.
-  const auto loss = inquiry.last_before(inquiry.at, is_a<record::LossReported>);
-  if (violation.check == Check::no_crash && loss &&
-      inquiry.item(*loss).call == inquiry.item(inquiry.at).call) {
+  const auto loss = run.last_before(run.at, is_a<record::LossReported>);
+  if (violation.check == Check::no_crash && loss && run.item(*loss).call == run.item(run.at).call) {
     cause.circumstances.emplace("a reported loss");
   }
-  if (may_have_throttled(inquiry)) {
+  if (may_have_throttled(run)) {
     cause.traits.emplace("throttling");
   }
   return cause;

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <set>
 
-#include "harness/search/triage/inquiry.h"
+#include "harness/search/triage/failed_run.h"
 
 namespace pmusim::causes {
 namespace {
@@ -20,17 +20,16 @@ bool is_on_cpu(const Item& item, unsigned cpu) {
   return item.as<record::Happened>()->counter.instance == cpu;
 }
 
-UnclaimedNmi trace_nmi(const Inquiry& inquiry) {
-  const std::size_t call = inquiry.item(inquiry.at).call;
-  UnclaimedNmi nmi{inquiry.timeline.calls()[call].cpu, 0};
+UnclaimedNmi trace_nmi(const FailedRun& run) {
+  const std::size_t call = run.item(run.at).call;
+  UnclaimedNmi nmi{run.timeline.calls()[call].cpu, 0};
   std::optional<std::size_t> latest;
   std::size_t asker = 0;  // what has asked for a PMI that is yet to be raised, or 0
-  const bool holds_masked_pmis =
-      inquiry.setup.choices.masked_pmi == model::Choices::MaskedPmi::held;
+  const bool holds_masked_pmis = run.setup.choices.masked_pmi == model::Choices::MaskedPmi::held;
   bool is_latest_here = false;
   bool is_armed = false;
-  for (; nmi.entry < inquiry.at && inquiry.item(nmi.entry).call != call; ++nmi.entry) {
-    const Item& item = inquiry.item(nmi.entry);
+  for (; nmi.entry < run.at && run.item(nmi.entry).call != call; ++nmi.entry) {
+    const Item& item = run.item(nmi.entry);
     if (item.is(Happening::overflow) || item.is(Happening::pebs_record) ||
         item.is(Happening::pebs_skipped)) {
       is_latest_here = is_on_cpu(item, nmi.cpu);
@@ -44,13 +43,13 @@ UnclaimedNmi trace_nmi(const Inquiry& inquiry) {
     } else if (item.is(Happening::pmi_dropped) && holds_masked_pmis && is_latest_here) {
       asker = asker != 0 ? asker : latest.value_or(0);
     } else if (item.is(Happening::pmi_raised) &&
-               (item.call != 0 ? inquiry.call_of(item).cpu == nmi.cpu : is_latest_here)) {
+               (item.call != 0 ? run.call_of(item).cpu == nmi.cpu : is_latest_here)) {
       // A record that is skipped or below the threshold asks for none.
       nmi.source = asker != 0 ? std::optional(asker) : latest;
       asker = 0;
       nmi.is_raised_by_armed_pebs = is_armed;
-    } else if (is_a<record::Entered>(item) && inquiry.call_of(item).cpu == nmi.cpu &&
-               inquiry.call_of(item).entry == record::Entry::nmi) {
+    } else if (is_a<record::Entered>(item) && run.call_of(item).cpu == nmi.cpu &&
+               run.call_of(item).entry == record::Entry::nmi) {
       is_armed = false;
     }
   }
@@ -58,9 +57,9 @@ UnclaimedNmi trace_nmi(const Inquiry& inquiry) {
 }
 
 // While one is open, on any CPU, perf_event_nmi_handler() calls the vendor's handler.
-bool has_core_event(const Inquiry& inquiry, std::size_t index) {
+bool has_core_event(const FailedRun& run, std::size_t index) {
   std::set<record::Event> open;
-  for (const Item& item : inquiry.between(0, index)) {
+  for (const Item& item : run.between(0, index)) {
     if (is_a<record::Opened>(item)) {
       open.insert(*item.event);
     } else if (is_a<record::Closing>(item)) {
@@ -68,9 +67,9 @@ bool has_core_event(const Inquiry& inquiry, std::size_t index) {
     }
   }
   return std::ranges::any_of(open, [&](record::Event event) {
-    const record::EventFacts& facts = inquiry.setup.facts[event];
+    const record::EventFacts& facts = run.setup.facts[event];
     return facts.source == record::EventFacts::Source::counter && !facts.is_rdt &&
-           !inquiry.setup.scenario.events[event].pmu.text.starts_with("amd_");
+           !run.setup.scenario.events[event].pmu.text.starts_with("amd_");
   });
 }
 
@@ -82,30 +81,29 @@ struct Interlude {
   bool is_taken_for_pebs = false;  // the counter, by another event
 };
 
-Interlude interlude_of(const Inquiry& inquiry, const UnclaimedNmi& nmi) {
-  const std::optional<record::Event> event = inquiry.item(*nmi.source).event;
-  const model::CounterId counter = inquiry.item(*nmi.source).as<record::Happened>()->counter;
-  const bool has_pebs_event = inquiry.setup.profile.vendor == model::Vendor::intel &&
-                              std::ranges::any_of(inquiry.setup.facts, [](const auto& each) {
-                                return each.precise_level > 0;
-                              });
+Interlude interlude_of(const FailedRun& run, const UnclaimedNmi& nmi) {
+  const std::optional<record::Event> event = run.item(*nmi.source).event;
+  const model::CounterId counter = run.item(*nmi.source).as<record::Happened>()->counter;
+  const bool has_pebs_event =
+      run.setup.profile.vendor == model::Vendor::intel &&
+      std::ranges::any_of(run.setup.facts, [](const auto& each) { return each.precise_level > 0; });
   Interlude interlude;
-  for (const Item& item : inquiry.between(*nmi.source, nmi.entry)) {
-    const Call& call = inquiry.call_of(item);
+  for (const Item& item : run.between(*nmi.source, nmi.entry)) {
+    const Call& call = run.call_of(item);
     interlude.has_other_nmi |=
         is_a<record::Left>(item) && call.entry == record::Entry::nmi && call.cpu == nmi.cpu;
     if (const auto* assigned = item.as<record::Assigned>();
         assigned != nullptr && assigned->counter == counter) {
       interlude.is_taken_for_pebs =
-          item.event != event && inquiry.setup.facts[assigned->event].precise_level > 0;
+          item.event != event && run.setup.facts[assigned->event].precise_level > 0;
     }
     if (item.event == event) {
       interlude.is_served |=
           is_counter_read(item) || is_a<record::Sampled>(item) || is_a<record::LossReported>(item);
       // A new owner is on record only once it starts, which the interrupted call has yet to do.
-      interlude.is_taken_for_pebs |=
-          has_pebs_event && is_a<record::Withdrawn>(item) && item.call != 0 &&
-          item.call == inquiry.call_of(inquiry.item(inquiry.at)).interrupted;
+      interlude.is_taken_for_pebs |= has_pebs_event && is_a<record::Withdrawn>(item) &&
+                                     item.call != 0 &&
+                                     item.call == run.call_of(run.item(run.at)).interrupted;
       interlude.is_stopped |= is_a<record::Withdrawn>(item) || is_a<record::Settled>(item);
     }
   }
@@ -114,17 +112,17 @@ Interlude interlude_of(const Inquiry& inquiry, const UnclaimedNmi& nmi) {
   return interlude;
 }
 
-bool has_held_pmis(const Inquiry& inquiry) {
-  return std::ranges::any_of(inquiry.between(0, inquiry.at), [](const Item& item) {
+bool has_held_pmis(const FailedRun& run) {
+  return std::ranges::any_of(run.between(0, run.at), [](const Item& item) {
     return item.step != nullptr && item.step->is_any_of<step::Pmi>();
   });
 }
 
 // A handler that found something to do should have said so, however late it came.
-bool has_found_work(const Inquiry& inquiry, const UnclaimedNmi& nmi) {
-  return std::ranges::any_of(inquiry.between(nmi.entry, inquiry.at), [&](const Item& item) {
+bool has_found_work(const FailedRun& run, const UnclaimedNmi& nmi) {
+  return std::ranges::any_of(run.between(nmi.entry, run.at), [&](const Item& item) {
     const auto* armed = item.as<record::Armed>();
-    return item.call == inquiry.item(inquiry.at).call &&
+    return item.call == run.item(run.at).call &&
            ((armed != nullptr && armed->in_nmi) || is_a<record::Sampled>(item));
   });
 }
@@ -137,31 +135,31 @@ const char* late_pmi_on_intel(const model::Choices& choices) {
                                                     : "a PMI that outlived its overflow";
 }
 
-const char* circumstance_of(const Inquiry& inquiry, const UnclaimedNmi& nmi) {
-  if (has_found_work(inquiry, nmi)) {
+const char* circumstance_of(const FailedRun& run, const UnclaimedNmi& nmi) {
+  if (has_found_work(run, nmi)) {
     return "a handler that had work to do";
   }
-  if (nmi.source && !has_core_event(inquiry, inquiry.at)) {
+  if (nmi.source && !has_core_event(run, run.at)) {
     return "a PMI that outlived the last event";
   }
   if (nmi.is_raised_by_armed_pebs &&
-      inquiry.setup.choices.masked_pmi == model::Choices::MaskedPmi::reraised) {
+      run.setup.choices.masked_pmi == model::Choices::MaskedPmi::reraised) {
     return "a PMI for the status of an armed PEBS counter";
   }
   if (!nmi.source) {
     return "no PMI";
   }
-  const Interlude interlude = interlude_of(inquiry, nmi);
+  const Interlude interlude = interlude_of(run, nmi);
   const bool is_cleared = interlude.has_other_nmi && (interlude.is_served || interlude.is_stopped);
-  if (is_cleared && inquiry.setup.profile.vendor == model::Vendor::intel) {
-    return late_pmi_on_intel(inquiry.setup.choices);
+  if (is_cleared && run.setup.profile.vendor == model::Vendor::intel) {
+    return late_pmi_on_intel(run.setup.choices);
   }
   if (interlude.is_taken_for_pebs) {
     return "an overflow whose counter has gone to a PEBS event";
   }
   // AMD's driver waits for a PMI at a stop, and claims any for a while after one that it served.
-  if (inquiry.setup.profile.vendor == model::Vendor::amd &&
-      (interlude.is_served || interlude.is_stopped) && has_held_pmis(inquiry)) {
+  if (run.setup.profile.vendor == model::Vendor::amd &&
+      (interlude.is_served || interlude.is_stopped) && has_held_pmis(run)) {
     return "a PMI that was held for longer than the driver allows";
   }
   return is_cleared             ? "an overflow that an earlier NMI served"
@@ -171,8 +169,8 @@ const char* circumstance_of(const Inquiry& inquiry, const UnclaimedNmi& nmi) {
 
 }  // namespace
 
-Cause cause_of_unknown_nmi(const Inquiry& inquiry) {
-  return {"does not claim an NMI", "", {circumstance_of(inquiry, trace_nmi(inquiry))}};
+Cause cause_of_unknown_nmi(const FailedRun& run) {
+  return {"does not claim an NMI", "", {circumstance_of(run, trace_nmi(run))}};
 }
 
 }  // namespace pmusim::causes

@@ -5,8 +5,8 @@
 #include "harness/machine/setup.h"
 #include "harness/scenario/profile/profile_loader.h"
 #include "harness/scenario/scenario_reader.h"
-#include "harness/search/hunt/mend.h"
-#include "harness/search/hunt/sketch_document.h"
+#include "harness/search/hunt/make_valid.h"
+#include "harness/search/hunt/test_case_document.h"
 
 namespace pmusim::hunt {
 namespace {
@@ -14,15 +14,15 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-Palette palette_of(const std::string& cpu) {
+Catalog palette_of(const std::string& cpu) {
   return {parse_document(cpu, "cpu"), {}};
 }
 
 // Half are invented, and half are changed from earlier ones.
-std::vector<Sketch> sketches_of(const Palette& palette, std::uint64_t seed, std::size_t count) {
+std::vector<TestCase> sketches_of(const Catalog& catalog, std::uint64_t seed, std::size_t count) {
   Random random(seed, 0);
-  Generator generator(palette, random);
-  std::vector<Sketch> sketches;
+  Generator generator(catalog, random);
+  std::vector<TestCase> sketches;
   while (sketches.size() < count) {
     sketches.push_back(generator.invent());
     sketches.push_back(generator.mutate(random.among(sketches), sketches.back()));
@@ -31,19 +31,19 @@ std::vector<Sketch> sketches_of(const Palette& palette, std::uint64_t seed, std:
 }
 
 std::string text_of(const std::string& cpu, std::uint64_t seed, std::size_t count) {
-  const Palette palette = palette_of(cpu);
+  const Catalog catalog = palette_of(cpu);
   std::string text;
-  for (const Sketch& sketch : sketches_of(palette, seed, count)) {
-    text += one_line(document_of(sketch, palette)) + '\n';
+  for (const TestCase& test : sketches_of(catalog, seed, count)) {
+    text += one_line(document_of(test, catalog)) + '\n';
   }
   return text;
 }
 
 TEST(Generator, EveryScenarioIsValidOnEveryProcessor) {
   for (const std::string& cpu : builtin_profiles()) {
-    const Palette palette = palette_of(cpu);
-    for (const Sketch& sketch : sketches_of(palette, 1, 120)) {
-      const Node document = document_of(sketch, palette);
+    const Catalog catalog = palette_of(cpu);
+    for (const TestCase& test : sketches_of(catalog, 1, 120)) {
+      const Node document = document_of(test, catalog);
       ASSERT_NO_THROW(pmusim::Setup(read_scenario(document, {}))) << one_line(document);
     }
   }
@@ -88,17 +88,17 @@ TEST(Generator, ItLeavesOutWhatTheProcessorLacks) {
 class Mending : public testing::Test {
  protected:
   Mending() {
-    sketch_.events = {{.name = 'A', .source = &palette_.cores[0].common[0], .rings = "u"}};
+    test_.events = {{.name = 'A', .source = &catalog_.cores[0].common[0], .rings = "u"}};
   }
 
-  std::string mended(std::vector<SketchStep> steps) {
-    sketch_.steps = std::move(steps);
-    mend(sketch_, palette_);
-    return one_line(document_of(sketch_, palette_).require("steps"));
+  std::string mended(std::vector<TestStep> steps) {
+    test_.steps = std::move(steps);
+    make_valid(test_, catalog_);
+    return one_line(document_of(test_, catalog_).require("steps"));
   }
 
-  Palette palette_ = palette_of("zen2");
-  Sketch sketch_;
+  Catalog catalog_ = palette_of("zen2");
+  TestCase test_;
 };
 
 TEST_F(Mending, StepsOfAClosedOrMissingEventGo) {
@@ -116,7 +116,7 @@ TEST_F(Mending, AUserReadGetsItsMapping) {
 }
 
 TEST_F(Mending, TheLastCpuStaysOnlineAndAnOfflineOneRunsNothing) {
-  sketch_.core_types = {0, 0};
+  test_.core_types = {0, 0};
   EXPECT_EQ(mended({{.verb = Verb::offline, .amount = 1},
                     {.verb = Verb::offline, .amount = 0},
                     {Verb::read, 'A', 1}}),
@@ -124,21 +124,21 @@ TEST_F(Mending, TheLastCpuStaysOnlineAndAnOfflineOneRunsNothing) {
 }
 
 TEST_F(Mending, ASystemCallInDoNeedsAnotherCpu) {
-  sketch_.core_types = {0, 0};
-  const std::string steps = mended(
-      {{.verb = Verb::read,
-        .event = 'A',
-        .during = {{0, {SketchStep{Verb::reset, 'A'}, SketchStep{Verb::disable, 'A', 1}}}}}});
+  test_.core_types = {0, 0};
+  const std::string steps =
+      mended({{.verb = Verb::read,
+               .event = 'A',
+               .during = {{0, {TestStep{Verb::reset, 'A'}, TestStep{Verb::disable, 'A', 1}}}}}});
   EXPECT_THAT(steps, Not(HasSubstr("reset")));
   EXPECT_THAT(steps, HasSubstr("{disable: A, cpu: 1}"));
 }
 
 TEST_F(Mending, AGroupFitsTheCounters) {
   for (Letter name = 'B'; name <= 'H'; ++name) {
-    sketch_.events.push_back({.name = name, .source = sketch_.events[0].source, .leader = 'A'});
+    test_.events.push_back({.name = name, .source = test_.events[0].source, .leader = 'A'});
   }
   mended({});
-  EXPECT_EQ(std::ranges::count(sketch_.events, 'A', &SketchEvent::leader), 5);
+  EXPECT_EQ(std::ranges::count(test_.events, 'A', &TestEvent::leader), 5);
 }
 
 }  // namespace

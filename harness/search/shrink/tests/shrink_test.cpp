@@ -91,9 +91,8 @@ class Shrinking : public testing::Test {
   // For the first failure that a search finds.
   ShrinkRequest request_for(const std::string& yaml) {
     ShrinkRequest request{parse_document(yaml, "padded.yaml"), folder_.path() / "padded.yaml"};
-    const pmusim::Setup setup(read_scenario(request.document, request.file));
-    Simulation machine(setup, *driver_, platform(), false);
-    const bool passes = Search(setup, machine, {}).run([&](const Schedule& at, const Referee& by) {
+    Runner runner(request.document, request.file, {*driver_, platform()});
+    const bool passes = Search(runner, {}).run([&](const Schedule& at, const RunChecks& by) {
       if (!by.violations().empty()) {
         request.schedule = at;
         request.violation = violation_to_keep(by.violations());
@@ -106,7 +105,7 @@ class Shrinking : public testing::Test {
 
   // Whatever it gives must fail again when it is read back.
   Shrunk shrunk(const ShrinkRequest& request) {
-    Shrunk result = shrink(request, *driver_, platform());
+    Shrunk result = shrink(request, {*driver_, platform()});
     EXPECT_EQ(result.violation.check, request.violation.check);
     EXPECT_THAT(messages_of(result), Contains(result.violation.message));
     return result;
@@ -114,10 +113,10 @@ class Shrinking : public testing::Test {
   Shrunk shrunk(const std::string& yaml) { return shrunk(request_for(yaml)); }
 
   std::vector<std::string> messages_of(const Shrunk& result) {
-    const pmusim::Setup setup(parse_scenario(scenario_text(result.document), result.file).scenario);
-    Simulation machine(setup, *driver_, platform(), false);
+    Runner runner(parse_document(scenario_text(result.document), result.file), result.file,
+                  {*driver_, platform()});
     std::vector<std::string> messages;
-    for (const Violation& violation : Runner(setup, machine).run().violations) {
+    for (const Violation& violation : runner.run().violations) {
       messages.push_back(violation.message);
     }
     return messages;
@@ -128,14 +127,7 @@ class Shrinking : public testing::Test {
     return value == nullptr ? "absent" : one_line(*value);
   }
 
-  static std::vector<std::string> needs_of(const Shrunk& result) {
-    std::vector<std::string> texts;
-    texts.reserve(result.assumptions.size());
-    for (const Assumption& assumption : result.assumptions) {
-      texts.push_back(assumption.text());
-    }
-    return texts;
-  }
+  static std::vector<std::string> needs_of(const Shrunk& result) { return result.assumptions; }
 
   TemporaryDirectory folder_;
   std::optional<Driver> driver_;
@@ -247,7 +239,7 @@ TEST_F(Shrinking, RefusesAFailureThatDoesNotHappen) {
   load_toy();
   const ShrinkRequest request{
       parse_document(kToyEvents + std::string("steps: []"), ""), "", {}, {Check::no_warn}};
-  EXPECT_THROW(shrink(request, *driver_, platform()), std::invalid_argument);
+  EXPECT_THROW(shrink(request, {*driver_, platform()}), std::invalid_argument);
 }
 
 TEST_F(Shrinking, FollowsAnInjectionWhosePointMovesAndNamesAHeldPmi) {

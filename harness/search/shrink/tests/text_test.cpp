@@ -113,11 +113,11 @@ Shrunk shrunk_from(const std::string& yaml) {
   return {.document = parse_document(yaml + "\nsteps: []", ""),
           .file = "/absent/in/s.yaml",
           .violation = {.check = Check::exact, .message = "wrong\nsteps: [x]"},
-          .assumptions = {{Assumption::Kind::choice, "pmi-skid", "40"}},
+          .assumptions = {"pmi-skid is 40"},
           .is_minimal = true};
 }
 
-std::string text_for(const Shrunk& shrunk, const DriverOverrides& overrides,
+std::string text_for(const Shrunk& shrunk, const ImageRequest& overrides,
                      const std::filesystem::path& destination) {
   return reproducer_text(shrunk, overrides, destination, DebugInfo({}, {}));
 }

@@ -6,7 +6,7 @@ namespace pmusim::causes {
 namespace {
 
 // A drain samples before it re-arms the counter. The path for plain overflows re-arms first.
-bool follows_rearming(const Inquiry& inquiry, std::size_t sample) {
+bool follows_rearming(const FailedRun& inquiry, std::size_t sample) {
   const auto reading = inquiry.last_before(sample, is_counter_read);
   const auto stored = inquiry.last_before(sample, is_a<record::BaselineStored>);
   return reading && stored && inquiry.item(*stored).call == inquiry.item(sample).call &&
@@ -14,7 +14,7 @@ bool follows_rearming(const Inquiry& inquiry, std::size_t sample) {
                                     inquiry.item(*reading).as<record::Reading>()->value);
 }
 
-bool is_sampled_while_armed(const Inquiry& inquiry) {
+bool is_sampled_while_armed(const FailedRun& inquiry) {
   using Kind = model::Observation::Kind;
   bool is_armed = false;
   bool is_sampled = false;
@@ -39,7 +39,7 @@ bool is_sampled_while_armed(const Inquiry& inquiry) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_armed_counter(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_armed_counter(const FailedRun& inquiry) {
   // The sample may be taken for that of a waiting record, whose own is then one too many.
   const Check check = inquiry.violation.check;
   if (!inquiry.has_pebs_victim() || (check != Check::no_phantom && check != Check::sample_fields) ||

@@ -7,16 +7,16 @@
 
 namespace pmusim::causes {
 
-bool has_other_pebs(const Inquiry& inquiry) {
+bool has_other_pebs(const FailedRun& inquiry) {
   return std::ranges::count_if(inquiry.setup.facts,
                                [](const auto& each) { return each.precise_level > 0; }) > 1;
 }
 
-bool can_collide(const Inquiry& inquiry) {
+bool can_collide(const FailedRun& inquiry) {
   return records_copy_status(inquiry) && has_other_pebs(inquiry);
 }
 
-bool changes_period_over_records(const Inquiry& inquiry, std::size_t since, std::size_t index) {
+bool changes_period_over_records(const FailedRun& inquiry, std::size_t since, std::size_t index) {
   const auto began = inquiry.last_before(index, [](const Item& each) {
     return is_a<record::PeriodChanged>(each) && !each.as<record::PeriodChanged>()->period;
   });
@@ -40,7 +40,7 @@ bool changes_period_over_records(const Inquiry& inquiry, std::size_t since, std:
          has_waiting_record(inquiry, *began, is_victim);
 }
 
-bool has_record_of_long_period(const Inquiry& inquiry, std::size_t since, std::size_t index) {
+bool has_record_of_long_period(const FailedRun& inquiry, std::size_t since, std::size_t index) {
   const std::uint64_t longest =
       has_architectural_pebs(inquiry) ? UINT32_MAX : model::kCounterMask / 2;
   std::uint64_t period = inquiry.setup.facts[*inquiry.victim].period;

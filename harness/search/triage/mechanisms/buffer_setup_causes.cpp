@@ -14,7 +14,7 @@ struct RecordLayout {
 
 // A CPU that returns online takes its PEBS records for basic ones until it next writes
 // PEBS_DATA_CFG, and its drains pass over all that are longer.
-bool has_record_of_forgotten_size(const Inquiry& inquiry) {
+bool has_record_of_forgotten_size(const FailedRun& inquiry) {
   constexpr auto kDataCfg = static_cast<std::uint32_t>(model::intel::Register::pebs_data_cfg);
   std::vector<RecordLayout> cpus(inquiry.setup.scenario.cpu_count);
   bool has_record = false;
@@ -35,7 +35,7 @@ bool has_record_of_forgotten_size(const Inquiry& inquiry) {
   return has_record;
 }
 
-bool has_record_under_new_threshold(const Inquiry& inquiry) {
+bool has_record_under_new_threshold(const FailedRun& inquiry) {
   const auto is_victim = [&](record::Event event) { return event == inquiry.victim; };
   bool is_waiting = false;
   for (std::size_t index = 0; index <= inquiry.at; ++index) {
@@ -57,7 +57,7 @@ bool has_record_under_new_threshold(const Inquiry& inquiry) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_buffer_setup(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_buffer_setup(const FailedRun& inquiry) {
   const Check check = inquiry.violation.check;
   const bool may_lack_record = inquiry.is_about_count || check == Check::no_lost ||
                                check == Check::no_stuck || check == Check::user_read ||

@@ -33,7 +33,7 @@ void advance(PebsOverflow& overflow, const Item& item) {
   overflow.is_read_after_trigger |= overflow.is_triggered && is_counter_read(item);
 }
 
-std::vector<PebsOverflow> pebs_overflows(const Inquiry& inquiry, std::size_t last) {
+std::vector<PebsOverflow> pebs_overflows(const FailedRun& inquiry, std::size_t last) {
   std::vector<PebsOverflow> overflows;
   for (const Item& item : inquiry.between(0, last)) {
     if (inquiry.is_victims(item) && item.is(model::Observation::Kind::overflow)) {
@@ -96,7 +96,7 @@ Cause record_after_write() {
 }
 
 // Whether the victim has a record for which another event's overflow armed the counter.
-bool has_inherited_arming(const Inquiry& inquiry) {
+bool has_inherited_arming(const FailedRun& inquiry) {
   std::vector<const record::Happened*> armings;
   for (const Item& item : inquiry.between(0, inquiry.at)) {
     const auto* happened = item.as<record::Happened>();
@@ -115,7 +115,7 @@ bool has_inherited_arming(const Inquiry& inquiry) {
 }
 
 // Whether the victim overflowed while its counter had the status bit of another event's armed PEBS.
-bool has_inherited_status(const Inquiry& inquiry) {
+bool has_inherited_status(const FailedRun& inquiry) {
   using Kind = model::Observation::Kind;
   std::vector<model::CounterId> armed;
   for (const Item& item : inquiry.between(0, inquiry.at)) {
@@ -137,7 +137,7 @@ bool has_inherited_status(const Inquiry& inquiry) {
 }
 
 // A stretch of work is judged at its end, by when a stuck counter may have come round again.
-std::size_t start_of_stretch(const Inquiry& inquiry) {
+std::size_t start_of_stretch(const FailedRun& inquiry) {
   std::size_t index = inquiry.at;
   const auto is_boundary = [&](const Item& item) {
     return item.call != 0 || (inquiry.is_victims(item) && is_a<record::Worked>(item));
@@ -166,7 +166,7 @@ std::optional<Cause> cause_of_late_record(std::span<const PebsOverflow> overflow
 
 }  // namespace
 
-std::optional<Cause> cause_in_choice(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_choice(const FailedRun& inquiry) {
   // Whatever code the assist interrupts has no part in it.
   if (inquiry.violation.check == Check::no_crash &&
       inquiry.violation.message.starts_with("a PEBS assist") &&

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view kLongReload = "an automatic reload of a period beyond 32 bits";
 
-bool is_in_reload_group(const Inquiry& inquiry, record::Event event) {
+bool is_in_reload_group(const FailedRun& inquiry, record::Event event) {
   const std::vector<Event>& events = inquiry.setup.scenario.events;
   for (std::size_t other = 0; other < events.size(); ++other) {
     if (inquiry.setup.facts[other].asks_for_reload &&
@@ -25,7 +25,7 @@ bool is_in_reload_group(const Inquiry& inquiry, record::Event event) {
 }
 
 // A mask numbers the members of its group, but the driver numbers only those that are on.
-bool has_mask_shifted(const Inquiry& inquiry) {
+bool has_mask_shifted(const FailedRun& inquiry) {
   const auto is_gap = [&](const Item& item) {
     const bool starts_off =
         is_a<record::Opened>(item) &&
@@ -37,7 +37,7 @@ bool has_mask_shifted(const Inquiry& inquiry) {
          std::ranges::any_of(inquiry.between(0, inquiry.at), is_gap);
 }
 
-std::string_view flaw_of_reload(const Inquiry& inquiry) {
+std::string_view flaw_of_reload(const FailedRun& inquiry) {
   const perf_event_attr& attr = inquiry.setup.scenario.events[*inquiry.victim].attributes.attr;
   if (!is_in_reload_group(inquiry, *inquiry.victim)) {
     return {};
@@ -78,7 +78,7 @@ std::string_view flaw_of_reload(const Inquiry& inquiry) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_feature(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_feature(const FailedRun& inquiry) {
   if (has_mask_shifted(inquiry)) {
     return Cause{"names a counter that can cause no reload", "", {"a member that is off"}};
   }

@@ -33,7 +33,7 @@ struct Harms {
 
 class UpdateFollower {
  public:
-  explicit UpdateFollower(const Inquiry& inquiry) : inquiry_(inquiry) {}
+  explicit UpdateFollower(const FailedRun& inquiry) : inquiry_(inquiry) {}
 
   Harms follow() {
     for (std::size_t index = 0; index <= inquiry_.at; ++index) {
@@ -127,7 +127,7 @@ class UpdateFollower {
     return std::ranges::none_of(inquiry_.between(first, last), sampled_there);
   }
 
-  const Inquiry& inquiry_;
+  const FailedRun& inquiry_;
   std::map<std::size_t, Update> updates_;                    // by call
   std::map<std::size_t, std::set<std::uint64_t>> replaced_;  // by NMIs, inside each call
   std::uint64_t baseline_ = 0;
@@ -135,7 +135,7 @@ class UpdateFollower {
   Harms harms_;
 };
 
-bool is_about_periods(const Inquiry& inquiry) {
+bool is_about_periods(const FailedRun& inquiry) {
   const Violation& violation = inquiry.violation;
   return violation.check == Check::no_lost ||
          (violation.check == Check::sample_fields &&
@@ -143,10 +143,10 @@ bool is_about_periods(const Inquiry& inquiry) {
 }
 
 // A stopped event has nothing to add, unless the counter that it names is not the one that it left.
-bool is_updated_while_moving(const Inquiry& inquiry) {
+bool is_updated_while_moving(const FailedRun& inquiry) {
   const Item& shown = inquiry.item(inquiry.at);
   const Call& call = inquiry.call_of(shown);
-  const Standing standing = inquiry.timeline.standings().at(*inquiry.victim, inquiry.at);
+  const CountingState standing = inquiry.timeline.state_history().at(*inquiry.victim, inquiry.at);
   return is_a<record::CountStored>(shown) && call.entry == record::Entry::nmi &&
          call.interrupted != 0 && standing.is_stopped && !standing.is_marked &&
          inquiry.function_at(inquiry.violation.site) == "x86_perf_event_update";
@@ -154,7 +154,7 @@ bool is_updated_while_moving(const Inquiry& inquiry) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_interrupt(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_interrupt(const FailedRun& inquiry) {
   if (!inquiry.victim ||
       inquiry.setup.facts[*inquiry.victim].source != record::EventFacts::Source::counter) {
     return std::nullopt;

@@ -13,7 +13,7 @@ Cause assist_after_stop() {
 }
 
 // Whether the event was stopped since its last trigger before that item, or in the item's call.
-bool is_stopped_after_trigger(const Inquiry& inquiry, record::Event event, std::size_t until) {
+bool is_stopped_after_trigger(const FailedRun& inquiry, record::Event event, std::size_t until) {
   const Items items = inquiry.timeline.items();
   const std::size_t call = items[until].call;
   bool is_triggered = false;
@@ -39,7 +39,7 @@ bool sets_delay(const Item& item) {
          });
 }
 
-bool still_awaits_assist(const Inquiry& inquiry) {
+bool still_awaits_assist(const FailedRun& inquiry) {
   using Kind = model::Observation::Kind;
   const auto last = inquiry.last_before(inquiry.at, [](const Item& item) {
     return item.is(Kind::pebs_trigger) || item.is(Kind::pebs_record) || item.is(Kind::pebs_skipped);
@@ -48,7 +48,7 @@ bool still_awaits_assist(const Inquiry& inquiry) {
 }
 
 // The call goes on to sample or update a PEBS event, as a drain does.
-bool may_be_inside_drain(const Inquiry& inquiry, const BufferedRecord& record) {
+bool may_be_inside_drain(const FailedRun& inquiry, const BufferedRecord& record) {
   const std::size_t call = inquiry.item(record.written).call;
   const auto is_draining = [&](const Item& item) {
     return item.call == call && (is_counter_read(item) || is_a<record::Sampled>(item)) &&
@@ -58,7 +58,7 @@ bool may_be_inside_drain(const Inquiry& inquiry, const BufferedRecord& record) {
          std::ranges::any_of(inquiry.timeline.items().subspan(record.written), is_draining);
 }
 
-std::optional<Cause> cause_of_unanswered(const Inquiry& inquiry, const PebsDrain& drain) {
+std::optional<Cause> cause_of_unanswered(const FailedRun& inquiry, const PebsDrain& drain) {
   const Check check = inquiry.violation.check;
   const std::int64_t balance = balance_of(inquiry, drain, *inquiry.victim);
   const bool is_short = balance < 0 && (inquiry.is_about_count || check == Check::no_lost ||
@@ -81,7 +81,7 @@ std::optional<Cause> cause_of_unanswered(const Inquiry& inquiry, const PebsDrain
 
 }  // namespace
 
-std::optional<Cause> cause_in_late_assist(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_late_assist(const FailedRun& inquiry) {
   const model::Choices& choices = inquiry.setup.choices;
   if (choices.assist_when_stopped != model::Choices::StoppedAssist::late ||
       (choices.assist_delay == 0 && std::ranges::none_of(inquiry.timeline.items(), sets_delay))) {

@@ -16,7 +16,7 @@ bool leaves_counter_at_zero(const Item& item) {
 }
 
 // The victim's last such end of a period that its NMI went on to leave unserved.
-std::optional<std::size_t> last_masked_period(const Inquiry& inquiry) {
+std::optional<std::size_t> last_masked_period(const FailedRun& inquiry) {
   std::optional<std::size_t> harm;
   std::optional<std::size_t> ended;
   bool is_dropped = false;
@@ -41,7 +41,7 @@ std::optional<std::size_t> last_masked_period(const Inquiry& inquiry) {
 }
 
 // A reloaded counter asks again with each record, unless the dropped PMI was for the last that fit.
-std::optional<std::size_t> last_masked_full_buffer(const Inquiry& inquiry) {
+std::optional<std::size_t> last_masked_full_buffer(const FailedRun& inquiry) {
   const auto skipped = inquiry.last_before(
       inquiry.at, [](const Item& item) { return item.is(Masked::pebs_skipped); });
   if (skipped <= inquiry.last_before(inquiry.at, is_a<record::Opened>)) {
@@ -59,7 +59,7 @@ std::optional<std::size_t> last_masked_full_buffer(const Inquiry& inquiry) {
 }
 
 // The overflow's status bit stays set until the next NMI, and may silence any later one there.
-std::optional<std::size_t> last_silenced_period(const Inquiry& inquiry) {
+std::optional<std::size_t> last_silenced_period(const FailedRun& inquiry) {
   if (inquiry.setup.choices.repeat_overflow != model::Choices::RepeatOverflow::silent) {
     return std::nullopt;
   }
@@ -94,7 +94,7 @@ std::optional<std::size_t> last_silenced_period(const Inquiry& inquiry) {
   return harm;
 }
 
-bool can_follow_masked_period(const Inquiry& inquiry, std::size_t harm) {
+bool can_follow_masked_period(const FailedRun& inquiry, std::size_t harm) {
   const Violation& violation = inquiry.violation;
   const auto is_rearmed_by = [&](std::size_t index) {
     return inquiry.last_before(index, is_a<record::Armed>) > harm;
@@ -117,7 +117,7 @@ bool can_follow_masked_period(const Inquiry& inquiry, std::size_t harm) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_masking(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_masking(const FailedRun& inquiry) {
   const auto harm = inquiry.victim
                         ? std::max({last_masked_period(inquiry), last_masked_full_buffer(inquiry),
                                     last_silenced_period(inquiry)})

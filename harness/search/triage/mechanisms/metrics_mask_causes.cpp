@@ -7,7 +7,7 @@
 namespace pmusim::causes {
 namespace {
 
-bool has_slots_with_snapshots(const Inquiry& inquiry) {
+bool has_slots_with_snapshots(const FailedRun& inquiry) {
   return std::ranges::any_of(inquiry.between(0, inquiry.at), [&](const Item& item) {
     const auto* assigned = item.as<record::Assigned>();
     return assigned != nullptr && assigned->counter.index == kSlotsCounter &&
@@ -16,7 +16,7 @@ bool has_slots_with_snapshots(const Inquiry& inquiry) {
 }
 
 // Whether the victim overflowed there, and the next NMI had a record's PMI to serve but left it.
-bool is_passed_over_after_drain(const Inquiry& inquiry) {
+bool is_passed_over_after_drain(const FailedRun& inquiry) {
   using Kind = model::Observation::Kind;
   bool is_unserved = false;
   bool will_drain = false;
@@ -43,7 +43,7 @@ bool is_passed_over_after_drain(const Inquiry& inquiry) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_metrics_mask(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_metrics_mask(const FailedRun& inquiry) {
   const bool may_follow = shows_no_arming(inquiry) || inquiry.violation.check == Check::no_lost ||
                           lacks_whole_wraps(inquiry);
   if (!inquiry.victim || !may_follow || !has_slots_with_snapshots(inquiry) ||

@@ -15,7 +15,7 @@ bool forbids_rdpmc(const Item& item) {
          });
 }
 
-bool was_read_behind_record(const Inquiry& inquiry) {
+bool was_read_behind_record(const FailedRun& inquiry) {
   const auto read = inquiry.last_before(inquiry.at, is_counter_read);
   return read && inquiry.call_of(inquiry.item(*read)).entry == record::Entry::user_code &&
          has_waiting_record(inquiry, *read,
@@ -23,7 +23,7 @@ bool was_read_behind_record(const Inquiry& inquiry) {
 }
 
 // The page is as the last arming left it, unless that interrupted a call which then wrote it too.
-bool was_rearmed_inside_call(const Inquiry& inquiry) {
+bool was_rearmed_inside_call(const FailedRun& inquiry) {
   const auto armed = inquiry.last_before(inquiry.at, [](const Item& each) {
     const auto* store = each.as<record::BaselineStored>();
     return store != nullptr && store->value > model::kCounterMask;
@@ -46,7 +46,7 @@ bool writes_page_unguarded(const Step& step) {
          (ioctl != nullptr && ioctl->request == PERF_EVENT_IOC_RESET);
 }
 
-bool was_scheduled_inside_page_update(const Inquiry& inquiry) {
+bool was_scheduled_inside_page_update(const FailedRun& inquiry) {
   const auto last = inquiry.last_before(inquiry.at, is_a<record::BaselineStored>);
   const Call& call = inquiry.call_of(inquiry.item(last.value_or(0)));
   if (!last || call.entry == record::Entry::nmi || call.interrupted == 0) {
@@ -57,7 +57,7 @@ bool was_scheduled_inside_page_update(const Inquiry& inquiry) {
 }
 
 // SET_OUTPUT gives an event the other's ring, and with it the page.
-bool shares_page(const Inquiry& inquiry) {
+bool shares_page(const FailedRun& inquiry) {
   return std::ranges::any_of(inquiry.between(0, inquiry.at), [&](const Item& item) {
     const auto* ioctl =
         item.step != nullptr ? std::get_if<step::Ioctl>(&item.step->action) : nullptr;
@@ -67,7 +67,7 @@ bool shares_page(const Inquiry& inquiry) {
 }
 
 // Else the page's index named another counter, or one that may not be read.
-bool has_loop_read_own_counter(const Inquiry& inquiry) {
+bool has_loop_read_own_counter(const FailedRun& inquiry) {
   const auto last = inquiry.last_before(inquiry.at, is_counter_read);
   return last && inquiry.call_of(inquiry.item(*last)).entry == record::Entry::user_code &&
          std::ranges::none_of(inquiry.between(*last, inquiry.at - 1), [&](const Item& item) {
@@ -77,7 +77,7 @@ bool has_loop_read_own_counter(const Inquiry& inquiry) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_page(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_page(const FailedRun& inquiry) {
   const auto* read = inquiry.item(inquiry.at).as<record::ValueRead>();
   if (inquiry.violation.check != Check::user_read || read == nullptr) {
     return std::nullopt;

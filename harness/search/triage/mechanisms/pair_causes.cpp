@@ -19,13 +19,13 @@ struct PairArming {
   std::string_view flaw;
 };
 
-bool writes_odd_half(const Inquiry& inquiry, const Item& item, model::CounterId even) {
+bool writes_odd_half(const FailedRun& inquiry, const Item& item, model::CounterId even) {
   const auto* access = item.as<record::RegisterAccess>();
   return access != nullptr && inquiry.call_of(item).cpu == even.instance && even.index % 2 == 0 &&
          access->address == model::amd::kCorePairs + 2 * (even.index + 1U) + 1;
 }
 
-void note_odd_write(const Inquiry& inquiry, const Item& item, PairArming& arming) {
+void note_odd_write(const FailedRun& inquiry, const Item& item, PairArming& arming) {
   const record::RegisterAccess& write = *item.as<record::RegisterAccess>();
   if (write.value == 0 && inquiry.function_at(write.site) == "perf_clear_dirty_counters") {
     arming.flaw = "an odd half that was cleared as dirty";
@@ -53,7 +53,7 @@ void note_progress(const Item& item, PairArming& arming) {
 }
 
 // Empty unless the even half has wrapped in silence.
-std::string_view flaw_of_pair(const Inquiry& inquiry) {
+std::string_view flaw_of_pair(const FailedRun& inquiry) {
   std::optional<model::CounterId> counter;
   PairArming arming;
   std::string_view flaw;
@@ -78,7 +78,7 @@ std::string_view flaw_of_pair(const Inquiry& inquiry) {
   return flaw;
 }
 
-bool can_follow_silent_wrap(const Inquiry& inquiry) {
+bool can_follow_silent_wrap(const FailedRun& inquiry) {
   const Violation& violation = inquiry.violation;
   return lacks_whole_wraps(inquiry) || violation.check == Check::no_lost ||
          violation.check == Check::no_phantom ||
@@ -88,7 +88,7 @@ bool can_follow_silent_wrap(const Inquiry& inquiry) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_pair(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_pair(const FailedRun& inquiry) {
   if (inquiry.setup.profile.vendor != model::Vendor::amd || !inquiry.victim ||
       !can_follow_silent_wrap(inquiry)) {
     return std::nullopt;

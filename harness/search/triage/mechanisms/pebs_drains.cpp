@@ -83,7 +83,7 @@ class BufferFollower {
   bool is_handler_due_ = false;
 };
 
-void take_driver(const Inquiry& inquiry, std::size_t index, BufferFollower& cpu) {
+void take_driver(const FailedRun& inquiry, std::size_t index, BufferFollower& cpu) {
   const Item& item = inquiry.item(index);
   const bool is_answer = is_a<record::Sampled>(item) || is_a<record::LossReported>(item);
   if (inquiry.call_of(item).entry == record::Entry::nmi) {
@@ -99,7 +99,7 @@ void take_driver(const Inquiry& inquiry, std::size_t index, BufferFollower& cpu)
 }
 
 // Whether the driver may want a PMI for each record. Some of these fields depend on the processor.
-bool may_be_small_pebs(const Inquiry& inquiry, record::Event event) {
+bool may_be_small_pebs(const FailedRun& inquiry, record::Event event) {
   constexpr std::uint64_t kFromHandler =
       PERF_SAMPLE_READ | PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_RAW | PERF_SAMPLE_STACK_USER |
       PERF_SAMPLE_TIME | PERF_SAMPLE_BRANCH_STACK | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR |
@@ -111,8 +111,8 @@ bool may_be_small_pebs(const Inquiry& inquiry, record::Event event) {
 }
 
 // For each event, the last such item from the drain's first record to `last`; or 0.
-std::vector<std::size_t> last_of_each(const Inquiry& inquiry, const PebsDrain& drain,
-                                      std::size_t last, const Inquiry::Test& test) {
+std::vector<std::size_t> last_of_each(const FailedRun& inquiry, const PebsDrain& drain,
+                                      std::size_t last, const FailedRun::Test& test) {
   std::vector<std::size_t> latest(inquiry.setup.facts.size());
   for (std::size_t index = drain.records.front().written; index <= last; ++index) {
     if (test(inquiry.item(index))) {
@@ -122,7 +122,7 @@ std::vector<std::size_t> last_of_each(const Inquiry& inquiry, const PebsDrain& d
   return latest;
 }
 
-void note_stops(const Inquiry& inquiry, PebsDrain& drain) {
+void note_stops(const FailedRun& inquiry, PebsDrain& drain) {
   const auto opened = last_of_each(inquiry, drain, drain.began, is_a<record::Opened>);
   const auto stopped = last_of_each(inquiry, drain, drain.began, is_a<record::Withdrawn>);
   for (BufferedRecord& each : drain.records) {
@@ -132,7 +132,7 @@ void note_stops(const Inquiry& inquiry, PebsDrain& drain) {
 }
 
 // A counter's start is on record only when the PMU is enabled, after a drain in the same call.
-void note_stranding(const Inquiry& inquiry, PebsDrain& drain) {
+void note_stranding(const FailedRun& inquiry, PebsDrain& drain) {
   const auto may_strand = [](const BufferedRecord& each) {
     return each.is_reloaded && !each.raised_pmi;
   };
@@ -163,7 +163,7 @@ void note_stranding(const Inquiry& inquiry, PebsDrain& drain) {
 
 }  // namespace
 
-std::vector<PebsDrain> pebs_drains(const Inquiry& inquiry) {
+std::vector<PebsDrain> pebs_drains(const FailedRun& inquiry) {
   using Kind = model::Observation::Kind;
   const Items items = inquiry.timeline.items();
   std::vector<BufferFollower> cpus(inquiry.setup.scenario.cpu_count);
@@ -197,13 +197,13 @@ std::vector<PebsDrain> pebs_drains(const Inquiry& inquiry) {
   return drains;
 }
 
-bool is_auto_reloaded(const Inquiry& inquiry) {
+bool is_auto_reloaded(const FailedRun& inquiry) {
   const perf_event_attr& attr = inquiry.setup.scenario.events[*inquiry.victim].attributes.attr;
   return attr.freq == 0 && attr.sample_period != 0 &&
          (attr.wakeup_events == 0 || attr.watermark != 0);
 }
 
-std::int64_t balance_of(const Inquiry& inquiry, const PebsDrain& drain, record::Event event) {
+std::int64_t balance_of(const FailedRun& inquiry, const PebsDrain& drain, record::Event event) {
   std::int64_t balance = -std::ranges::count_if(
       drain.records, [&](const BufferedRecord& record) { return record.is_of(event); });
   // A collision is a loss even for an event that was only armed.

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "harness/search/triage/inquiry.h"
+#include "harness/search/triage/failed_run.h"
 
 // What each CPU's PEBS buffer held, and what the driver made of it. Indexes are into the timeline.
 namespace pmusim::causes {
@@ -35,13 +35,13 @@ struct PebsDrain {
 };
 
 // In order for each CPU.
-std::vector<PebsDrain> pebs_drains(const Inquiry& inquiry);
+std::vector<PebsDrain> pebs_drains(const FailedRun& inquiry);
 
 // Whether Linux has PEBS reload the victim with its period, rather than leave that to the handler.
-bool is_auto_reloaded(const Inquiry& inquiry);
+bool is_auto_reloaded(const FailedRun& inquiry);
 
 // The event's samples and losses, less its records.
-std::int64_t balance_of(const Inquiry& inquiry, const PebsDrain& drain, record::Event event);
+std::int64_t balance_of(const FailedRun& inquiry, const PebsDrain& drain, record::Event event);
 
 // Whether its event was stopped with a PMI on the way.
 bool is_left_behind(const BufferedRecord& record, const PebsDrain& drain);

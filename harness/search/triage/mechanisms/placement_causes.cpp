@@ -25,11 +25,11 @@ bool begins_enabling(const Item& item, EventIndex event) {
 
 // An event's present life, or its last.
 struct Life {
-  const Inquiry& inquiry;
+  const FailedRun& inquiry;
   EventIndex event;
   std::size_t opened = 0;  // 0 if it never was
 
-  Life(const Inquiry& of_run, EventIndex index) : inquiry(of_run), event(index) {
+  Life(const FailedRun& of_run, EventIndex index) : inquiry(of_run), event(index) {
     for (std::size_t at = 0; at <= inquiry.at; ++at) {
       opened =
           inquiry.item(at).event == event && is_a<record::Opened>(inquiry.item(at)) ? at : opened;
@@ -39,7 +39,7 @@ struct Life {
   const Event& written() const { return inquiry.setup.scenario.events[event]; }
   bool is_hardware() const { return inquiry.setup.facts[event].source == Origin::counter; }
   bool is_uncore() const { return written().pmu.text.starts_with("amd_"); }
-  bool has_met(const Inquiry::Test& test) const {
+  bool has_met(const FailedRun::Test& test) const {
     return opened != 0 && std::ranges::any_of(inquiry.between(opened, inquiry.at), test);
   }
   // The clocks are PMUs of their own, and all other software events share one.
@@ -51,7 +51,7 @@ struct Life {
 };
 
 // Whether the member was opened into a leader whose CPU had been offline.
-bool has_unplugged_leader(const Inquiry& inquiry, EventIndex member) {
+bool has_unplugged_leader(const FailedRun& inquiry, EventIndex member) {
   const Event& written = inquiry.setup.scenario.events[member];
   if (!written.leader || written.task || written.pmu.text.starts_with("amd_")) {
     return false;
@@ -69,7 +69,7 @@ bool has_unplugged_leader(const Inquiry& inquiry, EventIndex member) {
   return has_joined;
 }
 
-bool is_group_unplugged(const Inquiry& inquiry) {
+bool is_group_unplugged(const FailedRun& inquiry) {
   for (std::size_t event = 0; event < inquiry.setup.facts.size(); ++event) {
     if (inquiry.is_in_victims_group(event) && has_unplugged_leader(inquiry, event)) {
       return true;
@@ -80,7 +80,7 @@ bool is_group_unplugged(const Inquiry& inquiry) {
 
 // Whether a step after the set-up opened the first hardware member of a group of software events.
 bool was_group_moved(const Life& leader) {
-  const Inquiry& inquiry = leader.inquiry;
+  const FailedRun& inquiry = leader.inquiry;
   bool is_set_up = false;
   for (const Item& item : inquiry.between(0, inquiry.at)) {
     is_set_up = is_set_up || item.step != nullptr;
@@ -102,7 +102,7 @@ bool was_enabled_in_other_pmu(const Life& member, const Life& leader) {
 }
 
 // Whether the victim had less than its due: it stood still, at least for a while.
-bool shows_standstill(const Inquiry& inquiry) {
+bool shows_standstill(const FailedRun& inquiry) {
   // A software event that is stopped in the middle of an occurrence counts it without a sample.
   if (inquiry.violation.check == Check::no_lost && inquiry.victim &&
       inquiry.setup.facts[*inquiry.victim].source != Origin::counter) {
@@ -124,7 +124,7 @@ bool shows_standstill(const Inquiry& inquiry) {
          (inquiry.violation.check == Check::sample_fields && inquiry.is_about_count);
 }
 
-bool shows_unwanted_running(const Inquiry& inquiry) {
+bool shows_unwanted_running(const FailedRun& inquiry) {
   const Item& shown = inquiry.item(inquiry.at);
   const auto* time = shown.as<record::TimeRead>();
   return is_a<record::Stray>(shown) || (time != nullptr && time->nanoseconds > time->truth.high);
@@ -136,7 +136,7 @@ bool begins_going_offline(const Item& item) {
 }
 
 // Whether a timer dealt with an event that has its counter on another CPU, which has been offline.
-bool has_timer_strayed(const Inquiry& inquiry) {
+bool has_timer_strayed(const FailedRun& inquiry) {
   std::set<unsigned> unplugged;
   std::map<record::Event, unsigned> homes;
   for (const Item& item : inquiry.timeline.items()) {
@@ -160,7 +160,7 @@ std::optional<Cause> cause_of_migration(const Life& victim) {
       !shows_unwanted_running(victim.inquiry)) {
     return std::nullopt;
   }
-  const Inquiry& inquiry = victim.inquiry;
+  const FailedRun& inquiry = victim.inquiry;
   const auto* time = inquiry.item(inquiry.at).as<record::TimeRead>();
   const bool has_counted = inquiry.last_before(inquiry.at, is_a<record::Assigned>).has_value();
   return time != nullptr && victim.written().leader && has_counted
@@ -170,7 +170,7 @@ std::optional<Cause> cause_of_migration(const Life& victim) {
 
 // Times have no updates on record, so only the calls that overlapped and the group's past can tell.
 std::optional<Cause> cause_of_wrong_time(const Life& victim) {
-  const Inquiry& inquiry = victim.inquiry;
+  const FailedRun& inquiry = victim.inquiry;
   const auto* time = inquiry.item(inquiry.at).as<record::TimeRead>();
   if (time == nullptr) {
     return std::nullopt;
@@ -202,7 +202,7 @@ std::optional<Cause> cause_of_wrong_time(const Life& victim) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_placement(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_placement(const FailedRun& inquiry) {
   const bool is_crash = inquiry.violation.check == Check::no_crash;
   if ((is_crash || inquiry.victim) && is_group_unplugged(inquiry)) {
     return Cause{"builds a group in no context", "", {"a leader whose CPU has been offline"}};

@@ -12,7 +12,7 @@ Cause stranded_record() {
   return {"leaves large-PEBS records in the buffer", "", {"a small-PEBS event that joins"}};
 }
 
-Cause record_without_status(const Inquiry& inquiry) {
+Cause record_without_status(const FailedRun& inquiry) {
   return {"cannot tell whose a PEBS record is",
           "",
           {inquiry.setup.choices.record_status == model::Choices::RecordStatus::empty
@@ -20,26 +20,27 @@ Cause record_without_status(const Inquiry& inquiry) {
                : "an NMI between its overflow and its record"}};
 }
 
-bool lacks_own_status(const Inquiry& inquiry, const BufferedRecord& record) {
+bool lacks_own_status(const FailedRun& inquiry, const BufferedRecord& record) {
   return records_copy_status(inquiry) &&
          (record.is_acknowledged ||
           inquiry.setup.choices.record_status == model::Choices::RecordStatus::empty);
 }
 
 // Such an event has two bits in PEBS_ENABLE, so the driver never takes it for the only one.
-bool samples_load_latency(const Inquiry& inquiry) {
+bool samples_load_latency(const FailedRun& inquiry) {
   constexpr std::uint32_t kLoadLatency = 0x01cd;
   const auto assigned = inquiry.last_before(inquiry.at, is_a<record::Assigned>);
   return assigned &&
          inquiry.item(*assigned).as<record::Assigned>()->programmed.signal.code == kLoadLatency;
 }
 
-bool has_taken_over(const Inquiry& inquiry, model::CounterId counter, const PebsDrain& drain) {
+bool has_taken_over(const FailedRun& inquiry, model::CounterId counter, const PebsDrain& drain) {
   const auto assigned = inquiry.last_before(drain.began, is_a<record::Assigned>);
   return assigned && inquiry.item(*assigned).as<record::Assigned>()->counter == counter;
 }
 
-bool is_victims_counter(const Inquiry& inquiry, model::CounterId counter, const PebsDrain& drain) {
+bool is_victims_counter(const FailedRun& inquiry, model::CounterId counter,
+                        const PebsDrain& drain) {
   if (has_taken_over(inquiry, counter, drain)) {
     return true;
   }
@@ -51,7 +52,7 @@ bool is_victims_counter(const Inquiry& inquiry, model::CounterId counter, const 
 }
 
 // `close` unmaps the ring first, so a record that it then takes shows only in the count.
-bool is_overcounted_in_close(const Inquiry& inquiry, const PebsDrain& drain) {
+bool is_overcounted_in_close(const FailedRun& inquiry, const PebsDrain& drain) {
   const auto* stored = inquiry.item(inquiry.at).as<record::CountStored>();
   return stored != nullptr && stored->after > stored->truth.high &&
          inquiry.last_before(drain.began, is_a<record::Closing>) >
@@ -59,7 +60,7 @@ bool is_overcounted_in_close(const Inquiry& inquiry, const PebsDrain& drain) {
 }
 
 // The samples of one record come from an NMI and from the call that it interrupted.
-bool is_drained_twice(const Inquiry& inquiry, const PebsDrain& drain) {
+bool is_drained_twice(const FailedRun& inquiry, const PebsDrain& drain) {
   const auto is_answered_in = [&](std::size_t call) {
     return std::ranges::any_of(drain.answers, [&](std::size_t index) {
       return inquiry.item(index).call == call && inquiry.is_victims(inquiry.item(index));
@@ -80,7 +81,8 @@ bool is_drained_twice(const Inquiry& inquiry, const PebsDrain& drain) {
 }
 
 // A stop is on record only when its call ends, which is after a drain in that call.
-bool may_be_stopping(const Inquiry& inquiry, const BufferedRecord& record, const PebsDrain& drain) {
+bool may_be_stopping(const FailedRun& inquiry, const BufferedRecord& record,
+                     const PebsDrain& drain) {
   const Item& began = inquiry.item(drain.began);
   const auto is_its_stop = [&](const Item& item) {
     return item.call == began.call && item.event == record.event && is_a<record::Withdrawn>(item);
@@ -90,7 +92,7 @@ bool may_be_stopping(const Inquiry& inquiry, const BufferedRecord& record, const
           std::ranges::any_of(inquiry.timeline.items().subspan(drain.began), is_its_stop));
 }
 
-std::optional<Cause> cause_of_surplus(const Inquiry& inquiry, const PebsDrain& drain) {
+std::optional<Cause> cause_of_surplus(const FailedRun& inquiry, const PebsDrain& drain) {
   if (is_drained_twice(inquiry, drain)) {
     return Cause{"samples a PEBS record twice", "", {"an NMI inside a drain"}};
   }
@@ -125,16 +127,16 @@ Cause undrained_buffer() {
   return {"does not drain the PEBS buffer", "", {"a dropped PMI that is not repeated"}};
 }
 
-bool interrupts_once(const Inquiry& inquiry) {
+bool interrupts_once(const FailedRun& inquiry) {
   return inquiry.setup.choices.threshold_pmi != model::Choices::ThresholdPmi::every_record;
 }
 
-bool has_no_pmi_to_come(const Inquiry& inquiry, const BufferedRecord& record) {
+bool has_no_pmi_to_come(const FailedRun& inquiry, const BufferedRecord& record) {
   return interrupts_once(inquiry) && record.follows_dropped_pmi && !record.raised_pmi;
 }
 
 // The buffer then filled up, and the victim's counter ran on with no reload.
-bool has_run_past_full_buffer(const Inquiry& inquiry, const PebsDrain& drain) {
+bool has_run_past_full_buffer(const FailedRun& inquiry, const PebsDrain& drain) {
   const auto is_skipped = [](const Item& item) {
     return item.is(model::Observation::Kind::pebs_skipped);
   };
@@ -143,7 +145,7 @@ bool has_run_past_full_buffer(const Inquiry& inquiry, const PebsDrain& drain) {
              drain.records.back().written;
 }
 
-std::optional<Cause> cause_of_shortfall(const Inquiry& inquiry, const BufferedRecord& record,
+std::optional<Cause> cause_of_shortfall(const FailedRun& inquiry, const BufferedRecord& record,
                                         const PebsDrain& drain) {
   if (has_no_pmi_to_come(inquiry, record)) {
     return undrained_buffer();
@@ -171,7 +173,7 @@ std::optional<Cause> cause_of_shortfall(const Inquiry& inquiry, const BufferedRe
   return std::nullopt;
 }
 
-bool has_collided(const Inquiry& inquiry, const BufferedRecord& record, const PebsDrain& drain) {
+bool has_collided(const FailedRun& inquiry, const BufferedRecord& record, const PebsDrain& drain) {
   return records_copy_status(inquiry) && record.has_other_status &&
          std::ranges::any_of(drain.answers, [&](std::size_t index) {
            return is_a<record::LossReported>(inquiry.item(index)) &&
@@ -182,7 +184,7 @@ bool has_collided(const Inquiry& inquiry, const BufferedRecord& record, const Pe
 // What the violation can be the result of.
 enum class RecordHarm : std::uint8_t { none, count, arming, sample };
 
-RecordHarm harm_by(const Inquiry& inquiry, const BufferedRecord& record) {
+RecordHarm harm_by(const FailedRun& inquiry, const BufferedRecord& record) {
   const Violation& violation = inquiry.violation;
   if (record.event != inquiry.victim || record.written > inquiry.at) {
     return RecordHarm::none;
@@ -203,7 +205,7 @@ RecordHarm harm_by(const Inquiry& inquiry, const BufferedRecord& record) {
   return is_unarmed && !record.is_reloaded ? RecordHarm::arming : RecordHarm::none;
 }
 
-std::optional<Cause> cause_in_own_record(const Inquiry& inquiry, const PebsDrain& drain) {
+std::optional<Cause> cause_in_own_record(const FailedRun& inquiry, const PebsDrain& drain) {
   const bool is_short = balance_of(inquiry, drain, *inquiry.victim) < 0;
   std::size_t collided = 0;
   for (const BufferedRecord& record : drain.records) {
@@ -229,7 +231,7 @@ std::optional<Cause> cause_in_own_record(const Inquiry& inquiry, const PebsDrain
 }
 
 // A record that waits across a switch is sampled for the wrong task.
-bool is_sampled_late(const Inquiry& inquiry, const PebsDrain& drain) {
+bool is_sampled_late(const FailedRun& inquiry, const PebsDrain& drain) {
   const Violation& violation = inquiry.violation;
   if (violation.check != Check::sample_fields || inquiry.is_about_count ||
       violation.sides.empty()) {
@@ -242,7 +244,7 @@ bool is_sampled_late(const Inquiry& inquiry, const PebsDrain& drain) {
 }
 
 // Drains before this item have left no harm.
-std::size_t last_in_order(const Inquiry& inquiry) {
+std::size_t last_in_order(const FailedRun& inquiry) {
   const auto is_right = [&](const Item& item) {
     const auto* stored = item.as<record::CountStored>();
     return is_a<record::Opened>(item) ||
@@ -253,7 +255,7 @@ std::size_t last_in_order(const Inquiry& inquiry) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_record(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_record(const FailedRun& inquiry) {
   if (!inquiry.has_pebs_victim()) {
     return std::nullopt;
   }

@@ -21,22 +21,22 @@ constexpr Flaw kCollidedRecord = "a collision";
 constexpr Flaw kLongPeriod = "a period longer than the counter is loaded with";
 constexpr Flaw kRecordsOfOldPeriod = "records from before a new period";
 
-Items items_within(const Inquiry& inquiry, std::size_t first, std::size_t last) {
+Items items_within(const FailedRun& inquiry, std::size_t first, std::size_t last) {
   return first <= last ? inquiry.between(first, last) : Items{};
 }
 
-bool victim_had(const Inquiry& inquiry, const Update& update, const Inquiry::Test& test) {
+bool victim_had(const FailedRun& inquiry, const Update& update, const FailedRun::Test& test) {
   return std::ranges::any_of(
       items_within(inquiry, update.since, update.reading),
       [&](const Item& each) { return inquiry.is_victims(each) && test(each); });
 }
 
-Inquiry::Test is_hardware(Hardware kind) {
+FailedRun::Test is_hardware(Hardware kind) {
   return [kind](const Item& item) { return item.is(kind); };
 }
 
 // Whether the call of that item ends with the event, or else any, throttled.
-bool throttles(const Inquiry& inquiry, std::size_t index, std::optional<record::Event> event) {
+bool throttles(const FailedRun& inquiry, std::size_t index, std::optional<record::Event> event) {
   return std::ranges::any_of(inquiry.timeline.items().subspan(index), [&](const Item& each) {
     const auto* withdrawn = each.as<record::Withdrawn>();
     return withdrawn != nullptr && withdrawn->is_throttled &&
@@ -45,13 +45,13 @@ bool throttles(const Inquiry& inquiry, std::size_t index, std::optional<record::
 }
 
 // The driver's other update, for a stop, knows nothing of reloads.
-bool allows_for_reloads(const Inquiry& inquiry, const Update& update) {
+bool allows_for_reloads(const FailedRun& inquiry, const Update& update) {
   return inquiry.function_at(inquiry.item(update.reading).as<record::Reading>()->site) ==
          "intel_pmu_save_and_restart_reload";
 }
 
 // Whether the slip is the periods of some of the reloads since the update before.
-bool misses_reloads(const Inquiry& inquiry, const Update& update) {
+bool misses_reloads(const FailedRun& inquiry, const Update& update) {
   auto rest = static_cast<std::uint64_t>(update.slip);
   return victim_had(inquiry, update, [&](const Item& each) {
     if (!each.is(Hardware::pebs_reload) || each.as<record::Happened>()->value == 0) {
@@ -63,7 +63,7 @@ bool misses_reloads(const Inquiry& inquiry, const Update& update) {
 }
 
 // The update before took what the counter had run past its overflow, and a reload then undid that.
-Flaw flaw_of_overwritten_reading(const Inquiry& inquiry, const Update& update) {
+Flaw flaw_of_overwritten_reading(const FailedRun& inquiry, const Update& update) {
   // An update that this one interrupts may have stored its reading already.
   const auto stored = inquiry.last_before(update.reading, is_a<record::BaselineStored>);
   const std::size_t since =
@@ -96,7 +96,7 @@ Flaw flaw_of_overwritten_reading(const Inquiry& inquiry, const Update& update) {
 }
 
 // The inner drain finds the buffer empty, and the outer one adds the periods afterwards.
-Flaw flaw_of_early_update(const Inquiry& inquiry, const Update& update,
+Flaw flaw_of_early_update(const FailedRun& inquiry, const Update& update,
                           std::span<const Update> later) {
   const Item& reading = inquiry.item(update.reading);
   const auto is_in_call = [&](const Item& each) { return each.call == reading.call; };
@@ -120,7 +120,7 @@ Flaw flaw_of_early_update(const Inquiry& inquiry, const Update& update,
              : "";
 }
 
-Flaw flaw_of_missed_reloads(const Inquiry& inquiry, const Update& update,
+Flaw flaw_of_missed_reloads(const FailedRun& inquiry, const Update& update,
                             std::span<const Update> later) {
   if (can_collide(inquiry) && victim_had(inquiry, update, is_a<record::LossReported>)) {
     return kCollidedRecord;
@@ -136,7 +136,7 @@ Flaw flaw_of_missed_reloads(const Inquiry& inquiry, const Update& update,
 }
 
 // A throttled event is on record as such at the end of every call.
-bool is_running_in(const Inquiry& inquiry, std::size_t entered) {
+bool is_running_in(const FailedRun& inquiry, std::size_t entered) {
   const auto ran = inquiry.last_before(entered, [](const Item& each) {
     return is_a<record::Armed>(each) ||
            (is_a<record::Worked>(each) && each.as<record::Worked>()->was_running);
@@ -144,13 +144,13 @@ bool is_running_in(const Inquiry& inquiry, std::size_t entered) {
   const auto stopped = inquiry.last_before(entered, [](const Item& each) {
     return is_a<record::Withdrawn>(each) && !each.as<record::Withdrawn>()->is_throttled;
   });
-  const Standing standing = inquiry.timeline.standings().at(*inquiry.victim, entered);
+  const CountingState standing = inquiry.timeline.state_history().at(*inquiry.victim, entered);
   return (ran > stopped || (standing.is_counting && !standing.is_stopped)) &&
          !throttles(inquiry, entered, inquiry.victim);
 }
 
 // Why the call that gave or reset the count at that item did not update the victim, if it did not.
-Flaw flaw_of_passing_over(const Inquiry& inquiry, std::size_t index) {
+Flaw flaw_of_passing_over(const FailedRun& inquiry, std::size_t index) {
   const Item& item = inquiry.item(index);
   const std::size_t call = item.call;
   std::size_t begin = index;
@@ -182,7 +182,7 @@ Flaw flaw_of_passing_over(const Inquiry& inquiry, std::size_t index) {
   return has_architectural_pebs(inquiry) ? "a drain of an empty architectural buffer" : "";
 }
 
-Flaw flaw_of_update(const Inquiry& inquiry, const Update& update, std::span<const Update> later) {
+Flaw flaw_of_update(const FailedRun& inquiry, const Update& update, std::span<const Update> later) {
   if (update.slip != 0 && allows_for_reloads(inquiry, update) &&
       has_record_of_long_period(inquiry, update.since, update.reading)) {
     return kLongPeriod;
@@ -230,7 +230,7 @@ Flaw flaw_of_update(const Inquiry& inquiry, const Update& update, std::span<cons
 }
 
 // What the count still suffers from at the violation. One slip without a reason spoils all.
-Flaw flaw_of_count(const Inquiry& inquiry) {
+Flaw flaw_of_count(const FailedRun& inquiry) {
   const std::vector<Update> updates = updates_of_victim(inquiry);
   std::vector<Flaw> flaws;
   std::size_t last = 0;
@@ -261,7 +261,7 @@ Flaw flaw_of_count(const Inquiry& inquiry) {
   return std::ranges::any_of(flaws, &Flaw::empty) ? "" : flaws.back();
 }
 
-Flaw flaw_of_reloads(const Inquiry& inquiry) {
+Flaw flaw_of_reloads(const FailedRun& inquiry) {
   if (!inquiry.setup.facts[*inquiry.victim].in_snapshot_group) {
     return flaw_of_count(inquiry);
   }
@@ -276,7 +276,7 @@ Flaw flaw_of_reloads(const Inquiry& inquiry) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_reload(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_reload(const FailedRun& inquiry) {
   if (!inquiry.has_pebs_victim() ||
       !(inquiry.is_about_count || inquiry.violation.check == Check::user_read)) {
     return std::nullopt;

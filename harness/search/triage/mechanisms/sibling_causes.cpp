@@ -30,7 +30,7 @@ bool are_on_facing_counters(const Tenancy& one, const Tenancy& other) {
 }  // namespace
 
 // An event that is off the counters still remembers its last, and frees that if it does not fit.
-std::optional<Cause> cause_in_sibling(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_sibling(const FailedRun& inquiry) {
   const Check check = inquiry.violation.check;
   const bool may_be_leak = inquiry.is_about_count || check == Check::user_read ||
                            check == Check::no_phantom || check == Check::no_lost;

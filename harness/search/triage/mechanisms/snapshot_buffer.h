@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "harness/search/triage/inquiry.h"
+#include "harness/search/triage/failed_run.h"
 #include "harness/search/triage/mechanisms/snapshot_groups.h"
 
 namespace pmusim::causes {
@@ -27,7 +27,7 @@ struct WaitingRecord {
 // until the call that drains it returns.
 class SnapshotBuffer {
  public:
-  explicit SnapshotBuffer(const Inquiry& inquiry) : inquiry_(inquiry) {}
+  explicit SnapshotBuffer(const FailedRun& inquiry) : inquiry_(inquiry) {}
 
   void follow(std::size_t index, const SnapshotGroups& groups);
   // That item shows that its call drains.
@@ -48,7 +48,7 @@ class SnapshotBuffer {
   void disown(record::Event event);
   void finish_drain(const Item& left);
 
-  const Inquiry& inquiry_;
+  const FailedRun& inquiry_;
   std::vector<WaitingRecord> waiting_;
   bool is_assisting_ = false;
   std::map<std::size_t, std::size_t> drains_;  // for each call, the last item that shows a drain

@@ -41,7 +41,7 @@ std::string_view words_for(SnapshotHarm harm) {
 }
 
 // What is left of the period follows the count, so a wrong count also moves the samples.
-bool may_follow_from_count(const Inquiry& inquiry) {
+bool may_follow_from_count(const FailedRun& inquiry) {
   const Violation& violation = inquiry.violation;
   return inquiry.is_about_count || (violation.check == Check::user_read && violation.count) ||
          (violation.check == Check::no_lost && violation.sides.empty());
@@ -53,7 +53,7 @@ bool holds_period_end(const WaitingRecord& record, std::size_t ended) {
 }
 
 // Why the record that ends another's period holds no snapshot of the victim. Empty if it has one.
-std::string_view why_left_out(const Inquiry& inquiry, const SnapshotHistory& history,
+std::string_view why_left_out(const FailedRun& inquiry, const SnapshotHistory& history,
                               std::size_t ended) {
   if (std::ranges::none_of(history.buffer().records(), [&](const WaitingRecord& each) {
         return holds_period_end(each, ended) && !each.is_own && each.snapshot == nullptr;
@@ -62,7 +62,7 @@ std::string_view why_left_out(const Inquiry& inquiry, const SnapshotHistory& his
   }
   const Call& call = inquiry.call_of(inquiry.item(ended));
   if (call.entry == record::Entry::timer &&
-      inquiry.timeline.standings().at(*inquiry.victim, ended).is_marked) {
+      inquiry.timeline.state_history().at(*inquiry.victim, ended).is_marked) {
     return "throttling by a software member";
   }
   const auto moved = inquiry.last_before(ended, is_a<record::Assigned>);
@@ -73,7 +73,7 @@ std::string_view why_left_out(const Inquiry& inquiry, const SnapshotHistory& his
 }
 
 // Whether a member made a snapshot group of another leader, which had been running.
-bool has_other_group_formed_late(const Inquiry& inquiry) {
+bool has_other_group_formed_late(const FailedRun& inquiry) {
   std::set<record::Event> started;
   for (const Item& item : inquiry.between(0, inquiry.at)) {
     if (is_a<record::Assigned>(item)) {
@@ -91,7 +91,7 @@ bool has_other_group_formed_late(const Inquiry& inquiry) {
   return false;
 }
 
-std::optional<Cause> cause_of_sampled_value(const Inquiry& inquiry,
+std::optional<Cause> cause_of_sampled_value(const FailedRun& inquiry,
                                             const SnapshotHistory& history) {
   const std::size_t ended = inquiry.timeline.index_of(inquiry.violation.sides.front().moment);
   const auto* period = inquiry.item(ended).as<record::PeriodEnded>();
@@ -134,7 +134,7 @@ std::optional<Cause> cause_of_sampled_value(const Inquiry& inquiry,
 
 }  // namespace
 
-std::optional<Cause> cause_in_snapshot(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_snapshot(const FailedRun& inquiry) {
   const Violation& violation = inquiry.violation;
   if (!inquiry.victim || !may_follow_from_count(inquiry) ||
       std::ranges::none_of(inquiry.setup.facts, &record::EventFacts::in_snapshot_group)) {

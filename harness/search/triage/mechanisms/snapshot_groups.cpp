@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "harness/search/triage/inquiry.h"
+#include "harness/search/triage/failed_run.h"
 
 namespace pmusim::causes {
 namespace {

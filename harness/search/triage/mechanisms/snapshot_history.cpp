@@ -19,7 +19,7 @@ bool only_reads(const Step& step) {
 
 }  // namespace
 
-SnapshotHistory::SnapshotHistory(const Inquiry& inquiry)
+SnapshotHistory::SnapshotHistory(const FailedRun& inquiry)
     : inquiry_(inquiry),
       victim_(inquiry.victim.value_or(0)),
       groups_(inquiry.setup),

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <map>
 
-#include "harness/search/triage/inquiry.h"
+#include "harness/search/triage/failed_run.h"
 #include "harness/search/triage/mechanisms/snapshot_buffer.h"
 #include "harness/search/triage/mechanisms/snapshot_groups.h"
 
@@ -30,7 +30,7 @@ enum class SnapshotHarm : std::uint8_t {
 // Each value that is applied tells whether the count is right, and the first wrong one is blamed.
 class SnapshotHistory {
  public:
-  explicit SnapshotHistory(const Inquiry& inquiry);
+  explicit SnapshotHistory(const FailedRun& inquiry);
 
   SnapshotHarm harm() const { return harm_; }
   // Of the snapshot that was applied last, even if it happened to leave the count right.
@@ -66,7 +66,7 @@ class SnapshotHistory {
   void judge(std::uint64_t count, std::uint64_t truth, SnapshotHarm flaw);
   void blame(SnapshotHarm harm);
 
-  const Inquiry& inquiry_;
+  const FailedRun& inquiry_;
   record::Event victim_;
   SnapshotGroups groups_;
   SnapshotBuffer buffer_;

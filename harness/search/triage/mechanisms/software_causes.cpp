@@ -7,7 +7,7 @@ namespace pmusim::causes {
 namespace {
 
 // A clock falls if it is given a time that was taken before something else brought it up to date.
-std::string_view what_overtook_clock(const Inquiry& inquiry) {
+std::string_view what_overtook_clock(const FailedRun& inquiry) {
   const Item& shown = inquiry.item(inquiry.at);
   const auto* store = shown.as<record::CountStored>();
   const auto earlier = inquiry.last_before(inquiry.at, is_a<record::CountStored>);
@@ -35,7 +35,7 @@ std::string_view what_overtook_clock(const Inquiry& inquiry) {
 }
 
 // The period ioctl also restarts a task-clock from an old time, which a sample may have gone past.
-bool is_ahead_after_period_change(const Inquiry& inquiry) {
+bool is_ahead_after_period_change(const FailedRun& inquiry) {
   const Violation& violation = inquiry.violation;
   if (violation.check != Check::exact || violation.count <= violation.truth ||
       inquiry.setup.scenario.events[*inquiry.victim].attributes.attr.config !=
@@ -58,7 +58,7 @@ bool is_ahead_after_period_change(const Inquiry& inquiry) {
   return false;
 }
 
-bool is_member_leaving(const Inquiry& inquiry) {
+bool is_member_leaving(const FailedRun& inquiry) {
   const Step* step = inquiry.step_behind(inquiry.call_of(inquiry.item(inquiry.at)).interrupted);
   std::set<record::Event> closing;
   for (const Item& item : inquiry.between(0, inquiry.at)) {
@@ -72,7 +72,7 @@ bool is_member_leaving(const Inquiry& inquiry) {
 }
 
 // Whether an interrupt, which can reschedule events, came while a page fault was being counted.
-bool was_fault_interrupted(const Inquiry& inquiry) {
+bool was_fault_interrupted(const FailedRun& inquiry) {
   const auto interrupts_fault = [&](const Item& item) {
     const Call& call = inquiry.call_of(item);
     if (!is_a<record::Entered>(item) || call.entry == record::Entry::nmi ||
@@ -91,7 +91,7 @@ bool was_fault_interrupted(const Inquiry& inquiry) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_software(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_software(const FailedRun& inquiry) {
   if (!inquiry.victim) {
     return std::nullopt;
   }

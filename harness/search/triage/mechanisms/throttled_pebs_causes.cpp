@@ -16,10 +16,10 @@ struct PebsStop {
   std::size_t call;
 };
 
-std::vector<PebsStop> pebs_stops_in_handlers(const Inquiry& inquiry) {
+std::vector<PebsStop> pebs_stops_in_handlers(const FailedRun& inquiry) {
   std::vector<PebsStop> stops;
   for (std::size_t event = 0; event < inquiry.setup.facts.size(); ++event) {
-    for (const Standings::Change& change : inquiry.timeline.standings().changes_of(event)) {
+    for (const StateHistory::Change& change : inquiry.timeline.state_history().changes_of(event)) {
       if (inquiry.setup.facts[event].precise_level > 0 && change.stops() &&
           inquiry.timeline.calls()[change.call].entry == record::Entry::nmi) {
         stops.push_back({static_cast<record::Event>(event), change.index, change.call});
@@ -29,12 +29,12 @@ std::vector<PebsStop> pebs_stops_in_handlers(const Inquiry& inquiry) {
   return stops;
 }
 
-bool awaits_sample(const Inquiry& inquiry, record::Event event, std::size_t index) {
+bool awaits_sample(const FailedRun& inquiry, record::Event event, std::size_t index) {
   return has_waiting_record(inquiry, index, [&](record::Event each) { return each == event; });
 }
 
 // An unclaimed NMI has no victim, but it may be the PMI that follows some event's record.
-std::optional<record::Event> suspect_of(const Inquiry& inquiry) {
+std::optional<record::Event> suspect_of(const FailedRun& inquiry) {
   if (inquiry.violation.check != Check::no_unknown_nmi) {
     return inquiry.victim;
   }
@@ -49,7 +49,7 @@ std::optional<record::Event> suspect_of(const Inquiry& inquiry) {
 
 // The event whose bit stayed in PEBS_ENABLE after the stop, so that a plain one's overflow armed
 // PEBS.
-std::optional<record::Event> who_left_pebs_on(const Inquiry& inquiry, const PebsStop& stop) {
+std::optional<record::Event> who_left_pebs_on(const FailedRun& inquiry, const PebsStop& stop) {
   const std::optional<record::Event> heir = suspect_of(inquiry);
   if (!heir || inquiry.setup.facts[*heir].precise_level > 0 || stop.index > inquiry.at) {
     return std::nullopt;
@@ -73,7 +73,7 @@ std::optional<record::Event> who_left_pebs_on(const Inquiry& inquiry, const Pebs
 }
 
 // Whether the call below the handler went on to stop that event.
-bool is_stopped_below(const Inquiry& inquiry, const PebsStop& stop, record::Event event) {
+bool is_stopped_below(const FailedRun& inquiry, const PebsStop& stop, record::Event event) {
   const std::size_t below = inquiry.timeline.calls()[stop.call].interrupted;
   return below != 0 &&
          std::ranges::any_of(inquiry.between(stop.index, inquiry.at), [&](const Item& item) {
@@ -82,7 +82,7 @@ bool is_stopped_below(const Inquiry& inquiry, const PebsStop& stop, record::Even
 }
 
 // Stopping large PEBS drains again, which updates events whose records the outer drain still holds.
-bool nests_drain(const Inquiry& inquiry, const PebsStop& stop) {
+bool nests_drain(const FailedRun& inquiry, const PebsStop& stop) {
   if (!inquiry.victim || !inquiry.is_about_count || inquiry.item(inquiry.at).call != stop.call) {
     return false;
   }
@@ -100,14 +100,14 @@ bool nests_drain(const Inquiry& inquiry, const PebsStop& stop) {
 }
 
 // A drain makes this reading after an event's last sample, or if it finds the buffer empty.
-bool is_reading_of_drain(const Inquiry& inquiry, const Item& item) {
+bool is_reading_of_drain(const FailedRun& inquiry, const Item& item) {
   return inquiry.is_victims(item) && is_counter_read(item) &&
          inquiry.function_at(item.as<record::Reading>()->site) ==
              "intel_pmu_save_and_restart_reload";
 }
 
 // The handler found the buffer empty, and the drain below it then passed over the stopped event.
-bool interrupts_drain(const Inquiry& inquiry, const PebsStop& stop) {
+bool interrupts_drain(const FailedRun& inquiry, const PebsStop& stop) {
   const std::size_t below = inquiry.timeline.calls()[stop.call].interrupted;
   if (below == 0 || inquiry.victim != stop.event || stop.index > inquiry.at ||
       (inquiry.violation.check != Check::no_lost && shortfall_of_count(inquiry.violation) == 0)) {
@@ -127,7 +127,7 @@ bool interrupts_drain(const Inquiry& inquiry, const PebsStop& stop) {
 }
 
 // Where records name no counter, the drain finds an event's records by its bit in pebs_enabled.
-bool hides_records(const Inquiry& inquiry, const PebsStop& stop) {
+bool hides_records(const FailedRun& inquiry, const PebsStop& stop) {
   const Check check = inquiry.violation.check;
   if (!records_copy_status(inquiry) || stop.index > inquiry.at ||
       inquiry.item(inquiry.at).call != stop.call ||
@@ -151,7 +151,7 @@ bool hides_records(const Inquiry& inquiry, const PebsStop& stop) {
 }
 
 // The read that a reset makes passes over an auto-reload event that is stopped.
-bool was_reset_while_throttled(const Inquiry& inquiry) {
+bool was_reset_while_throttled(const FailedRun& inquiry) {
   const auto reset = inquiry.last_before(inquiry.at + 1, is_a<record::WasReset>);
   const Violation& violation = inquiry.violation;
   if (!inquiry.victim || !reset || violation.check != Check::exact ||
@@ -159,21 +159,21 @@ bool was_reset_while_throttled(const Inquiry& inquiry) {
     return false;
   }
   const record::EventFacts& facts = inquiry.setup.facts[*inquiry.victim];
-  const Standings& standings = inquiry.timeline.standings();
+  const StateHistory& state_history = inquiry.timeline.state_history();
   std::size_t halted = 0;
-  for (const Standings::Change& change : standings.changes_of(*inquiry.victim)) {
+  for (const StateHistory::Change& change : state_history.changes_of(*inquiry.victim)) {
     if (change.index <= *reset && change.before.is_counting && !change.after.is_counting) {
       halted = change.index;
     }
   }
-  const Standing standing = standings.at(*inquiry.victim, *reset);
+  const CountingState standing = state_history.at(*inquiry.victim, *reset);
   return facts.precise_level > 0 && !facts.in_snapshot_group && standing.is_placed &&
          standing.is_stopped && inquiry.last_before(*reset, is_counter_read) < halted;
 }
 
-bool was_throttled_by_timer(const Inquiry& inquiry, std::size_t after, std::size_t until) {
-  return std::ranges::any_of(inquiry.timeline.standings().changes_of(*inquiry.victim),
-                             [&](const Standings::Change& change) {
+bool was_throttled_by_timer(const FailedRun& inquiry, std::size_t after, std::size_t until) {
+  return std::ranges::any_of(inquiry.timeline.state_history().changes_of(*inquiry.victim),
+                             [&](const StateHistory::Change& change) {
                                return change.stops() && change.after.is_marked &&
                                       after < change.index && change.index <= until &&
                                       inquiry.timeline.calls()[change.call].entry ==
@@ -182,7 +182,7 @@ bool was_throttled_by_timer(const Inquiry& inquiry, std::size_t after, std::size
 }
 
 // A timer stopped the event without a drain, and one before the restart passed over its record.
-bool was_drained_while_throttled(const Inquiry& inquiry) {
+bool was_drained_while_throttled(const FailedRun& inquiry) {
   const Violation& violation = inquiry.violation;
   if (!inquiry.victim || !inquiry.is_about_count ||
       inquiry.setup.facts[*inquiry.victim].period == 0) {
@@ -204,7 +204,7 @@ bool was_drained_while_throttled(const Inquiry& inquiry) {
     const bool is_first_in_buffer = is_record && item.as<record::Happened>()->value == 1;
     const bool is_nmi_while_stopped =
         is_a<record::Entered>(item) && inquiry.call_of(item).entry == record::Entry::nmi &&
-        inquiry.timeline.standings().at(*inquiry.victim, index).is_stopped;
+        inquiry.timeline.state_history().at(*inquiry.victim, index).is_stopped;
     if (waiting != 0 &&
         (is_first_in_buffer || is_nmi_while_stopped || is_reading_of_drain(inquiry, item)) &&
         was_throttled_by_timer(inquiry, waiting, index)) {
@@ -222,7 +222,7 @@ bool was_drained_while_throttled(const Inquiry& inquiry) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_throttled_pebs(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_throttled_pebs(const FailedRun& inquiry) {
   for (const PebsStop& stop : pebs_stops_in_handlers(inquiry)) {
     const std::optional<record::Event> leaver = who_left_pebs_on(inquiry, stop);
     if (leaver == stop.event) {

@@ -9,10 +9,10 @@
 namespace pmusim::causes {
 namespace {
 
-using Change = Standings::Change;
+using Change = StateHistory::Change;
 
 // A member outlives its leader as a group of its own.
-record::Event leader_of(const Inquiry& inquiry, record::Event event) {
+record::Event leader_of(const FailedRun& inquiry, record::Event event) {
   const std::optional<record::Event> written = inquiry.setup.scenario.events[event].leader;
   bool is_orphan = false;
   for (const Item& item : inquiry.between(0, inquiry.at)) {
@@ -29,9 +29,9 @@ Cause stale_fixed_control() {
 // One member of a group that may have been throttled.
 class Throttled {
  public:
-  Throttled(const Inquiry& inquiry, record::Event event)
+  Throttled(const FailedRun& inquiry, record::Event event)
       : inquiry_(inquiry),
-        standings_(inquiry.timeline.standings()),
+        state_history_(inquiry.timeline.state_history()),
         event_(event),
         leader_(leader_of(inquiry, event)) {}
 
@@ -70,14 +70,14 @@ class Throttled {
   bool is_sampled_in_call(const Change& change) const;
   bool has_stale_control(const Change& mark) const;
 
-  const Inquiry& inquiry_;
-  const Standings& standings_;
+  const FailedRun& inquiry_;
+  const StateHistory& state_history_;
   record::Event event_;
   record::Event leader_;
 };
 
 // A member stands or runs when it should not, or is started although it runs.
-bool shows_wrong_motion(const Inquiry& inquiry) {
+bool shows_wrong_motion(const FailedRun& inquiry) {
   const Violation& violation = inquiry.violation;
   return violation.check == Check::group_coherent ||
          (violation.check == Check::no_stuck && !shows_no_arming(inquiry)) ||
@@ -94,9 +94,9 @@ std::size_t Throttled::end_of(std::size_t number, std::size_t from) const {
 }
 
 bool Throttled::is_in_order(std::size_t index) const {
-  const Standing leader = standings_.at(leader_, index);
+  const CountingState leader = state_history_.at(leader_, index);
   for (std::size_t member = 0; member < inquiry_.setup.facts.size(); ++member) {
-    const Standing own = standings_.at(member, index);
+    const CountingState own = state_history_.at(member, index);
     const bool should_stand = leader.is_placed ? leader.is_marked : own.is_marked;
     const bool is_right = own.is_marked == should_stand && own.is_stopped == should_stand &&
                           (!has_counter(member) || own.is_counting != should_stand);
@@ -152,8 +152,8 @@ bool Throttled::has_stale_control(const Change& mark) const {
     if (!is_in_group(member)) {
       continue;
     }
-    has_fixed_counter |= standings_.at(member, mark.index).is_on_fixed_counter;
-    if (std::ranges::any_of(standings_.changes_of(member), [&](const Change& change) {
+    has_fixed_counter |= state_history_.at(member, mark.index).is_on_fixed_counter;
+    if (std::ranges::any_of(state_history_.changes_of(member), [&](const Change& change) {
           const bool is_about_then =
               change.call == call(mark.call).interrupted || change.call == mark.call;
           return is_about_then && change.before.is_stopped && !change.after.is_stopped;
@@ -178,13 +178,13 @@ std::optional<Cause> Throttled::overtaken_start() const {
       : shows_no_arming(inquiry_)
           ? inquiry_.last_before(inquiry_.at, is_a<record::Armed>).value_or(0)
           : inquiry_.at;
-  for (const Change& change : standings_.changes_of(leader_)) {
+  for (const Change& change : state_history_.changes_of(leader_)) {
     const std::size_t below = call(change.call).interrupted;
     if (!change.marks() || !is_nmi(change.call) || below == 0) {
       continue;
     }
     const std::size_t end = end_of(below, change.index);
-    const Standing own = standings_.at(event_, end);
+    const CountingState own = state_history_.at(event_, end);
     // Until then the disorder may be yet to come, whatever other CPUs' calls find.
     const std::size_t since = std::max(change.index, std::min(end, inquiry_.at));
     if (may_be_stray && own.is_beside_stray && !change.before.is_beside_stray &&
@@ -194,11 +194,11 @@ std::optional<Cause> Throttled::overtaken_start() const {
     // A software member's call writes no control, so a fixed counter starts only with the next.
     if (is_a<record::Stray>(inquiry_.item(inquiry_.at)) && own.is_on_fixed_counter &&
         own.is_stopped && is_in_software_period_call(change.index) &&
-        standings_.at(event_, inquiry_.at).is_stopped) {
+        state_history_.at(event_, inquiry_.at).is_stopped) {
       return stray_start;
     }
     if (shows_wrong_motion(inquiry_) && own.is_placed && !own.is_stopped &&
-        standings_.at(leader_, end).is_marked && lasts(since, inquiry_.at)) {
+        state_history_.at(leader_, end).is_marked && lasts(since, inquiry_.at)) {
       return Cause{"starts part of a throttled group",
                    "",
                    {is_in_software_period_call(change.index) ? "a software member's new period"
@@ -226,7 +226,8 @@ bool Throttled::shows_overflow_passed_over(const Change& stop) const {
   }
   const bool was_unserved =
       *ended < stop.index && inquiry_.last_before(stop.index, is_a<record::Sampled>) < ended;
-  const Standing own = standings_.at(event_, was_unserved ? end_of(stop.call, stop.index) : *ended);
+  const CountingState own =
+      state_history_.at(event_, was_unserved ? end_of(stop.call, stop.index) : *ended);
   return (was_unserved || stop.index <= *ended) && own.is_stopped && own.is_counting;
 }
 
@@ -255,7 +256,7 @@ std::optional<Cause> Throttled::cached_control() const {
       "restarts a member without enabling its PMU", "", {"a software member's new period"}};
   bool was_stopped_inside_call =
       false;  // by an NMI, which can spoil that call's copy of the control
-  for (const Change& change : standings_.changes_of(event_)) {
+  for (const Change& change : state_history_.changes_of(event_)) {
     if (change.stops()) {
       was_stopped_inside_call = is_nmi(change.call) && call(change.call).interrupted != 0;
     }
@@ -267,7 +268,7 @@ std::optional<Cause> Throttled::cached_control() const {
         !(change.stops() || change.restarts())) {
       continue;
     }
-    const Standing own = standings_.at(event_, end_of(change.call, change.index));
+    const CountingState own = state_history_.at(event_, end_of(change.call, change.index));
     const bool shows = shows_wrong_motion(inquiry_) && lasts(change.index, inquiry_.at);
     // An NMI can erase the mark that the timer has just set.
     const bool is_throttling = own.is_marked || call(change.call).entry == record::Entry::timer;
@@ -291,11 +292,11 @@ std::optional<Cause> Throttled::cached_control() const {
 // again.
 std::optional<Cause> Throttled::skipped_start() const {
   std::size_t marker = 0;
-  for (const Change& change : standings_.changes_of(event_)) {
+  for (const Change& change : state_history_.changes_of(event_)) {
     marker = change.marks() ? change.call : marker;
     if (change.unmarks() && is_nmi(marker) && call(marker).interrupted == change.call &&
         period_call_at(change.index) == event_ &&
-        standings_.at(event_, end_of(change.call, change.index)).is_stopped &&
+        state_history_.at(event_, end_of(change.call, change.index)).is_stopped &&
         shows_standstill(change.index)) {
       return Cause{"unthrottles without a start", "", {"throttling inside its period ioctl"}};
     }
@@ -306,7 +307,7 @@ std::optional<Cause> Throttled::skipped_start() const {
 // The mark is a value of the interrupt count, so any interrupt that is counted later erases it.
 std::optional<Cause> Throttled::lost_mark() const {
   std::size_t marker = 0;
-  for (const Change& change : standings_.changes_of(event_)) {
+  for (const Change& change : state_history_.changes_of(event_)) {
     marker = change.marks() ? change.call : marker;
     if (change.unmarks() &&
         (is_nmi(change.call) || (!has_counter(event_) && is_sampled_in_call(change))) &&
@@ -323,7 +324,7 @@ std::optional<Cause> Throttled::lost_mark() const {
 
 }  // namespace
 
-std::optional<Cause> cause_in_throttling(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_throttling(const FailedRun& inquiry) {
   if (std::optional<Cause> cause = cause_in_throttled_pebs(inquiry)) {
     return cause;
   }

@@ -5,7 +5,7 @@ namespace pmusim::causes {
 namespace {
 
 // The victim's overflow that the violation says was not answered.
-std::optional<std::size_t> unanswered_overflow(const Inquiry& inquiry) {
+std::optional<std::size_t> unanswered_overflow(const FailedRun& inquiry) {
   const Violation& violation = inquiry.violation;
   if (violation.check == Check::no_lost && !violation.sides.empty()) {
     return inquiry.timeline.index_of(violation.sides.front().moment);
@@ -16,7 +16,7 @@ std::optional<std::size_t> unanswered_overflow(const Inquiry& inquiry) {
 
 // Whether a tick read the counter and took an NMI, and nothing had re-armed it when that tick
 // ended.
-bool is_passed_over_in_tick(const Inquiry& inquiry, std::size_t ended) {
+bool is_passed_over_in_tick(const FailedRun& inquiry, std::size_t ended) {
   std::size_t interrupted_tick = 0;
   for (std::size_t index = ended; index <= inquiry.at; ++index) {
     const Item& item = inquiry.item(index);
@@ -37,7 +37,7 @@ bool is_passed_over_in_tick(const Inquiry& inquiry, std::size_t ended) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_tick(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_tick(const FailedRun& inquiry) {
   if (!inquiry.victim || inquiry.setup.facts[*inquiry.victim].period != 0) {
     return std::nullopt;
   }

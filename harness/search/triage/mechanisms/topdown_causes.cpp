@@ -33,7 +33,7 @@ bool is_written_for_it(const Item& start, const Item& next) {
 // Follows the victim's group from when its leader was last opened, up to the first harm.
 class SlotsHistory {
  public:
-  SlotsHistory(const Inquiry& inquiry, record::Event slots) : inquiry_(inquiry), slots_(slots) {}
+  SlotsHistory(const FailedRun& inquiry, record::Event slots) : inquiry_(inquiry), slots_(slots) {}
 
   std::string_view take(std::size_t index) {
     const Item& item = inquiry_.item(index);
@@ -87,7 +87,7 @@ class SlotsHistory {
 
   // Throttling turns all members off without an update, so a read then saves for one of them alone.
   bool has_stale_copy(const record::Reading& reading, std::size_t index) {
-    const bool is_throttled = inquiry_.timeline.standings().at(slots_, index).is_marked;
+    const bool is_throttled = inquiry_.timeline.state_history().at(slots_, index).is_marked;
     has_counted_ = has_counted_ || reading.value != 0;
     was_read_throttled_ = was_read_throttled_ || (is_throttled && reading.value != 0);
     return (has_latecomer_ && has_counted_) || (was_read_throttled_ && !is_throttled);
@@ -119,7 +119,7 @@ class SlotsHistory {
     return is_from_snapshot ? "a snapshot of slots that stay in the counter" : "";
   }
 
-  const Inquiry& inquiry_;
+  const FailedRun& inquiry_;
   record::Event slots_;
   std::set<record::Event> off_;  // metrics
   bool has_metric_ = false;
@@ -133,7 +133,7 @@ class SlotsHistory {
 
 }  // namespace
 
-std::string_view flaw_of_slots(const Inquiry& inquiry) {
+std::string_view flaw_of_slots(const FailedRun& inquiry) {
   const Event& victim = inquiry.setup.scenario.events[*inquiry.victim];
   const record::Event slots =
       is_metric(victim) ? victim.leader.value_or(*inquiry.victim) : *inquiry.victim;

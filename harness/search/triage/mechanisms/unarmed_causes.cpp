@@ -7,7 +7,7 @@ namespace pmusim::causes {
 namespace {
 
 // Architectural PEBS reloads 32 bits, and takes 0 there for no reload.
-bool is_reload_cut_to_zero(const Inquiry& inquiry) {
+bool is_reload_cut_to_zero(const FailedRun& inquiry) {
   std::uint64_t period = inquiry.setup.facts[*inquiry.victim].period;
   bool is_cut = false;
   for (const Item& item : inquiry.between(0, inquiry.at)) {
@@ -25,7 +25,7 @@ bool is_reload_cut_to_zero(const Inquiry& inquiry) {
 }
 
 // A handler that interrupts the enabling of the PMU starts the counters while PEBS is still off.
-bool has_overflowed_without_pebs(const Inquiry& inquiry) {
+bool has_overflowed_without_pebs(const FailedRun& inquiry) {
   const auto overflow = inquiry.last_before(inquiry.at, [](const Item& item) {
     return item.is(model::Observation::Kind::overflow) && item.as<record::Happened>()->value == 0;
   });
@@ -46,7 +46,7 @@ bool has_overflowed_without_pebs(const Inquiry& inquiry) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_unarmed_counter(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_unarmed_counter(const FailedRun& inquiry) {
   if (!inquiry.has_pebs_victim()) {
     return std::nullopt;
   }

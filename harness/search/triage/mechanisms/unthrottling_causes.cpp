@@ -7,26 +7,26 @@
 namespace pmusim::causes {
 namespace {
 
-bool is_unthrottled_within(const Inquiry& inquiry, std::size_t first, std::size_t last) {
-  const Standings& standings = inquiry.timeline.standings();
+bool is_unthrottled_within(const FailedRun& inquiry, std::size_t first, std::size_t last) {
+  const StateHistory& state_history = inquiry.timeline.state_history();
   const record::Event leader =
       inquiry.setup.scenario.events[*inquiry.victim].leader.value_or(*inquiry.victim);
   bool was_throttled = false;
-  for (const Standings::Change& change : standings.changes_of(*inquiry.victim)) {
+  for (const StateHistory::Change& change : state_history.changes_of(*inquiry.victim)) {
     if (change.restarts() && was_throttled && first < change.index && change.index <= last) {
       return true;
     }
     // An NMI can erase a member's mark before its stop.
-    was_throttled =
-        change.after.is_marked || (change.after.is_stopped &&
-                                   (was_throttled || standings.at(leader, change.index).is_marked));
+    was_throttled = change.after.is_marked ||
+                    (change.after.is_stopped &&
+                     (was_throttled || state_history.at(leader, change.index).is_marked));
   }
   return false;
 }
 
 // Besides a period's end, that is the overflow of an event that only counts, one that finds PEBS
 // already off, and one that arms PEBS if a stop disarms it again.
-bool awaits_service(const Inquiry& inquiry, const Item& item) {
+bool awaits_service(const FailedRun& inquiry, const Item& item) {
   if (!item.is(model::Observation::Kind::overflow)) {
     return is_a<record::PeriodEnded>(item);
   }
@@ -36,7 +36,7 @@ bool awaits_service(const Inquiry& inquiry, const Item& item) {
 }
 
 // The event was restarted from past its overflow, which leaves it a whole wrap to the next.
-std::optional<Cause> unserved_overflow(const Inquiry& inquiry) {
+std::optional<Cause> unserved_overflow(const FailedRun& inquiry) {
   const Violation& violation = inquiry.violation;
   const bool shows_later = (violation.check == Check::no_lost && violation.sides.empty()) ||
                            shortfall_of_count(violation) > checks::kLongestArming;
@@ -71,7 +71,7 @@ std::optional<Cause> unserved_overflow(const Inquiry& inquiry) {
 }
 
 // The time that it counts twice may show only once it has made up for the time that it stood still.
-std::optional<Cause> stale_clock_start(const Inquiry& inquiry) {
+std::optional<Cause> stale_clock_start(const FailedRun& inquiry) {
   const Violation& violation = inquiry.violation;
   if (inquiry.setup.scenario.events[*inquiry.victim].attributes.attr.config ==
           PERF_COUNT_SW_TASK_CLOCK &&
@@ -85,7 +85,7 @@ std::optional<Cause> stale_clock_start(const Inquiry& inquiry) {
 
 }  // namespace
 
-std::optional<Cause> cause_in_unthrottling(const Inquiry& inquiry) {
+std::optional<Cause> cause_in_unthrottling(const FailedRun& inquiry) {
   if (!inquiry.victim) {
     return std::nullopt;
   }

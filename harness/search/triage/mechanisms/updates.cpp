@@ -4,7 +4,7 @@ namespace pmusim::causes {
 namespace {
 
 // Adding nothing leaves no store on record.
-std::size_t end_of_update(const Inquiry& inquiry, std::size_t reading) {
+std::size_t end_of_update(const FailedRun& inquiry, std::size_t reading) {
   const std::size_t call = inquiry.item(reading).call;
   for (std::size_t index = reading + 1; index < inquiry.timeline.items().size(); ++index) {
     const Item& item = inquiry.item(index);
@@ -25,7 +25,7 @@ std::size_t end_of_update(const Inquiry& inquiry, std::size_t reading) {
 
 }  // namespace
 
-std::vector<Update> updates_of_victim(const Inquiry& inquiry) {
+std::vector<Update> updates_of_victim(const FailedRun& inquiry) {
   std::vector<Update> updates;
   std::vector<Update> begun;  // an NMI's comes after the one that it interrupts
   Update last{.reading = inquiry.last_before(inquiry.at, is_a<record::Opened>).value_or(0)};

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "harness/search/triage/inquiry.h"
+#include "harness/search/triage/failed_run.h"
 
 namespace pmusim::causes {
 
@@ -19,6 +19,6 @@ struct Update {
 };
 
 // In the order in which they end, from when the victim was last opened to the timeline's end.
-std::vector<Update> updates_of_victim(const Inquiry& inquiry);
+std::vector<Update> updates_of_victim(const FailedRun& inquiry);
 
 }  // namespace pmusim::causes

@@ -36,7 +36,7 @@ DriverFiles linux_with(const std::vector<fs::path>& patches = {}) {
 KnownFindings studied(const std::vector<fs::path>& folders = {}) {
   KnownFindings known(folders);
   Driver driver(linux_with());
-  known.study(driver, platform());
+  known.study({driver, platform()});
   return known;
 }
 
@@ -59,13 +59,8 @@ bool is_fixed(const KnownFindings& known, const std::string& finding) {
 
 std::optional<Cause> cause_of(const Node& document, Driver& driver,
                               const fs::path& file = "x.yaml") {
-  Schedule schedule;
-  {
-    const Setup setup(read_scenario(document, file));
-    Simulation machine(setup, driver, platform(), false);
-    schedule = Runner(setup, machine).run().schedule;
-  }
-  return diagnose({document, file, schedule}, driver, platform());
+  const Schedule schedule = Runner(document, file, {driver, platform()}).run().schedule;
+  return diagnose({document, file, schedule}, {driver, platform()});
 }
 
 // The two ways to a baseline without its sign are one bug, which one rule fixes.

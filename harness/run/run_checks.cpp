@@ -1,0 +1,22 @@
+#include "harness/run/run_checks.h"
+
+#include <algorithm>
+
+namespace pmusim {
+
+void add_remark(std::vector<Remark>& remarks, std::string_view text, std::uint64_t times) {
+  auto known = std::ranges::find(remarks, text, &Remark::text);
+  if (known == remarks.end()) {
+    known = remarks.insert(known, {std::string(text)});
+  }
+  known->times += times;
+}
+
+void RunChecks::take(const record::Stamp& stamp, const record::Record& record) {
+  if (const auto* note = std::get_if<record::Note>(&record)) {
+    add_remark(remarks_, note->text, 1);
+  }
+  checker_.take(stamp, record);
+}
+
+}  // namespace pmusim

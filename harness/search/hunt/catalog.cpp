@@ -1,0 +1,137 @@
+#include "harness/search/hunt/catalog.h"
+
+#include <fmt/format.h>
+#include <linux/perf_event.h>
+
+#include <algorithm>
+#include <array>
+
+#include "harness/machine/events/vendor_events.h"
+#include "harness/scenario/profile/profile_loader.h"
+#include "harness/support/strings.h"
+
+namespace pmusim::hunt {
+namespace {
+
+using SourceKind = Source::Kind;
+
+std::vector<Source> common_sources(const model::Profile& profile, bool has_pebs) {
+  std::vector<Source> sources;
+  for (const unsigned generic :
+       {PERF_COUNT_HW_BRANCH_INSTRUCTIONS, PERF_COUNT_HW_BRANCH_MISSES, PERF_COUNT_HW_CACHE_MISSES,
+        PERF_COUNT_HW_INSTRUCTIONS, PERF_COUNT_HW_CPU_CYCLES, PERF_COUNT_HW_REF_CPU_CYCLES}) {
+    if (const auto encoding = profile.generic_events[generic]) {
+      const bool is_cycles = generic == PERF_COUNT_HW_CPU_CYCLES ||  //
+                             generic == PERF_COUNT_HW_REF_CPU_CYCLES;
+      const bool is_retired = !is_cycles && generic != PERF_COUNT_HW_CACHE_MISSES;
+      sources.push_back({.name = std::string(model::kGenericEventNames[generic]),
+                         .can_be_precise = has_pebs && is_retired,
+                         .counts_driver_code = is_cycles || generic == PERF_COUNT_HW_INSTRUCTIONS});
+    }
+  }
+  if (has_pebs) {
+    // Retired loads and stores.
+    sources.push_back({.name = "r81d0", .can_be_precise = true});
+    sources.push_back({.name = "r82d0", .can_be_precise = true});
+  }
+  return sources;
+}
+
+std::vector<Source> topdown_sources(unsigned metrics) {
+  constexpr auto kMetrics = std::to_array({"retiring", "bad-spec", "fe-bound", "be-bound",
+                                           "heavy-ops", "br-mispredict", "fetch-lat", "mem-bound"});
+  std::vector<Source> sources;
+  if (metrics > 0) {
+    sources.push_back({.kind = SourceKind::slots, .name = "slots", .counts_driver_code = true});
+  }
+  for (unsigned metric = 0; metric < metrics; ++metric) {
+    sources.push_back({SourceKind::metric, fmt::format("topdown-{}", kMetrics[metric])});
+  }
+  return sources;
+}
+
+// By its terms, because a name would have each run search the lists.
+std::string terms_of(const VendorEvent& event) {
+  std::vector<std::string> terms;
+  terms.reserve(event.terms.size());
+  for (const auto& [name, value] : event.terms) {
+    terms.push_back(fmt::format("{}={:#x}", name, value));
+  }
+  return fmt::format("{}", fmt::join(terms, ","));
+}
+
+bool samples_memory(const VendorEvent& event) {
+  const std::string name = lower_case(event.name);
+  return name.ends_with("load_latency_gt_4") || name.ends_with("store_sample") ||
+         name.ends_with("store_latency");
+}
+
+CoreSources core_sources(const model::Profile& profile, const model::CoreType& type,
+                         const std::vector<VendorEvent>& listed) {
+  constexpr std::uint32_t kPerfmonLeaf = 0x23;
+  constexpr std::uint32_t kAutoReloadSubleaf = 2;
+  const bool has_pebs = type.pebs_counters != 0;
+  CoreSources sources{
+      .pmu = profile.core_types.size() > 1 ? "cpu_" + type.name : "cpu",
+      .common = common_sources(profile, has_pebs),
+      .topdown = topdown_sources(type.topdown_metrics),
+      .has_auto_reload = model::listed_cpuid(type, kPerfmonLeaf, kAutoReloadSubleaf)[0] != 0};
+  for (const VendorEvent& event : listed) {
+    if (event.pmu == sources.pmu && !event.terms.empty()) {
+      sources.listed.push_back({.name = terms_of(event), .can_be_precise = has_pebs});
+      if (has_pebs && samples_memory(event)) {
+        sources.memory.push_back(sources.listed.back());
+      }
+    }
+  }
+  return sources;
+}
+
+// The model's shared counters count whatever they select, so any encodings will do.
+std::vector<Source> uncore_sources(const model::UncoreShape& shape) {
+  std::vector<Source> sources;
+  for (const auto& [pmu, counters] : {std::pair{"amd_l3", shape.l3_counters},
+                                      {"amd_df", shape.fabric_counters},
+                                      {"amd_umc_0", shape.counters_per_controller}}) {
+    for (unsigned event = 1; counters > 0 && event <= 2; ++event) {
+      sources.push_back({SourceKind::uncore, fmt::format("event={:#x}", event), pmu});
+    }
+  }
+  return sources;
+}
+
+// A driver that goes by the manuals cannot work on a processor that faults where they allow the
+// access, or that has an erratum of another generation.
+bool concerns(const model::Choice& choice, const model::Profile& profile) {
+  const std::uint64_t pebs_format = profile.core_types.front().perf_capabilities >> 8 & 0xf;
+  if (choice.name == "sibling-corruption" || choice.name == "record-status") {
+    return pebs_format == 2;
+  }
+  return choice.vendor.value_or(profile.vendor) == profile.vendor &&
+         choice.name != "high-legacy-address";
+}
+
+}  // namespace
+
+Catalog::Catalog(Node named, const std::filesystem::path& event_lists)
+    : cpu(std::move(named)),
+      profile(load_profile(cpu, {})),
+      uncore(uncore_sources(profile.uncore)),
+      software{{SourceKind::faults, "page-faults"},
+               {SourceKind::faults, "major-faults"},
+               {SourceKind::scheduling, "context-switches"},
+               {SourceKind::scheduling, "cpu-migrations"},
+               {SourceKind::scheduling, "dummy"}},
+      clocks{{SourceKind::clock, "cpu-clock"}, {SourceKind::clock, "task-clock"}} {
+  const std::vector<VendorEvent> listed = VendorEvents(event_lists, profile).all();
+  for (const model::CoreType& type : profile.core_types) {
+    cores.push_back(core_sources(profile, type, listed));
+  }
+  for (const model::Choice& choice : model::all_choices()) {
+    if (concerns(choice, profile) && choice.kind != model::Choice::Kind::number) {
+      (choice.kind == model::Choice::Kind::word ? choices : delays).push_back(&choice);
+    }
+  }
+}
+
+}  // namespace pmusim::hunt

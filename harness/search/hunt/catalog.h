@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "harness/support/document.h"
+#include "model/core/choices.h"
+#include "model/core/profile.h"
+
+// The events and hardware choices from which scenarios for one processor are generated.
+namespace pmusim::hunt {
+
+// Something that an event can count.
+struct Source {
+  enum class Kind : std::uint8_t { core, slots, metric, uncore, faults, scheduling, clock };
+
+  Kind kind = Kind::core;
+  std::string name;  // a generic name, a raw encoding or a list of terms
+  std::string pmu;   // of an uncore event
+  bool can_be_precise = false;
+  bool counts_driver_code = false;
+
+  bool is_on_core() const { return kind <= Kind::metric; }
+  bool is_hardware() const { return kind <= Kind::uncore; }
+  bool can_sample() const { return kind != Kind::metric && kind != Kind::uncore; }
+};
+
+// The events of one core type.
+struct CoreSources {
+  std::string pmu;
+  std::vector<Source> common;   // few, so that events often count the same thing
+  std::vector<Source> listed;   // the vendor's whole list
+  std::vector<Source> memory;   // those of it that sample the latency of loads, or stores
+  std::vector<Source> topdown;  // slots, and then the metrics; or none
+  bool has_auto_reload = false;
+};
+
+// All that scenarios for one processor are made of.
+struct Catalog {
+  // `event_lists` are the kernel tree's. Throws InputError if `cpu` names no profile.
+  Catalog(Node named, const std::filesystem::path& event_lists);
+
+  Node cpu;
+  model::Profile profile;
+  std::vector<CoreSources> cores;
+  std::vector<Source> uncore;
+  std::vector<Source> software;
+  std::vector<Source> clocks;
+  std::vector<const model::Choice*> delays;
+  std::vector<const model::Choice*> choices;  // those whose values are words
+};
+
+}  // namespace pmusim::hunt

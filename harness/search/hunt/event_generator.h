@@ -1,0 +1,33 @@
+#pragma once
+
+#include "harness/search/hunt/test_case.h"
+
+namespace pmusim::hunt {
+
+// Draws events, and their aspects one by one, within a test case's traits.
+class EventGenerator {
+ public:
+  EventGenerator(const TestCase& test, const Catalog& catalog, Random& random)
+      : test_(test), catalog_(catalog), random_(random) {}
+
+  TestEvent invent();
+  void redraw_an_aspect(TestEvent& event);
+  // A period, or for an event in frequency mode a frequency.
+  std::uint64_t draw_rate(const TestEvent& event);
+
+ private:
+  bool uses(Trait trait, unsigned percent) { return test_.has(trait) && random_.chance(percent); }
+  const Source* draw_core_source(const CoreSources& core, bool is_precise);
+  void draw_place(TestEvent& event);
+  void draw_source(TestEvent& event);
+  void draw_sampling(TestEvent& event);
+  void draw_sample(TestEvent& event);
+  void draw_attributes(TestEvent& event);
+  void draw_start(TestEvent& event);
+
+  const TestCase& test_;
+  const Catalog& catalog_;
+  Random& random_;
+};
+
+}  // namespace pmusim::hunt

@@ -1,0 +1,219 @@
+#include "harness/search/hunt/fuzzer.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "harness/run/schedules/forks.h"
+#include "harness/search/hunt/make_valid.h"
+#include "harness/search/hunt/step_generator.h"
+#include "harness/search/hunt/symptom.h"
+#include "harness/search/hunt/test_case_document.h"
+
+namespace pmusim::hunt {
+namespace {
+
+constexpr std::size_t kSchedulesInASweep = 24;
+
+void drop_injections(TestCase& test) {
+  for (TestStep& step : test.steps) {
+    step.during.clear();
+  }
+}
+
+// Picks the step to inject into: one that enters the driver, and best one that runs changed code.
+std::optional<std::size_t> pick_host(const Corpus::Entry& entry, Random& random) {
+  std::vector<std::uint64_t> weights;
+  for (std::size_t index = 0; index < entry.test.steps.size(); ++index) {
+    const Feedback::StepFacts& facts = entry.steps[index + 1];
+    const bool can_host = facts.enters_driver && entry.test.steps[index].steps.empty();
+    weights.push_back(can_host ? 1U << 2 * static_cast<unsigned>(facts.closeness) : 0);
+  }
+  const bool has_any = std::ranges::any_of(weights, [](std::uint64_t one) { return one != 0; });
+  return has_any ? std::optional(random.weighted(weights)) : std::nullopt;
+}
+
+}  // namespace
+
+Fuzzer::Fuzzer(const Catalog& catalog, const PatchTargets& patch, const TimedTestbed& testbed,
+               coverage::BlockRecorder& recorder, Random& random, RoundResult& result)
+    : catalog_(catalog),
+      testbed_(testbed),
+      random_(random),
+      result_(result),
+      generator_(catalog, random),
+      corpus_(patch),
+      feedback_(recorder, patch) {}
+
+void Fuzzer::watch(Runner& runner, const TestCase& test, RunLimits limits) {
+  runner.limit_attempts(limits, &feedback_);
+  feedback_.begin(test, runner.setup().facts);
+}
+
+void Fuzzer::note(const TestCase& test, const Runner& runner, const Schedule& schedule,
+                  const Outcome& outcome) {
+  ++result_.schedules;
+  effort_ += runner.watchdog().effort();
+  if (outcome.verdict == Verdict::pass && schedule.handovers.empty()) {
+    corpus_.offer(test, feedback_, runner.watchdog().effort());
+  } else if (outcome.verdict == Verdict::inconclusive && runner.machine().ended_early()) {
+    // A run that only missed an injection is not counted here.
+    const std::string gist = gist_of(outcome.reason);
+    ++result_.inconclusive[gist];
+    if (const auto like = std::ranges::find(unmodelled_, gist, &UnmodelledRun::gist);
+        like != unmodelled_.end()) {
+      ++like->times;
+    } else if (outcome.reason.starts_with(kNotModelled)) {
+      unmodelled_.push_back({document_of(test, catalog_), schedule, gist});
+    }
+  } else if (outcome.verdict == Verdict::fail) {
+    const Violation& first = outcome.violations.front();
+    const Feature symptom = symptom_of(first, runner.setup().facts);
+    if (std::ranges::count(failures_, symptom, &Failure::symptom) == 0) {
+      failures_.push_back({document_of(test, catalog_), schedule, first, symptom});
+    }
+  }
+}
+
+void Fuzzer::run_once(const TestCase& test, RunLimits limits) {
+  Runner runner(document_of(test, catalog_), {}, testbed_);
+  watch(runner, test, limits);
+  const Schedule schedule{test.points()};
+  note(test, runner, schedule, runner.attempt(schedule));
+}
+
+// After a long run, or when the time is over, a scenario gets no more schedules.
+bool Fuzzer::has_had_enough(const Runner& runner) const {
+  return runner.watchdog().effort() > kUsualRun.effort / 4 || testbed_.is_past(Phase::searching);
+}
+
+// Tries the host's last injection at several points.
+void Fuzzer::sweep(TestCase& test, std::size_t host) {
+  TestInjection& injection = test.steps[host].during.back();
+  Runner runner(document_of(test, catalog_), {}, testbed_);
+  watch(runner, test, kUsualRun);
+  runner.checkpoint_at(host + 1, {test.points()});
+  feedback_.features.clear();
+  const Feedback at_checkpoint = feedback_;
+
+  const TestStep& first = injection.steps.front();
+  const TestEvent* event = test.find(first.event);
+  const bool needs_counter = first.verb <= Verb::fill_pebs && event->source->is_on_core();
+  PointChooser chooser(feedback_, [&] {
+    const auto counter =
+        needs_counter ? feedback_.counter_of(event - test.events.data()) : std::nullopt;
+    return !needs_counter || (counter && testbed_.platform.counter(*counter).running);
+  });
+  runner.attempt({test.points()}, {&chooser, host + 2});
+  for (const std::uint64_t point :
+       chooser.choose(kSchedulesInASweep, feature_of(first.verb), tries_, random_)) {
+    injection.point = point;
+    feedback_.take_blocks();
+    feedback_ = at_checkpoint;
+    const Schedule schedule{test.points()};
+    note(test, runner, schedule, runner.attempt(schedule));
+    if (has_had_enough(runner)) {
+      break;
+    }
+  }
+}
+
+bool Fuzzer::inject_into(const Corpus::Entry& entry) {
+  const std::optional<std::size_t> host = pick_host(entry, random_);
+  if (!host) {
+    return false;
+  }
+  TestCase test = entry.test;
+  if (test.points().size() > 1 || random_.chance(70)) {
+    drop_injections(test);
+  }
+  std::vector<TestStep> steps = StepGenerator(test, catalog_, random_)
+                                    .invent_injected({test, catalog_, *host}, test.steps[*host]);
+  test.steps[*host].during.push_back({Schedule::kNowhere, std::move(steps)});
+  make_valid(test, catalog_);
+  const auto kept = std::ranges::find_if(test.steps, [](const TestStep& step) {
+    return !step.during.empty() && step.during.back().point == Schedule::kNowhere;
+  });
+  if (kept != test.steps.end()) {
+    sweep(test, kept - test.steps.begin());
+  }
+  return kept != test.steps.end();
+}
+
+// Takes random walks down the tree of handovers between the lanes of `parallel`.
+bool Fuzzer::interleave(const TestCase& test) {
+  const auto parallel = std::ranges::find(test.steps, Verb::parallel, &TestStep::verb);
+  if (parallel == test.steps.end()) {
+    return false;
+  }
+  Runner runner(document_of(test, catalog_), {}, testbed_);
+  watch(runner, test, kUsualRun);
+  Schedule schedule{test.points()};
+  runner.checkpoint_at(parallel - test.steps.begin() + 1, schedule);
+  const Feedback at_checkpoint = feedback_;
+  const SearchBounds bounds;
+  ForkFinder finder(runner.machine(), runner.setup(), bounds);
+  Conflicts conflicts;
+  std::vector<Fork> first_forks;
+  std::optional<Fork> fork;
+  for (std::size_t runs = 0; runs < kSchedulesInASweep; ++runs) {
+    feedback_ = at_checkpoint;
+    finder.begin(schedule, fork ? &*fork : nullptr);
+    note(test, runner, schedule, runner.attempt(schedule, {&finder}));
+    finder.learn(conflicts);
+    std::vector<Fork> forks = finder.forks();
+    std::erase_if(forks,
+                  [&](const Fork& one) { return one.site != 0 && !conflicts.contains(one.site); });
+    first_forks = fork ? first_forks : forks;
+    if (forks.empty() || schedule.handovers.size() >= *bounds.preemptions) {
+      schedule.handovers.clear();
+      forks = first_forks;
+    }
+    if (forks.empty() || has_had_enough(runner)) {
+      break;
+    }
+    fork = random_.among(forks);
+    schedule.handovers.push_back(fork->at);
+  }
+  return true;
+}
+
+bool Fuzzer::soak(TestCase test) {
+  std::erase_if(test.events, [](const TestEvent& event) { return event.is_sampling(); });
+  drop_injections(test);
+  make_valid(test, catalog_);
+  const std::optional<TestStep> step =
+      StepGenerator(test, catalog_, random_).invent_soak({test, catalog_, test.steps.size()});
+  if (step) {
+    test.steps.push_back(*step);
+    run_once(test, kLongRun);
+  }
+  return step.has_value();
+}
+
+void Fuzzer::try_something() {
+  if (corpus_.empty() || random_.chance(result_.scenarios < 200 ? 70 : 25)) {
+    run_once(generator_.invent(), kUsualRun);
+    return;
+  }
+  const Corpus::Entry& parent = corpus_.pick(random_);
+  const std::uint64_t draw = random_.below(1000);
+  const bool is_done = draw < 5     ? soak(parent.test)
+                       : draw < 200 ? inject_into(parent)
+                                    : draw < 400 && interleave(parent.test);
+  if (!is_done) {
+    run_once(generator_.mutate(parent.test, corpus_.pick(random_).test), kUsualRun);
+  }
+}
+
+std::vector<Failure> Fuzzer::try_next() {
+  try {
+    try_something();
+  } catch (const InputError& error) {
+    ++result_.refused[gist_of(error.cause())];
+  }
+  ++result_.scenarios;
+  feedback_.take_blocks();
+  return std::exchange(failures_, {});
+}
+
+}  // namespace pmusim::hunt

@@ -1,0 +1,175 @@
+#include "harness/search/hunt/make_valid.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "harness/search/hunt/situation.h"
+
+namespace pmusim::hunt {
+namespace {
+
+constexpr std::size_t kMostSteps = 16;
+constexpr std::size_t kMostInjections = 2;
+
+std::vector<const TestEvent*> group_of(const TestCase& test, Letter leader) {
+  std::vector<const TestEvent*> group;
+  for (const TestEvent& event : test.events) {
+    if (event.leader.value_or(event.name) == leader) {
+      group.push_back(&event);
+    }
+  }
+  return group;
+}
+
+// `test` holds only the events before this one.
+bool may_join(const TestEvent& event, const TestEvent& leader, const TestCase& test,
+              const Catalog& catalog) {
+  constexpr std::uint64_t kGeneralCounters = 0xffffffff;
+  const model::CoreType& type = catalog.profile.core_types[test.core_types[leader.cpu]];
+  int counters = std::popcount(type.counters & kGeneralCounters);
+  for (const TestEvent* member : group_of(test, leader.name)) {
+    const bool is_twin = member->source == event.source && !event.is(Source::Kind::core);
+    if (member->source->pmu != event.source->pmu || (is_twin && event.source->is_on_core())) {
+      return false;
+    }
+    counters -= member->is(Source::Kind::core) || member->is(Source::Kind::uncore) ? 1 : 0;
+  }
+  return (counters > 0 || !event.source->is_hardware()) &&
+         (!event.is(Source::Kind::metric) || leader.is(Source::Kind::slots));
+}
+
+void mend_place(TestEvent& event, const TestCase& test, const Catalog& catalog) {
+  const TestEvent* leader = event.leader ? test.find(*event.leader) : nullptr;
+  leader = leader != nullptr && leader->leader ? test.find(*leader->leader) : leader;
+  if (leader == nullptr || !may_join(event, *leader, test, catalog)) {
+    event.leader.reset();
+    event.binding = event.is(Source::Kind::uncore) ? TestEvent::Binding::cpu : event.binding;
+    event.cpu %= test.cpus();
+    event.task = event.binding == TestEvent::Binding::cpu ? 0 : event.task % test.tasks;
+    event.priority = event.priority == "W" ? "" : event.priority;
+    return;
+  }
+  event.leader = leader->name;
+  event.binding = leader->binding;
+  event.cpu = leader->cpu;
+  event.task = leader->task;
+  event.priority = event.priority == "W" ? event.priority : "";
+  event.start = leader->start == Event::Start::closed ? leader->start : event.start;
+}
+
+void mend_sampling(TestEvent& event, const TestCase& test) {
+  // The kernel's floor for a clock's timer.
+  constexpr std::uint64_t kShortestClockPeriod = 10'000;
+  event.rate = event.source->can_sample() ? event.rate : 0;
+  if (!event.is_sampling()) {
+    event.is_frequency = false;
+    event.sample.clear();
+    event.pages = 0;
+    std::erase_if(event.attributes,
+                  [](const auto& pair) { return pair.first.starts_with("sample_"); });
+  } else if (event.is_frequency && test.max_sample_rate != 0) {
+    event.rate = std::min(event.rate, test.max_sample_rate);
+  } else if (!event.is_frequency && event.is(Source::Kind::clock)) {
+    event.rate = std::max(event.rate, kShortestClockPeriod);
+  }
+  event.precise = event.source->can_be_precise && event.is_sampling() ? event.precise : 0;
+  if (!event.is(Source::Kind::core)) {
+    event.terms = "";
+    event.sample.erase("branch_stack");
+  }
+  if (event.is(Source::Kind::uncore)) {
+    event.attributes.clear();
+  }
+}
+
+void mend_events(TestCase& test, const Catalog& catalog) {
+  for (TestEvent& event : std::exchange(test.events, {})) {
+    mend_place(event, test, catalog);
+    mend_sampling(event, test);
+    const CoreSources& core = catalog.cores[test.core_types[event.cpu]];
+    if (!core.has_auto_reload || event.period() == 0 || !event.is(Source::Kind::core)) {
+      event.reload_mask = 0;
+    }
+    const bool is_topdown = event.is(Source::Kind::slots) || event.is(Source::Kind::metric);
+    if ((!is_topdown || !core.topdown.empty()) &&
+        (event.leader || !event.is(Source::Kind::metric))) {
+      test.events.push_back(std::move(event));
+    }
+  }
+  for (TestEvent& event : test.events) {
+    event.reload_mask &= (1U << group_of(test, event.leader.value_or(event.name)).size()) - 1;
+  }
+}
+
+// Else the driver asks for an interrupt after each record.
+bool lets_records_wait(const TestEvent& event) {
+  const auto is_in_record = [](std::string_view type) { return type == "ip" || type == "read"; };
+  return event.precise == 0 ||
+         (event.period() != 0 && event.attributes.empty() && event.reload_mask == 0 &&
+          std::ranges::all_of(event.sample, is_in_record));
+}
+
+class StepMender {
+ public:
+  StepMender(const TestCase& test, const Catalog& catalog)
+      : test_(test), situation_(test, catalog) {}
+
+  void mend_list(std::vector<TestStep>& steps, std::optional<unsigned> stopped) {
+    for (TestStep& step : std::exchange(steps, {})) {
+      if (step.verb == Verb::rdpmc && test_.find(step.event) != nullptr &&
+          situation_.allows({Verb::mmap, step.event, step.cpu}, stopped) &&
+          !situation_.has_mapped(step)) {
+        situation_.follow(steps.emplace_back(TestStep{Verb::mmap, step.event, step.cpu}));
+      }
+      if (mend_step(step, stopped)) {
+        steps.push_back(std::move(step));
+      }
+    }
+  }
+
+ private:
+  bool mend_step(TestStep& step, std::optional<unsigned> stopped) {
+    std::erase_if(step.rates, [&](const auto& rate) {
+      const TestEvent* event = test_.find(rate.first);
+      return event == nullptr || !event->source->is_hardware();
+    });
+    if (step.verb == Verb::fill_pebs && !std::ranges::all_of(test_.events, lets_records_wait)) {
+      step.amount = 1;
+    }
+    if (!situation_.allows(step, stopped)) {
+      return false;
+    }
+    const unsigned cpu = situation_.cpu_of(step, stopped);
+    situation_.follow(step);
+    mend_list(step.steps, stopped);
+    for (TestInjection& injection : std::exchange(step.during, {})) {
+      // That would unmap the page under its reader.
+      std::erase_if(injection.steps, [&](const TestStep& inner) {
+        return step.verb == Verb::rdpmc && inner.verb == Verb::close && inner.event == step.event;
+      });
+      if (injections_ < kMostInjections) {
+        mend_list(injection.steps, cpu);
+      }
+      if (injections_ < kMostInjections && !injection.steps.empty()) {
+        step.during.push_back(std::move(injection));
+        ++injections_;
+      }
+    }
+    return !step.steps.empty() || (step.verb != Verb::repeat && step.verb != Verb::parallel);
+  }
+
+  const TestCase& test_;
+  Situation situation_;
+  std::size_t injections_ = 0;
+};
+
+}  // namespace
+
+void make_valid(TestCase& test, const Catalog& catalog) {
+  mend_events(test, catalog);
+  test.steps.resize(std::min(test.steps.size(), kMostSteps));
+  StepMender(test, catalog).mend_list(test.steps, std::nullopt);
+}
+
+}  // namespace pmusim::hunt

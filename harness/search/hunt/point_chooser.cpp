@@ -1,0 +1,60 @@
+#include "harness/search/hunt/point_chooser.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace pmusim::hunt {
+
+void PointChooser::could_inject(unsigned /*anywhere*/, std::uint64_t point,
+                                std::uint64_t instruction) {
+  points_.push_back({point, instruction, feedback_.take_blocks(), can_act_()});
+}
+
+// For each point, a factor that falls with its distance from changed code. Points where the
+// injection cannot act are no part of the distance.
+std::vector<std::uint64_t> PointChooser::nearness() const {
+  constexpr std::uint64_t kOnChange = 48;
+  std::vector<std::uint64_t> factors(points_.size(), 1);
+  for (const bool is_forward : {true, false}) {
+    std::uint64_t distance = points_.size();
+    bool is_near = false;
+    for (std::size_t step = 0; step < points_.size(); ++step) {
+      const std::size_t index = is_forward ? step : points_.size() - 1 - step;
+      const Point& each = points_[index];
+      is_near = is_near || each.closeness == Closeness::changed_line;
+      distance = each.closeness == Closeness::changed_line ? 0 : distance + (each.can_act ? 1 : 0);
+      factors[index] = std::max({factors[index], is_near ? kOnChange * 8 / (8 + distance) : 0,
+                                 each.closeness == Closeness::far ? 0 : kOnChange / 4});
+    }
+  }
+  return factors;
+}
+
+std::vector<std::uint64_t> PointChooser::choose(std::size_t most, Feature kind, Tries& tries,
+                                                Random& random) const {
+  constexpr std::uint64_t kScale = 1U << 20;
+  std::unordered_map<std::uint64_t, std::uint64_t> hits;
+  for (const Point& each : points_) {
+    hits[each.instruction] += each.can_act ? 1 : 0;
+  }
+  std::vector<std::uint64_t> weights = nearness();
+  std::size_t usable = 0;
+  for (std::size_t index = 0; index < points_.size(); ++index) {
+    const Point& each = points_[index];
+    const auto tried = tries.find(feature_of(each.instruction, kind));
+    const std::uint64_t staleness = 1 + (tried == tries.end() ? 0 : std::bit_width(tried->second));
+    weights[index] =
+        each.can_act ? 1 + weights[index] * kScale / (hits[each.instruction] * staleness) : 0;
+    usable += each.can_act ? 1 : 0;
+  }
+  std::vector<std::uint64_t> points;
+  while (points.size() < std::min(most, usable)) {
+    const std::size_t index = random.weighted(weights);
+    weights[index] = 0;
+    ++tries[feature_of(points_[index].instruction, kind)];
+    points.push_back(points_[index].point);
+  }
+  return points;
+}
+
+}  // namespace pmusim::hunt

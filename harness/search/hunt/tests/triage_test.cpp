@@ -1,0 +1,109 @@
+#include "harness/search/hunt/triage.h"
+
+#include <gmock/gmock.h>
+
+#include "harness/kernels/builder.h"
+#include "harness/search/hunt/symptom.h"
+
+namespace pmusim::hunt {
+namespace {
+
+model::Platform& two_cpus() {
+  static model::Platform platform(2);
+  return platform;
+}
+
+DriverFiles stock_files() {
+  const kernels::BuiltImage built = kernels::build({});
+  return {built.elf, built.sources, built.event_lists, built.hash};
+}
+
+Outcome outcome_of(const std::string& yaml) {
+  Driver driver(stock_files());
+  Runner runner(parse_document(yaml, "trial.yaml"), {}, {driver, two_cpus()});
+  runner.limit_attempts(kUsualRun);
+  return runner.attempt({});
+}
+
+TEST(Watchdog, AnRdpmcLoopAwayFromItsTaskProvesNothing) {
+  const std::string mapped = R"(
+cpu: zen4
+cpus: 2
+tasks: [own]
+events: {A: {event: "cycles:u", task: own}}
+steps:
+  - {switch: own, cpu: 1}
+  - {mmap: A, cpu: 1}
+  - {mmap: A, cpu: 0}
+)";
+  EXPECT_EQ(outcome_of(mapped + "  - {rdpmc: A, cpu: 1}\n").verdict, Verdict::pass);
+  const Outcome astray = outcome_of(mapped + "  - {rdpmc: A, cpu: 0}\n");
+  EXPECT_EQ(astray.verdict, Verdict::inconclusive);
+  EXPECT_THAT(astray.reason, testing::HasSubstr("ran away"));
+}
+
+TEST(Watchdog, NorDoesAPmiThatIsHeldForAWholeWrap) {
+  const Outcome held = outcome_of(R"(
+cpu: skylake-x
+events: {A: {event: "branches:u", period: 100}}
+steps: [{pmi: hold}, {count: {A: 3e14}}]
+)");
+  EXPECT_EQ(held.verdict, Verdict::inconclusive);
+  EXPECT_THAT(held.reason, testing::HasSubstr("was held"));
+}
+
+TEST(Triages, AFailureThatThereIsNoTimeToShrinkIsKeptAndNotCalledNew) {
+  // This processor's first two fixed counters have changed places.
+  const std::string yaml = R"(
+cpu: {base: skylake-x, fixed-events: [0x3c, 0xc0, 0x013c]}
+events: {A: "instructions:u"}
+steps: [{read: A}, {count: {A: 100}}, {read: A}]
+)";
+  const Outcome outcome = outcome_of(yaml);
+  ASSERT_EQ(outcome.verdict, Verdict::fail);
+  Driver driver(stock_files());
+  const causes::KnownFindings none;
+  const auto result_in = [&](Phase phase) {
+    RoundResult result;
+    Triage({{driver, two_cpus()}, [=] { return phase; }}, nullptr, none, result)
+        .take({parse_document(yaml, "trial.yaml"), {}, outcome.violations.front()}, 0);
+    return result;
+  };
+  const RoundResult in_time = result_in(Phase::shrinking);
+  EXPECT_TRUE(in_time.has_new_finding());
+  EXPECT_TRUE(in_time.unverified.empty());
+  const RoundResult late = result_in(Phase::over);
+  EXPECT_FALSE(late.has_new_finding());
+  ASSERT_EQ(late.unverified.size(), 1);
+  EXPECT_EQ(late.unverified.front().steps, 3);
+}
+
+TEST(Triages, AComparisonThatRunsOutOfTimeGivesNoAnswer) {
+  const Node document = parse_document(R"(
+cpu: zen4
+events: {A: "branches:u"}
+steps: [{read: A, during: [{at: anywhere, do: [{nmi: other}]}]}]
+)",
+                                       "trial.yaml");
+  Driver driver(stock_files());
+  EXPECT_FALSE(fails_likewise(document, 0, Reach::everywhere, {{driver, two_cpus()}}));
+  const TimedTestbed late{{driver, two_cpus()}, [] { return Phase::over; }};
+  EXPECT_THROW(fails_likewise(document, 0, Reach::everywhere, late), OutOfTime);
+}
+
+TEST(Triages, OnlyTheSameStopExcusesOneThatIsNotModelled) {
+  const std::string yaml = R"(
+cpu: zen4
+events: {A: {event: "branches:u", period: 10, sample: [code_page_size]}}
+steps: [{overflow: A}]
+)";
+  const Outcome outcome = outcome_of(yaml);
+  ASSERT_TRUE(outcome.reason.starts_with(kNotModelled)) << outcome.reason;
+  Driver driver(stock_files());
+  const Node document = parse_document(yaml, "trial.yaml");
+  EXPECT_TRUE(stops_likewise(document, gist_of(outcome.reason), {{driver, two_cpus()}}));
+  EXPECT_FALSE(stops_likewise(document, "not modelled: yield", {{driver, two_cpus()}}));
+}
+
+}  // namespace
+}  // namespace pmusim::hunt
