@@ -8,8 +8,7 @@ file(GLOB sources CONFIGURE_DEPENDS server/*.cpp)
 add_executable(pmusim_perf_server ${sources})
 pmusim_compile_options(pmusim_perf_server)
 pmusim_headers(pmusim_perf_server PRIVATE server)
-target_link_libraries(pmusim_perf_server PRIVATE pmusim_perf_protocol pmusim_report
-                                                 pmusim_kernels)
+target_link_libraries(pmusim_perf_server PRIVATE pmusim_perf_protocol pmusim_report)
 set_target_properties(pmusim_perf_server PROPERTIES OUTPUT_NAME ${server_name}
                                                     RUNTIME_OUTPUT_DIRECTORY ${server_folder})
 

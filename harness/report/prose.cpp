@@ -88,7 +88,19 @@ std::string wrapped_command(const std::vector<std::string>& words) {
       result += line + " \\\n";
       line = "   ";
     }
-    line += ' ' + shell_quoted(word);
+    line += ' ';
+    // A backslash and a newline inside a word vanish, so long as no indent follows.
+    while (width_of(line) + width_of(shell_quoted(word)) > kRoom) {
+      std::size_t length = kRoom;
+      while (width_of(line) + width_of(shell_quoted(first_characters(word, length))) > kRoom) {
+        --length;
+      }
+      const std::string_view part = first_characters(word, length);
+      result += line + shell_quoted(part) + "\\\n";
+      word.remove_prefix(part.size());
+      line.clear();
+    }
+    line += shell_quoted(word);
   }
   return result + line + '\n';
 }

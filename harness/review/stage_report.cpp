@@ -46,6 +46,7 @@ std::string heading_of(const Stage& stage) {
   return wrapped(!has_run                        ? "skip "
                  : worst == Status::passed       ? "ok   "
                  : worst == Status::inconclusive ? "INCONCLUSIVE "
+                 : worst == Status::bad_input    ? "ERROR "
                                                  : "FAIL ",
                  stage.runs.empty()
                      ? title_of(stage) + ": not tried"

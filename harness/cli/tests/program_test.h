@@ -55,7 +55,7 @@ inline Words lines_in(std::string_view text) {
 MATCHER(FitsInAMail, "has at most 72 characters in each line but those of a long path") {
   const auto starts_character = [](char byte) { return (byte & 0xc0) != 0x80; };
   const testing::Matcher<std::string> long_path =
-      testing::MatchesRegex(R"(.*/.*\.(yaml|cocci|diff)[^ ]*( \\)?)");
+      testing::MatchesRegex(R"(.*/.*\.(yaml|cocci|diff)[^ ]*)");
   return std::ranges::all_of(lines_in(arg), [&](const std::string& line) {
     return std::ranges::count_if(line, starts_character) <= 72 || long_path.Matches(line);
   });

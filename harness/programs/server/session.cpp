@@ -6,41 +6,16 @@
 #include <cstdio>
 #include <utility>
 
-#include "harness/kernels/builder.h"
 #include "harness/programs/protocol/message.h"
+#include "harness/support/process.h"
 
 namespace pmusim::capi {
-namespace {
-
-DriverFiles build_kernel(const Scenario& scenario, std::vector<std::string>& untested_files) {
-  kernels::Request request{.progress = [](std::string_view line) {
-    std::fputs(fmt::format("pmusim: {}\n", line).c_str(), stderr);
-  }};
-  if (scenario.kernel) {
-    request.kernel = scenario.kernel->text;
-  }
-  for (const Text& patch : scenario.patches) {
-    request.patches.emplace_back(patch.text);
-  }
-  const kernels::BuiltImage built = kernels::build(request);
-  untested_files = kernels::files_changed_only_outside({}, built.reach);
-  request.patches.clear();
-  if (!untested_files.empty() && !kernels::have_same_code(kernels::build(request).elf, built.elf)) {
-    untested_files.clear();
-  }
-  return {.elf = built.elf,
-          .sources = built.sources,
-          .event_lists = built.event_lists,
-          .hash = built.hash,
-          .unpatched = built.unpatched};
-}
-
-}  // namespace
 
 Session::Session(Description description)
     : trace_writer_(std::move(description.trace)),
       setup_(std::move(description.scenario)),
-      driver_(build_kernel(setup_.scenario, untested_files_)),
+      image_(Images({.jobs = usable_processors()}).get(setup_.scenario)),
+      driver_(image_.files),
       platform_(setup_.scenario.cpu_count),
       findings_(setup_, driver_.debug_info()),
       machine_(setup_, driver_, platform_, false) {
@@ -107,10 +82,8 @@ void Session::finish() {
   if (findings_.all().empty() && machine_.ended_early()) {
     require_running();
   }
-  if (findings_.all().empty() && !untested_files_.empty()) {
-    throw Failure(EIO,
-                  fmt::format("the patch changes kernel code, but none of it is in the image: {}",
-                              fmt::join(untested_files_, ", ")));
+  if (findings_.all().empty() && image_.why_untested) {
+    throw Failure(EIO, *image_.why_untested);
   }
 }
 

@@ -11,6 +11,7 @@
 #include "harness/programs/server/shared_ring.h"
 #include "harness/programs/server/trace_writer.h"
 #include "harness/report/full_trace.h"
+#include "harness/run/images.h"
 #include "harness/run/simulation.h"
 
 namespace pmusim::capi {
@@ -41,7 +42,7 @@ class Session {
 
   std::optional<TraceWriter> trace_writer_;
   Setup setup_;
-  std::vector<std::string> untested_files_;  // if the patches change none of the image's code
+  DriverImage image_;
   Driver driver_;
   model::Platform platform_;
   Findings findings_;

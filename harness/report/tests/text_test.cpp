@@ -46,7 +46,7 @@ TEST(Prose, AShellReadsAWrappedCommandBack) {
   }
   const std::string command =
       wrapped_command({"printf", "%s|", path, std::string(90, 'x'), "last"});
-  EXPECT_THAT(command, HasSubstr(" \\\n    " + shell_quoted(path) + " \\\n"));
+  expect_fits_a_mail(command);
   EXPECT_EQ(run_command({{"sh", "-c", command}}).output,
             path + '|' + std::string(90, 'x') + "|last|");
 }
