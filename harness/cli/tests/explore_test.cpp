@@ -160,7 +160,7 @@ TEST_F(ExploreTest, AStateOfABoundedSearchGoesOnOnlyWithItsBound) {
   object(0, search);
   const CommandResult unbounded = pmusim({"explore", kNmiInsideRead, "--state", "state"});
   EXPECT_THAT(unbounded, ExitsWith(2));
-  EXPECT_THAT(unbounded.errors, HasSubstr("--hits ends"));
+  EXPECT_THAT(unbounded.errors, HasSubstr("another search"));
   EXPECT_THAT(pmusim(search).errors, HasSubstr("resuming"));
 }
 

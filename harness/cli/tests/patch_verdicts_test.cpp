@@ -153,6 +153,19 @@ TEST_F(LineAnchors, MeanTheSameCodeUnderAPatch) {
               HasSubstr(anchors_.front()));
 }
 
+TEST_F(LineAnchors, ThatAPatchRemovesAreInconclusiveWhateverTheScenarioExpects) {
+  Words reasons;
+  for (const std::string& anchor : anchors_) {
+    const CommandResult result =
+        pmusim({"run", injecting_at(anchor), "--patch", kNoCompareAndSwap, "--json"});
+    if (result.output.find("never reached") != std::string::npos) {
+      EXPECT_THAT(result, ExitsWith(3));
+      reasons.push_back(text_at(json::parse(result.output), "/reason"));
+    }
+  }
+  EXPECT_THAT(reasons, Not(IsEmpty()));
+}
+
 TEST_F(LineAnchors, AreRenumberedInAScenarioThatTakesThePatchAsItsOwn) {
   const Words patches = {"--patch", comments_, "--patch", kNoCompareAndSwap};
   int failures = 0;

@@ -164,10 +164,12 @@ void Interpreter::expect(unsigned cpu, const step::Expect& expect) {
       workload_.wait_for_pmis({each});
     }
   }
+  // This is then not the run whose results the scenario expects, and it will be inconclusive.
+  if (machine_.omissions.has_left_out_events() || injector_.has_lost_an_anchor()) {
+    return;
+  }
   for (const step::Expect::Entry& entry : expect.entries) {
-    if (!machine_.omissions.has_left_out_events()) {
-      check_expectation(cpus_, settings_, cpu, entry);
-    }
+    check_expectation(cpus_, settings_, cpu, entry);
   }
 }
 

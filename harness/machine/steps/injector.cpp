@@ -80,6 +80,13 @@ void Injector::follow(const std::vector<Injection>& injections, const Fire& fire
   }
 }
 
+bool Injector::has_lost_an_anchor() const {
+  return std::ranges::any_of(machine_.setup.injections, [&](const Injection* injection) {
+    const std::optional<ResolvedAnchor>& anchor = anchors_[injection->id];
+    return state[injection->id].was_followed && anchor && !anchor->why_absent().empty();
+  });
+}
+
 std::optional<std::string> Injector::unreached() const {
   for (const Injection* injection : machine_.setup.injections) {
     const Progress& progress = state[injection->id];

@@ -34,6 +34,8 @@ class Injector : public PointListener {
               const std::function<void()>& body);
   // Why the first anchor that was followed and never reached was not.
   std::optional<std::string> unreached() const;
+  // Whether a step has run whose anchor names code that this image does not have.
+  bool has_lost_an_anchor() const;
   void note_effect(const Injection& injection, Effect effect);
   Effect effect_of(const Injection& injection) const;
   void abandon();

@@ -7,14 +7,13 @@
 #include <utility>
 
 #include "harness/programs/protocol/message.h"
-#include "harness/support/process.h"
 
 namespace pmusim::capi {
 
 Session::Session(Description description)
     : trace_writer_(std::move(description.trace)),
       setup_(std::move(description.scenario)),
-      image_(Images({.jobs = usable_processors()}).get(setup_.scenario)),
+      image_(Images({}).get(setup_.scenario)),
       driver_(image_.files),
       platform_(setup_.scenario.cpu_count),
       findings_(setup_, driver_.debug_info()),

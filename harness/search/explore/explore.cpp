@@ -60,17 +60,10 @@ class Explorer {
     return budget_.seconds && elapsed() > *budget_.seconds * share_of_budget + more_seconds;
   }
 
-  std::string bounded_identity() const {
-    Plan bounded = plan_;
-    bounded.bounds.tries_every_hit = false;
-    return in_worker(label(), [&] { return bounded.identity(); });
-  }
-
   SearchEnd search() const {
     const double expected = estimate_ / plan_.shard.count;
     print_progress(fmt::format("{} schedules to search", roughly(expected)));
-    StateFile state(
-        request_.state_file, identity_, [this] { return bounded_identity(); }, plan_.shard);
+    StateFile state(request_.state_file, identity_, plan_.shard);
     SearchBudget rest = state.rest_of(budget_);
     if (rest.seconds) {
       *rest.seconds -= elapsed();

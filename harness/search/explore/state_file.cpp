@@ -15,20 +15,10 @@ std::string state_identity(const std::string& identity, Shard shard) {
   return fmt::format("{}-{}-{}-" PMUSIM_VERSION, identity, shard.index, shard.count);
 }
 
-bool is_state_of(const std::filesystem::path& file, const std::string& identity) {
-  try {
-    load_progress(file, identity);
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
 }  // namespace
 
 StateFile::StateFile(const std::optional<std::filesystem::path>& users_file,
-                     const std::string& identity,
-                     const std::function<std::string()>& bounded_identity, Shard shard)
+                     const std::string& identity, Shard shard)
     : is_users_(users_file.has_value()),
       identity_(state_identity(identity, shard)),
       file_(users_file.value_or(kernels::cache_directory() / "searches" / identity_)) {
@@ -38,11 +28,6 @@ StateFile::StateFile(const std::optional<std::filesystem::path>& users_file,
       print_progress(fmt::format("resuming after {} schedules", grouped(start_.schedules)));
     }
   } catch (const std::exception&) {
-    if (is_users_ && is_state_of(file_, state_identity(bounded_identity(), shard))) {
-      throw InputError({file_.string()},
-                       "this is the state of a search with `--hits ends`; give that option to go "
-                       "on with it, or another file to try every hit");
-    }
     if (is_users_) {
       throw;
     }

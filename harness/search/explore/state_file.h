@@ -15,10 +15,9 @@ namespace pmusim {
 // itself.
 class StateFile {
  public:
-  // `bounded_identity` is that of the same search with `hits: ends`. Throws InputError if the
-  // user's file is of another search, or cannot be written.
+  // Throws InputError if the user's file is of another search, or cannot be written.
   StateFile(const std::optional<std::filesystem::path>& users_file, const std::string& identity,
-            const std::function<std::string()>& bounded_identity, Shard shard);
+            Shard shard);
 
   const Progress& start() const { return start_; }
   // A search that resumes by itself ends at the same schedule as if nothing had stopped it.

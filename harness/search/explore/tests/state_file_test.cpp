@@ -13,7 +13,7 @@ using testing::ThrowsMessage;
 class StateFiles : public testing::Test {
  protected:
   StateFile open(const std::string& identity, Shard shard = {}) const {
-    return {file_, identity, [] { return "bounded"; }, shard};
+    return {file_, identity, shard};
   }
 
   TemporaryDirectory folder_;
@@ -57,11 +57,6 @@ TEST_F(StateFiles, AnotherSearchOrShardIsRefusedAndTheFileKept) {
   EXPECT_THAT([&] { open("b"); }, ThrowsMessage<InputError>(HasSubstr("another search")));
   EXPECT_THAT(([&] { open("a", {1, 2}); }), ThrowsMessage<InputError>(HasSubstr("another search")));
   EXPECT_EQ(read_file(file_), before);
-}
-
-TEST_F(StateFiles, ThatOfABoundedSearchNamesTheOption) {
-  open("bounded");
-  EXPECT_THAT([&] { open("a"); }, ThrowsMessage<InputError>(HasSubstr("--hits ends")));
 }
 
 TEST_F(StateFiles, OneThatIsCutShortIsNoStateFile) {
