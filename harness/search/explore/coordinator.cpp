@@ -45,7 +45,7 @@ class Coordinator {
     }
     while (workers.listen(
         std::chrono::milliseconds(20),
-        [this](std::size_t, OrError<UnitMessage> message) { receive(std::move(message)); })) {
+        [this](std::size_t, OrError<UnitMessage>&& message) { receive(std::move(message)); })) {
       watch_the_clock();
       queue->should_stop = sum_.has_ended() && end_unit == kUnlimited;
       std::uint64_t schedules = before;
@@ -69,7 +69,7 @@ class Coordinator {
     }
   }
 
-  void receive(OrError<UnitMessage> received) {
+  void receive(OrError<UnitMessage>&& received) {
     const CaughtError* error = std::get_if<CaughtError>(&received);
     if (error != nullptr && error->kind != CaughtError::Kind::input) {
       death_ = error->cause;
