@@ -35,7 +35,18 @@ std::optional<int> edited_copy(const std::string& text, int offset, const TextLi
     return after[change.new_first + offset].empty() ? std::nullopt
                                                     : std::optional(change.new_first + offset);
   }
+  // What takes the place of the first line that went is at least the same place in the code.
+  const auto first = std::find_if(after.begin() + change.new_first,
+                                  after.begin() + change.new_first + change.new_count,
+                                  [](const std::string& line) {
+                                    return !line.empty() && !line.starts_with("/*") &&
+                                           !line.starts_with('*') && !line.starts_with("//");
+                                  });
+  const int place = static_cast<int>(first - after.begin());
   std::optional<int> best;
+  if (offset == 0 && place < change.new_first + change.new_count) {
+    best = place;
+  }
   double best_likeness = 0.5;
   for (int line = change.new_first; line < change.new_first + change.new_count; ++line) {
     if (const double own = likeness(text, after[line]); own > best_likeness) {

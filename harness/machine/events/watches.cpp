@@ -35,13 +35,16 @@ void Watches::finish_store() {
   WatchedStore store = *pending_;
   pending_.reset();
   machine_.driver.read(pending_word_, &store.after, sizeof(store.after));
+  // Whoever hears of the store may look at the table, as the exports do.
+  if (store.field == WatchedStore::Field::count && store.after != store.before) {
+    machine_.events[store.event].count = store.after;
+  }
   machine_.listener->stored(store);
   if (store.after == store.before) {
     return;
   }
   switch (store.field) {
     case WatchedStore::Field::count:
-      machine_.events[store.event].count = store.after;
       break;
     case WatchedStore::Field::baseline:
       machine_.emit(store.stamp,

@@ -24,14 +24,17 @@ TEST(ShiftedLine, FollowsALineThatIsMovedOrEdited) {
             4);
   EXPECT_EQ(shifted_line(kFourLines, "load(a);\nrenamed();\nstore(b);\nreturn;\n", 2), 2);
   EXPECT_EQ(
+      shifted_line(kFourLines, "load(a);\n/* Why. */\nx = 1;\ny = 2;\nstore(b);\nreturn;\n", 2), 3);
+  EXPECT_EQ(
       shifted_line(kFourLines, "load(a);\n/* Why. */\nupdate(event, raw_count);\nstore(b);\n", 2),
       3);
 }
 
 TEST(ShiftedLine, IsNothingForALineThatIsGone) {
   EXPECT_EQ(shifted_line(kFourLines, "load(a);\nstore(b);\nreturn;\n", 2), std::nullopt);
-  EXPECT_EQ(shifted_line(kFourLines, "load(a);\nx = 1;\ny = 2;\nstore(b);\nreturn;\n", 2),
+  EXPECT_EQ(shifted_line(kFourLines, "load(a);\n/* One. */\n/* Two. */\nstore(b);\nreturn;\n", 2),
             std::nullopt);
+  EXPECT_EQ(shifted_line(kFourLines, "load(a);\nx = 1;\nreturn;\n", 3), std::nullopt);
 }
 
 TEST(UnifiedDiff, ShowsAChangeWithItsContext) {
