@@ -104,7 +104,7 @@ class TestJudge {
         if (!has(checks, check)) {
           checks.push_back(check);
         }
-        failures.push_back(check + (event.empty() ? "" : " on " + event));
+        failures.push_back(event.empty() ? check : fmt::format("{} on {}", check, event));
       }
     }
     if (checks.empty()) {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "harness/kernels/tests/builds.h"
 
 namespace pmusim::kernels {
@@ -106,7 +108,7 @@ TEST_F(ChangedCode, MustHaveAPathThatTheKernelHas) {
   for (const std::string path :
        {"arch/x68/events/core.c", "arch/x86/events/core.cc", "kernel/evnets/core.c",
         "drivers/net/crad.c", "arch/x86/events/Mkaefile"}) {
-    const std::string diff = "--- a/" + path + "\n+++ b/" + path + "\n@@ -1 +1 @@\n-a\n+b\n";
+    const std::string diff = fmt::format("--- a/{0}\n+++ b/{0}\n@@ -1 +1 @@\n-a\n+b\n", path);
     EXPECT_THAT(message_of<PatchError>([&] { built({diff}); }),
                 HasSubstr("this kernel has no " + path));
   }

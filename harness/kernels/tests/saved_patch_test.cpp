@@ -79,8 +79,9 @@ TEST_F(SavedPatch, InAnyMail) {
            mail("", "It undoes:\n" + other_ + "---\n 1 file changed, 1 insertion(+)\n\n" + diff_),
            from_line + mail("", ">From here on\nFrom there on\n" + diff_ + "-- \n2.39\n"),
            multipart("mixed", "\nWords",
-                     attached + "Content-Transfer-Encoding: base64\n\n" + base64),
-           multipart("mixed", "\n" + other_, attached + "\n" + from_line + mail("", diff_)),
+                     fmt::format("{}Content-Transfer-Encoding: base64\n\n{}", attached, base64)),
+           multipart("mixed", "\n" + other_,
+                     fmt::format("{}\n{}{}", attached, from_line, mail("", diff_))),
            multipart("mixed", "\nWords",
                      attached + "Content-Transfer-Encoding: base64\n\n" +
                          through({"base64"}, through({"gzip"}, diff_))),
