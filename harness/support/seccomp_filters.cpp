@@ -27,6 +27,8 @@ constexpr int kHarmlessCalls[] = {
     SCMP_SYS(read), SCMP_SYS(pread64), SCMP_SYS(write), SCMP_SYS(writev), SCMP_SYS(lseek),
     SCMP_SYS(close), SCMP_SYS(poll), SCMP_SYS(ppoll), SCMP_SYS(recvmsg), SCMP_SYS(recvfrom),
     SCMP_SYS(sendmsg), SCMP_SYS(sendto), SCMP_SYS(ftruncate), SCMP_SYS(getdents64),
+    // UBSan probes an address by writing it to a pipe
+    SCMP_SYS(pipe), SCMP_SYS(pipe2),
     // Looking at files
     SCMP_SYS(fstat), SCMP_SYS(stat), SCMP_SYS(lstat), SCMP_SYS(newfstatat), SCMP_SYS(statx),
     SCMP_SYS(access), SCMP_SYS(faccessat), SCMP_SYS(faccessat2), SCMP_SYS(readlinkat),
