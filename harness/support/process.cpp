@@ -105,6 +105,13 @@ bp::child spawn(const Command& command, const std::filesystem::path& program,
       environment.erase(name);
     }
   }
+  // Boost's own list takes front() of each argument, which an empty one does not have.
+  std::vector<char*> argv;
+  argv.reserve(command.arguments.size() + 1);
+  for (const std::string& argument : command.arguments) {
+    argv.push_back(const_cast<char*>(argument.c_str()));
+  }
+  argv.push_back(nullptr);
   // This runs after the fork, where a program with threads must not allocate.
   const auto set_up_child = [&, parent = getpid()](auto& launch) {
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent || !redirect(streams) ||
@@ -114,13 +121,13 @@ bp::child spawn(const Command& command, const std::filesystem::path& program,
     }
     std::signal(SIGPIPE, SIG_DFL);
     launch.exe = program.c_str();  // argv[0] stays the short name, which tools put in messages
+    launch.cmd_line = argv.data();
   };
   // Boost's own pipe is not close-on-exec at first, so another thread's child could inherit it.
   static std::mutex mutex;
   const std::lock_guard guard(mutex);
-  return bp::child(bp::exe = command.arguments[0],
-                   bp::args = std::vector(command.arguments.begin() + 1, command.arguments.end()),
-                   environment, bp::extend::on_exec_setup = set_up_child);
+  return bp::child(bp::exe = command.arguments[0], environment,
+                   bp::extend::on_exec_setup = set_up_child);
 }
 
 void receive_to_end(const Command& command, ChildStream& output, ChildStream& errors) {
