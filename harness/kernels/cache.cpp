@@ -16,7 +16,9 @@
 #include <vector>
 
 #include "harness/kernels/builder.h"
+#include "harness/kernels/text.h"
 #include "harness/support/error.h"
+#include "harness/support/hash.h"
 #include "harness/support/resource_error.h"
 
 namespace pmusim::kernels {
@@ -220,6 +222,24 @@ void throw_cache_error(const fs::filesystem_error& error, const fs::path& cache)
     throw ResourceError(cause);
   }
   throw BuildError(cause);
+}
+
+void require_cache_outside(const fs::path& tree, const fs::path& cache) {
+  const fs::path root = fs::canonical(tree);
+  const fs::path place = fs::weakly_canonical(cache);
+  if (place == root || lies_under(place.native(), root.native())) {
+    throw InputError({tree},
+                     fmt::format("the cache, {}, lies in this tree, which must not be written to; "
+                                 "set PMUSIM_CACHE to a place outside it",
+                                 cache.string()));
+  }
+}
+
+fs::path keep_patch(std::string_view bytes, std::string_view name) {
+  fs::path copy =
+      fs::absolute(cache_directory()) / "patches" / Hash().add(bytes).hex().substr(0, 16) / name;
+  write_file_and_folder(copy, bytes);
+  return copy;
 }
 
 void write_file_and_folder(const fs::path& path, std::string_view contents) {

@@ -65,6 +65,12 @@ void prune_cache(const std::filesystem::path& cache);
 [[noreturn]] void throw_cache_error(const std::filesystem::filesystem_error& error,
                                     const std::filesystem::path& cache);
 
+// Throws InputError if the cache lies in the user's tree.
+void require_cache_outside(const std::filesystem::path& tree, const std::filesystem::path& cache);
+
+// Stores a patch that has no file of its own, for replay commands to name. Returns its path.
+std::filesystem::path keep_patch(std::string_view bytes, std::string_view name);
+
 // Creates the file's folder, then writes it by rename.
 void write_file_and_folder(const std::filesystem::path& path, std::string_view contents);
 

@@ -15,7 +15,6 @@
 #include "harness/kernels/sources/source.h"
 #include "harness/scenario/scenario_reader.h"
 #include "harness/support/descriptor.h"
-#include "harness/support/hash.h"
 
 namespace pmusim {
 namespace {
@@ -136,13 +135,9 @@ std::string keep_piped_patch(const std::string& name) {
   const bool is_input = is_standard_input(name);
   const std::string bytes =
       is_input ? read_standard_input() : read_file(name, kernels::kPatchLimitBytes);
-  const fs::path copy = fs::absolute(kernels::cache_directory()) / "patches" /
-                        Hash().add(bytes).hex().substr(0, 16) /
-                        (is_input                 ? "stdin"
-                         : kernels::is_rule(name) ? "pipe.cocci"
-                                                  : "pipe");
-  kernels::write_file_and_folder(copy, bytes);
-  return copy;
+  return kernels::keep_patch(bytes, is_input                 ? "stdin"
+                                    : kernels::is_rule(name) ? "pipe.cocci"
+                                                             : "pipe");
 }
 
 void resolve_ranges(ImageRequest& request) {

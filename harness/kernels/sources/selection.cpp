@@ -9,6 +9,7 @@ constexpr std::string_view kSourceSuffixes[] = {".c",   ".h",  ".S", ".sh", ".aw
                                                 ".tbl", ".bc", ".y", ".l",  ".inc", ".include"};
 constexpr std::string_view kLeftoverSuffixes[] = {
     ".lex.c", ".tab.c", ".tab.h", ".mod.c", ".asn1.c", ".asn1.h", ".orig", ".rej", "~"};
+constexpr std::string_view kStraySuffixes[] = {".patch", ".diff", ".bak", ".old", ".save"};
 constexpr std::string_view kLeftOutFolders[] = {"include/config", "include/generated",
                                                 "arch/x86/include/generated", "usr/include",
                                                 "scripts/mod"};
@@ -57,6 +58,15 @@ bool is_kernel_code(std::string_view path) {
     return is_rule || ends_with_any(name, kCodeSuffixes);
   }
   return is_rule && (name == path || path.substr(0, path.size() - name.size()) == "scripts/");
+}
+
+bool is_written_by_hand(std::string_view path) {
+  const bool is_wanted = is_kernel_code(path) || is_mirrored(path) ||
+                         (lies_under(path, "tools") && is_source(path)) ||
+                         (lies_under(path, "Documentation") && path.ends_with(".rst"));
+  return is_wanted && is_plain(path) && !ends_with_any(path, kLeftoverSuffixes) &&
+         !ends_with_any(path, kStraySuffixes) && !lies_under_any(path, kLeftOutFolders) &&
+         !contains(path, "/include/generated/");
 }
 
 bool is_in_perf_folder(std::string_view path) {

@@ -28,6 +28,9 @@ bool is_worth_entering(std::string_view folder);
 // A source file, Makefile or Kconfig that goes into a kernel, for any architecture.
 bool is_kernel_code(std::string_view path);
 
+// A source file or a manual, and by its name no build product, backup or stray file.
+bool is_written_by_hand(std::string_view path);
+
 bool is_in_perf_folder(std::string_view path);
 bool is_perf_header(std::string_view path);
 bool is_c_or_header(std::string_view path);

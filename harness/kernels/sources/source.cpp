@@ -131,13 +131,7 @@ Source directory_source(const std::string& directory, const fs::path& cache) {
   require_kernel_tree(directory, directory);
   Source source{.root = fs::canonical(directory), .origin = directory};
   source.family = family_of(directory);
-  const fs::path place = fs::weakly_canonical(cache);
-  if (place == source.root || lies_under(place.native(), source.root.native())) {
-    throw InputError({directory},
-                     fmt::format("the cache, {}, lies in this tree, which must not be written to; "
-                                 "set PMUSIM_CACHE to a place outside it",
-                                 cache.string()));
-  }
+  require_cache_outside(directory, cache);
   const fs::path entry = cache / "indexes" / source.family;
   fs::create_directories(entry);
   hold_until_exit(entry);
