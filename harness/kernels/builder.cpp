@@ -30,7 +30,7 @@ namespace fs = std::filesystem;
 namespace {
 
 // Raise it when the same inputs would give another image.
-constexpr std::string_view kBuilderVersion = "2";
+constexpr std::string_view kBuilderVersion = "3";
 
 // pmusim's own files lie in a mirror where they lie in its repository, for debuggers to find.
 constexpr std::string_view kServicesFolder = "harness/drivers/linux/services";
@@ -292,6 +292,7 @@ class ImageBuild {
     const fs::path fresh = scratch.path() / "entry";
     write_file_and_folder(fresh / "release", release);
     write_file(fresh / "reach", survey.reach().text());
+    survey.kept().write(fresh);
     const fs::path runtime = cache_ / "runtimes" / toolchain::fingerprint();
     fs::create_directories(runtime);
     const std::optional<DirLock> runtime_hold = DirLock::shared(runtime);

@@ -19,6 +19,12 @@ void add_to_hash(std::string& hash, std::string_view text) {
 PatchSurvey::PatchSurvey(const Snapshot& base, const Snapshot& patched)
     : base_(base), patched_(patched), paths_(differing_paths(base, patched)) {
   for (const std::string& path : paths_) {
+    if (base.has(path)) {
+      kept_.unpatched[path] = base.read(path);
+    }
+    if (patched.has(path)) {
+      kept_.patched[path] = patched.read(path);
+    }
     changes_scripts_ = changes_scripts_ || is_script(path);
     if (!is_kernel_code(path)) {
       continue;
@@ -35,6 +41,7 @@ PatchSurvey::PatchSurvey(const Snapshot& base, const Snapshot& patched)
 }
 
 void PatchSurvey::add_unbuilt(const std::string& path, std::string_view change) {
+  kept_.unbuilt[path] += change;
   if (is_kernel_code(path)) {
     add_to_hash(reach_.outside[path], change);
     if (!is_among(path, reach_.uncompiled)) {
@@ -81,7 +88,13 @@ void PatchSurvey::compare_with_image(const std::vector<Unit>& units,
       }
     }
   }
+  kept_.config = read_sandbox_file(directory, ".config");
   for (const CodeChange& change : code_changes_) {
+    for (const CodeChange::Edit& edit : change.edits) {
+      if (edit.text.starts_with('+') && edit.branch && change.uncompiled.contains(*edit.branch)) {
+        kept_.switched_off[change.path].insert(edit.line);
+      }
+    }
     // The driver reads hundreds of the kernel's headers, and uses little of each.
     sort_edits(change, change.path.ends_with(".c") || is_perf_header(change.path) ||
                            contains(change.path, "resctrl"));

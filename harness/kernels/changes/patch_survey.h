@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "harness/kernels/changes/code_change.h"
+#include "harness/kernels/changes/kept_changes.h"
 #include "harness/kernels/changes/patch_reach.h"
 #include "harness/kernels/kbuild/compiler.h"
 
@@ -29,6 +30,7 @@ class PatchSurvey {
 
   std::vector<CodeChange>& code_changes() { return code_changes_; }
   PatchReach reach() const;
+  const KeptChanges& kept() const { return kept_; }
 
  private:
   void sort_edits(const CodeChange& change, bool is_part_of_image);
@@ -39,6 +41,7 @@ class PatchSurvey {
   std::vector<CodeChange> code_changes_;
   bool changes_scripts_ = false;
   PatchReach reach_;
+  KeptChanges kept_;
 };
 
 }  // namespace pmusim::kernels
