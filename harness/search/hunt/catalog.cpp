@@ -37,6 +37,30 @@ std::vector<Source> common_sources(const model::Profile& profile, bool has_pebs)
   return sources;
 }
 
+std::vector<Source> generic_sources(const model::Profile& profile) {
+  std::vector<Source> sources;
+  for (const unsigned generic :
+       {PERF_COUNT_HW_CACHE_REFERENCES, PERF_COUNT_HW_BUS_CYCLES,
+        PERF_COUNT_HW_STALLED_CYCLES_FRONTEND, PERF_COUNT_HW_STALLED_CYCLES_BACKEND}) {
+    if (profile.generic_events[generic]) {
+      sources.push_back({.name = std::string(model::kGenericEventNames[generic]),
+                         .counts_driver_code = generic == PERF_COUNT_HW_BUS_CYCLES});
+    }
+  }
+  // Those that most processors have.
+  for (const char* name : {"L1-dcache-loads", "L1-icache-load-misses", "dTLB-load-misses",
+                           "iTLB-load-misses", "branch-loads", "branch-load-misses"}) {
+    sources.push_back({.name = name});
+  }
+  if (profile.vendor == model::Vendor::intel) {
+    // These need an off-core response register.
+    for (const char* name : {"LLC-loads", "LLC-load-misses", "LLC-stores"}) {
+      sources.push_back({.name = name});
+    }
+  }
+  return sources;
+}
+
 std::vector<Source> topdown_sources(unsigned metrics) {
   constexpr auto kMetrics = std::to_array({"retiring", "bad-spec", "fe-bound", "be-bound",
                                            "heavy-ops", "br-mispredict", "fetch-lat", "mem-bound"});
@@ -60,6 +84,14 @@ std::string terms_of(const VendorEvent& event) {
   return fmt::format("{}", fmt::join(terms, ","));
 }
 
+std::uint64_t encoding_of(const VendorEvent& event) {
+  std::uint64_t encoding = 0;
+  for (const auto& [name, value] : event.terms) {
+    encoding |= name == "event" ? value & 0xff : name == "umask" ? (value & 0xff) << 8 : 0;
+  }
+  return encoding;
+}
+
 bool samples_memory(const VendorEvent& event) {
   const std::string name = lower_case(event.name);
   return name.ends_with("load_latency_gt_4") || name.ends_with("store_sample") ||
@@ -74,11 +106,16 @@ CoreSources core_sources(const model::Profile& profile, const model::CoreType& t
   CoreSources sources{
       .pmu = profile.core_types.size() > 1 ? "cpu_" + type.name : "cpu",
       .common = common_sources(profile, has_pebs),
+      .generic = generic_sources(profile),
       .topdown = topdown_sources(type.topdown_metrics),
+      .has_pebs = has_pebs,
       .has_auto_reload = model::listed_cpuid(type, kPerfmonLeaf, kAutoReloadSubleaf)[0] != 0};
   for (const VendorEvent& event : listed) {
     if (event.pmu == sources.pmu && !event.terms.empty()) {
-      sources.listed.push_back({.name = terms_of(event), .can_be_precise = has_pebs});
+      sources.listed.push_back({.name = terms_of(event),
+                                .can_be_precise = has_pebs,
+                                .listed_name = lower_case(event.name),
+                                .encoding = encoding_of(event)});
       if (has_pebs && samples_memory(event)) {
         sources.memory.push_back(sources.listed.back());
       }
@@ -112,6 +149,14 @@ bool concerns(const model::Choice& choice, const model::Profile& profile) {
 }
 
 }  // namespace
+
+Source raw_source(const CoreSources& core, std::uint64_t encoding) {
+  // Cycles on Intel and on AMD, and retired instructions on both.
+  const std::uint64_t code = encoding & 0xff;
+  return {.name = fmt::format("r{:x}", encoding),
+          .can_be_precise = core.has_pebs,
+          .counts_driver_code = code == 0x3c || code == 0x76 || code == 0xc0};
+}
 
 Catalog::Catalog(Node named, const std::filesystem::path& event_lists)
     : cpu(std::move(named)),

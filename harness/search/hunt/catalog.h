@@ -21,6 +21,8 @@ struct Source {
   std::string pmu;   // of an uncore event
   bool can_be_precise = false;
   bool counts_driver_code = false;
+  std::string listed_name;     // in the vendor's list, in lower case
+  std::uint64_t encoding = 0;  // of such an event: its unit mask and the low byte of its code
 
   bool is_on_core() const { return kind <= Kind::metric; }
   bool is_hardware() const { return kind <= Kind::uncore; }
@@ -31,11 +33,16 @@ struct Source {
 struct CoreSources {
   std::string pmu;
   std::vector<Source> common;   // few, so that events often count the same thing
+  std::vector<Source> generic;  // the other generic events, and the cache events
   std::vector<Source> listed;   // the vendor's whole list
   std::vector<Source> memory;   // those of it that sample the latency of loads, or stores
   std::vector<Source> topdown;  // slots, and then the metrics; or none
+  bool has_pebs = false;
   bool has_auto_reload = false;
 };
+
+// For a unit mask and an event code that is not 0.
+Source raw_source(const CoreSources& core, std::uint64_t encoding);
 
 // All that scenarios for one processor are made of.
 struct Catalog {

@@ -6,32 +6,27 @@
 namespace pmusim::hunt {
 namespace {
 
-struct Attribute {
-  std::string_view name;
-  std::uint64_t value = 1;
-};
-
-struct SampleType {
-  std::string_view name;
-  Attribute needs;
-};
-
-constexpr auto kPlainSamples = std::to_array<std::string_view>(
-    {"tid", "time", "cpu", "period", "id", "identifier", "stream_id"});
-
-// The page sizes are missing, because page tables are not modelled.
-constexpr auto kRichSamples = std::to_array<SampleType>({
+// The plain ones come first, then `read`, and then the rich ones. Those that the machine does not
+// model are missing.
+constexpr std::size_t kPlainSampleTypes = 7;
+constexpr auto kSampleTypes = std::to_array<SampleType>({
+    {"tid"},
+    {"time"},
+    {"cpu"},
+    {"period"},
+    {"id"},
+    {"identifier"},
+    {"stream_id"},
+    {"read"},
     {"addr"},
     {"data_src"},
     {"weight"},
+    {"weight_struct"},
     {"transaction"},
-    {"phys_addr"},
     {"callchain"},
     {"raw"},
     {"regs_intr", {"sample_regs_intr", 0x1ff}},
     {"regs_user", {"sample_regs_user", 0x1ff}},
-    {"stack_user", {"sample_stack_user", 64}},
-    {"branch_stack", {"branch_sample_type", PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_ANY}},
 });
 
 constexpr auto kAttributes = std::to_array<Attribute>({
@@ -44,6 +39,29 @@ constexpr auto kAttributes = std::to_array<Attribute>({
 });
 
 }  // namespace
+
+std::span<const SampleType> sample_types() {
+  return kSampleTypes;
+}
+
+std::span<const SampleType> rich_sample_types() {
+  return sample_types().subspan(kPlainSampleTypes + 1);
+}
+
+std::span<const Attribute> event_attributes() {
+  return kAttributes;
+}
+
+void add_sample_type(TestEvent& event, const SampleType& type) {
+  event.sample.insert(type.name);
+  if (!type.needs.name.empty()) {
+    event.attributes[type.needs.name] = type.needs.value;
+  }
+}
+
+void add_attribute(TestEvent& event, const Attribute& attribute) {
+  event.attributes[attribute.name] = attribute.value;
+}
 
 TestEvent EventGenerator::invent() {
   TestEvent event{.name = test_.unused_letter()};
@@ -81,7 +99,7 @@ void EventGenerator::draw_place(TestEvent& event) {
 
 const Source* EventGenerator::draw_core_source(const CoreSources& core, bool is_precise) {
   if (uses(Trait::listed_events, 50) && !core.listed.empty()) {
-    return &random_.among(core.listed);
+    return &random_.among(!is_precise && random_.chance(20) ? core.generic : core.listed);
   }
   if (is_precise && !core.memory.empty() && uses(Trait::rich_samples, 15)) {
     return &random_.among(core.memory);
@@ -154,21 +172,18 @@ void EventGenerator::draw_sampling(TestEvent& event) {
 
 void EventGenerator::draw_sample(TestEvent& event) {
   event.sample = {"ip"};
-  for (const SampleType& type : kRichSamples) {
+  for (const SampleType& type : kSampleTypes) {
     event.attributes.erase(type.needs.name);
   }
   while (random_.chance(40)) {
-    event.sample.insert(random_.among(kPlainSamples));
+    add_sample_type(event, kSampleTypes[random_.below(kPlainSampleTypes)]);
   }
   if (uses(Trait::group_reads, 60)) {
     event.sample.insert("read");
   }
   while (uses(Trait::rich_samples, 55)) {
-    const SampleType& type = random_.among(kRichSamples);
-    event.sample.insert(type.name);
-    if (!type.needs.name.empty()) {
-      event.attributes[type.needs.name] = type.needs.value;
-    }
+    const std::span<const SampleType> rich = rich_sample_types();
+    add_sample_type(event, random_.among(rich));
   }
 }
 
@@ -177,8 +192,7 @@ void EventGenerator::draw_attributes(TestEvent& event) {
     event.attributes.erase(attribute.name);
   }
   while (uses(Trait::attributes, 60)) {
-    const Attribute& attribute = random_.among(kAttributes);
-    event.attributes[attribute.name] = attribute.value;
+    add_attribute(event, random_.among(kAttributes));
   }
 }
 

@@ -1,8 +1,30 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
+#include <string_view>
+
 #include "harness/search/hunt/test_case.h"
 
 namespace pmusim::hunt {
+
+// A field of perf_event_attr, with a value that it may have.
+struct Attribute {
+  std::string_view name;
+  std::uint64_t value = 1;
+};
+
+struct SampleType {
+  std::string_view name;
+  Attribute needs;
+};
+
+// All that a hunt's events can have, beside `ip`.
+std::span<const SampleType> sample_types();
+std::span<const SampleType> rich_sample_types();
+std::span<const Attribute> event_attributes();
+void add_sample_type(TestEvent& event, const SampleType& type);
+void add_attribute(TestEvent& event, const Attribute& attribute);
 
 // Draws events, and their aspects one by one, within a test case's traits.
 class EventGenerator {

@@ -42,7 +42,9 @@ Closeness Feedback::take_blocks() {
     for (const PatchTargets::Target target : patch_->targets_at(hit.block)) {
       targets.insert(target);
       closest = std::max(closest, patch_->closeness(target));
-      path_ += feature_of(hit.block, hit.level, std::min(times, 2U));
+      if (patch_->closeness(target) != Closeness::far) {
+        path_ += feature_of(hit.block, hit.level, std::min(times, 2U));
+      }
     }
   }
   steps[stage_].closeness = std::max(steps[stage_].closeness, closest);

@@ -13,6 +13,8 @@ namespace pmusim::hunt {
 namespace {
 
 constexpr std::size_t kSchedulesInASweep = 24;
+// Its author knew that the injection matters somewhere.
+constexpr std::size_t kSchedulesForASeed = 48;
 
 void drop_injections(TestCase& test) {
   for (TestStep& step : test.steps) {
@@ -37,10 +39,12 @@ std::optional<std::size_t> pick_host(const Corpus::Entry& entry, Random& random)
 Fuzzer::Fuzzer(const Catalog& catalog, const PatchTargets& patch, const TimedTestbed& testbed,
                coverage::BlockRecorder& recorder, Random& random, RoundResult& result)
     : catalog_(catalog),
+      patch_(patch),
       testbed_(testbed),
       random_(random),
       result_(result),
       generator_(catalog, random),
+      seeds_(catalog),
       corpus_(patch),
       feedback_(recorder, patch) {}
 
@@ -49,11 +53,30 @@ void Fuzzer::watch(Runner& runner, const TestCase& test, RunLimits limits) {
   feedback_.begin(test, runner.setup().facts);
 }
 
+void Fuzzer::ask_base(const TestCase& test, const Schedule& schedule, std::uint64_t effort) {
+  if (!blocks_on_base || !corpus_.is_near_deletion(feedback_)) {
+    return;
+  }
+  // A deleted condition leaves no trace in this kernel, so runs with nothing new get a share too.
+  const std::uint64_t total = effort_ + (result_.scenarios + 20) * kEffortOfAnyRun;
+  if (effort_on_base_ > total / (corpus_.is_new(feedback_) ? 4 : 8)) {
+    return;
+  }
+  effort_on_base_ += effort + kEffortOfAnyRun;
+  for (const PatchTargets::Target target :
+       patch_.targets_on_base(blocks_on_base(document_of(test, catalog_), schedule))) {
+    feedback_.targets.insert(target);
+  }
+}
+
 void Fuzzer::note(const TestCase& test, const Runner& runner, const Schedule& schedule,
                   const Outcome& outcome) {
   ++result_.schedules;
   effort_ += runner.watchdog().effort();
-  if (outcome.verdict == Verdict::pass && schedule.handovers.empty()) {
+  if (outcome.verdict == Verdict::pass && runner.machine().not_modelled()) {
+    ++result_.inconclusive["a scenario asked for something that is not modelled"];
+  } else if (outcome.verdict == Verdict::pass && schedule.handovers.empty()) {
+    ask_base(test, schedule, runner.watchdog().records());
     corpus_.offer(test, feedback_, runner.watchdog().effort());
   } else if (outcome.verdict == Verdict::inconclusive && runner.machine().ended_early()) {
     // A run that only missed an injection is not counted here.
@@ -87,7 +110,7 @@ bool Fuzzer::has_had_enough(const Runner& runner) const {
 }
 
 // Tries the host's last injection at several points.
-void Fuzzer::sweep(TestCase& test, std::size_t host) {
+void Fuzzer::sweep(TestCase& test, std::size_t host, std::size_t schedules) {
   TestInjection& injection = test.steps[host].during.back();
   Runner runner(document_of(test, catalog_), {}, testbed_);
   watch(runner, test, kUsualRun);
@@ -105,7 +128,7 @@ void Fuzzer::sweep(TestCase& test, std::size_t host) {
   });
   runner.attempt({test.points()}, {&chooser, host + 2});
   for (const std::uint64_t point :
-       chooser.choose(kSchedulesInASweep, feature_of(first.verb), tries_, random_)) {
+       chooser.choose(schedules, feature_of(first.verb), tries_, random_)) {
     injection.point = point;
     feedback_.take_blocks();
     feedback_ = at_checkpoint;
@@ -115,6 +138,18 @@ void Fuzzer::sweep(TestCase& test, std::size_t host) {
       break;
     }
   }
+}
+
+// Returns false if no injection without a point is valid.
+bool Fuzzer::sweep_unplaced(TestCase& test, std::size_t schedules) {
+  make_valid(test, catalog_);
+  const auto kept = std::ranges::find_if(test.steps, [](const TestStep& step) {
+    return !step.during.empty() && step.during.back().point == Schedule::kNowhere;
+  });
+  if (kept != test.steps.end()) {
+    sweep(test, kept - test.steps.begin(), schedules);
+  }
+  return kept != test.steps.end();
 }
 
 bool Fuzzer::inject_into(const Corpus::Entry& entry) {
@@ -129,14 +164,7 @@ bool Fuzzer::inject_into(const Corpus::Entry& entry) {
   std::vector<TestStep> steps = StepGenerator(test, catalog_, random_)
                                     .invent_injected({test, catalog_, *host}, test.steps[*host]);
   test.steps[*host].during.push_back({Schedule::kNowhere, std::move(steps)});
-  make_valid(test, catalog_);
-  const auto kept = std::ranges::find_if(test.steps, [](const TestStep& step) {
-    return !step.during.empty() && step.during.back().point == Schedule::kNowhere;
-  });
-  if (kept != test.steps.end()) {
-    sweep(test, kept - test.steps.begin());
-  }
-  return kept != test.steps.end();
+  return sweep_unplaced(test, kSchedulesInASweep);
 }
 
 // Takes random walks down the tree of handovers between the lanes of `parallel`.
@@ -203,6 +231,35 @@ void Fuzzer::try_something() {
   if (!is_done) {
     run_once(generator_.mutate(parent.test, corpus_.pick(random_).test), kUsualRun);
   }
+}
+
+// Runs it without its injections, and then adds them one by one.
+void Fuzzer::run_seed(TestCase test) {
+  TestCase plain = test;
+  drop_injections(plain);
+  make_valid(plain, catalog_);
+  run_once(plain, kUsualRun);
+  if (test.points().size() > 1) {
+    const auto has_injection = [](const TestStep& step) { return !step.during.empty(); };
+    TestCase first = test;
+    std::find_if(first.steps.rbegin(), first.steps.rend(), has_injection)->during.pop_back();
+    if (!sweep_unplaced(first, kSchedulesForASeed)) {
+      return;
+    }
+    std::ranges::find_if(test.steps, has_injection)->during.front().point = first.points().front();
+  }
+  sweep_unplaced(test, kSchedulesForASeed);
+}
+
+void Fuzzer::seed(const Node& document) {
+  try {
+    if (std::optional<TestCase> test = seeds_.convert(document)) {
+      run_seed(std::move(*test));
+    }
+  } catch (const InputError&) {
+    // It asks for something that this processor or kernel lacks.
+  }
+  feedback_.take_blocks();
 }
 
 std::vector<Failure> Fuzzer::try_next() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -11,6 +11,7 @@
 #include "harness/search/hunt/phase.h"
 #include "harness/search/hunt/point_chooser.h"
 #include "harness/search/hunt/round_result.h"
+#include "harness/search/hunt/seed_converter.h"
 
 namespace pmusim::hunt {
 
@@ -36,6 +37,15 @@ class Fuzzer {
   Fuzzer(const Catalog& catalog, const PatchTargets& patch, const TimedTestbed& testbed,
          coverage::BlockRecorder& recorder, Random& random, RoundResult& result);
 
+  // If set, it gives the blocks that a scenario runs on the kernel before the patch, which shows
+  // whether deleted lines would have run. It is asked about passing scenarios that come near them,
+  // for at most a fifth of the effort.
+  std::function<std::vector<coverage::Block>(const Node& document, const Schedule&)> blocks_on_base;
+
+  // Runs as much of a written scenario as a hunt can say, on the catalog's processor, and keeps it
+  // for varying. Its failures come with the next try_next(). It is not counted as a scenario, and
+  // is ignored if nothing of it can be used.
+  void seed(const Node& document);
   // Returns the next scenario's first failure of each symptom.
   std::vector<Failure> try_next();
   std::vector<UnmodelledRun> take_unmodelled() { return std::exchange(unmodelled_, {}); }
@@ -44,7 +54,10 @@ class Fuzzer {
  private:
   void run_once(const TestCase& test, RunLimits limits);
   bool inject_into(const Corpus::Entry& entry);
-  void sweep(TestCase& test, std::size_t host);
+  void sweep(TestCase& test, std::size_t host, std::size_t schedules);
+  bool sweep_unplaced(TestCase& test, std::size_t schedules);
+  void run_seed(TestCase test);
+  void ask_base(const TestCase& test, const Schedule& schedule, std::uint64_t effort);
   bool interleave(const TestCase& test);
   bool soak(TestCase test);
   void try_something();
@@ -54,16 +67,19 @@ class Fuzzer {
             const Outcome& outcome);
 
   const Catalog& catalog_;
+  const PatchTargets& patch_;
   TimedTestbed testbed_;
   Random& random_;
   RoundResult& result_;
   Generator generator_;
+  SeedConverter seeds_;
   Corpus corpus_;
   Feedback feedback_;
   PointChooser::Tries tries_;
   std::vector<Failure> failures_;
   std::vector<UnmodelledRun> unmodelled_;
   std::uint64_t effort_ = 0;
+  std::uint64_t effort_on_base_ = 0;
 };
 
 }  // namespace pmusim::hunt

@@ -9,7 +9,7 @@
 namespace pmusim::hunt {
 namespace {
 
-constexpr std::size_t kMostSteps = 16;
+constexpr std::size_t kMostSteps = 20;
 constexpr std::size_t kMostInjections = 2;
 
 std::vector<const TestEvent*> group_of(const TestCase& test, Letter leader) {
@@ -76,7 +76,13 @@ void mend_sampling(TestEvent& event, const TestCase& test) {
   event.precise = event.source->can_be_precise && event.is_sampling() ? event.precise : 0;
   if (!event.is(Source::Kind::core)) {
     event.terms = "";
-    event.sample.erase("branch_stack");
+  }
+  if (event.sample.contains("weight_struct")) {
+    event.sample.erase("weight");
+  }
+  // Intel's driver gives branches with a period of 1 to BTS, which is not modelled.
+  if (event.is(Source::Kind::core) && event.period() == 1 && event.precise == 0) {
+    event.rate = 2;
   }
   if (event.is(Source::Kind::uncore)) {
     event.attributes.clear();

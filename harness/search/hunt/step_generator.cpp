@@ -16,7 +16,7 @@ constexpr std::uint64_t kCyclesPerTick = 3'000'000;
 struct VerbOdds {
   Verb verb;
   std::optional<Trait> needs;
-  std::array<std::uint64_t, 3> weights;  // at the top level; in `repeat` or a lane; in `do`
+  std::array<std::uint64_t, 3> weights;  // by StepPlace
 };
 
 constexpr auto kVerbOdds = std::to_array<VerbOdds>({
@@ -66,9 +66,6 @@ constexpr auto kIoctls = std::to_array<Ioctl>({
     {"PAUSE_OUTPUT", "1"},
     {"PAUSE_OUTPUT", "0"},
     {"ID", "0"},
-
-    {"SET_BPF", "0", "EOPNOTSUPP"},
-
 });
 
 // Whether the step would do nothing, or cost much for little.
@@ -84,7 +81,15 @@ bool is_dull(const TestStep& step, const TestEvent& event, const Situation& situ
 
 }  // namespace
 
-Verb StepGenerator::draw_verb(Place place) {
+bool may_stand(Verb verb, StepPlace place) {
+  return std::ranges::find(kVerbOdds, verb, &VerbOdds::verb)->weights[static_cast<int>(place)] != 0;
+}
+
+std::optional<Trait> trait_of(Verb verb) {
+  return std::ranges::find(kVerbOdds, verb, &VerbOdds::verb)->needs;
+}
+
+Verb StepGenerator::draw_verb(StepPlace place) {
   std::array<std::uint64_t, kVerbOdds.size()> weights{};
   std::ranges::transform(kVerbOdds, weights.begin(), [&](const VerbOdds& odds) {
     return !odds.needs || test_.has(*odds.needs) ? odds.weights[static_cast<int>(place)] : 0;
@@ -158,7 +163,7 @@ void StepGenerator::draw_nested(TestStep& step, const Situation& situation) {
   step.cpu.reset();
   step.amount = is_parallel ? 0 : 1 + random_.magnitude(5);
   for (auto left = random_.between(2, is_parallel ? 6 : 4); left > 0; --left) {
-    if (std::optional<TestStep> inner = draw(situation, draw_verb(Place::nested))) {
+    if (std::optional<TestStep> inner = draw(situation, draw_verb(StepPlace::nested))) {
       inner->cpu = is_parallel ? online[step.steps.size() % online.size()] : inner->cpu;
       step.steps.push_back(std::move(*inner));
     }
@@ -231,7 +236,7 @@ std::optional<TestStep> StepGenerator::invent(const Situation& situation, Verb v
 std::optional<TestStep> StepGenerator::invent(const Situation& situation) {
   std::optional<TestStep> step;
   for (int tries = 0; tries < kMostTries && !step; ++tries) {
-    step = draw(situation, draw_verb(Place::top));
+    step = draw(situation, draw_verb(StepPlace::top));
   }
   return step;
 }
@@ -242,7 +247,7 @@ std::vector<TestStep> StepGenerator::invent_injected(const Situation& situation,
   const std::size_t wanted = random_.one_of({1, 1, 1, 2, 2, 3});
   std::vector<TestStep> steps;
   for (int tries = 0; tries < kMostTries && steps.size() < wanted; ++tries) {
-    if (std::optional<TestStep> step = draw(situation, draw_verb(Place::injected), stopped)) {
+    if (std::optional<TestStep> step = draw(situation, draw_verb(StepPlace::injected), stopped)) {
       steps.push_back(std::move(*step));
     }
   }

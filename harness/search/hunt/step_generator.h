@@ -7,6 +7,12 @@
 
 namespace pmusim::hunt {
 
+// At the top level; in `repeat` or a lane; in `do`.
+enum class StepPlace : std::uint8_t { top, nested, injected };
+
+bool may_stand(Verb verb, StepPlace place);
+std::optional<Trait> trait_of(Verb verb);  // that a test case needs for such steps
+
 // Draws steps that a test case's traits and a situation allow.
 class StepGenerator {
  public:
@@ -22,10 +28,8 @@ class StepGenerator {
   std::optional<TestStep> invent_soak(const Situation& situation);
 
  private:
-  enum class Place : std::uint8_t { top, nested, injected };
-
   bool uses(Trait trait, unsigned percent) { return test_.has(trait) && random_.chance(percent); }
-  Verb draw_verb(Place place);
+  Verb draw_verb(StepPlace place);
   std::optional<TestStep> draw(const Situation& situation, Verb verb,
                                std::optional<unsigned> stopped = {});
   void draw_operands(TestStep& step, const TestEvent& event, const Situation& situation);

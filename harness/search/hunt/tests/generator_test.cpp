@@ -61,15 +61,14 @@ TEST(Generator, ItUsesTheWholeFormat) {
         "topdown-",      "acr_mask",      "page-faults",   "task-clock",
         "amd_l3",        "amd_df",        "amd_umc",       "cpu_atom",
         "task:",         "drain: manual", "start: closed", "perf_event_max_sample_rate",
-        "pmi-skid",      "assist-delay",  "masked-pmi",    "branch_stack",
+        "pmi-skid",      "assist-delay",  "masked-pmi",    "weight_struct",
         "{open:",        "{close:",       "{mmap:",        "{rdpmc:",
         "{drain:",       "{enable:",      "{disable:",     "{reset:",
         "{period:",      "{switch:",      "{tick:",        "{offline:",
         "{online:",      "{set:",         "{count:",       "{run:",
         "{overflow:",    "{assist:",      "{fill-pebs:",   "{pmi: hold",
         "{pmi: deliver", "{nmi:",         "{repeat:",      "{parallel:",
-        "REFRESH",       "SET_OUTPUT",    "PAUSE_OUTPUT",  "SET_BPF",
-        "arg: group"}) {
+        "REFRESH",       "SET_OUTPUT",    "PAUSE_OUTPUT",  "arg: group"}) {
     EXPECT_NE(text.find(word), std::string::npos) << word;
   }
 }

@@ -2,25 +2,15 @@
 
 #include <gmock/gmock.h>
 
-#include "harness/kernels/builder.h"
 #include "harness/search/hunt/symptom.h"
+#include "harness/search/hunt/tests/shared_platform.h"
 
 namespace pmusim::hunt {
 namespace {
 
-model::Platform& two_cpus() {
-  static model::Platform platform(2);
-  return platform;
-}
-
-DriverFiles stock_files() {
-  const kernels::BuiltImage built = kernels::build({});
-  return {built.elf, built.sources, built.event_lists, built.hash};
-}
-
 Outcome outcome_of(const std::string& yaml) {
   Driver driver(stock_files());
-  Runner runner(parse_document(yaml, "trial.yaml"), {}, {driver, two_cpus()});
+  Runner runner(parse_document(yaml, "trial.yaml"), {}, {driver, shared_platform()});
   runner.limit_attempts(kUsualRun);
   return runner.attempt({});
 }
@@ -65,7 +55,7 @@ steps: [{read: A}, {count: {A: 100}}, {read: A}]
   const causes::KnownFindings none;
   const auto result_in = [&](Phase phase) {
     RoundResult result;
-    Triage({{driver, two_cpus()}, [=] { return phase; }}, nullptr, none, result)
+    Triage({{driver, shared_platform()}, [=] { return phase; }}, nullptr, none, result)
         .take({parse_document(yaml, "trial.yaml"), {}, outcome.violations.front()}, 0);
     return result;
   };
@@ -86,8 +76,8 @@ steps: [{read: A, during: [{at: anywhere, do: [{nmi: other}]}]}]
 )",
                                        "trial.yaml");
   Driver driver(stock_files());
-  EXPECT_FALSE(fails_likewise(document, 0, Reach::everywhere, {{driver, two_cpus()}}));
-  const TimedTestbed late{{driver, two_cpus()}, [] { return Phase::over; }};
+  EXPECT_FALSE(fails_likewise(document, 0, Reach::everywhere, {{driver, shared_platform()}}));
+  const TimedTestbed late{{driver, shared_platform()}, [] { return Phase::over; }};
   EXPECT_THROW(fails_likewise(document, 0, Reach::everywhere, late), OutOfTime);
 }
 
@@ -101,8 +91,8 @@ steps: [{overflow: A}]
   ASSERT_TRUE(outcome.reason.starts_with(kNotModelled)) << outcome.reason;
   Driver driver(stock_files());
   const Node document = parse_document(yaml, "trial.yaml");
-  EXPECT_TRUE(stops_likewise(document, gist_of(outcome.reason), {{driver, two_cpus()}}));
-  EXPECT_FALSE(stops_likewise(document, "not modelled: yield", {{driver, two_cpus()}}));
+  EXPECT_TRUE(stops_likewise(document, gist_of(outcome.reason), {{driver, shared_platform()}}));
+  EXPECT_FALSE(stops_likewise(document, "not modelled: yield", {{driver, shared_platform()}}));
 }
 
 }  // namespace
