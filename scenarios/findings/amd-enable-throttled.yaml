@@ -24,15 +24,4 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
-  # On Intel it takes a late PMI, between x86_pmu_start's setting the active bit and its enabling.
-  - cpu: icelake-x
-    events:
-      A: {event: "r82d0:u", period: 1000}
-      B: {event: "branches:u", period: 1000, group: A}
-    steps:
-      - pmi: hold
-      - overflow: B
-      - period: {A: 100}
-        during:
-          - at: {in: intel_pmu_enable_event, before: entry}
-            do: [{pmi: deliver}]
+  - {patch: [fixes/amd-enable-throttled.cocci], fails: none}

@@ -1,11 +1,12 @@
 # Stock Linux 7.3.8 fails `monotonic`. read() has taken the time when A's sample brings the clock up
-# to a later one, and then applies its own. It rests on no hardware assumption.
+# to a later one, and then applies its own.
+# It rests on no hardware assumption: the sampling event counts in the kernel.
 about: A sample reads a clock in the middle of that clock's update.
 cpu: skylake-x
 golden: false
 
 events:
-  A: {event: "branches:u", period: 1000, sample: [ip, read]}
+  A: {event: branches, period: 1000, sample: [ip, read]}
   clock: {event: task-clock, group: A}
 
 steps:
@@ -18,8 +19,9 @@ fails: monotonic
 seen-on: 7.3.8
 
 cases:
+  - {patch: [fixes/clock-nmi-read.cocci], fails: none}
   - events:
-      A: {event: "branches:u", period: 1000, sample: [ip, read]}
+      A: {event: branches, period: 1000, sample: [ip, read]}
       clock: {event: cpu-clock, group: A}
     steps:
       - read: clock
@@ -28,7 +30,7 @@ cases:
             do: [{overflow: A}]
   # The sample falls into a restart, which then stores a baseline older than the sample's.
   - events:
-      A: {event: "branches:u", period: 200, sample: [ip, read]}
+      A: {event: branches, period: 200, sample: [ip, read]}
       clock: {event: cpu-clock, period: 100us, group: A}
     steps:
       - period: {clock: 100}

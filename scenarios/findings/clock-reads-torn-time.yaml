@@ -1,12 +1,12 @@
 # Stock Linux 7.3.8 fails `monotonic`. task_clock_event_read() adds the time since its context's stamp
 # to its context's time, and an NMI can find one of the two brought up to date and the other not.
-# It rests on no hardware assumption.
+# It rests on no hardware assumption: the sampling event counts in the kernel.
 about: A sample reads a task-clock while the time of its context is being updated.
 cpu: skylake-x
 golden: false
 
 events:
-  A: {event: "branches:u", period: 1000, sample: [ip, read]}
+  A: {event: branches, period: 1000, sample: [ip, read]}
   clock: {event: task-clock, group: A}
   other: {event: page-faults}
 
@@ -20,3 +20,6 @@ steps:
 
 fails: monotonic
 seen-on: 7.3.8
+
+cases:
+  - {patch: [fixes/clock-reads-torn-time.cocci], fails: none}

@@ -1,6 +1,6 @@
 # Stock Linux 7.3.8 fails `no-stuck`: the group stops although nobody disabled it. Opening a hardware
 # member moves a software group to the hardware's context, and perf_event__state_init() gives each
-# moved event the state that it was opened with. It rests on no hardware assumption.
+# moved event the state that it was opened with. A comment there says that this is intended.
 about: A hardware event joins a software group that an ioctl has enabled.
 cpu: skylake-x
 golden: false
@@ -17,6 +17,7 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
+  - {patch: [fixes/group-move-disables.cocci], fails: none}
   - events: &clock_group
       clock: cpu-clock
       B: {event: "branches:u", group: clock, start: closed}

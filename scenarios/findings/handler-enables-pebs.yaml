@@ -25,3 +25,6 @@ steps:
 
 fails: no-lost
 seen-on: 7.3.8
+
+cases:
+  - {patch: [fixes/throttle-leaves-pebs-on.cocci], fails: none}

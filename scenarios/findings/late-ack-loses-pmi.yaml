@@ -1,12 +1,12 @@
 # Stock Linux 7.3.8 fails `no-stuck`: B never samples again. The handler enables the counters before
-# it unmasks the LVTPC, and B's overflow in between raises no NMI.
+# it unmasks the LVTPC, and B, which counts in the kernel, overflows in between and raises no NMI.
 # It rests on one hardware assumption: that a PMI which meets a masked LVTPC is dropped.
 about: A counter overflows just before the handler's late unmasking.
 cpu: skylake-x
 
 events:
   A: {event: "branches:u", period: 1000}
-  B: {event: "branch-misses:u", period: 1000}
+  B: {event: branch-misses, period: 1000}
 
 steps:
   - overflow: A
@@ -19,6 +19,7 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
+  - {patch: [fixes/late-ack-loses-pmi.cocci], fails: none}
   - {hardware: {masked-pmi: held}, fails: none}
   - {hardware: {masked-pmi: reraised}, fails: none}
   # If its counter comes round again, the whole wrap is missing from its count.

@@ -21,6 +21,10 @@ fails: no-crash
 seen-on: 7.3.8
 
 cases:
+  # The fix refuses the leader.
+  - patch: [fixes/member-of-unplugged-leader.cocci]
+    steps: [{offline: 0}, {online: 0}, {open: B, returns: ENODEV}, {close: A}]
+    fails: none
   # Until then B never counts, for its leader is in no context.
   - steps: [{offline: 0}, {online: 0}, {open: B}, {count: {B: 1}}]
     fails: no-stuck

@@ -19,3 +19,6 @@ steps:
 
 fails: time-exact
 seen-on: 7.3.8
+
+cases:
+  - {patch: [fixes/migration-forgets-state.cocci], fails: none}

@@ -19,3 +19,6 @@ steps:
 
 fails: no-crash
 seen-on: 7.3.8
+
+cases:
+  - {patch: [fixes/mmap-updates-times-unlocked.cocci], fails: none}

@@ -21,4 +21,5 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
+  - {patch: [fixes/pmi-in-disabled-section.cocci], fails: none}
   - {cpu: haswell}

@@ -16,3 +16,6 @@ steps:
 
 fails: time-exact
 seen-on: 7.3.8
+
+cases:
+  - {patch: [fixes/orphan-gains-time.cocci], fails: none}

@@ -2,7 +2,8 @@
 # the counters running, and x86_perf_event_set_period() writes a merged pair's low half before its
 # upper one. A wrap in between carries into the old upper half, which is no overflow.
 # It rests on one hardware assumption: that what is left of a period can occur between two WRMSRs.
-# Only floating-point operations are counted on a pair, and the handler has none of its own.
+# Only floating-point operations are counted on a pair, and the handler has none of its own, so
+# this cannot happen on a real machine.
 about: A merged pair's low half wraps before the handler has written its upper half.
 cpu: zen2
 golden: false
@@ -21,4 +22,5 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
+  - {patch: [fixes/pair-wraps-between-writes.cocci], fails: none}
   - {cpu: zen4, fails: none}

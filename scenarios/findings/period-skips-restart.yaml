@@ -22,3 +22,19 @@ steps:
 
 fails: no-stuck
 seen-on: 7.3.8
+
+cases:
+  - {patch: [fixes/pmi-in-disabled-section.cocci], fails: none}
+  # A little earlier, between x86_pmu_start's setting the active bit and its enabling the counter,
+  # the throttled event is left running.
+  - cpu: icelake-x
+    events:
+      A: {event: "r82d0:u", period: 1000}
+      B: {event: "branches:u", period: 1000, group: A}
+    steps:
+      - pmi: hold
+      - overflow: B
+      - period: {A: 100}
+        during:
+          - at: {in: intel_pmu_enable_event, before: entry}
+            do: [{pmi: deliver}]

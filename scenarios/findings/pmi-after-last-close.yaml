@@ -1,7 +1,8 @@
 # Stock Linux 7.3.8 fails `no-unknown-nmi`. Once the last hardware event is closed,
 # perf_event_nmi_handler() returns before it calls the vendor's handler. So Intel's never sees the
 # status bit, and AMD's window for late NMIs is not consulted.
-# It rests on one hardware assumption: that a PMI can be later than close() is long.
+# It rests on one hardware assumption: that a PMI can be later than close() is long. The NMI
+# watchdog must be off too, since its event is never closed.
 about: A PMI arrives after the last event has been closed.
 cpu: lunarlake
 golden: false
@@ -19,6 +20,7 @@ fails: no-unknown-nmi
 seen-on: 7.3.8
 
 cases:
+  - {patch: [fixes/pmi-after-last-close.cocci], fails: none}
   # AMD's driver waits for an overflow's NMI, unless another NMI has served the overflow.
   - cpu: zen4
     hardware: {pmi-skid: 2000}

@@ -18,3 +18,6 @@ steps:
 
 fails: sample-fields
 seen-on: 7.3.8
+
+cases:
+  - {patch: [fixes/update-not-atomic.cocci], fails: none}

@@ -20,3 +20,6 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
+
+cases:
+  - {patch: [fixes/shared-dynamic-constraint.cocci], fails: none}

@@ -23,3 +23,6 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
+
+cases:
+  - {patch: [fixes/pmi-in-disabled-section.cocci], fails: none}

@@ -1,5 +1,6 @@
-# Stock Linux 7.3.8 fails `exact`: the clock never starts. Installing or enabling an event reschedules
-# only the groups of its own PMU, and this one's group belongs to its leader's.
+# Stock Linux 7.3.8 fails `exact`: the clock does not start until its group is next scheduled, as at
+# a context switch. Installing or enabling an event reschedules only the groups of its own PMU, and
+# this one's group belongs to its leader's.
 # It rests on no hardware assumption.
 about: A clock joins a running group that another software PMU's event leads.
 cpu: skylake-x
@@ -17,6 +18,7 @@ fails: exact
 seen-on: 7.3.8
 
 cases:
+  - {patch: [fixes/software-member-not-started.cocci], fails: none}
   - events:
       leader: cpu-clock
       clock: {event: task-clock, group: leader, start: disabled}

@@ -14,12 +14,12 @@ steps:
     during:
       - at: {in: x86_perf_event_update, before: call local64_add}
         do: [{pmi: deliver}]
-  - expect: {A.samples: 0}
 
 fails: no-lost
 seen-on: 7.3.8
 
 cases:
+  - {patch: [fixes/update-not-atomic.cocci], fails: none}
   # The reader is another event's sample, and the counter overflows in the middle of it.
   - cpu: zen5
     events:

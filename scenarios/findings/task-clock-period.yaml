@@ -15,6 +15,7 @@ fails: monotonic
 seen-on: 7.3.8
 
 cases:
+  - {patch: [fixes/task-clock-stale-time.cocci], fails: none}
   # It restarts the clock from that time too, so what a sample has just added is counted again.
   - events:
       A: {event: "branch-misses:p", period: 100, sample: [read]}
@@ -25,3 +26,8 @@ cases:
           - at: {in: task_clock_event_start, before: entry}
             do: [{assist: A}]
     fails: exact
+  # A fix must move the stop to the present as well as the start, or this count ends below zero.
+  - events: {clock: {event: task-clock, freq: 1000}}
+    steps: [{period: {clock: 100}}]
+    patch: [fixes/task-clock-stale-time.cocci]
+    fails: none

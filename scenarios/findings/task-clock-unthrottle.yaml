@@ -15,4 +15,4 @@ fails: exact
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/unthrottle.cocci], fails: none}
+  - {patch: [fixes/task-clock-stale-time.cocci], fails: none}

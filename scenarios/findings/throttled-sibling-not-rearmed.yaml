@@ -19,7 +19,7 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/unthrottle.cocci], fails: none}
+  - {patch: [fixes/restart-past-overflow.cocci], fails: none}
   # The period ioctl restarts the group as the tick does.
   - steps: [{count: {A: 2000}}, {period: {A: 1000}}, {count: {A: 500}}]
   # A member that only counts goes round once more before it is next read, and loses that wrap.

@@ -2,7 +2,8 @@
 # frequency-mode event, and an NMI that lands there clears its overflow without serving it. The tick
 # then reloads the counter only if the count is higher than at the tick before. After a reset it
 # need not be, so the counter runs on from past zero.
-# It rests on one hardware assumption: that a PMI can arrive late.
+# It rests on one hardware assumption: that a PMI can be late. The scenario holds it for the whole
+# millisecond before the tick; on a real machine the overflow would come just before the tick.
 about: After a reset, a late PMI lands while the tick has a frequency-mode event stopped.
 cpu: skylake-x
 
@@ -23,6 +24,7 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
+  - {patch: [fixes/restart-past-overflow.cocci], fails: none}
   # Without the reset, the tick reloads the counter.
   - steps:
       - pmi: hold

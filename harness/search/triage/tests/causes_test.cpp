@@ -128,7 +128,7 @@ struct Variation {
 
 // Each has other steps, and most another symptom, than its finding's scenario.
 constexpr Variation kVariations[] = {
-    {"rdpmc-after-read", "page-offset",
+    {"rdpmc-after-read", "page-offset-sign",
      "{cpu: zen4, events: {A: {event: 'branches:u', freq: 1000}}, steps: [{tick: 1}, {rdpmc: A}]}"},
     {"arch-pebs-read", "read-after-drain",
      "{cpu: pantherlake, events: {A: {event: 'r82d0:up', period: 100}}, steps: [{count: {A: 1}}, "
@@ -140,9 +140,9 @@ constexpr Variation kVariations[] = {
     {"period-change-with-records", "drain-before-new-period",
      "{cpu: icelake-x, events: {A: {event: 'branches:up', period: 200}}, steps: [{assist: A}, "
      "{period: {A: 100}}]}"},
-    {"task-clock-unthrottle", "unthrottle",
+    {"task-clock-unthrottle", "task-clock-stale-time",
      "{cpu: zen2, events: {A: {event: task-clock, period: 100}}, steps: [{run: {cycles: 5e6}}]}"},
-    {"update-aba", "update-aba",
+    {"update-aba", "update-not-atomic",
      "{cpu: zen3, events: {A: {event: 'branches:u', period: 100}}, steps: [{pmi: hold}, {overflow: "
      "A},"
      " {read: A, during: [{at: {in: x86_perf_event_update, after: rdpmc}, do: [{pmi: "

@@ -1,0 +1,45 @@
+// Moves a clock forwards only, and lets no sample read it before its start is complete.
+@@
+identifier f = {cpu_clock_event_update, task_clock_event_update};
+expression prev, event, now;
+typedef s64;
+@@
+ f(...)
+ {
+ ...
+-	prev = local64_xchg(&event->hw.prev_count, now);
++	prev = local64_read(&event->hw.prev_count);
++
++	/* A sample may bring the clock up to a later time, before or now. */
++	if ((s64)(now - prev) <= 0)
++		return;
++	if (local64_cmpxchg(&event->hw.prev_count, prev, now) != prev)
++		return;
+ ...
+ }
+
+@@
+identifier f = {cpu_clock_event_start, task_clock_event_start};
+expression event;
+@@
+ f(...)
+ {
+-	event->hw.state = 0;
+	local64_set(...);
++	barrier();
++	event->hw.state = 0;
+ ...
+ }
+
+@@
+identifier f = {cpu_clock_event_read, task_clock_event_read};
+identifier update = {cpu_clock_event_update, task_clock_event_update};
+identifier event;
+@@
+ f(struct perf_event *event)
+ {
+ ...
++	if (event->hw.state & PERF_HES_STOPPED)
++		return;
+	update(...);
+ }

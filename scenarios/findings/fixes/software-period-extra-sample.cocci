@@ -1,0 +1,15 @@
+// Begins a new period when a software event is restarted with none left, as adding it does.
+@@
+identifier event, flags;
+@@
+ perf_swevent_start(struct perf_event *event, int flags)
+ {
++	struct hw_perf_event *hwc = &event->hw;
++
++	if ((flags & PERF_EF_RELOAD) && !local64_read(&hwc->period_left)) {
++		hwc->last_period = hwc->sample_period;
++		perf_swevent_set_period(event);
++	}
++
+ ...
+ }
