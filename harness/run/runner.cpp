@@ -94,6 +94,9 @@ Outcome Runner::attempt(const Schedule& schedule, Attempt how) {
   machine_.set_scout(how.scout);
   machine_.set_survey(std::move(how.survey));
   machine_.follow(schedule);
+  if (how.pace) {
+    machine_.vary_pace(*how.pace);
+  }
   machine_.run_until(how.end_stage.value_or(machine_.stage_count()));
   Outcome outcome{.verdict = Verdict::fail, .violations = watchers_->checks.violations()};
   // A run that was cut short is no failure, since a replay of it might never end.

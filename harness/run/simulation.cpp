@@ -172,6 +172,10 @@ void Simulation::follow(const Schedule& schedule) {
   parts_->cpus.lanes().handovers = schedule.handovers;
 }
 
+void Simulation::vary_pace(std::uint32_t seed) {
+  parts_->cpus.state.pace = Pace(seed);
+}
+
 void Simulation::set_scout(Scout* scout) {
   parts_->injector.scout = scout;
   parts_->cpus.lanes().scout = scout != nullptr && scout->follows_lanes() ? scout : nullptr;
@@ -219,6 +223,14 @@ std::vector<Effect> Simulation::effects() const {
     all[injection->id] = parts_->injector.effect_of(*injection);
   }
   return all;
+}
+
+std::vector<std::uint64_t> Simulation::injected_points() const {
+  std::vector<std::uint64_t> points;
+  for (const Injector::Progress& progress : parts_->injector.state) {
+    points.push_back(progress.was_reached ? progress.point : Schedule::kNowhere);
+  }
+  return points;
 }
 
 EventTotals Simulation::totals_of(EventIndex event) const {

@@ -62,6 +62,8 @@ class Simulation {
   void set_sinks(std::vector<record::Sink*> sinks);
   // For the rest of the run. What it says of the past must be what happened.
   void follow(const Schedule& schedule);
+  // For the rest of the run, driver code is quicker here and slower there, as the seed has it.
+  void vary_pace(std::uint32_t seed);
   void set_scout(Scout* scout);
   void set_inspector(Inspector* inspector);
   // Shows every interrupt point, which makes the run slow.
@@ -74,6 +76,8 @@ class Simulation {
   std::optional<std::string> not_modelled() const;
   bool missed_an_anchor() const;        // `anywhere`s aside
   std::vector<Effect> effects() const;  // of each injection, by its id
+  // Of each injection, by its id: the last point at or before its anchor, or Schedule::kNowhere.
+  std::vector<std::uint64_t> injected_points() const;
   EventTotals totals_of(EventIndex event) const;
   RunTotals totals() const;
   const model::Platform& platform() const { return platform_; }

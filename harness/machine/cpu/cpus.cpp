@@ -242,7 +242,7 @@ std::uint64_t Cpus::points_allowed(const Activation& activation) const {
     return 1;
   }
   return std::min({kSliceCycles / 2, machine.platform.next_event() - machine.now(),
-                   point_listener->points_to_next_visit(),
+                   point_listener->points_to_next_visit(), state.pace.points_left(),
                    lanes_.are_under_way() ? lanes_.points_to_next_visit() : model::kNever,
                    kMostPointsPerEntry - activation.points});
 }
@@ -265,7 +265,7 @@ void Cpus::spend_points(Activation& activation, std::uint64_t points) {
   if (points == 0) {
     return;
   }
-  machine.platform.advance_to(machine.now() + points);
+  machine.platform.advance_to(machine.now() + state.pace.cycles_for(points));
   catch_up();
   point_listener->count_points(points);
   if (lanes_.are_under_way()) {

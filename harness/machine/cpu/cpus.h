@@ -8,6 +8,7 @@
 #include "harness/machine/cpu/fibers.h"
 #include "harness/machine/cpu/interrupts.h"
 #include "harness/machine/cpu/lanes.h"
+#include "harness/machine/cpu/pace.h"
 #include "harness/machine/cpu/timers.h"
 #include "harness/machine/machine.h"
 #include "harness/machine/stop.h"
@@ -46,6 +47,7 @@ class Cpus : public model::Observer {
     Timers timers;
     Totals totals;
     record::Activation activations = 0;
+    Pace pace;
   };
 
   explicit Cpus(Machine& shared);

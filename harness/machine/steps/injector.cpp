@@ -58,11 +58,11 @@ void Injector::follow(const std::vector<Injection>& injections, const Fire& fire
   followers.reserve(injections.size());
   for (const Injection& injection : injections) {
     Follower& follower = followers.emplace_back(Follower{&injection, &fire});
+    follower.first_point = track().points + 1;
     if (anchors_[injection.id]) {
       follower.matcher.emplace(*anchors_[injection.id]);
     } else {
       follower.index = machine_.setup.anywhere_index(injection);
-      follower.first_point = track().points + 1;
       const std::uint64_t point = points[follower.index];
       follower.point =
           follower.first_point + std::min(point, Schedule::kNowhere - follower.first_point);
@@ -165,7 +165,9 @@ bool Injector::is_at_its_point(const Follower& follower, const Activation& activ
 
 void Injector::fire(Follower& follower, const Activation& activation) {
   follower.has_fired = true;
-  state[follower.injection->id].was_reached = true;
+  Progress& progress = state[follower.injection->id];
+  progress.was_reached = true;
+  progress.point = std::max(track().points, follower.first_point) - follower.first_point;
   if (scout != nullptr && !follower.matcher) {
     scout->injected(follower.index);
   }

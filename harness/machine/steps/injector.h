@@ -21,6 +21,7 @@ class Injector : public PointListener {
     bool was_followed = false;
     bool was_reached = false;
     std::uint64_t passes = 0;  // of an anchor whose `hit` was too high
+    std::uint64_t point = 0;   // if it was reached, where an `anywhere` would stand in its place
     Effect effect;
   };
   using State = std::vector<Progress>;
@@ -58,9 +59,9 @@ class Injector : public PointListener {
     const Injection* injection;
     const Fire* fire;
     std::optional<AnchorMatcher> matcher;
-    // Of an `anywhere`. Points are those of the fiber's track.
+    std::uint64_t first_point = 0;  // points are those of the fiber's track
+    // Of an `anywhere`.
     unsigned index = 0;
-    std::uint64_t first_point = 0;
     std::uint64_t point = 0;
     bool has_fired = false;
   };

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "harness/run/runner.h"
+#include "harness/search/recheck/out_of_time.h"
 
 // The limits of a hunt: on its time, and on the length of a run.
 namespace pmusim::hunt {
@@ -24,7 +25,6 @@ struct TimedTestbed : Testbed {
 inline constexpr RunLimits kUsualRun{.effort = 40'000, .forbids_misuse = true};
 inline constexpr RunLimits kLongRun{.effort = 2'000'000, .forbids_misuse = true};
 
-// Thrown where a question about a failure has no answer when the hunt is over.
-struct OutOfTime {};
+using recheck::OutOfTime;
 
 }  // namespace pmusim::hunt

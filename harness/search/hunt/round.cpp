@@ -1,7 +1,9 @@
 #include "harness/search/hunt/round.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "harness/search/hunt/patch_triage.h"
 #include "harness/search/hunt/triage.h"
 
 namespace pmusim::hunt {
@@ -27,10 +29,11 @@ RoundRunner::RoundRunner(const Node& cpu, const DriverFiles& files,
 RoundResult RoundRunner::run(std::uint64_t seed, Round round,
                              const std::function<bool(const RoundResult&)>& goes_on,
                              const PhaseClock& clock) {
-  std::optional<BaseKernel> base;
+  std::optional<recheck::OtherKernel> base;
   if (unpatched_) {
     base.emplace(
-        *unpatched_, kMostCpus, [this] { driver_.reset(); }, clock);
+        *unpatched_, kMostCpus, [&] { return clock && clock() > Phase::comparing; },
+        [this] { driver_.reset(); });
   }
   model::Platform platform(kMostCpus);
   const TimedTestbed testbed{{*driver_, platform}, clock};
@@ -41,14 +44,25 @@ RoundResult RoundRunner::run(std::uint64_t seed, Round round,
   coverage::BlockRecorder recorder(*driver_);
   Random random(seed, round.number);
   Fuzzer fuzzer(catalog_, patch_, testbed, recorder, random, result);
-  Triage triage(testbed, base ? &*base : nullptr, known_, result);
+  Triage triage(testbed, known_, result);
+  std::optional<PatchTriage> patch_triage;
+  if (base) {
+    patch_triage.emplace(testbed, *base, result);
+  }
+  std::size_t blamed = 0;
   while (result.scenarios < round.scenarios && goes_on(result)) {
     for (const Failure& failure : fuzzer.try_next()) {
-      triage.take(failure, fuzzer.effort());
+      patch_triage ? patch_triage->take(failure) : triage.take(failure, fuzzer.effort());
     }
     for (const UnmodelledRun& run : fuzzer.take_unmodelled()) {
-      triage.take(run);
+      patch_triage ? patch_triage->take(run) : triage.take(run);
     }
+    for (; patch_triage && blamed < patch_triage->blamed.size(); ++blamed) {
+      triage.take_blamed(patch_triage->blamed[blamed]);
+    }
+  }
+  if (patch_triage) {
+    result.unverified = std::move(patch_triage->unverified);
   }
   result.blocks = recorder.all_taken();
   return result;

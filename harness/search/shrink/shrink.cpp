@@ -7,7 +7,6 @@
 #include "harness/search/shrink/assumptions.h"
 #include "harness/search/shrink/nodes.h"
 #include "harness/search/shrink/reducer.h"
-#include "harness/search/shrink/scenario_text.h"
 
 namespace pmusim {
 namespace {
@@ -40,7 +39,7 @@ Shrunk shrink(const ShrinkRequest& request, const Testbed& testbed) {
   ShrinkContext context{testbed, request.file, 0, request.should_stop};
   EditTester tester(context, request.document, request.schedule, request.violation);
   const Filter is_wanted = [&](const Draft& draft) {
-    return request.is_wanted(scenario_text(draft.document));
+    return request.is_wanted(draft.document, draft.schedule);
   };
   Reduction reduction = reduce(tester, request.most_runs, {});
   if (request.is_wanted && !context.is_stopped() && !is_wanted(reduction.anchored)) {

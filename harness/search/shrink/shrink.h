@@ -20,9 +20,10 @@ struct ShrinkRequest {
   Schedule schedule;
   Violation violation;  // of that schedule; its check and event say which one to keep
 
-  // If set, the result also meets this. It is given the YAML of scenarios that fail, with paths as
-  // in `document`: first the result alone, and only if that is refused, each one on the way there.
-  std::function<bool(const std::string& yaml)> is_wanted;
+  // If set, the result also meets this. It is given scenarios that fail, with paths as in
+  // `document`: first the result alone, and only if that is refused, each one on the way there.
+  // No Runner exists meanwhile.
+  std::function<bool(const Node& document, const Schedule& schedule)> is_wanted;
   // A long run counts as several. Finding assumptions and anchors has small bounds of its own.
   std::uint64_t most_runs = 20'000;
   // If set, true ends the work early, with the smallest scenario so far. It must then stay true.

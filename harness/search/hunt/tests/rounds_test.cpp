@@ -64,6 +64,7 @@ TEST(RoundSums, NorIsAnInterruptionOrAHuntThatRanNothing) {
 }
 
 TEST(Symptoms, NumbersAndNamesMakeNoOtherWording) {
+  using recheck::wording_of;
   EXPECT_EQ(gist_of("B's count is 0x1f in PMC3"), "E's count is N in PMC3");
   const Violation one{Check::exact, 0, "A is 7, but the truth is 5"};
   EXPECT_EQ(wording_of(one), wording_of({Check::exact, 1, "C is 2^48+5, but the truth is 12"}));

@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "harness/search/hunt/symptom.h"
 #include "harness/search/hunt/tests/shared_platform.h"
 
 namespace pmusim::hunt {
@@ -55,7 +54,7 @@ steps: [{read: A}, {count: {A: 100}}, {read: A}]
   const causes::KnownFindings none;
   const auto result_in = [&](Phase phase) {
     RoundResult result;
-    Triage({{driver, shared_platform()}, [=] { return phase; }}, nullptr, none, result)
+    Triage({{driver, shared_platform()}, [=] { return phase; }}, none, result)
         .take({parse_document(yaml, "trial.yaml"), {}, outcome.violations.front()}, 0);
     return result;
   };
@@ -66,33 +65,6 @@ steps: [{read: A}, {count: {A: 100}}, {read: A}]
   EXPECT_FALSE(late.has_new_finding());
   ASSERT_EQ(late.unverified.size(), 1);
   EXPECT_EQ(late.unverified.front().steps, 3);
-}
-
-TEST(Triages, AComparisonThatRunsOutOfTimeGivesNoAnswer) {
-  const Node document = parse_document(R"(
-cpu: zen4
-events: {A: "branches:u"}
-steps: [{read: A, during: [{at: anywhere, do: [{nmi: other}]}]}]
-)",
-                                       "trial.yaml");
-  Driver driver(stock_files());
-  EXPECT_FALSE(fails_likewise(document, 0, Reach::everywhere, {{driver, shared_platform()}}));
-  const TimedTestbed late{{driver, shared_platform()}, [] { return Phase::over; }};
-  EXPECT_THROW(fails_likewise(document, 0, Reach::everywhere, late), OutOfTime);
-}
-
-TEST(Triages, OnlyTheSameStopExcusesOneThatIsNotModelled) {
-  const std::string yaml = R"(
-cpu: zen4
-events: {A: {event: "branches:u", period: 10, sample: [code_page_size]}}
-steps: [{overflow: A}]
-)";
-  const Outcome outcome = outcome_of(yaml);
-  ASSERT_TRUE(outcome.reason.starts_with(kNotModelled)) << outcome.reason;
-  Driver driver(stock_files());
-  const Node document = parse_document(yaml, "trial.yaml");
-  EXPECT_TRUE(stops_likewise(document, gist_of(outcome.reason), {{driver, shared_platform()}}));
-  EXPECT_FALSE(stops_likewise(document, "not modelled: yield", {{driver, shared_platform()}}));
 }
 
 }  // namespace

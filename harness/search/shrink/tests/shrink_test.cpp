@@ -205,11 +205,13 @@ TEST_F(Shrinking, AResultThatIsNotWantedIsShrunkAgainWithCare) {
 steps: [{read: B}, {read: C}, {tick: 1}, {repeat: {times: 3, steps: [{reset: A}]}}]
 )"));
   unsigned questions = 0;
-  request.is_wanted = [&](const std::string& /*yaml*/) { return ++questions > 0; };
+  request.is_wanted = [&](const Node& /*document*/, const Schedule& /*schedule*/) {
+    return ++questions > 0;
+  };
   EXPECT_EQ(shrunk(request).steps, 2);
   EXPECT_EQ(questions, 1);
-  request.is_wanted = [](const std::string& yaml) {
-    return yaml.find("tick") != std::string::npos;
+  request.is_wanted = [](const Node& document, const Schedule& /*schedule*/) {
+    return one_line(document).find("tick") != std::string::npos;
   };
   EXPECT_EQ(part(shrunk(request), "steps"),
             "[{tick: 1}, {repeat: {times: 3, steps: [{reset: A}]}}]");

@@ -1,0 +1,2 @@
+pmusim_library(recheck PUBLIC pmusim_shrink pmusim_coverage)
+pmusim_tests(recheck LIBRARIES pmusim_recheck pmusim_kernels)

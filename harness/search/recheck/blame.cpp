@@ -1,0 +1,119 @@
+#include "harness/search/recheck/blame.h"
+
+#include <utility>
+
+#include "harness/search/recheck/wording.h"
+#include "harness/search/shrink/nodes.h"
+#include "harness/search/shrink/normal_form.h"
+
+namespace pmusim::recheck {
+namespace {
+
+constexpr std::uint64_t kMostShrinkingRuns = 6000;
+
+std::optional<Ruling> excuse_in(const Answer& answer) {
+  if (answer.fails_in_place || !answer.stop.empty()) {
+    return Ruling::old;
+  }
+  return answer.is_found ? std::optional(Ruling::exposed) : std::nullopt;
+}
+
+}  // namespace
+
+Blame::Blame(const Testbed& testbed, OtherKernel& base, ShouldStop stops_shrinking,
+             ShouldStop stops_comparing)
+    : testbed_(testbed),
+      base_(base),
+      stops_shrinking_(std::move(stops_shrinking)),
+      stops_comparing_(std::move(stops_comparing)) {}
+
+Answer Blame::ask_base(const Failure& failure, Depth depth, bool is_fragile) {
+  return base_.search_for(
+      {make_portable(failure.run, testbed_), wording_of(failure.violation), depth, is_fragile});
+}
+
+// A call that only the base refuses is no excuse, as the patch may be what makes it valid.
+bool Blame::fails_alike_before(const Failure& failure) {
+  const OtherKernel::Echo echo = base_.run(failure.run);
+  return echo.fails || (echo.is_refused && failure.violation.check == Check::expect);
+}
+
+Ruling Blame::glance(const Failure& failure) {
+  if (const std::optional<Ruling> excuse = excuse_in(ask_base(failure, Depth::nearby))) {
+    return *excuse;
+  }
+  return robustness_of(failure.run, wording_of(failure.violation), testbed_, stops_comparing_) ==
+                 Robustness::coincidence
+             ? Ruling::coincidence
+             : Ruling::new_failure;
+}
+
+Ruling Blame::rule_on(const Failure& failure) {
+  if (fails_alike_before(failure)) {
+    return Ruling::old;
+  }
+  const Robustness robustness =
+      robustness_of(failure.run, wording_of(failure.violation), testbed_, stops_comparing_);
+  if (robustness == Robustness::coincidence) {
+    return Ruling::coincidence;
+  }
+  return excuse_in(ask_base(failure, Depth::thorough, robustness == Robustness::fragile))
+      .value_or(Ruling::new_failure);
+}
+
+Shrunk Blame::shrink_it(const Failure& failure, bool heeds_base) {
+  ShrinkRequest request{.document = failure.run.document(),
+                        .file = failure.run.file,
+                        .schedule = failure.run.schedule,
+                        .violation = failure.violation,
+                        .most_runs = kMostShrinkingRuns,
+                        .should_stop = stops_shrinking_};
+  if (heeds_base) {
+    request.is_wanted = [&](const Node& document, const Schedule& schedule) {
+      const Failure smaller{{one_line(document), failure.run.file, schedule}, failure.violation};
+      return !excuse_in(ask_base(smaller, Depth::every_point));
+    };
+  }
+  return shrink(request, testbed_);
+}
+
+// Shrinking can slide from the patch's bug into an old one that looks the same. If the base is
+// clear of the failure as it was found, it is shrunk again, with every step checked.
+Blame::Verdict Blame::judge(const Failure& failure) {
+  Verdict verdict;
+  for (const bool heeds_base : {false, true}) {
+    Shrunk shrunk = shrink_it(failure, heeds_base);
+    if (shrunk.was_stopped && !shrunk.is_minimal) {
+      verdict = {rule_on(failure), unshrunk(failure, testbed_.driver)};
+      if (verdict.ruling == Ruling::new_failure) {
+        throw OutOfTime{};
+      }
+      break;
+    }
+    const Ruling ruling =
+        rule_on({{one_line(shrunk.document), shrunk.file, shrunk.schedule}, shrunk.violation});
+    verdict = {ruling, std::move(shrunk)};
+    if (ruling == Ruling::new_failure || heeds_base || rule_on(failure) != Ruling::new_failure) {
+      break;
+    }
+  }
+  return verdict;
+}
+
+Shrunk unshrunk(const Failure& failure, const Driver& driver) {
+  using namespace shrinking;
+  Shrunk whole{.document = failure.run.document(),
+               .file = failure.run.file,
+               .schedule = failure.run.schedule,
+               .violation = failure.violation,
+               .was_stopped = true};
+  normalise_shape(whole.document);
+  whole.steps = all_steps(whole.document).size();
+  put(whole.document, "fails", scalar_node(std::string(check_name(failure.violation.check))));
+  if (whole.schedule != Schedule{}) {
+    put(whole.document, "schedule", schedule_node(driver.files().hash, whole.schedule));
+  }
+  return whole;
+}
+
+}  // namespace pmusim::recheck

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "harness/search/recheck/other_kernel.h"
+#include "harness/search/shrink/shrink.h"
+
+namespace pmusim::recheck {
+
+enum class Ruling : std::uint8_t {
+  old,          // the base fails that very run too, or cannot finish it
+  exposed,      // the base has the failure, but at another point or pace
+  coincidence,  // of timing, which proves nothing
+  new_failure,
+};
+
+// Decides whether a failure of the patched kernel, which is the testbed's, is the patch's fault.
+// No Runner may exist during a call, and each throws OutOfTime.
+class Blame {
+ public:
+  struct Verdict {
+    Ruling ruling = Ruling::old;
+    Shrunk shrunk;
+  };
+
+  Blame(const Testbed& testbed, OtherKernel& base, ShouldStop stops_shrinking,
+        ShouldStop stops_comparing);
+
+  // Whether the base fails it with the same anchors and numbers of points. It takes one run.
+  bool fails_alike_before(const Failure& failure);
+  // A quick look at the failure as it is. Most of the base's bugs end here, and only judge() can
+  // confirm a `new_failure`.
+  Ruling glance(const Failure& failure);
+  // Shrinks it, as only a small scenario can be searched well, and searches the base thoroughly.
+  Verdict judge(const Failure& failure);
+
+ private:
+  Answer ask_base(const Failure& failure, Depth depth, bool is_fragile = false);
+  Ruling rule_on(const Failure& failure);
+  Shrunk shrink_it(const Failure& failure, bool heeds_base);
+
+  Testbed testbed_;
+  OtherKernel& base_;
+  ShouldStop stops_shrinking_;
+  ShouldStop stops_comparing_;
+};
+
+// A failure as it was found, in the form of a shrunk one.
+Shrunk unshrunk(const Failure& failure, const Driver& driver);
+
+}  // namespace pmusim::recheck
