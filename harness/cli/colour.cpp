@@ -16,8 +16,9 @@ constexpr std::string_view kGreen = "32";
 constexpr std::string_view kCyan = "36";
 
 constexpr std::pair<std::string_view, std::string_view> kVerdictColours[] = {
-    {"PASS ", "1;32"}, {"ok   ", kGreen}, {"FAIL ", "1;31"},         {"KNOWN ", "1;33"},
-    {"NEW  ", "1;31"}, {"SKIP ", "1;33"}, {"INCONCLUSIVE ", "1;33"},
+    {"PASS ", "1;32"},  {"ok   ", kGreen},  {"FAIL ", "1;31"},         {"KNOWN ", "1;33"},
+    {"NEW  ", "1;31"},  {"SKIP ", "1;33"},  {"INCONCLUSIVE ", "1;33"}, {"CLEAN ", "1;32"},
+    {"FIXED ", "1;32"}, {"BROKE ", "1;31"}, {"NOT-TESTED ", "1;33"},   {"DOES-NOT-BUILD ", "1;31"},
 };
 
 std::string painted(std::string_view colour, std::string_view text) {

@@ -1,8 +1,13 @@
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "harness/cli/commands.h"
+#include "harness/cli/review_printer.h"
 #include "harness/report/json_line.h"
 #include "harness/report/prose.h"
+#include "harness/review/outputs/failure_folder.h"
+#include "harness/review/results/merge.h"
 #include "harness/search/results/summary.h"
 #include "harness/search/shards/merge.h"
 #include "harness/support/strings.h"
@@ -29,8 +34,27 @@ std::string merged_text(const SearchResult& merged) {
   return text + '\n' + search_summary(merged);
 }
 
+Status merge_review(const Options& options, const std::vector<StoredResults>& files) {
+  std::vector<review::PatchReview> reviews = review::merge_reviews(files);
+  ReviewPrinter printer(options, {}, {});
+  std::optional<review::FailureFolder> folder;
+  if (options.has("out")) {
+    folder.emplace(options.program, options.text("out"), ImageRequest());
+  }
+  for (review::PatchReview& patch : reviews) {
+    if (folder) {
+      printer.try_writing([&] { folder->store(patch); });
+    }
+    printer.print(std::move(patch));
+  }
+  return printer.finish(std::nullopt);
+}
+
 Status merge(const Options& options) {
-  const std::vector<std::filesystem::path> files(options.operands.begin(), options.operands.end());
+  const std::vector<StoredResults> files = read_results(options.operands);
+  if (review::holds_a_review(files)) {
+    return merge_review(options, files);
+  }
   const SearchResult merged = merge_shards(files);
   print_output(options.json ? json_line(to_json(merged)) : merged_text(merged));
   if (const std::optional<std::string> out = options.text("out")) {
@@ -44,9 +68,9 @@ Status merge(const Options& options) {
 CommandInfo describe_merge() {
   return {"merge",
           "FILE...",
-          "Unite what the shards of an `explore` or a `hunt` printed with --json",
+          "Unite what the shards of a `review`, an `explore` or a `hunt` printed with --json",
           {{"out", "DIR", "write a shrunk scenario for each distinct failure"},
-           {"json", "", "print one JSON object"}},
+           {"json", "", "print one JSON object; of a review, one for each patch"}},
           merge};
 }
 

@@ -20,20 +20,6 @@ const ExportKind& kind_of(exports::Format format) {
   return *std::ranges::find(kExportKinds, format, &ExportKind::format);
 }
 
-bool names_folder(const std::string& path) {
-  std::error_code ignored;
-  return path.ends_with('/') || fs::is_directory(path, ignored);
-}
-
-void prepare_folder(const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) {
-    throw InputError({folder.string()}, "cannot make this folder: " + error.message());
-  }
-  check_writable(folder / "export");
-}
-
 // Those that the request does not name one by one.
 std::vector<PlannedOutput> outputs_of_scenarios(const BatchRequest& request,
                                                 const InputFiles& inputs) {
@@ -97,6 +83,20 @@ void check_files(const BatchRequest& request, std::vector<PlannedOutput> outputs
 }
 
 }  // namespace
+
+bool names_folder(const std::string& path) {
+  std::error_code ignored;
+  return path.ends_with('/') || fs::is_directory(path, ignored);
+}
+
+void prepare_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) {
+    throw InputError({folder.string()}, "cannot make this folder: " + error.message());
+  }
+  check_writable(folder / "export");
+}
 
 void check_outputs(const BatchRequest& request, const std::vector<PlannedOutput>& others) {
   const bool has_several =

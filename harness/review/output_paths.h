@@ -32,6 +32,11 @@ struct PlannedOutput {
 // would overwrite an input or another output. Makes the folders of the exports.
 void check_outputs(const BatchRequest& request, const std::vector<PlannedOutput>& others);
 
+// Whether an option's value is a folder: it is one, or ends in a slash.
+bool names_folder(const std::string& path);
+// Makes it if need be. Throws InputError if no file could be written there.
+void prepare_folder(const std::filesystem::path& folder);
+
 // Where the exports of each run go: into the file that the request names, or below its folder.
 class ExportPaths {
  public:

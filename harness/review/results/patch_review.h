@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/describe.hpp>
+#include <boost/json.hpp>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -28,6 +29,15 @@ enum class Gap : std::uint8_t {
 BOOST_DESCRIBE_ENUM(Gap, not_compiled, not_modelled, missing_service, not_reached, unverified,
                     unfinished)
 
+// In JSON and in text, these two are spelled with hyphens.
+std::string name_of(PatchVerdict verdict);
+std::string name_of(Gap gap);
+void tag_invoke(boost::json::value_from_tag tag, boost::json::value& json, PatchVerdict verdict);
+void tag_invoke(boost::json::value_from_tag tag, boost::json::value& json, Gap gap);
+PatchVerdict tag_invoke(boost::json::value_to_tag<PatchVerdict> tag,
+                        const boost::json::value& json);
+Gap tag_invoke(boost::json::value_to_tag<Gap> tag, const boost::json::value& json);
+
 struct SourceLine {
   std::string file;
   int line = 0;  // before the patch if it is deleted, and else after it
@@ -54,6 +64,7 @@ struct PatchFailure : ReportedFailure {
   std::vector<SourceLine> lines;  // the changed lines that its run passes
   std::string replay;             // the command
   std::string report;             // of at most 72 columns, for a reply
+  std::string timeline;           // the web page of its run; not in the JSON
 };
 BOOST_DESCRIBE_STRUCT(PatchFailure, (ReportedFailure), (cause, cpu, origin, lines, replay, report))
 
@@ -108,13 +119,15 @@ struct PatchReview {
   double seconds = 0;    // of search
   std::string identity;  // equal for the shards of one review of one patch
   Shard shard;
+  std::string search = "review";
+  int format = kSearchResultFormat;
 
   std::vector<DiffFile> diff;  // not in the JSON
 };
 BOOST_DESCRIBE_STRUCT(PatchReview, (),
                       (patch, subject, verdict, broke, fixed, untested, exposed, patches, kernel,
                        build_error, changed_lines, cpus, failed_before, notes, seed, seconds,
-                       identity, shard))
+                       identity, shard, search, format))
 
 // What the lists come to.
 inline PatchVerdict verdict_of(const PatchReview& review) {

@@ -12,8 +12,6 @@
 #include "harness/search/results/fresh_file.h"
 #include "harness/search/results/hunt_result.h"
 #include "harness/search/results/summary.h"
-#include "harness/support/files.h"
-#include "harness/support/strings.h"
 
 namespace pmusim {
 namespace {
@@ -109,22 +107,11 @@ void add_count(Omittable<std::uint64_t>& sum, const Omittable<std::uint64_t>& mo
 
 class Merger {
  public:
-  void read(const std::filesystem::path& file) {
-    const std::string text = std::filesystem::exists(file) ? read_file(file) : "";
-    if (trimmed(text).empty()) {
-      problems_.push_back(fmt::format("{} is missing or empty", file.string()));
+  void read(const StoredResults& file) {
+    for (const StoredResults::Line& line : file.lines) {
+      with_place(line.place, [&] { keep(line.place, line.json); });
     }
-    int number = 0;
-    for (const std::string_view line : split(text, '\n')) {
-      const Place place{file.string(), ++number};
-      boost::json::error_code error;
-      const boost::json::value json = boost::json::parse(line, error);
-      if (error == boost::json::error::incomplete && line.starts_with('{')) {
-        problems_.push_back(fmt::format("{} is cut short", file.string()));
-      } else if (!trimmed(line).empty()) {
-        with_place(place, [&] { keep(place, json); });
-      }
-    }
+    problems_.insert(problems_.end(), file.losses.begin(), file.losses.end());
   }
 
   SearchResult merged() {
@@ -290,9 +277,9 @@ class Merger {
 
 }  // namespace
 
-SearchResult merge_shards(std::span<const std::filesystem::path> files) {
+SearchResult merge_shards(std::span<const StoredResults> files) {
   Merger merger;
-  for (const std::filesystem::path& file : files) {
+  for (const StoredResults& file : files) {
     merger.read(file);
   }
   return merger.merged();

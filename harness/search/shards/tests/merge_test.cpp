@@ -13,7 +13,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-using Files = std::vector<std::filesystem::path>;
 
 SearchResult passed_shard(unsigned index, unsigned count, std::uint64_t schedules = 10) {
   SearchResult result{{.search = "explore",
@@ -46,7 +45,7 @@ class Merging : public testing::Test {
 
   template <typename... Results>
   SearchResult merged(const Results&... results) {
-    return merge_shards(Files{file_with(json_line(to_json(results)))...});
+    return merge_shards(read_results({file_with(json_line(to_json(results)))...}));
   }
 
  private:
@@ -120,7 +119,7 @@ TEST_F(Merging, HuntsOfSeveralSeedsAddUpButNoneMayBeCutShort) {
   EXPECT_FALSE(sum.complete);
 
   const std::string line = json_line(to_json(passed_hunt("a")));
-  EXPECT_EQ(merge_shards(Files{file_with(line), file_with(line.substr(0, 50))}).verdict,
+  EXPECT_EQ(merge_shards(read_results({file_with(line), file_with(line.substr(0, 50))})).verdict,
             Verdict::inconclusive);
   HuntResult stopped = passed_hunt("b");
   stopped.interrupted = true;
@@ -134,9 +133,9 @@ boost::json::value sample(const char* name) {
   return boost::json::parse(read_file(kSamples / name));
 }
 
-TEST(StoredResults, TheShardsOfAnExploreMerge) {
+TEST(StoredSearches, TheShardsOfAnExploreMerge) {
   const SearchResult sum =
-      merge_shards(Files{kSamples / "explore-1.json", kSamples / "explore-2.json"});
+      merge_shards(read_results({kSamples / "explore-1.json", kSamples / "explore-2.json"}));
   EXPECT_EQ(sum.verdict, Verdict::fail);
   EXPECT_TRUE(sum.complete);
   EXPECT_EQ(sum.schedules, 52);
@@ -150,15 +149,15 @@ TEST(StoredResults, TheShardsOfAnExploreMerge) {
   }
 }
 
-TEST(StoredResults, AHuntMerges) {
-  const boost::json::value sum = to_json(merge_shards(Files{kSamples / "hunt.json"}));
+TEST(StoredSearches, AHuntMerges) {
+  const boost::json::value sum = to_json(merge_shards(read_results({kSamples / "hunt.json"})));
   for (const char* key :
        {"verdict", "scenarios", "schedules", "findings", "violations", "coverage", "kernel"}) {
     EXPECT_EQ(sum.at(key), sample("hunt.json").at(key)) << key;
   }
 }
 
-TEST(StoredResults, AStateFileOpens) {
+TEST(StoredSearches, AStateFileOpens) {
   const Progress progress = load_progress(kSamples / "state.json",
                                           sample("state.json").at("identity").as_string().c_str());
   EXPECT_EQ(progress.units, 18);

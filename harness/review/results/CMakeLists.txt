@@ -1,0 +1,2 @@
+pmusim_library(review_results PUBLIC pmusim_results)
+pmusim_tests(review_results LIBRARIES pmusim_review_results)
