@@ -34,3 +34,4 @@ cases:
       - nmi: other
     fails: no-lost
     golden: false
+  - {patch: [fixes/empty-status-dropped.cocci], fails: none}

@@ -16,7 +16,7 @@ fails: exact
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/read-after-drain.cocci], fails: none}
+  - {patch: [fixes/arch-pebs-read.cocci], fails: none}
   # It was last restarted for another event, and has run only in the kernel since.
   - cpu: pantherlake
     events:

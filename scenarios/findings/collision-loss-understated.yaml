@@ -16,3 +16,6 @@ steps:
 
 fails: no-lost
 seen-on: 7.3.8
+cases:
+  # The counts are still short, as in collision-loses-count.
+  - {patch: [fixes/collision-loss-understated.cocci], fails: [exact]}

@@ -1,5 +1,5 @@
-# Stock Linux 7.3.8 fails `no-stuck`: neither event samples again. The drain reports a collided record
-# as lost, but re-arms only the counters that have a record of their own.
+# Stock Linux 7.3.8 fails `no-stuck`: neither event samples until the next tick. The drain reports a
+# collided record as lost, but re-arms only the counters that have a record of their own.
 # It rests on one hardware assumption: that counters which trigger together share a record.
 about: Two frequency-mode PEBS events collide.
 cpu: haswell
@@ -14,3 +14,5 @@ steps:
 
 fails: no-stuck
 seen-on: 7.3.8
+cases:
+  - {patch: [fixes/collision-not-rearmed.cocci], fails: none}

@@ -23,3 +23,10 @@ cases:
       A: {event: "cpu_atom/branches,acr_mask=0x1/u", period: 4294967296}
     steps: [{count: {A: 5e9}}, {count: {A: 1}}]
     fails: no-stuck
+  # The fix refuses the event.
+  - patch: [fixes/period-exceeds-reload.cocci]
+    events:
+      A: {event: "cpu_atom/branches/u", period: 100}
+      B: {event: "cpu_atom/branch-misses,acr_mask=0x1/u", group: A, start: closed}
+    steps: [{open: B, returns: EINVAL}, {overflow: A}]
+    fails: none

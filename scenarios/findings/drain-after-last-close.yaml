@@ -1,6 +1,7 @@
 # Stock Linux 7.3.8 fails `no-crash`. hw_perf_event_destroy() releases the debug store before it
 # lowers active_events, and leaves pebs_active set. An NMI in between still reaches the handler,
 # which finds the PEBS threshold's status bit and drains through a NULL `ds`.
+# The NMI watchdog must be off, or its event would keep the debug store.
 # It rests on one hardware assumption: that a PMI can be nearly as late as close() is long, or else
 # that one which meets a masked LVTPC is dropped, which leaves the bit to any other NMI.
 about: A record's PMI arrives while the last event's close releases the PEBS buffers.
@@ -22,10 +23,10 @@ fails: no-crash
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/drain-needs-store.cocci], fails: none}
+  - {patch: [fixes/drain-after-last-close.cocci], fails: none}
   # The drain for records of a fixed size does the same.
   - {cpu: skylake-x}
-  - {cpu: skylake-x, patch: [fixes/drain-needs-store.cocci], fails: none}
+  - {cpu: skylake-x, patch: [fixes/drain-after-last-close.cocci], fails: none}
   # No PMI is late here: that of the second record meets the masked LVTPC.
   - events: {A: {event: "r81d0:p", freq: 1000}}
     steps:

@@ -15,3 +15,5 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
+cases:
+  - {patch: [fixes/metric-joins-running-slots.cocci], fails: none}

@@ -16,3 +16,5 @@ steps:
 
 fails: user-read
 seen-on: 7.3.8
+cases:
+  - {patch: [fixes/rdpmc-before-pebs-pmi.cocci], fails: none}

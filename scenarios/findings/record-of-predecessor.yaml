@@ -41,3 +41,4 @@ cases:
       - assist: A
       - switch: main
     fails: no-phantom
+  - {patch: [fixes/stop-skips-drain.cocci], fails: none}

@@ -8,11 +8,13 @@ hardware: {buffer-bound: record-start}
 golden: false
 
 events:
-  A: {event: "r81d0:up", period: 100, sample: [branch_stack], attr: {branch_sample_type: 9}}
+  A: {event: "r81d0:up", period: 100, sample: [ip, addr, tid]}
 
 steps:
   - pmi: hold
-  - count: {A: 10000}
+  - count: {A: 50000}
 
 fails: no-crash
 seen-on: 7.3.8
+cases:
+  - {patch: [fixes/record-past-buffer.cocci], fails: none}

@@ -20,3 +20,5 @@ steps: []
 
 fails: no-crash
 seen-on: 7.3.8
+cases:
+  - {patch: [fixes/reload-mask-shifts.cocci], fails: none}

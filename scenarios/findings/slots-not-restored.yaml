@@ -1,7 +1,8 @@
 # Stock Linux 7.3.8 fails `exact`: A gains 2^47. icl_set_topdown_event_period() clears the counter
 # only at the first start, and restores it only if the saved slots are not 0. They are 0 if the
 # group has counted nothing since its last read, and it then goes on from what B left there.
-# It rests on no hardware assumption.
+# It rests on no hardware assumption, but the group must count no slots between the read and the
+# disable. A program that returns to user mode in between counts some.
 about: A topdown group with no saved slots gets its counter back from another event.
 cpu: sapphirerapids
 golden: false
@@ -22,3 +23,5 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
+cases:
+  - {patch: [fixes/slots-not-restored.cocci], fails: none}

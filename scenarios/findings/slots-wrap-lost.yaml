@@ -18,3 +18,4 @@ seen-on: 7.3.8
 
 cases:
   - {hardware: {metrics-overflow: with-slots}}
+  - {patch: [fixes/slots-wrap-lost.cocci], fails: none}

@@ -96,3 +96,4 @@ cases:
       - assist: C
     fails: sample-fields
     golden: false
+  - {patch: [fixes/stop-skips-drain.cocci], fails: none}

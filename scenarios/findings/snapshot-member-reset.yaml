@@ -17,7 +17,7 @@ fails: exact
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/read-after-drain.cocci], fails: none}
+  - {patch: [fixes/read-skips-counter.cocci], fails: none}
   # A record from before another CPU's reset is applied after it.
   - cpu: pantherlake
     cpus: [atom, core]

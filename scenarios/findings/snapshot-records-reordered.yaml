@@ -7,7 +7,7 @@ needs: [pebs-counter-snapshots]
 
 events:
   A: {event: "r81d0:upp", period: 1000, sample: [ip, read]}
-  B: {event: "r82d0:upp", period: 1000, sample: [ip, read]}
+  B: {event: "r82d0:upp", period: 1000, sample: [ip, read], group: A}
 
 steps:
   - count: {B: 300}
@@ -30,3 +30,4 @@ cases:
       - overflow: E
     fails: exact
     golden: false
+  - {patch: [fixes/snapshot-records-reordered.cocci], fails: none}

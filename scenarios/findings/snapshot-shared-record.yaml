@@ -7,7 +7,7 @@ needs: [pebs-counter-snapshots]
 
 events:
   A: {event: "r81d0:upp", period: 1000, sample: [ip, read]}
-  B: {event: "r81d0:upp", period: 1000, sample: [ip, read]}
+  B: {event: "r81d0:upp", period: 1000, sample: [ip, read], group: A}
 
 steps:
   - assist: A
@@ -35,3 +35,4 @@ cases:
       - count: {B: 400}
     fails: sample-fields
     golden: false
+  - {patch: [fixes/snapshot-shared-record.cocci], fails: none}

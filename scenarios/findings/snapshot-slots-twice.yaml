@@ -18,3 +18,5 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
+cases:
+  - {patch: [fixes/snapshot-slots-twice.cocci], fails: none}

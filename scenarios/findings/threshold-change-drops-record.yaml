@@ -5,19 +5,22 @@
 about: Architectural PEBS goes from small to large while a record waits for its PMI.
 cpu: pantherlake
 needs: [arch-pebs]
-tasks: [main, other]
 golden: false
 
 events:
-  A: {event: "branch-misses:up", freq: 1000, task: main}
-  B: {event: "branch-misses:up", period: 100, task: other}
-  C: {event: "branches:up", period: 100}
+  A: {event: "branch-misses:up", freq: 1000}
+  B: {event: "branch-misses:up", period: 100, start: disabled}
+  # Being pinned, it is not scheduled out to make way for B.
+  C: {event: "branches:upD", period: 100}
 
 steps:
+  - disable: A
   - pmi: hold
   - assist: C
-  - switch: other
+  - enable: B
   - pmi: deliver
 
 fails: no-lost
 seen-on: 7.3.8
+cases:
+  - {patch: [fixes/threshold-change-drops-record.cocci], fails: none}

@@ -1,6 +1,7 @@
 # Stock Linux 7.3.8 fails `monotonic`: read() gives 900, and the count then passes through 0.
 # Throttling a large-PEBS event drains again from inside the drain, which updates it from its reloaded
-# counter before the periods have been added. It rests on no hardware assumption.
+# counter before the periods have been added. It rests on no hardware assumption, but needs a sample
+# rate far below the default, as the kernel sets when its handler is slow.
 about: A large-PEBS event's count falls while its own sample throttles it.
 cpu: skylake-x
 sysctl: {perf_event_max_sample_rate: 1000}
@@ -43,3 +44,4 @@ cases:
       - fill-pebs: {with: A, room: 1}
       - assist: A
     golden: false
+  - {patch: [fixes/drain-inside-drain.cocci], fails: none}

@@ -17,3 +17,5 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
+cases:
+  - {patch: [fixes/read-skips-counter.cocci], fails: none}

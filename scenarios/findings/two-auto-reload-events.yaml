@@ -16,4 +16,4 @@ fails: exact
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/read-after-drain.cocci], fails: none}
+  - {patch: [fixes/two-auto-reload-events.cocci], fails: none}

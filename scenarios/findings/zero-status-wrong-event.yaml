@@ -16,3 +16,5 @@ steps:
 
 fails: no-phantom
 seen-on: 7.3.8
+cases:
+  - {patch: [fixes/stop-skips-drain.cocci], fails: none}

@@ -9,3 +9,14 @@ __intel_pmu_pebs_last_event(...)
 + intel_pmu_save_and_restart(drained);
 ...>
 }
+
+// A driver that reads the counter on purpose has first noted the reload. This takes that out.
+@@
+expression drained;
+@@
+__setup_pebs_counter_group(...)
+{
+<...
+- if (...) local64_set(&drained->hw.prev_count, 0);
+...>
+}

@@ -1,0 +1,25 @@
+// Saves a snapshot's slots as counted, and has topdown slots recorded as such even while no
+// metric is on.
+@@
+statement S;
+@@
+intel_update_topdown_event(...)
+{
+...
++ if (val && event && !(event->attr.config1 & INTEL_TD_CFG_METRIC_CLEAR))
++   update_saved_topdown_regs(event, slots, metrics, metric_end);
+  if (reset) S
+...
+}
+
+@@
+identifier event, cfg;
+statement S;
+@@
+__intel_pmu_pebs_update_cfg(struct perf_event *event, ..., u64 *cfg)
+{
++ if (is_topdown_count(event))
++   *cfg |= PEBS_DATACFG_METRICS;
+  if (is_metric_event(event)) S
+...
+}
