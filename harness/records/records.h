@@ -83,10 +83,11 @@ struct Logged {
 };
 
 struct Trouble {
-  enum class Kind : std::uint8_t { warning, crash, hang, unknown_nmi };
+  enum class Kind : std::uint8_t { warning, crash, hang, unknown_nmi, leak };
   Kind kind;
   std::string_view text;
-  std::span<const Site> backtrace;  // a 0 stands between an interrupt and what it interrupted
+  // A 0 stands between an interrupt and what it interrupted. A leak has that of its allocation.
+  std::span<const Site> backtrace;
   // If it is about freed memory, the backtraces of the calls that allocated and freed that.
   std::span<const Site> allocated;
   std::span<const Site> freed;

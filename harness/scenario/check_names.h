@@ -22,6 +22,7 @@ enum class Check {
   no_crash,
   no_hang,
   no_unknown_nmi,
+  no_leak,
   expect,
 };
 
@@ -48,6 +49,7 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
     {Check::no_crash, "no-crash", "The driver does not crash"},
     {Check::no_hang, "no-hang", "The driver neither deadlocks nor loops without end"},
     {Check::no_unknown_nmi, "no-unknown-nmi", "Some handler claims every NMI"},
+    {Check::no_leak, "no-leak", "The driver frees what it allocates, or keeps a pointer to it"},
     {Check::expect, "expect", "The scenario's own `expect` and `returns` hold"},
 });
 

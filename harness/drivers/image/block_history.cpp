@@ -25,6 +25,11 @@ void BlockHistory::note_free(Address start, std::size_t size, std::span<const Ad
   block.free_number = ++frees_;
 }
 
+std::vector<Address> BlockHistory::allocation_of(Address start) const {
+  const auto found = blocks_.find(start);
+  return unpacked(found != blocks_.end() ? found->second.allocated : Frames{});
+}
+
 BlockOrigin BlockHistory::origin_of(Address address) const {
   const Block none;
   const Block* latest = &none;

@@ -20,6 +20,7 @@ class BlockHistory {
 
   // Of the block around `address` that was freed last. It looks at every block.
   BlockOrigin origin_of(Address address) const;
+  std::vector<Address> allocation_of(Address start) const;
 
  private:
   // The innermost frames, and then zeros. The image lies below 4 GiB.

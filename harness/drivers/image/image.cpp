@@ -67,6 +67,27 @@ void Image::pop_checkpoint() {
   mapping_->memory.journal().pop_checkpoint();
 }
 
+void Image::for_each_written_word(
+    const std::function<bool(Address at, std::uint64_t word)>& visit) const {
+  constexpr image_detail::Extent kRecords{PMUSIM_BLOCKS_END, PMUSIM_HEAP_END};
+  image_detail::Memory& memory = mapping_->memory;
+  for (const Address card : memory.journal().saved_cards()) {
+    if (card >= PMUSIM_MEMORY_START + PMUSIM_MEMORY_SIZE || kRecords.contains(card)) {
+      continue;
+    }
+    for (Address at = card; at < card + image_detail::Journal::kCardSize; at += sizeof(Address)) {
+      const std::uint64_t word = *pointer_to<std::uint64_t>(at);
+      if (word != 0 && (memory.shadow_at(at) & PMUSIM_SHADOW_LOAD) != 0 && !visit(at, word)) {
+        return;
+      }
+    }
+  }
+}
+
+std::vector<Address> Image::allocation_of(Address block) const {
+  return mapping_->history.allocation_of(block);
+}
+
 std::span<const Address> Image::marks() const {
   return mapping_->marks.addresses();
 }

@@ -3,11 +3,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace pmusim {
 
@@ -37,6 +39,13 @@ class Image {
   void push_checkpoint();
   void roll_back();       // to the innermost, which stays; costs as much as has been touched
   void pop_checkpoint();  // rolls back to the innermost and drops it
+
+  // Shows each usable word that may have changed since the outermost checkpoint and is not zero,
+  // until `visit` returns false. It leaves out the stacks and the heap's own records.
+  void for_each_written_word(
+      const std::function<bool(Address at, std::uint64_t word)>& visit) const;
+  // The backtrace of the call that last allocated the block.
+  std::vector<Address> allocation_of(Address block) const;
 
   // Marks are no-ops at the start of each basic block of driver code and after each call.
   // An armed one traps when it is passed, and takes no time.

@@ -46,6 +46,15 @@ void Journal::pop_checkpoint() {
   set_innermost_flags(1);
 }
 
+std::vector<Address> Journal::saved_cards() const {
+  std::vector<Address> cards;
+  cards.reserve(saved_.size());
+  for (const SavedCard& saved : saved_) {
+    cards.push_back(saved.address);
+  }
+  return cards;
+}
+
 void Journal::set_innermost_flags(std::uint8_t flag) {
   for (std::size_t index = checkpoints_.empty() ? 0 : checkpoints_.back(); index < saved_.size();
        ++index) {

@@ -25,6 +25,7 @@ class Journal {
   void push_checkpoint();
   void roll_back();
   void pop_checkpoint();
+  std::vector<Address> saved_cards() const;  // under any checkpoint; some come twice
 
  private:
   struct SavedCard {

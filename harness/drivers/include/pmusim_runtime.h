@@ -31,6 +31,13 @@ void* pmusim_alloc(unsigned long size, unsigned long alignment);
 void pmusim_free(const void* block);
 unsigned long pmusim_block_size(const void* block);
 
+/* The check for leaks looks at the live blocks that have one of these tags. */
+#define PMUSIM_MAY_BE_KEPT 1   /* as long as something points to it */
+#define PMUSIM_MUST_BE_FREED 2 /* an event */
+void pmusim_tag(const void* block, unsigned char tag);
+unsigned long pmusim_tag_of(const void* block);
+void* pmusim_next_tagged(const void* block); /* by address; NULL stands for both ends */
+
 /* Makes a range, aligned to 8 bytes, fault like freed memory; or usable again. */
 void pmusim_poison(const void* start, unsigned long size);
 void pmusim_unpoison(const void* start, unsigned long size);

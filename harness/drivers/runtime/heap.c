@@ -27,6 +27,7 @@ struct record {
   };
   unsigned char order;
   unsigned char state;
+  unsigned char tag; /* while live */
 };
 
 struct size_class {
@@ -34,12 +35,14 @@ struct size_class {
   unsigned long reusable;
 };
 
-static struct size_class classes[kLargestOrder + 1];
+/* Past the records, where the search for leaks does not take its addresses for pointers. */
+static struct size_class* const classes = (struct size_class*)(PMUSIM_HEAP_END - kPageSize);
+static unsigned long tagged_blocks;
 static unsigned long heap_top = PMUSIM_HEAP_BASE;
 static struct { unsigned long oldest, newest, size; } quarantine;
 
 _Static_assert(((PMUSIM_BLOCKS_END - PMUSIM_HEAP_BASE) >> kSmallestOrder) * sizeof(struct record) <=
-                   PMUSIM_HEAP_END - PMUSIM_BLOCKS_END,
+                   PMUSIM_HEAP_END - kPageSize - PMUSIM_BLOCKS_END,
                "every slot has a record");
 
 static struct record* record_of(unsigned long slot) {
@@ -114,6 +117,7 @@ void pmusim_free(const void* block) {
   }
   struct record* record = record_of(slot);
   pmusim_poison(block, record->size);
+  tagged_blocks -= record->tag != 0;
   record->state = kFreed;
   record->next = 0;
   if (quarantine.oldest) {
@@ -133,6 +137,30 @@ unsigned long pmusim_block_size(const void* block) {
     __pmusim_crash("size of what is no live heap block", block);
   }
   return record_of((unsigned long)block)->size;
+}
+
+void pmusim_tag(const void* block, unsigned char tag) {
+  struct record* record = record_of((unsigned long)block);
+  tagged_blocks += (tag != 0) - (record->tag != 0);
+  record->tag = tag;
+}
+
+unsigned long pmusim_tag_of(const void* block) {
+  return record_of((unsigned long)block)->tag;
+}
+
+void* pmusim_next_tagged(const void* block) {
+  unsigned long slot = (unsigned long)block;
+  slot = slot ? slot + (1UL << record_of(slot)->order) : PMUSIM_HEAP_BASE;
+  while (tagged_blocks != 0 && slot < heap_top) {
+    const struct record* record = record_of(slot);
+    if (record->state == kLive && record->tag != 0) {
+      return (void*)slot;
+    }
+    /* A run's slots are taken in order, so none follows one that has never been used. */
+    slot = record->state == kNoBlock ? (slot | (kRunSize - 1)) + 1 : slot + (1UL << record->order);
+  }
+  return 0;
 }
 
 void pmusim_poison(const void* start, unsigned long size) {

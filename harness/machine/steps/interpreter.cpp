@@ -240,6 +240,7 @@ void Interpreter::implied_step(unsigned number, const std::string& verb, EventIn
 void Interpreter::set_up() {
   machine_.emit(0, record::StepBegan{0, 0, "boot"});
   scheduler_.boot();
+  leaks_.note_end_of_boot();
   settings_.apply_scenario();
   const std::vector<Event>& events = machine_.setup.scenario.events;
   EventEncoder encoder(machine_, settings_);
@@ -297,6 +298,7 @@ void Interpreter::wind_up() {
   for (unsigned cpu = 0; cpu < scenario.cpu_count; ++cpu) {
     machine_.listener->became_quiet(cpu);
   }
+  leaks_.run();
 }
 
 }  // namespace pmusim

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/machine/calls/caller.h"
+#include "harness/machine/leaks/leak_search.h"
 #include "harness/machine/steps/injector.h"
 #include "harness/machine/steps/scheduler.h"
 #include "harness/machine/steps/settings.h"
@@ -36,7 +37,7 @@ class Interpreter {
   void run_step(std::size_t index);
   void run_extra_step(unsigned number, std::string_view text,
                       const std::function<void(const StepContext&)>& act);
-  void wind_up();  // lets PMIs arrive, and disables and closes the events
+  void wind_up();  // lets PMIs arrive, disables and closes the events, and looks for leaks
 
   State save() const { return {settings_.state, choices_}; }
   void restore(const State& saved);
@@ -97,6 +98,7 @@ class Interpreter {
   Settings settings_{cpus_};
   Scheduler scheduler_{cpus_};
   Workload workload_{cpus_};
+  LeakSearch leaks_{cpus_};
   StepEffects effects_{machine_, workload_};
   model::Choices choices_ = machine_.setup.choices;
 };

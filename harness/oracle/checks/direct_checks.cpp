@@ -37,6 +37,7 @@ void NoTrouble::on(Witness& witness, const record::Trouble& trouble) {
   using Kind = record::Trouble::Kind;
   const Check check = trouble.kind == Kind::warning ? Check::no_warn
                       : trouble.kind == Kind::crash ? Check::no_crash
+                      : trouble.kind == Kind::leak  ? Check::no_leak
                       : trouble.kind == Kind::hang  ? Check::no_hang
                                                     : Check::no_unknown_nmi;
   witness.report({.check = check,

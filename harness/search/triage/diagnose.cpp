@@ -23,6 +23,8 @@ Cause cause_of_violation(const FailedRun& run) {
       return cause_of_trouble(run);
     case Check::no_unknown_nmi:
       return cause_of_unknown_nmi(run);
+    case Check::no_leak:
+      return {"leaks", run.debug_info.telling_frame(run.violation.backtrace).function};
     case Check::head_monotonic:
       return {"moves a ring's head back", run.function_at(run.violation.site)};
     case Check::time_exact:

@@ -1,5 +1,6 @@
 /* The kmalloc family, slab caches and vmalloc. All take zeroed blocks from the one heap. */
 #include <linux/mm.h>
+#include <linux/perf_event.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 #include <linux/vmalloc.h>
@@ -15,11 +16,22 @@ struct kmem_cache {
 /* Inline kmalloc() picks a cache from here, and passes the size as well. */
 DEFINE_AS_DECLARED(kmalloc_caches);
 
+/* What the boot allocates is there to stay. */
+static void* checked_for_leaks(void* block, unsigned char tag) {
+  if (block && system_state == SYSTEM_RUNNING) {
+    pmusim_tag(block, tag);
+  }
+  return block;
+}
+
 void* allocate(size_t size, size_t alignment, gfp_t flags) {
   if (flags & __GFP_DIRECT_RECLAIM) {
     check_may_sleep("an allocation that may block");
   }
-  return size ? pmusim_alloc(size, max(alignment, sizeof(long))) : ZERO_SIZE_PTR;
+  if (!size) {
+    return ZERO_SIZE_PTR;
+  }
+  return checked_for_leaks(pmusim_alloc(size, max(alignment, sizeof(long))), PMUSIM_MAY_BE_KEPT);
 }
 
 /* The block always moves, so that a pointer to the old one shows. */
@@ -104,6 +116,10 @@ struct kmem_cache* create_cache(size_t size, size_t alignment, void (*construct)
 void* kmem_cache_alloc_noprof(struct kmem_cache* cache, gfp_t flags) {
   void* object = allocate(cache->size, cache->alignment, flags);
 
+  /* The driver keeps stale pointers to events, and lists of them, which would hide a leak. */
+  if (cache->size == sizeof(struct perf_event)) {
+    checked_for_leaks(object, PMUSIM_MUST_BE_FREED);
+  }
   if (object && cache->construct) {
     cache->construct(object);
   }

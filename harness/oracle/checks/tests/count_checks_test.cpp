@@ -145,12 +145,13 @@ TEST_F(Counts, SingleRecordsDecideTheRest) {
   feed(record::ValueRead{kCounting, true, 7, {5, 6}});
   feed(record::ValueRead{kSampled, true, std::nullopt, {5, 6}});
   for (const Trouble kind :
-       {Trouble::warning, Trouble::crash, Trouble::hang, Trouble::unknown_nmi}) {
+       {Trouble::warning, Trouble::crash, Trouble::hang, Trouble::unknown_nmi, Trouble::leak}) {
     feed(record::Trouble{kind, "text"});
   }
   feed(record::Unexpected{std::nullopt, "text"});
-  EXPECT_THAT(failed(), ElementsAre("time-exact", "head-monotonic", "user-read", "user-read",
-                                    "no-warn", "no-crash", "no-hang", "no-unknown-nmi", "expect"));
+  EXPECT_THAT(failed(),
+              ElementsAre("time-exact", "head-monotonic", "user-read", "user-read", "no-warn",
+                          "no-crash", "no-hang", "no-unknown-nmi", "no-leak", "expect"));
 }
 
 TEST(CountText, NamesMultiplesOfACountersRange) {

@@ -1,0 +1,45 @@
+/* What comes between the last close and the search for leaks. None of it takes time. */
+#include <linux/jiffies.h>
+#include <linux/mm.h>
+#include <linux/perf_event.h>
+
+#include "services.h"
+
+/* Work that queues itself again must not keep the run from ending. */
+#define ROUNDS_OF_DELAYED_WORK 4
+
+const unsigned long pmusim_struct_page_size = sizeof(struct page);
+
+/* A task's perf context holds a reference to it, and stays until it exits. */
+long pmusim_task_is_held(long pid) {
+  struct task_struct* task = find_task_by_vpid(pid);
+
+  return task && (refcount_read(&task->usage) > 1 || task->task_works);
+}
+
+/* With no event left there is nothing to switch, so the task just takes this CPU's place. */
+long pmusim_exit_task(long pid) {
+  const unsigned int cpu = smp_processor_id();
+  struct task_struct* running = per_cpu(PERCPU_TASK, cpu);
+  struct task_struct* task = find_task_by_vpid(pid);
+
+  host(PMUSIM_BEGIN_ASIDE, 0, 0);
+  per_cpu(PERCPU_TASK, cpu) = task;
+  task->flags |= PF_EXITING;
+  run_task_work();
+  perf_event_exit_task(task);
+  return_to_user(0);
+  per_cpu(PERCPU_TASK, cpu) = running;
+  host(PMUSIM_END_ASIDE, 0, 0);
+  return 0;
+}
+
+long pmusim_run_deferred_work(void) {
+  host(PMUSIM_BEGIN_ASIDE, 0, 0);
+  for (int round = 0; round < ROUNDS_OF_DELAYED_WORK; round++) {
+    jiffies_64 += 24UL * 3600 * HZ;
+    return_to_user(0);
+  }
+  host(PMUSIM_END_ASIDE, 0, 0);
+  return 0;
+}
