@@ -1,2 +1,3 @@
-pmusim_library(coverage PUBLIC pmusim_machine Boost::json)
+pmusim_library(coverage FOLDERS . source patch
+               PUBLIC pmusim_machine Boost::json PRIVATE pmusim_kernels pmusim_toolchain Zydis::Zydis)
 pmusim_tests(coverage LIBRARIES pmusim_coverage pmusim_run pmusim_kernels)

@@ -38,7 +38,7 @@ std::vector<Block> SeenBlocks::blocks() const {
 BlockRecorder::BlockRecorder(Driver& driver)
     : marks_(driver.image().mark_counters()),
       is_nested_(marks_.counting() == Marks::Counting::every_pass),
-      was_taken_(marks_.addresses().size()) {
+      times_taken_(marks_.addresses().size()) {
   if (is_nested_) {
     marks_.forget_counts();
     return;
@@ -65,19 +65,29 @@ std::span<const BlockHit> BlockRecorder::take() {
   hits_.clear();
   for (const Marks::Passes& passes : passes_) {
     hits_.push_back({passes.mark, passes.times, static_cast<Level>(passes.plane)});
-    was_taken_[passes.mark] = 1;
+    times_taken_[passes.mark] += passes.times;
   }
   return hits_;
 }
 
 std::vector<Block> BlockRecorder::all_taken() const {
   std::vector<Block> taken;
-  for (Block block = 0; block < was_taken_.size(); ++block) {
-    if (was_taken_[block] != 0) {
+  for (Block block = 0; block < times_taken_.size(); ++block) {
+    if (times_taken_[block] != 0) {
       taken.push_back(block);
     }
   }
   return taken;
+}
+
+std::vector<Block> BlockRecorder::jumps_taken() const {
+  std::vector<Block> jumps;
+  for (Block block = 0; block + 1 < times_taken_.size(); ++block) {
+    if (times_taken_[block] > times_taken_[block + 1]) {
+      jumps.push_back(block | kJumpTaken);
+    }
+  }
+  return jumps;
 }
 
 }  // namespace pmusim::coverage

@@ -14,6 +14,10 @@ namespace pmusim::coverage {
 // An index into Image::marks(), and so the same in every process that has the same image.
 using Block = std::uint32_t;
 
+// With this bit, a number says that the block was left by its jump, and not for the next block.
+// That is all the code that a line such as `return;` or `continue;` may have.
+inline constexpr Block kJumpTaken = 1U << 31;
+
 // All blocks that have run since it was made. A block costs nothing after its first time.
 class SeenBlocks {
  public:
@@ -46,19 +50,21 @@ class BlockRecorder {
   BlockRecorder(const BlockRecorder&) = delete;
   BlockRecorder& operator=(const BlockRecorder&) = delete;
 
-  std::size_t block_count() const { return was_taken_.size(); }  // of the image
+  std::size_t block_count() const { return times_taken_.size(); }  // of the image
 
   // What has run since the last call: each block once for each level, in the order of their first
   // runs. It costs as much as it returns, lasts until the next call, and can be called from a sink.
   std::span<const BlockHit> take();
   std::vector<Block> all_taken() const;  // ascending
+  // With kJumpTaken, each of those that has run more often than the next block. Ask between runs.
+  std::vector<Block> jumps_taken() const;
 
  private:
   Marks& marks_;
   bool is_nested_;
   std::vector<Marks::Passes> passes_;
   std::vector<BlockHit> hits_;
-  std::vector<std::uint8_t> was_taken_;
+  std::vector<std::uint64_t> times_taken_;
 };
 
 }  // namespace pmusim::coverage

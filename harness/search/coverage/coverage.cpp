@@ -41,12 +41,24 @@ FileSummary summarise_file(const CodeFile& file, const BlocksRun& ran) {
 
 PatchSummary summarise_patch(const PatchMap& patch, const BlocksRun& ran) {
   PatchSummary summary{.files_left_out = patch.files_left_out};
+  std::set<LineNotRun> with_code;
   for (const ChangedLine& line : patch.lines) {
-    ++(line.blocks.empty() ? summary.lines_without_code : summary.lines);
-    if (!line.blocks.empty() && !has_any(ran, line.blocks)) {
-      summary.not_run.insert({line.file, line.line, line.is_deletion, line.function, line.text});
+    if (std::ranges::count(patch.files_left_out, line.file) != 0) {
+      continue;
+    }
+    if (line.code != ChangedLine::Code::compiled) {
+      summary.lines_without_code += line.is_deletion ? 0 : 1;
+      continue;
+    }
+    // Lines that were deleted together have one place, and count once.
+    const LineNotRun entry{line.file, line.place, line.is_deletion, line.function,
+                           line.is_deletion ? line.text_at_place : line.text};
+    with_code.insert(entry);
+    if (!is_met(line.proof, ran)) {
+      summary.not_run.insert(entry);
     }
   }
+  summary.lines = with_code.size();
   return summary;
 }
 

@@ -15,7 +15,7 @@ void sort_and_merge(std::vector<Block>& blocks) {
 
 class LineMapper {
  public:
-  explicit LineMapper(Driver& driver) : code_(driver.image(), driver.debug_info().program()) {}
+  LineMapper(const Image& image, symbols::Program& program) : code_(image, program) {}
 
   LineMap run() {
     std::set<std::filesystem::path> own_folders;
@@ -74,29 +74,48 @@ class LineMapper {
     const bool starts_up = is_start_up(file_of(unit, declared), declared.line);
     for (const symbols::Row& row : function.rows()) {
       if (row.position.line > 0 && (row.is_statement || !row.code.empty())) {
-        add_row(row, file_of(unit, row.position).lines, starts_up);
+        add_row(row, file_of(unit, row.position), starts_up);
+      }
+    }
+    for (const symbols::Scope& scope : *function.scopes) {
+      for (const symbols::Range& range : scope.ranges) {
+        if (scope.called.line > 0 && !range.empty()) {
+          add_spot(file_of(unit, scope.called), CodeSpot::Kind::inlined_call, scope.called,
+                   range.begin, starts_up);
+        }
       }
     }
   }
 
-  void add_row(const symbols::Row& row, std::map<int, CodeLine>& lines, bool starts_up) {
-    const std::optional<symbols::Range> block = code_.block_at(row.code.begin);
-    if (!block) {
+  bool add_spot(CodeFile& file, CodeSpot::Kind kind, const symbols::Position& position,
+                Address address, bool starts_up) {
+    const std::optional<symbols::Range> block = code_.block_at(address);
+    if (block) {
+      const std::span<const Address> marks = code_.image().marks();
+      const Block index = std::ranges::lower_bound(marks, block->begin) - marks.begin();
+      file.spots.push_back({kind, position.line, position.column, index, spots_++, starts_up});
+    }
+    return block.has_value();
+  }
+
+  void add_row(const symbols::Row& row, CodeFile& file, bool starts_up) {
+    const auto kind = row.is_statement ? CodeSpot::Kind::statement : CodeSpot::Kind::instruction;
+    if (!add_spot(file, kind, row.position, row.code.begin, starts_up)) {
       return;
     }
-    CodeLine& line = lines[row.position.line];
+    CodeLine& line = file.lines[row.position.line];
     if (row.is_statement && !line.starts_statement) {
       line = {.starts_statement = true};
     }
     if (row.is_statement == line.starts_statement) {
-      const std::span<const Address> marks = code_.image().marks();
-      line.blocks.push_back(std::ranges::lower_bound(marks, block->begin) - marks.begin());
+      line.blocks.push_back(file.spots.back().block);
       line.is_start_up = line.is_start_up && starts_up;
     }
   }
 
   symbols::DriverCode code_;
   LineMap map_;
+  std::uint32_t spots_ = 0;
   std::map<std::size_t, CodeFile*> files_of_unit_;
 };
 
@@ -119,7 +138,11 @@ std::vector<Block> CodeFile::blocks_in(const symbols::Lines& range) const {
 }
 
 LineMap map_lines(Driver& driver) {
-  return LineMapper(driver).run();
+  return map_lines(driver.image(), driver.debug_info().program());
+}
+
+LineMap map_lines(const Image& image, symbols::Program& program) {
+  return LineMapper(image, program).run();
 }
 
 }  // namespace pmusim::coverage

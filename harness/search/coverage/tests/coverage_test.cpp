@@ -7,6 +7,7 @@
 #include <boost/json/serialize.hpp>
 
 #include "harness/kernels/builder.h"
+#include "harness/kernels/changes/kept_changes.h"
 #include "harness/run/runner.h"
 #include "harness/search/coverage/patch_map.h"
 #include "harness/support/files.h"
@@ -146,11 +147,10 @@ TEST(Coverage, RefusesWhatItCannotUnite) {
   refuses(with("1", R"("lines": "2", "not_run": [7])"), "wrong type");
 }
 
-TEST(PatchedCode, ARuleThatOnlyDeletesStandsForTheLineAfter) {
+TEST(PatchedCode, ARuleThatOnlyDeletesStandsForThePlaceThatItLeaves) {
   Driver driver(files_of({.patches = {PMUSIM_SOURCE_DIR "/scenarios/undo/early-drain.cocci"}}));
   const PatchMap patch = map_patches(driver.files(), map_lines(driver));
-  ASSERT_EQ(patch.lines.size(), 1);
-  EXPECT_TRUE(patch.lines[0].is_deletion);
+  EXPECT_THAT(patch.lines, testing::Each(Field(&ChangedLine::is_deletion, true)));
   EXPECT_THAT(patch.functions, ElementsAre(Field(&ChangedFunction::name, "handle_pmi_common")));
   EXPECT_THAT(coverage_text(coverage_of(driver, "[{read: A}]")),
               testing::AllOf(HasSubstr("1 of the 1 changed"),
@@ -163,24 +163,63 @@ TEST(PatchedCode, ARuleThatOnlyDeletesStandsForTheLineAfter) {
 class MadeUpPatch : public testing::Test {
  protected:
   MadeUpPatch() {
-    fs::copy(files_.sources, tree_.path(), fs::copy_options::recursive);
-    files_.unpatched = tree_.path();
+    fs::create_symlink(files_.elf, entry_.path() / "image.elf");
+    files_.elf = entry_.path() / "image.elf";
+    files_.unpatched = files_.sources;
   }
 
   void change_first(const std::string& file, std::string_view word, std::string_view after = "") {
-    std::string text = read_file(tree_.path() / file);
-    write_file(tree_.path() / file, text.insert(text.find(word, text.find(after)), "other_"));
+    std::string& text = old_text_of(file);
+    text.insert(text.find(word, text.find(after)), "other_");
+    kept_.write(entry_.path());
   }
 
-  TemporaryDirectory tree_;
+  // The patch is made to have deleted these lines, before the first that has `word`.
+  void delete_before(std::string_view lines, std::string_view word, std::string_view after) {
+    std::string& text = old_text_of(kX86);
+    text.insert(text.rfind('\n', text.find(word, text.find(after))) + 1, lines);
+    kept_.write(entry_.path());
+  }
+
+  std::string& old_text_of(const std::string& file) {
+    kept_.patched[file] = read_file(files_.sources / file);
+    return kept_.unpatched.try_emplace(file, kept_.patched[file]).first->second;
+  }
+
+  TemporaryDirectory entry_;
   DriverFiles files_ = files_of({});
+  kernels::KeptChanges kept_ = kernels::KeptChanges::beside(files_.elf);
 };
+
+TEST_F(MadeUpPatch, ADeletionRunsOnlyIfControlPassesItsPlace) {
+  delete_before("passed();\n", "local64_add", "x86_perf_event_update(");
+  delete_before("gone:\nunder_a_label();\n", "local64_sub", "x86_perf_event_update(");
+  std::string& text = old_text_of(kX86);
+  const std::size_t end = text.find("\n}\n", text.find("x86_perf_event_update("));
+  text.insert(end, "\nafter_the_return();");
+  kept_.write(entry_.path());
+  Driver driver(files_);
+  const SeenBlocks seen(driver);
+  run_steps(driver, "[{read: A}]");
+  const std::vector<Block> ran = seen.blocks();
+  std::vector<std::string> run;
+  const PatchMap patch = map_patches(driver.files(), map_lines(driver));
+  ASSERT_EQ(patch.lines.size(), 4);
+  for (const ChangedLine& line : patch.lines) {
+    EXPECT_EQ(line.code, ChangedLine::Code::compiled);
+    if (is_met(line.proof, {ran.begin(), ran.end()})) {
+      run.push_back(line.text);
+    }
+  }
+  EXPECT_THAT(run, ElementsAre("passed();"));
+}
 
 TEST_F(MadeUpPatch, TellsLinesThatNeverRanFromThoseWithoutCode) {
   change_first(kX86, "Copyright");
   change_first(kX86, "local64_add", "x86_perf_event_update(");
   change_first("arch/x86/events/amd/core.c", "pmu_enabled = ", "amd_pmu_handle_irq(");
-  files_.diffed = {kX86, "mm/mmap.c"};
+  kept_.unbuilt["mm/mmap.c"] = "@@ -1 +1 @@\n-int one;\n+int other;\n";
+  kept_.write(entry_.path());
   Driver driver(files_);
   const boost::json::object coverage = coverage_of(driver, "[{read: A}]");
   const boost::json::value& patch = coverage.at("patch");

@@ -1,0 +1,2 @@
+pmusim_library(lines PUBLIC pmusim_coverage pmusim_run pmusim_review_results)
+pmusim_tests(lines LIBRARIES pmusim_lines)
