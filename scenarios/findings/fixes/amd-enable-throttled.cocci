@@ -1,19 +1,70 @@
-// Looks at each counter again after enabling it, and stops one that an NMI has stopped meanwhile.
+// Keeps the NMI handler from stopping an event between a last look at it and its enabling.
 @@
-identifier cpuc, idx;
-statement enable;
-iterator name for_each_set_bit;
+declarer name DEFINE_PER_CPU;
+typedef bool;
 @@
- __amd_pmu_enable_all(...)
++static DEFINE_PER_CPU(bool, amd_pmi_blocked);
++static DEFINE_PER_CPU(bool, amd_pmi_deferred);
++
++static int amd_pmu_handle_irq(struct pt_regs *regs);
++
++static int amd_pmu_handle_or_defer_irq(struct pt_regs *regs)
++{
++	if (!this_cpu_read(amd_pmi_blocked))
++		return amd_pmu_handle_irq(regs);
++	this_cpu_write(amd_pmi_deferred, true);
++	return NMI_HANDLED;
++}
++
+ amd_pmu_enable_event(...)
  {
  ...
-	for_each_set_bit(idx, ...) {
-	...
-		if (cpuc->events[idx]) enable
-+
-+		/* An NMI may have throttled the event since the first test. */
-+		barrier();
-+		if (cpuc->events[idx] && !test_bit(idx, cpuc->active_mask))
-+			x86_pmu_disable_event(cpuc->events[idx]);
-	}
  }
+
+@@
+@@
++static void amd_pmu_serve_deferred_pmi(void)
++{
++	struct pt_regs regs = {};
++
++	this_cpu_write(amd_pmi_blocked, true);
++	this_cpu_write(amd_pmi_deferred, false);
++	perf_fetch_caller_regs(&regs);
++	amd_pmu_handle_irq(&regs);
++	this_cpu_write(amd_pmi_blocked, false);
++}
++
+ amd_pmu_enable_event(...)
+ {
+ ...
+ }
+
+@@
+expression event;
+@@
+ amd_pmu_enable_event(...)
+ {
+-	x86_pmu_enable_event(event);
++	bool enabled = this_cpu_read(cpu_hw_events.enabled);
++
++	/* The handler, which may start events itself, has the PMU disabled. */
++	if (!enabled)
++		return;
++	this_cpu_write(amd_pmi_blocked, true);
++	barrier();
++	if (!(event->hw.state & PERF_HES_STOPPED))
++		x86_pmu_enable_event(event);
++	this_cpu_write(amd_pmi_blocked, false);
++	while (this_cpu_read(amd_pmi_deferred))
++		amd_pmu_serve_deferred_pmi();
+ }
+
+@@
+identifier pmu;
+@@
+ struct x86_pmu pmu = {
+	.handle_irq =
+-		amd_pmu_handle_irq
++		amd_pmu_handle_or_defer_irq
+	,
+ };

@@ -37,8 +37,9 @@ typedef bool;
 +
  intel_pmu_disable_all(...)
  {
-+	this_cpu_write(pmi_blocked, true);
  ...
+	intel_pmu_lbr_disable_all();
++	this_cpu_write(pmi_blocked, true);
  }
 
 @@
