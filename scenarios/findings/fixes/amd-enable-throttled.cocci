@@ -1,70 +1,36 @@
-// Keeps the NMI handler from stopping an event between a last look at it and its enabling.
-@@
-declarer name DEFINE_PER_CPU;
-typedef bool;
-@@
-+static DEFINE_PER_CPU(bool, amd_pmi_blocked);
-+static DEFINE_PER_CPU(bool, amd_pmi_deferred);
-+
-+static int amd_pmu_handle_irq(struct pt_regs *regs);
-+
-+static int amd_pmu_handle_or_defer_irq(struct pt_regs *regs)
-+{
-+	if (!this_cpu_read(amd_pmi_blocked))
-+		return amd_pmu_handle_irq(regs);
-+	this_cpu_write(amd_pmi_deferred, true);
-+	return NMI_HANDLED;
-+}
-+
- amd_pmu_enable_event(...)
- {
- ...
- }
-
-@@
-@@
-+static void amd_pmu_serve_deferred_pmi(void)
-+{
-+	struct pt_regs regs = {};
-+
-+	this_cpu_write(amd_pmi_blocked, true);
-+	this_cpu_write(amd_pmi_deferred, false);
-+	perf_fetch_caller_regs(&regs);
-+	amd_pmu_handle_irq(&regs);
-+	this_cpu_write(amd_pmi_blocked, false);
-+}
-+
- amd_pmu_enable_event(...)
- {
- ...
- }
-
+// Looks at each event again after enabling its counter, and undoes that if an NMI has stopped it.
 @@
 expression event;
+typedef u64;
 @@
  amd_pmu_enable_event(...)
  {
--	x86_pmu_enable_event(event);
-+	bool enabled = this_cpu_read(cpu_hw_events.enabled);
+	x86_pmu_enable_event(event);
 +
-+	/* The handler, which may start events itself, has the PMU disabled. */
-+	if (!enabled)
-+		return;
-+	this_cpu_write(amd_pmi_blocked, true);
++	/* An NMI may have throttled the event just before that write. */
 +	barrier();
-+	if (!(event->hw.state & PERF_HES_STOPPED))
-+		x86_pmu_enable_event(event);
-+	this_cpu_write(amd_pmi_blocked, false);
-+	while (this_cpu_read(amd_pmi_deferred))
-+		amd_pmu_serve_deferred_pmi();
++	if (event->hw.state & PERF_HES_STOPPED) {
++		u64 value;
++
++		x86_pmu_disable_event(event);
++		value = local64_read(&event->hw.prev_count);
++		wrmsrq(event->hw.event_base, value & x86_pmu.cntval_mask);
++	}
  }
 
+// The stop notes the value that the counter has to go back to.
 @@
-identifier pmu;
+identifier event;
 @@
- struct x86_pmu pmu = {
-	.handle_irq =
--		amd_pmu_handle_irq
-+		amd_pmu_handle_or_defer_irq
-	,
- };
+ amd_pmu_disable_event(struct perf_event *event)
+ {
+ ...
+	if (in_nmi())
++	{
++		/* For amd_pmu_enable_event(), which this may have interrupted. */
++		if (x86_pmu.version < 2)
++			x86_perf_event_update(event);
+		return;
++	}
+ ...
+ }

@@ -4,11 +4,14 @@ identifier event;
 @@
  __perf_remove_from_context(struct perf_event *event, ...)
  {
++	bool grouped = event->group_leader->nr_siblings;
  ...
-+	perf_pmu_disable(event->pmu_ctx->pmu);
++	if (grouped)
++		perf_pmu_disable(event->pmu_ctx->pmu);
 	__event_disable(...);
 	if (...) perf_group_detach(event);
-+	perf_pmu_enable(event->pmu_ctx->pmu);
++	if (grouped)
++		perf_pmu_enable(event->pmu_ctx->pmu);
  ...
  }
 
