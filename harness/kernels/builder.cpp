@@ -3,17 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 #include <set>
 
+#include "harness/kernels/build_errors.h"
 #include "harness/kernels/cache.h"
 #include "harness/kernels/changes/build_check.h"
 #include "harness/kernels/changes/patch_survey.h"
+#include "harness/kernels/kbuild/borrower.h"
 #include "harness/kernels/kbuild/compiler.h"
 #include "harness/kernels/kbuild/image_files.h"
 #include "harness/kernels/kbuild/kbuild.h"
 #include "harness/kernels/kbuild/mirror.h"
+#include "harness/kernels/kbuild/missing_names.h"
 #include "harness/kernels/kbuild/recipe.h"
 #include "harness/kernels/kbuild/replacements.h"
 #include "harness/kernels/patches/apply.h"
@@ -43,8 +45,7 @@ constexpr const char* kResctrlMonitor = "fs/resctrl/monitor.c";
 constexpr const char* kServiceStandIn = "kernel/pmusim.c";
 
 bool are_services_strict() {
-  const char* value = std::getenv("PMUSIM_STRICT_SERVICES");
-  return value != nullptr && std::string_view(value) == "1";
+  return environment_variable("PMUSIM_STRICT_SERVICES") == "1";
 }
 
 // False if the cache lacks the image, or if someone has deleted a part of it.
@@ -53,11 +54,54 @@ bool take_image(const fs::path& entry) {
     return false;
   }
   const bool is_whole = fs::exists(entry / "image.elf") && fs::exists(entry / "release") &&
-                        fs::exists(entry / "reach");
+                        fs::exists(entry / "reach") && fs::exists(entry / "broken");
   if (!is_whole) {
     fs::remove_all(entry);
   }
   return is_whole;
+}
+
+void write_broken_files(const BrokenFiles& files, const fs::path& entry) {
+  std::string text;
+  for (const auto& [path, message] : files) {
+    text += fmt::format("{}\n{}{}", path, message, '\0');
+  }
+  write_file(entry / "broken", text);
+}
+
+BrokenFiles read_broken_files(const fs::path& entry) {
+  BrokenFiles files;
+  const std::string text = read_file(entry / "broken");
+  for (std::string_view record : records_of(text, '\0')) {
+    const std::string path(take_line(record));
+    files[path] = record;
+  }
+  return files;
+}
+
+void throw_first_of(const BrokenFiles& files) {
+  if (!files.empty()) {
+    throw BuildError(files.begin()->second);
+  }
+}
+
+// Of two definitions of a name, one may be a service's.
+void link_image(const toolchain::LinkRequest& request) {
+  try {
+    toolchain::link(request);
+  } catch (const BuildError& error) {
+    for (const std::string_view line : lines_of(error.what())) {
+      constexpr std::string_view kMark = "multiple definition of `";
+      if (const std::size_t at = line.find(kMark);
+          at != line.npos && contains(line, "harness/drivers/")) {
+        const std::string name(split(line.substr(at + kMark.size()), '\'').front());
+        const std::string cause =
+            fmt::format("both the kernel and pmusim's services define '{}'", name);
+        throw ServicesError(cause, cause, name);
+      }
+    }
+    throw;
+  }
 }
 
 class ImageBuild {
@@ -65,6 +109,7 @@ class ImageBuild {
   ImageBuild(const Request& request, const Recipe& recipe, const fs::path& cache)
       : recipe_(recipe),
         with_resctrl_(request.with_resctrl),
+        returns_broken_files_(request.returns_broken_files),
         cache_(fs::absolute(cache)),
         jobs_(request.jobs == 0 ? usable_processors() : request.jobs),
         progress_([&request](const std::string& line) {
@@ -104,6 +149,10 @@ class ImageBuild {
         hold_until_exit(entry);
       }
     }
+    const BrokenFiles broken = read_broken_files(entry);
+    if (!returns_broken_files_) {
+      throw_first_of(broken);
+    }
     return {.elf = entry / "image.elf",
             .sources = entry / "sources",
             .event_lists = source_.root / kEventListsFolder,
@@ -112,7 +161,8 @@ class ImageBuild {
             .hash = hash,
             .unpatched = patches_.empty() ? fs::path() : source_.root,
             .diffed = diffed_paths(),
-            .reach = PatchReach::from_text(read_file(entry / "reach"))};
+            .reach = PatchReach::from_text(read_file(entry / "reach")),
+            .broken_files = broken};
   }
 
  private:
@@ -196,7 +246,6 @@ class ImageBuild {
 
   std::vector<Unit> prepared_units(const Snapshot& tree, const ImageFiles& files,
                                    Kbuild& kbuild) const {
-    files.require_listed(tree, source_.origin);
     std::vector<std::string> sources = files.candidates(tree);
     sources.emplace_back(kServiceStandIn);
     kbuild.prepare(tree, sources);
@@ -244,6 +293,19 @@ class ImageBuild {
     return files;
   }
 
+  void link_with_borrowed(toolchain::LinkRequest link, const std::set<std::string>& wanted,
+                          Borrower& borrower, const fs::path& scratch) const {
+    for (const std::string& name : wanted) {
+      const std::optional<std::string> file = borrower.borrow(name);
+      progress_(file ? fmt::format("taking {} from {}", name, *file)
+                     : fmt::format("{} is not modelled, so a run that uses it will stop", name));
+    }
+    if (const std::vector<fs::path> objects = borrower.write_objects(scratch); !objects.empty()) {
+      link.objects.insert(link.objects.end(), objects.begin(), objects.end());
+      link_image(link);
+    }
+  }
+
   static void keep_sources(const std::set<std::string>& paths, const fs::path& tree,
                            const fs::path& sources) {
     for (const std::string& path : paths) {
@@ -267,6 +329,7 @@ class ImageBuild {
     Snapshot tree = base;
     ImageFiles files(recipe_, with_resctrl_);
     const std::vector<FileChange> unbuilt = apply_patches(tree, files, scratch.path());
+    files.locate(tree, source_.origin);
     PatchSurvey survey(base, tree);
     for (const FileChange& change : unbuilt) {
       survey.add_unbuilt(change.path(), change.hunks);
@@ -278,28 +341,46 @@ class ImageBuild {
     mirror.update(tree);
 
     // Changed scripts need a fresh output directory, which should not cost the usual one.
-    Kbuild kbuild(mirror.tree(),
-                  {survey.changes_scripts() ? "scripted" : "image", "allnoconfig",
-                   survey.new_options(), std::string(recipe_.config)},
-                  jobs_, progress_);
+    Kbuild kbuild(
+        mirror.tree(),
+        {survey.changes_scripts() ? "scripted" : "image", "allnoconfig",
+         default_driver_options(tree) + survey.new_options(), std::string(recipe_.config)},
+        jobs_, progress_);
     const std::vector<Unit> units = prepared_units(tree, files, kbuild);
-    const std::vector<Object> objects =
-        Compiler(cache_, kbuild.output_directory(), tree, progress_).compile(units, jobs_);
-    survey.compare_with_image(units, objects, kbuild.output_directory());
-    BuildCheck(mirror, base, tree, jobs_, progress_).run(survey.code_changes(), recipe_.config);
+    Compiler compiler(cache_, kbuild.output_directory(), tree, progress_);
+    const auto check_the_rest = [&](const std::vector<Unit>& compiled,
+                                    const std::vector<Object>& their_objects) {
+      survey.compare_with_image(compiled, their_objects, kbuild.output_directory());
+      return BuildCheck(cache_, mirror, base, tree, jobs_, progress_)
+          .run(survey.code_changes(), recipe_.config);
+    };
+    std::vector<Object> objects;
+    try {
+      objects = compiler.compile(units, jobs_);
+    } catch (const ServicesError&) {
+      // A patch that breaks the kernel's own files too is to blame all the same.
+      std::vector<Unit> kernel_units = units;
+      std::erase_if(kernel_units, [](const Unit& unit) { return is_own_file(unit.source); });
+      throw_first_of(
+          check_the_rest(kernel_units, Compiler(cache_, kbuild.output_directory(), tree, progress_)
+                                           .compile(kernel_units, jobs_)));
+      throw;
+    }
+    const BrokenFiles broken = check_the_rest(units, objects);
 
     progress_("linking");
     const fs::path fresh = scratch.path() / "entry";
     write_file_and_folder(fresh / "release", release);
     write_file(fresh / "reach", survey.reach().text());
     survey.kept().write(fresh);
+    write_broken_files(broken, fresh);
     const fs::path runtime = cache_ / "runtimes" / toolchain::fingerprint();
     fs::create_directories(runtime);
     const std::optional<DirLock> runtime_hold = DirLock::shared(runtime);
-    const toolchain::LinkRequest link{.objects = files_to_link(units, objects, scratch.path()),
-                                      .sections = std::string(recipe_.sections),
-                                      .cache = runtime,
-                                      .output = fresh / "image.elf"};
+    toolchain::LinkRequest link{.objects = files_to_link(units, objects, scratch.path()),
+                                .sections = std::string(recipe_.sections),
+                                .cache = runtime,
+                                .output = fresh / "image.elf"};
     std::set<std::string> sources;
     for (std::size_t i = 0; i < units.size(); ++i) {
       if (units[i].role == toolchain::Role::driver) {
@@ -308,13 +389,23 @@ class ImageBuild {
     }
     // The list comes from a command that a patched Makefile may have chosen.
     std::erase_if(sources, [&](const std::string& path) { return !tree.has(path); });
-    toolchain::link(link);
+    link_image(link);
+    const ImageNames names(link.output);
+    if (const std::set<std::string> wanted =
+            names_to_look_for(names, units, objects, recipe_.missing, patches_);
+        !wanted.empty()) {
+      const NameSearch search(tree, is_kernel_code);
+      require_definitions_kept(wanted, base, search);
+      Borrower borrower(tree, search, kbuild, compiler, names.defined);
+      link_with_borrowed(std::move(link), wanted, borrower, scratch.path());
+    }
     keep_sources(sources, mirror.tree(), fresh / "sources");
     publish(fresh, entry);
   }
 
   const Recipe& recipe_;
   bool with_resctrl_;
+  bool returns_broken_files_;
   fs::path cache_;
   unsigned jobs_;
   Progress progress_;

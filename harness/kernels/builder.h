@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,13 +14,17 @@ namespace pmusim::kernels {
 // Backports drop old series, so the default is named here and nowhere else.
 inline constexpr std::string_view kDefaultKernel = "7.3";
 
+// Changed files outside the image that no longer compile, each with the compiler's message.
+using BrokenFiles = std::map<std::string, std::string>;
+
 struct Request {
   std::string kernel{kDefaultKernel};          // a series, DIR, DIR@REV or a tarball
   std::vector<std::filesystem::path> patches;  // diffs, mboxes and .cocci rules, in order
   unsigned jobs = 0;                           // 0: one for each processor
   std::function<void(std::string_view line)> progress;
-  bool with_resctrl = false;    // the image for `driver: resctrl`
-  bool trusts_patches = false;  // to run scripts, even with no sandbox
+  bool with_resctrl = false;          // the image for `driver: resctrl`
+  bool trusts_patches = false;        // to run scripts, even with no sandbox
+  bool returns_broken_files = false;  // instead of throwing BuildError for the first
 };
 
 // A finished cache entry. It never changes.
@@ -33,10 +38,12 @@ struct BuiltImage {
   std::filesystem::path unpatched;    // the tree before the patches; empty if there are none
   std::vector<std::string> diffed;    // the files that diffs name, compiled or not
   PatchReach reach;
+  BrokenFiles broken_files;
 };
 
 // Finds the image in the cache, or builds it. Throws InputError for a bad request, PatchError for
 // a patch that does not apply, and BuildError if the kernel cannot be had or does not compile.
+// That is a ServicesError, of build_errors.h, if the fault lies with pmusim.
 BuiltImage build(const Request& request);
 
 // BuiltImage::event_lists of the default kernel, which is fetched if need be, but not built.

@@ -19,6 +19,7 @@
 #include "harness/kernels/text.h"
 #include "harness/support/error.h"
 #include "harness/support/hash.h"
+#include "harness/support/process.h"
 #include "harness/support/resource_error.h"
 
 namespace pmusim::kernels {
@@ -67,17 +68,13 @@ void remove_if_idle(const fs::path& entry) {
 }  // namespace
 
 fs::path cache_directory() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return fs::path(value == nullptr ? "" : value);
-  };
-  if (const fs::path chosen = variable("PMUSIM_CACHE"); !chosen.empty()) {
+  if (const fs::path chosen = environment_variable("PMUSIM_CACHE"); !chosen.empty()) {
     return fs::absolute(chosen);
   }
-  if (const fs::path caches = variable("XDG_CACHE_HOME"); caches.is_absolute()) {
+  if (const fs::path caches = environment_variable("XDG_CACHE_HOME"); caches.is_absolute()) {
     return caches / "pmusim";
   }
-  if (const fs::path home = variable("HOME"); !home.empty()) {
+  if (const fs::path home = environment_variable("HOME"); !home.empty()) {
     return fs::absolute(home) / ".cache/pmusim";
   }
   throw BuildError("there is no place for the cache: set PMUSIM_CACHE or HOME");

@@ -86,7 +86,7 @@ bool is_the_kernel(const fs::path& repository, const ImageRequest& request) {
            fs::equivalent(*request.kernel, repository, error);
   }
   return std::ranges::all_of(
-      std::array{"Makefile", "Kconfig", "arch/x86/events/core.c"},
+      std::array{"Makefile", "Kconfig", "arch/x86/events/Makefile"},
       [&](const char* file) { return fs::exists(repository / file, error); });
 }
 

@@ -7,6 +7,7 @@
 
 #include "harness/drivers/c/builder.h"
 #include "harness/drivers/c/built_in.h"
+#include "harness/kernels/build_errors.h"
 #include "harness/machine/events/select_formats.h"
 
 namespace pmusim {
@@ -33,7 +34,8 @@ DriverImage build_image(const kernels::Request& request) {
           .kernel = fmt::format("Linux {} ({})", built.release, built.origin),
           .release = built.release,
           .patches = {request.patches.begin(), request.patches.end()},
-          .reach = built.reach};
+          .reach = built.reach,
+          .broken_files = built.broken_files};
 }
 
 std::string first_few(std::vector<std::string> names) {
@@ -89,9 +91,10 @@ const DriverImage& Images::get_c_driver(const Scenario& scenario) {
   }
   DriverImage& image = given_.emplace_back(built_[key]);
   // Having the lists can mean a download, which the process that runs the driver cannot make.
-  if (!scenario.events.empty() && needs_vendor_events(Setup(scenario))) {
-    image.files.event_lists = kernels::default_event_lists(print_progress);
+  if (event_lists_.empty() && !scenario.events.empty() && needs_vendor_events(Setup(scenario))) {
+    event_lists_ = kernels::default_event_lists(print_progress);
   }
+  image.files.event_lists = event_lists_;
   if (!request_.patches.empty()) {
     image.caveats.emplace_back("--patch is for Linux, and has no effect on this driver");
   }
@@ -104,7 +107,8 @@ const DriverImage& Images::get_kernel(const Scenario& scenario) {
         "--cflag is for a driver in C, and would have no effect on Linux; to change how Linux is "
         "compiled, patch its Makefile");
   }
-  DriverImage& image = given_.emplace_back(built_kernel(scenario, patches_for(scenario, request_)));
+  const PatchLists& patches = patch_lists(scenario);
+  DriverImage& image = given_.emplace_back(judged_kernel(scenario, patches));
   if (!request_.cflags.empty()) {
     image.caveats.emplace_back("--cflag is for a driver in C, and has no effect on Linux");
   }
@@ -112,11 +116,7 @@ const DriverImage& Images::get_kernel(const Scenario& scenario) {
     image.caveats.push_back("patched, but not compiled in any x86 configuration: " +
                             first_few(image.reach.uncompiled));
   }
-  // What is judged is the command line's patches or, if there are none, the scenario's.
-  ImageRequest before = request_;
-  before.patches = request_.earlier_patches;
-  image.why_untested = why_untested(
-      scenario, image, request_.patches.empty() ? Words() : patches_for(scenario, before));
+  image.why_untested = why_untested(scenario, image, patches.earlier);
 
   if (const Words own = texts_of(scenario.patches); own.empty()) {
     image.files.anchor_sources = image.files.unpatched;
@@ -126,6 +126,62 @@ const DriverImage& Images::get_kernel(const Scenario& scenario) {
     image.files.anchor_sources = written_for == nullptr ? "" : written_for->files.sources;
   }
   return image;
+}
+
+const Images::PatchLists& Images::patch_lists(const Scenario& scenario) {
+  const Words own = texts_of(scenario.patches);
+  if (!patch_lists_.contains(own)) {
+    // What is judged is the command line's patches or, if there are none, the scenario's.
+    ImageRequest before = request_;
+    before.patches = request_.earlier_patches;
+    PatchLists lists{patches_for(scenario, request_)};
+    lists.earlier = request_.patches.empty() ? Words() : patches_for(scenario, before);
+    patch_lists_.emplace(own, std::move(lists));
+  }
+  return patch_lists_[own];
+}
+
+const DriverImage& Images::judged_kernel(const Scenario& scenario, const PatchLists& patches) {
+  const DriverImage* image = nullptr;
+  try {
+    image = &built_kernel(scenario, patches.all);
+  } catch (const kernels::ServicesError&) {
+    throw;
+  } catch (const BuildError& error) {
+    if (!request_.earlier_patches.empty() && fails_to_build(scenario, patches.earlier)) {
+      throw kernels::EarlierPatchError(
+          fmt::format("the kernel did not build before this patch either: {}", error.what()));
+    }
+    throw;
+  }
+  for (const auto& [path, message] : image->broken_files) {
+    const DriverImage* before =
+        patches.earlier.empty() ? nullptr : kernel_if_it_builds(scenario, patches.earlier);
+    if (before == nullptr || !before->broken_files.contains(path)) {
+      throw BuildError(message);
+    }
+  }
+  return *image;
+}
+
+// By a fault of its own.
+bool Images::fails_to_build(const Scenario& scenario, const Words& patches) {
+  try {
+    built_kernel(scenario, patches);
+    return false;
+  } catch (const kernels::ServicesError&) {
+    return false;
+  } catch (const BuildError&) {
+    return true;
+  }
+}
+
+bool Images::have_same_code(const DriverImage& one, const DriverImage& other) {
+  const std::pair key(one.files.hash, other.files.hash);
+  if (!same_code_.contains(key)) {
+    same_code_.emplace(key, kernels::have_same_code(one.files.elf, other.files.elf));
+  }
+  return same_code_[key];
 }
 
 std::optional<std::string> Images::why_untested(const Scenario& scenario, const DriverImage& image,
@@ -140,7 +196,7 @@ std::optional<std::string> Images::why_untested(const Scenario& scenario, const 
     return std::nullopt;
   }
   base = base != nullptr ? base : kernel_if_it_builds(scenario, {});
-  if (base == nullptr || !kernels::have_same_code(base->files.elf, image.files.elf)) {
+  if (base == nullptr || !have_same_code(*base, image)) {
     return std::nullopt;
   }
   return "the patch changes kernel code, but none of it is in the image: " + first_few(files);
@@ -164,7 +220,8 @@ const DriverImage& Images::built_kernel(const Scenario& scenario, const Words& p
       .jobs = request_.jobs,
       .progress = print_progress,
       .with_resctrl = scenario.driver.text == "resctrl",
-      .trusts_patches = request_.trusts_patches};
+      .trusts_patches = request_.trusts_patches,
+      .returns_broken_files = true};
   Words key = patches;
   key.insert(key.end(), {request.kernel, request.with_resctrl ? "resctrl" : "linux"});
   if (failed_.contains(key)) {

@@ -1,5 +1,7 @@
 #include "harness/run/worker_pool.h"
 
+#include <poll.h>
+
 #include <vector>
 
 #include "harness/run/interruption.h"

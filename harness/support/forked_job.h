@@ -1,6 +1,5 @@
 #pragma once
 
-#include <poll.h>
 #include <sys/types.h>
 
 #include <functional>
@@ -23,7 +22,6 @@ class ForkedJob {
 
   bool is_running() const { return socket_.is_open(); }
   const Descriptor& socket() const { return socket_; }
-  pollfd readiness() const { return {socket_.number(), POLLIN}; }
   // Waits until there is more to append to `received`, or until the job has ended.
   void receive(std::string& received);
   // How it ended if it did not succeed, such as "Killed".

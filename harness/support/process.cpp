@@ -57,7 +57,6 @@ struct ChildStream {
   Descriptor reader;
   Descriptor writer;
   std::string text;
-  std::size_t shown = 0;  // how much of `text` on_line has seen
 
   ChildStream() {
     std::array<int, 2> ends{};
@@ -66,17 +65,9 @@ struct ChildStream {
     writer.reset(ends[1]);
   }
 
-  void receive(const Command& command) {
+  void receive() {
     if (reader.read_some(text) <= 0) {
       reader.reset();
-    }
-    while (command.on_line && shown < text.size()) {
-      const std::size_t end = std::min(text.find('\n', shown), text.size());
-      if (end == text.size() && reader.is_open()) {
-        return;
-      }
-      command.on_line(std::string_view(text).substr(shown, end - shown));
-      shown = end + 1;
     }
   }
 };
@@ -130,7 +121,7 @@ bp::child spawn(const Command& command, const std::filesystem::path& program,
                    bp::extend::on_exec_setup = set_up_child);
 }
 
-void receive_to_end(const Command& command, ChildStream& output, ChildStream& errors) {
+void receive_to_end(ChildStream& output, ChildStream& errors) {
   output.writer.reset();
   errors.writer.reset();
   while (output.reader.is_open() || errors.reader.is_open()) {
@@ -138,10 +129,10 @@ void receive_to_end(const Command& command, ChildStream& output, ChildStream& er
         {{output.reader.number(), POLLIN}, {errors.reader.number(), POLLIN}}};
     require_system_call(TEMP_FAILURE_RETRY(poll(ready.data(), ready.size(), -1)) >= 0);
     if (ready[0].revents != 0) {
-      output.receive(command);
+      output.receive();
     }
     if (ready[1].revents != 0) {
-      errors.receive(command);
+      errors.receive();
     }
   }
 }
@@ -162,7 +153,7 @@ CommandResult run_command(const Command& command) try {
     streams.push_back(third.emplace(*command.third_input).file.number());
   }
   bp::child child = spawn(command, *program, streams);
-  receive_to_end(command, output, errors);
+  receive_to_end(output, errors);
   child.wait();
   const int status = child.exit_code() + (WIFSIGNALED(child.native_exit_code()) ? 128 : 0);
   return {status, std::move(output.text), std::move(errors.text)};
@@ -184,6 +175,11 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
     }
   }
   return std::nullopt;
+}
+
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
 }
 
 unsigned usable_processors() {

@@ -17,7 +17,6 @@ struct Command {
   std::filesystem::path directory;                                // empty: the current one
   std::map<std::string, std::optional<std::string>> environment;  // changes; nullopt unsets
   std::string input;
-  std::function<void(std::string_view line)> on_line;  // sees both streams as they arrive
   // What it can read from descriptor 3. If this is given, it inherits no higher descriptor.
   std::optional<std::string> third_input;
 };
@@ -31,6 +30,9 @@ struct CommandResult {
 // Throws BuildError, naming the program, if it is not installed. Safe to call from several
 // threads. The child dies with this process.
 CommandResult run_command(const Command& command);
+
+// Empty if it is not set.
+std::string environment_variable(const char* name);
 
 unsigned usable_processors();
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 #include <mutex>
 #include <set>
@@ -41,11 +40,6 @@ constexpr const char* kOwnTemporaryFolder = "/dev/tmp";
 // Programs that read files of their own from beside their `bin`.
 constexpr const char* kProgramsWithPrefix[] = {"gcc", "ld", "bison", "spatch"};
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 bool is_within(const fs::path& path, const fs::path& folder) {
   const fs::path relative = path.lexically_relative(folder);
   return !relative.empty() && *relative.begin() != "..";
@@ -54,7 +48,8 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 // Where the tools lie, if that is not in the system's folders. Never all of the user's home.
 std::set<fs::path> tool_folders() {
   std::set<fs::path> folders;
-  const std::string lists = variable("PATH") + ':' + variable("LD_LIBRARY_PATH");
+  const std::string lists =
+      environment_variable("PATH") + ':' + environment_variable("LD_LIBRARY_PATH");
   for (const std::string_view folder : split(lists, ':')) {
     folders.emplace(folder);
   }
@@ -64,7 +59,7 @@ std::set<fs::path> tool_folders() {
       folders.insert({folder, folder.filename() == "bin" ? folder.parent_path() : folder});
     }
   }
-  const fs::path home = variable("HOME");
+  const fs::path home = environment_variable("HOME");
   std::erase_if(folders, [&](const fs::path& folder) {
     const auto holds_it = [&](const char* system) { return is_within(folder, system); };
     return !folder.is_absolute() || folder == "/" || is_within(home, folder) ||

@@ -173,16 +173,11 @@ TEST_F(Kernels, APatchThatDoesNotApplyIsRefusedOrSkipsTheCommit) {
 TEST_F(Kernels, AfterAKilledBuildTwoAtOnceShareOneImage) {
   const Words arguments = {"run", kAbcRace, "--patch",
                            patch(kSmallFile, stock(kSmallFile), novel_small_file())};
-  Command doomed = scripted(R"(echo "process $$" >&2; exec "$@")", arguments);
-  pid_t process = 0;
-  doomed.on_line = [&](std::string_view line) {
-    if (line.starts_with("process ")) {
-      process = std::stoi(std::string(split(line, ' ').back()));
-    } else if (line.starts_with("pmusim: compiling") && process > 0) {
-      kill(std::exchange(process, 0), SIGKILL);
-    }
-  };
-  ASSERT_THAT(run_command(doomed), ExitsWith(128 + SIGKILL));
+  const Command doomed = scripted(R"(sh -c 'echo $$; exec "$@"' sh "$@" 2>&1 | {
+    read -r process && grep -q '^pmusim: compiling' && kill -KILL "$process"
+  })",
+                                  arguments);
+  ASSERT_THAT(run_command(doomed), ExitsWith(0));
 
   auto other = std::async(std::launch::async, [&] { return pmusim(arguments); });
   const CommandResult first = pmusim(arguments);

@@ -35,6 +35,45 @@ TEST_F(PatchVerdicts, CodeThatTheImageLeavesOutMustStillCompile) {
   }
 }
 
+TEST_F(PatchVerdicts, OnlyThePatchThatBreaksTheBuildIsBlamed) {
+  const auto errors_after = [&](const std::string& first) {
+    const std::string second = appending(kSmallFile, "/* A comment. */\n", "2.diff");
+    return pmusim({"run", scenario_, "--each", "--patch", first, "--patch", second}).errors;
+  };
+  EXPECT_THAT(lines_in(errors_after(appending(kCstateFile, "not C\n", "1.diff"))),
+              Contains(HasSubstr("cstate.c does not compile")).Times(1));
+  EXPECT_THAT(errors_after(patch(kSmallFile, stock(kSmallFile), "not C\n" + stock(kSmallFile))),
+              HasSubstr("did not build before this patch"));
+}
+
+// The last call is reached only if all the others have given the right answers.
+TEST_F(PatchVerdicts, LibraryCodeComesFromTheTreeAndTheSchedulerDoesNot) {
+  const std::string edit = appending(kSmallFile, R"(
+#include <linux/crc32.h>
+#include <linux/gcd.h>
+#include <linux/sort.h>
+
+static int compare(const void *a, const void *b)
+{
+	return *(const int *)a - *(const int *)b;
+}
+
+static int __init try_helpers(void)
+{
+	int numbers[] = { 3, 1, 2 };
+
+	sort(numbers, 3, sizeof(int), compare, NULL);
+	if (numbers[0] == 1 && numbers[2] == 3 && gcd(12, 18) == 6 && int_pow(3, 4) == 81 &&
+	    ~crc32_le(~0, "123456789", 9) == 0xcbf43926)
+		yield();
+	return 0;
+}
+late_initcall(try_helpers);
+)");
+  EXPECT_THAT(text_at(object(3, {"run", scenario_, "--patch", edit}), "/reason"),
+              AllOf(HasSubstr("not modelled"), HasSubstr("yield")));
+}
+
 TEST_F(PatchVerdicts, APatchWithNoCodeInTheImageIsInconclusive) {
   const std::string edit = appending(kCstateFile, "int one_more;\n");
   for (Words command : {Words{"run", scenario_},

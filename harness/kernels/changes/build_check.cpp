@@ -2,11 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "harness/kernels/changes/includers.h"
 #include "harness/kernels/kbuild/compiler.h"
 #include "harness/kernels/text.h"
 #include "harness/support/error.h"
-#include "harness/support/files.h"
 
 namespace pmusim::kernels {
 namespace fs = std::filesystem;
@@ -59,13 +57,6 @@ std::vector<std::string> joined(std::vector<std::string> words,
   return words;
 }
 
-void compile_and_discard(const std::vector<std::string>& command, const std::string& source,
-                         const fs::path& directory) {
-  const TemporaryDirectory scratch(directory.parent_path().parent_path());
-  run_compiler(joined(command, {"-g0", "-c", "-o", scratch.path() / "object.o"}), source, directory,
-               scratch.path());
-}
-
 }  // namespace
 
 bool mark_what_is_compiled(const std::vector<std::string>& command, const std::string& source,
@@ -83,34 +74,39 @@ bool mark_what_is_compiled(const std::vector<std::string>& command, const std::s
   return has_marked;
 }
 
-BuildCheck::BuildCheck(const Mirror& mirror, const Snapshot& base, const Snapshot& patched,
-                       unsigned jobs, Progress progress)
-    : mirror_(mirror),
+BuildCheck::BuildCheck(fs::path cache, const Mirror& mirror, const Snapshot& base,
+                       const Snapshot& patched, unsigned jobs, Progress progress)
+    : cache_(std::move(cache)),
+      mirror_(mirror),
       base_(base),
       patched_(patched),
       jobs_(jobs),
       progress_(std::move(progress)) {}
 
-void BuildCheck::run(std::vector<CodeChange>& changes, std::string_view image_config) {
-  std::set<std::string> tried;
+BrokenFiles BuildCheck::run(std::vector<CodeChange>& changes, std::string_view image_config) {
   for (const CodeChange& change : changes) {
     // Each attempt may compile more branches, and so leave fewer to find a configuration for.
-    for (bool has_tried_more = true;
-         has_tried_more && !change.uncompiled.empty() && !sources_for(change).empty();) {
-      has_tried_more = false;
-      for (const Attempt& attempt : attempts_for(change, image_config)) {
-        const Configuration& own = attempt.configuration;
-        if (tried
-                .insert(fmt::format("{} {} {}", own.target, own.settings,
-                                    fmt::join(attempt.flags, " ")))
-                .second) {
-          make_attempt(attempt, changes);
-          has_tried_more = true;
-          break;
-        }
-      }
+    while (const std::optional<Attempt> attempt = next_attempt(change, image_config)) {
+      make_attempt(*attempt, changes);
     }
   }
+  return broken_;
+}
+
+std::optional<BuildCheck::Attempt> BuildCheck::next_attempt(const CodeChange& change,
+                                                            std::string_view image_config) {
+  if (open_sources(change).empty()) {
+    return std::nullopt;
+  }
+  for (const Attempt& attempt : attempts_for(change, image_config)) {
+    const Configuration& own = attempt.configuration;
+    const std::string key =
+        fmt::format("{} {} {}", own.target, own.settings, fmt::join(attempt.flags, " "));
+    if (tried_.insert(key).second) {
+      return attempt;
+    }
+  }
+  return std::nullopt;
 }
 
 std::vector<BuildCheck::Attempt> BuildCheck::attempts_for(const CodeChange& change,
@@ -134,35 +130,41 @@ std::vector<BuildCheck::Attempt> BuildCheck::attempts_for(const CodeChange& chan
   return attempts;
 }
 
-const std::vector<std::string>& BuildCheck::sources_for(const CodeChange& change) {
-  const auto [sources, is_first] = sources_.try_emplace(change.path);
-  if (is_first) {
-    sources->second = sources_that_read(change.path, patched_);
+// The files to compile for a change; none once it is all compiled, or has broken one of them.
+std::vector<std::string> BuildCheck::open_sources(const CodeChange& change) {
+  if (change.uncompiled.empty()) {
+    return {};
   }
-  return sources->second;
+  if (!includers_) {
+    includers_.emplace(patched_);
+  }
+  const auto [entry, is_first] = sources_.try_emplace(change.path);
+  if (is_first) {
+    entry->second = includers_->sources_that_read(change.path);
+  }
+  const bool is_broken = std::ranges::any_of(
+      entry->second, [&](const std::string& source) { return broken_.contains(source); });
+  return is_broken ? std::vector<std::string>() : entry->second;
+}
+
+std::vector<std::string> BuildCheck::open_sources(const std::vector<CodeChange>& changes) {
+  std::vector<std::string> sources;
+  for (const CodeChange& change : changes) {
+    std::ranges::copy_if(open_sources(change), std::back_inserter(sources),
+                         [&](const std::string& source) { return !is_among(source, sources); });
+  }
+  return sources;
 }
 
 void BuildCheck::make_attempt(const Attempt& attempt, std::vector<CodeChange>& changes) {
-  std::vector<std::string> sources;
-  for (const CodeChange& change : changes) {
-    for (const std::string& source :
-         change.uncompiled.empty() ? std::vector<std::string>() : sources_for(change)) {
-      if (!is_among(source, sources)) {
-        sources.push_back(source);
-      }
-    }
-  }
+  const std::vector<std::string> sources = open_sources(changes);
   Kbuild kbuild(mirror_.tree(), attempt.configuration, jobs_, progress_);
   if (!prepare(kbuild, attempt, sources)) {
     return;
   }
   for (const std::string& source : sources) {
-    const bool is_wanted = std::ranges::any_of(changes, [&](const CodeChange& change) {
-      return !change.uncompiled.empty() && is_among(source, sources_for(change));
-    });
-    if (is_wanted && kbuild.has_command_for(source) &&
-        (attempt.tries_every_file || kbuild.builds(source))) {
-      try_source(kbuild, attempt, source, sources, changes);
+    if (is_among(source, open_sources(changes))) {
+      try_source(kbuild, attempt, source, changes);
     }
   }
 }
@@ -172,57 +174,66 @@ bool BuildCheck::prepare(Kbuild& kbuild, const Attempt& attempt,
   try {
     kbuild.prepare(patched_, sources);
     return true;
+  } catch (const BuildError&) {
+    // One source may be the cause, and then the others still get their turn.
+  }
+  try {
+    kbuild.prepare(patched_, {});
+    return true;
   } catch (const BuildError& error) {
-    if (base_builds(kbuild, attempt, sources, false)) {
-      throw BuildError(
-          fmt::format("with {}: {}", attempt.configuration.description(), error.what()));
+    if (works_on_base([&] { kbuild.prepare(base_, {}); })) {
+      const std::string description = attempt.configuration.description();
+      broken_[description] = fmt::format("with {}: {}", description, error.what());
     }
     return false;
   }
 }
 
 void BuildCheck::try_source(Kbuild& kbuild, const Attempt& attempt, const std::string& source,
-                            const std::vector<std::string>& sources,
                             std::vector<CodeChange>& changes) {
-  const std::vector<std::string> command = joined(kbuild.command_for(source), attempt.flags);
-  const bool is_built = kbuild.builds(source);
+  std::vector<std::set<int>> uncompiled(changes.size());
+  std::ranges::transform(changes, uncompiled.begin(), &CodeChange::uncompiled);
   try {
-    std::vector<CodeChange> marked = changes;
-    if (mark_what_is_compiled(command, source, kbuild.output_directory(), marked)) {
-      progress_(fmt::format("compiling {} with {}", source, attempt.configuration.description()));
-      compile_and_discard(command, source, kbuild.output_directory());
-      for (std::size_t i = 0; i < changes.size(); ++i) {
-        changes[i].uncompiled = std::move(marked[i].uncompiled);
-      }
+    kbuild.prepare(patched_, {source});
+    if (kbuild.has_command_for(source) && (attempt.tries_every_file || kbuild.builds(source)) &&
+        mark_what_is_compiled(joined(kbuild.command_for(source), attempt.flags), source,
+                              kbuild.output_directory(), changes)) {
+      compile(kbuild, attempt, patched_, source);
     }
   } catch (const BuildError& error) {
-    const bool is_to_blame = base_.has(source) ? base_builds(kbuild, attempt, {source}, true)
-                                               : is_built || has_no_makefile_line(source);
-    if (is_to_blame) {
-      throw BuildError(
-          fmt::format("with {}, {}", attempt.configuration.description(), error.what()));
+    for (std::size_t i = 0; i < changes.size(); ++i) {
+      changes[i].uncompiled = std::move(uncompiled[i]);
     }
-    kbuild.prepare(patched_, sources);
+    const auto build_it = [&] {
+      kbuild.prepare(base_, {source});
+      compile(kbuild, attempt, base_, source);
+    };
+    if (base_.has(source) ? works_on_base(build_it)
+                          : kbuild.builds(source) || has_no_makefile_line(source)) {
+      broken_[source] =
+          fmt::format("with {}, {}", attempt.configuration.description(), error.what());
+    }
   }
 }
 
-bool BuildCheck::base_builds(Kbuild& kbuild, const Attempt& attempt,
-                             const std::vector<std::string>& sources, bool compiles_them) {
-  std::vector<std::string> old_sources = sources;
-  std::erase_if(old_sources, [&](const std::string& source) { return !base_.has(source); });
+void BuildCheck::compile(const Kbuild& kbuild, const Attempt& attempt, const Snapshot& tree,
+                         const std::string& source) const {
+  const Unit unit{.source = source,
+                  .command = joined(kbuild.command_for(source), attempt.flags),
+                  .checked_with = attempt.configuration.description()};
+  Compiler(cache_, kbuild.output_directory(), tree, progress_).compile({unit}, 1);
+}
+
+bool BuildCheck::works_on_base(const std::function<void()>& step) const {
   mirror_.update(base_);
-  bool builds = true;
+  bool works = true;
   try {
-    kbuild.prepare(base_, old_sources);
-    for (const std::string& source : compiles_them ? old_sources : std::vector<std::string>()) {
-      compile_and_discard(joined(kbuild.command_for(source), attempt.flags), source,
-                          kbuild.output_directory());
-    }
+    step();
   } catch (const BuildError&) {
-    builds = false;
+    works = false;
   }
   mirror_.update(patched_);
-  return builds;
+  return works;
 }
 
 // A new file that has a line, yet is not built here, is for another machine and may rightly fail.

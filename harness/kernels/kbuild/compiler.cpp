@@ -6,6 +6,7 @@
 #include <exception>
 #include <thread>
 
+#include "harness/kernels/build_errors.h"
 #include "harness/kernels/kbuild/kbuild.h"
 #include "harness/kernels/text.h"
 #include "harness/support/error.h"
@@ -73,7 +74,29 @@ void run_in_parallel(std::size_t count, unsigned jobs,
   }
 }
 
+// gcc quotes what is wrong last, but for the hints after it.
+std::string name_concerned(std::string_view error) {
+  error = error.substr(0, std::min({error.find(';'), error.find(" from incompatible"),
+                                    error.find(" {aka"), error.find(" [-W")}));
+  const std::vector<std::string_view> parts = split(error, '\'');
+  return parts.size() < 3 ? "" : std::string(parts[parts.size() - 2]);
+}
+
+[[noreturn]] void throw_services_error(std::string_view message) {
+  constexpr std::string_view kMark = "error: ";
+  const std::size_t at = message.find(kMark);
+  std::string_view rest = at == message.npos ? message : message.substr(at + kMark.size());
+  const std::string_view first = take_line(rest);
+  throw ServicesError(
+      fmt::format("pmusim's kernel services do not fit this kernel: {}\n{}", first, message),
+      std::string(first), name_concerned(first));
+}
+
 }  // namespace
+
+bool is_own_file(std::string_view source) {
+  return lies_under(source, "harness");
+}
 
 CommandResult run_compiler(std::vector<std::string> command, const std::string& source,
                            const fs::path& directory, const fs::path& writable) {
@@ -114,6 +137,9 @@ Compiler::Compiler(fs::path cache, fs::path directory, const Snapshot& tree, Pro
 std::string Compiler::unit_key(const Unit& unit) const {
   Hash hash;
   hash.add(fingerprint_).add(unit.role == toolchain::Role::driver ? "driver" : "service");
+  if (!unit.checked_with.empty()) {
+    hash.add("checked");
+  }
   hash.add(unit.source).add(tree_.files().at(unit.source).hash);
   for (const std::string& argument : unit.command) {
     hash.add(argument);
@@ -169,27 +195,51 @@ void Compiler::report(const std::string& line) {
   progress_(line);
 }
 
-Object Compiler::make(const Unit& unit) {
+void Compiler::make_object(const Unit& unit, std::vector<std::string> command,
+                           const fs::path& writable, const fs::path& object) {
   report("compiling " + unit.source);
-  const Scratch scratch(cache_);
-  const fs::path own = scratch.path() / "compiler";
-  fs::create_directory(own);
-  std::vector<std::string> command = unit.command;
-  command.insert(command.end(), {"-MD", "-MF", own / "rule", "-S", "-o", "-"});
-  const CommandResult result = run_compiler(std::move(command), unit.source, directory_, own);
+  command.insert(command.end(), {"-S", "-o", "-"});
+  CommandResult result;
+  try {
+    result = run_compiler(std::move(command), unit.source, directory_, writable);
+  } catch (const BuildError& error) {
+    if (is_own_file(unit.source)) {
+      throw_services_error(error.what());
+    }
+    throw;
+  }
   const std::string said = relative_to_tree(trimmed(result.errors));
   for (const std::string_view warning : lines_of(said)) {
     report(std::string(warning));
   }
+  try {
+    toolchain::assemble(result.output, unit.role, object);
+  } catch (const BuildError& error) {
+    const std::string message = fmt::format("{}: {}", unit.source, error.what());
+    // Any other refusal is the instrumentation's, of code that a real kernel can have.
+    if (message.find("as failed with status") == unit.source.size() + 2) {
+      throw BuildError(message);
+    }
+    throw ServicesError(message);
+  }
+}
 
+Object Compiler::make(const Unit& unit) {
+  const Scratch scratch(cache_);
+  const fs::path own = scratch.path() / "compiler";
   const fs::path fresh = scratch.path() / "entry";
+  fs::create_directory(own);
+  std::vector<std::string> command = unit.command;
+  command.insert(command.end(), {"-MD", "-MF", own / "rule"});
+  if (unit.checked_with.empty()) {
+    make_object(unit, std::move(command), own, fresh / "object.o");
+  } else {
+    report(fmt::format("compiling {} with {}", unit.source, unit.checked_with));
+    command.insert(command.end(), {"-g0", "-c", "-o", own / "object.o"});
+    run_compiler(std::move(command), unit.source, directory_, own);
+  }
   const std::string inputs = inputs_of_rule(read_sandbox_file(own, "rule"));
   write_file_and_folder(fresh / "inputs", inputs);
-  try {
-    toolchain::assemble(result.output, unit.role, fresh / "object.o");
-  } catch (const BuildError& error) {
-    throw BuildError(fmt::format("{}: {}", unit.source, error.what()));
-  }
   const fs::path entry = cache_ / "objects" / (unit_key(unit) + "-" + inputs_key(inputs));
   publish(fresh, entry);
   return object_at(entry, inputs, DirLock::shared(entry));

@@ -18,7 +18,12 @@ struct Unit {
   std::string source;  // relative to the tree
   toolchain::Role role = toolchain::Role::driver;
   std::vector<std::string> command;  // the compiler and its flags
+  // If this names a configuration, the file is compiled only to see that it builds there.
+  std::string checked_with;
 };
+
+// A kernel service, and no file of the kernel.
+bool is_own_file(std::string_view source);
 
 struct Object {
   std::filesystem::path file;
@@ -34,7 +39,8 @@ class Compiler {
   Compiler(std::filesystem::path cache, std::filesystem::path directory, const Snapshot& tree,
            Progress progress);
 
-  // The objects are in the order of the units. Throws BuildError with the compiler's message.
+  // The objects are in the order of the units. Throws BuildError with the compiler's message, or
+  // ServicesError if it is one of pmusim's own files that fails, or its instrumentation.
   std::vector<Object> compile(const std::vector<Unit>& units, unsigned jobs);
 
  private:
@@ -43,6 +49,8 @@ class Compiler {
   const std::string& input_key(std::string_view input);
   std::optional<Object> find(const Unit& unit);
   Object make(const Unit& unit);
+  void make_object(const Unit& unit, std::vector<std::string> command,
+                   const std::filesystem::path& writable, const std::filesystem::path& object);
   void report(const std::string& line);
 
   std::filesystem::path cache_;

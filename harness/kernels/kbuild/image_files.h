@@ -26,8 +26,10 @@ class ImageFiles {
   // that going from one to the other does not run make.
   std::vector<std::string> candidates(const Snapshot& tree) const;
 
-  // Throws BuildError, naming `origin`, if the tree lacks a file that is needed.
-  void require_listed(const Snapshot& tree, const std::string& origin) const;
+  // Looks for the listed files that the tree has moved. The driver's are known from its Makefiles,
+  // and a library's functions can be borrowed. Throws ServicesError, naming `origin`, for any other
+  // file that is gone.
+  void locate(const Snapshot& tree, const std::string& origin);
 
   // Throws BuildError if a Makefile of the driver names an object that has no source.
   std::vector<ListedFile> choose(const Snapshot& tree, const Kbuild& kbuild) const;
@@ -40,5 +42,9 @@ class ImageFiles {
   std::vector<ListedFile> listed_for_others_;
   std::set<std::string> left_out_;
 };
+
+// Lines of a .config for the parts of the driver that its Kconfig files build in by default. An
+// option for a module is another PMU, and stays off.
+std::string default_driver_options(const Snapshot& tree);
 
 }  // namespace pmusim::kernels

@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "harness/kernels/build_errors.h"
 #include "harness/kernels/sources/selection.h"
 #include "harness/kernels/text.h"
 #include "harness/support/error.h"
@@ -91,8 +92,9 @@ Kbuild::Kbuild(fs::path tree, Configuration configuration, unsigned jobs, Progre
       jobs_(jobs),
       progress_(std::move(progress)) {
   const std::string saved = fs::exists(state_file()) ? read_file(state_file()) : "";
-  if (const std::vector<std::string_view> words = words_of(saved); words.size() == 3) {
-    state_ = {std::string(words[0]), std::string(words[1]), std::string(words[2])};
+  if (const std::vector<std::string_view> words = words_of(saved); words.size() >= 3) {
+    state_ = {std::string(words[0]), std::string(words[1]), std::string(words[2]),
+              std::set<std::string>(words.begin() + 3, words.end())};
   }
 }
 
@@ -101,8 +103,8 @@ fs::path Kbuild::state_file() const {
 }
 
 void Kbuild::save_state() const {
-  write_file(state_file(),
-             fmt::format("{} {} {}\n", state_.output_name, state_.configured, state_.prepared));
+  write_file(state_file(), fmt::format("{} {} {} {}\n", state_.output_name, state_.configured,
+                                       state_.prepared, fmt::join(state_.sources, " ")));
 }
 
 // The new directory gets a new name, as the sub-makes of a killed build may still be running.
@@ -143,7 +145,6 @@ void Kbuild::configure(const Snapshot& contents) const {
 }
 
 void Kbuild::learn_commands(const std::vector<std::string>& sources) const {
-  progress_("generating the kernel's headers");
   std::vector<std::string> arguments = {kRecordingRule};
   if (sources.empty()) {
     arguments.emplace_back("prepare");
@@ -163,12 +164,14 @@ void Kbuild::prepare(const Snapshot& contents, const std::vector<std::string>& s
                                      .add(tree_.native())
                                      .add(change_stamp(find_program("gcc").value_or("")))
                                      .hex();
-  const std::string prepared = Hash()
-                                   .add(contents.digest(affects_preparation))
-                                   .add(fmt::format("{}", fmt::join(sources, " ")))
-                                   .hex();
+  const std::string prepared = contents.digest(affects_preparation);
   const bool is_configured = state_.configured == configured && fs::exists(output_directory());
-  if (is_configured && state_.prepared == prepared) {
+  const bool is_prepared = is_configured && state_.prepared == prepared;
+  std::vector<std::string> unknown = sources;
+  std::erase_if(unknown, [&](const std::string& source) {
+    return is_prepared && state_.sources.contains(source);
+  });
+  if (is_prepared && unknown.empty()) {
     return;
   }
   require_programs({"make", "gcc", "as", "ld", "flex", "bison", "bc"}, "building a kernel");
@@ -179,15 +182,21 @@ void Kbuild::prepare(const Snapshot& contents, const std::vector<std::string>& s
     configure(contents);
   }
   state_.configured = configured;
-  state_.prepared = kUnfinished;
+  if (!is_prepared) {
+    progress_("generating the kernel's headers");
+    state_.prepared = kUnfinished;
+    state_.sources.clear();
+  }
   try {
-    learn_commands(sources);
+    learn_commands(unknown);
   } catch (const BuildError& error) {
-    if (contains(error.what(), " error: ")) {  // the compiler's verdict: make ended in good order
+    // After these, make has ended in good order.
+    if (contains(error.what(), " error: ") || contains(error.what(), "No rule to make target")) {
       save_state();
     }
     throw;
   }
+  state_.sources.insert(unknown.begin(), unknown.end());
   state_.prepared = prepared;
   save_state();
 }
@@ -215,7 +224,7 @@ bool Kbuild::builds(const std::string& source) const {
 
 std::vector<std::string> Kbuild::command_for(const std::string& source) const {
   if (!has_command_for(source)) {
-    throw BuildError("this kernel's Makefiles do not tell how to compile " + source);
+    throw ServicesError("this kernel's Makefiles do not tell how to compile " + source);
   }
   const std::string text = read_sandbox_file(output_directory(), object_of(source) + ".command");
   std::vector<std::string> command;
@@ -252,7 +261,7 @@ void verify_config(std::string_view fragment, std::string_view config, const Sna
     }
   }
   if (!missing.empty()) {
-    throw BuildError(
+    throw ServicesError(
         fmt::format("this kernel's Kconfig does not allow {}", fmt::join(missing, ", ")));
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,8 +27,9 @@ class Kbuild {
  public:
   Kbuild(std::filesystem::path tree, Configuration configuration, unsigned jobs, Progress progress);
 
-  // Runs make only if something that it depends on differs from the last time. `contents` is what
-  // the tree holds, and `sources` the C files that will be asked about.
+  // Runs make only if something that it depends on differs from the last time, or for a source that
+  // is new to it. `contents` is what the tree holds, and `sources` the C files that will be asked
+  // about. What it has learned of other sources holds as long as `contents` does.
   void prepare(const Snapshot& contents, const std::vector<std::string>& sources);
 
   bool has_command_for(const std::string& source) const;
@@ -45,6 +47,7 @@ class Kbuild {
     std::string output_name;
     std::string configured;  // the key of what each stage last finished with
     std::string prepared;
+    std::set<std::string> sources;  // that make has been asked about since
   };
 
   std::filesystem::path state_file() const;
@@ -64,7 +67,8 @@ class Kbuild {
 // Leaves out of a tree what `make prepare` would build and no image needs.
 void trim_preparation(Snapshot& tree);
 
-// Throws BuildError if `config` lacks a setting of `fragment` that a Kconfig of the tree defines.
+// Throws ServicesError if `config` lacks a setting of `fragment` that a Kconfig of the tree
+// defines.
 void verify_config(std::string_view fragment, std::string_view config, const Snapshot& tree);
 
 // A message from the output directory, with its paths made relative to the tree.

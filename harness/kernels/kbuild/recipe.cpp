@@ -62,7 +62,7 @@ std::set<std::string> Recipe::left_out_files() const {
 
 std::string Recipe::digest(bool with_resctrl) const {
   Hash hash;
-  hash.add(config).add(objects).add(sections);
+  hash.add(config).add(objects).add(sections).add(missing);
   for (const auto& [name, text] : services) {
     hash.add(name).add(text);
   }
@@ -82,6 +82,8 @@ Recipe embedded_recipe() {
       recipe.config = file.text;
     } else if (file.name == "objects.list") {
       recipe.objects = file.text;
+    } else if (file.name == "missing.list") {
+      recipe.missing = file.text;
     } else if (file.name == "image.lds") {
       recipe.sections = file.text;
     } else {

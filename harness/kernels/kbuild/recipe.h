@@ -23,6 +23,7 @@ struct Recipe {
   std::string_view config;                                // kernel.config
   std::string_view objects;                               // objects.list
   std::string_view sections;                              // image.lds
+  std::string_view missing;                               // missing.list
   std::map<std::string_view, std::string_view> services;  // C files and headers, by name
 
   // What the resctrl image adds to those two.

@@ -83,8 +83,11 @@ bool is_c_or_header(std::string_view path) {
 }
 
 bool is_script(std::string_view path) {
+  const std::string_view name = base_name(path);
+  const bool is_table_maker =
+      lies_under(path, "lib") && (name.starts_with("gen_") || name.starts_with("mktables"));
   return !(is_c_or_header(path) || path.ends_with(".S")) || lies_under(path, "scripts") ||
-         lies_under(path, "usr") || contains(path, "tools/");
+         lies_under(path, "usr") || contains(path, "tools/") || is_table_maker;
 }
 
 std::string extra_folder_for(std::string_view path) {

@@ -16,7 +16,7 @@ namespace pmusim::kernels {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::string_view kLandmarks[] = {"Makefile", "arch/x86/events/core.c"};
+constexpr std::string_view kLandmarks[] = {"Makefile", "arch/x86/events/Makefile"};
 
 // tar would blame a missing decompressor on the archive.
 std::vector<std::string> programs_to_unpack(const fs::path& tarball) {

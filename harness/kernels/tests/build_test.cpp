@@ -109,12 +109,13 @@ TEST_F(Builds, AreStrictWithServicesOnlyOnRequest) {
   built();
   EXPECT_THAT(lines_, Contains(HasSubstr("warning: unused variable")));
   set_variable("PMUSIM_STRICT_SERVICES", "1");
-  EXPECT_THAT(failure_of(), HasSubstr("unused variable"));
+  EXPECT_THAT(message_of<ServicesError>([&] { built(); }), HasSubstr("unused variable"));
 }
 
 TEST_F(Builds, NameWhatIsMissing) {
   recipe_.config = "CONFIG_SMP=y\nCONFIG_REFUSED=y\n";
-  EXPECT_THAT(failure_of(), HasSubstr("does not allow CONFIG_REFUSED=y"));
+  EXPECT_THAT(message_of<ServicesError>([&] { built(); }),
+              HasSubstr("does not allow CONFIG_REFUSED=y"));
 
   const fs::path programs = top_.path() / "bin";
   fs::create_directory(programs);
@@ -124,8 +125,9 @@ TEST_F(Builds, NameWhatIsMissing) {
   set_variable("PATH", programs);
   EXPECT_THAT(failure_of(), HasSubstr("needs flex, bc,"));
 
-  fs::remove(tree_ / "lib/helper.c");
-  EXPECT_THAT(failure_of(), HasSubstr("has no lib/helper.c"));
+  recipe_.objects = "driver arch/x86/kernel/nmi.c\n";
+  EXPECT_THAT(message_of<ServicesError>([&] { built(); }),
+              HasSubstr("has no arch/x86/kernel/nmi.c"));
 }
 
 TEST_F(Builds, SurviveAKillAtEveryStage) {

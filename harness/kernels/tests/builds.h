@@ -5,6 +5,7 @@
 
 #include <csignal>
 
+#include "harness/kernels/build_errors.h"
 #include "harness/kernels/kbuild/recipe.h"
 #include "harness/kernels/tests/fake_kernel.h"
 

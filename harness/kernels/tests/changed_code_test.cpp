@@ -65,6 +65,22 @@ TEST_F(ChangedCode, IsNotBlamedForAFileThatNeverBuilt) {
               ElementsAre("lib/unused.c"));
 }
 
+TEST_F(ChangedCode, IsNotCompiledAgainForALaterPatch) {
+  const std::string first = appending("lib/unused.c", "int more;\n");
+  built({first});
+  EXPECT_THAT(built({first, diff_}).reach.uncompiled, IsEmpty());
+  EXPECT_THAT(compiled(), ElementsAre(kCore));
+  EXPECT_THAT(lines_, Not(Contains(StartsWith("generating"))));
+}
+
+TEST_F(ChangedCode, IsCompiledThoughMakeCannotPrepareAnotherFile) {
+  write_file(tree_ / makefile_, read_file(tree_ / makefile_) + "lib/unused.o: no-such-table\n");
+  const std::string hopeless = appending("lib/unused.c", "int more;\n");
+  EXPECT_THAT(built({hopeless}).reach.uncompiled, ElementsAre("lib/unused.c"));
+  EXPECT_THAT(failure_of({hopeless + appending("drivers/net/card.c", "not C\n")}),
+              HasSubstr("card.c does not compile"));
+}
+
 TEST_F(ChangedCode, InANewFileOfTheDriverIsLinkedIfItsMakefileSaysSo) {
   const std::string file =
       creating("arch/x86/events/new.c", "const char fresh[] = \"a new file\";");

@@ -84,13 +84,8 @@ TEST(Process, KeepsArgumentsAsText) {
             "$HOME|a b||-x;*|");
 }
 
-TEST(Process, ReportsStreamsLinesAndStatus) {
-  std::vector<std::string> lines;
-  Command command{{"sh", "-c", "echo a; echo b >&2; printf c; exit 3"}};
-  command.on_line = [&](std::string_view line) { lines.emplace_back(line); };
-  const CommandResult result = run_command(command);
-  std::sort(lines.begin(), lines.end());
-  EXPECT_EQ(lines, (std::vector<std::string>{"a", "b", "c"}));
+TEST(Process, ReportsStreamsAndStatus) {
+  const CommandResult result = run_command({{"sh", "-c", "echo a; echo b >&2; printf c; exit 3"}});
   EXPECT_EQ(result.output, "a\nc");
   EXPECT_EQ(result.errors, "b\n");
   EXPECT_EQ(result.status, 3);
@@ -114,17 +109,6 @@ TEST(Process, CarriesLargeInputFromSeveralThreads) {
   auto other = std::async(std::launch::async, echoes, 'a');
   EXPECT_TRUE(echoes('b'));
   EXPECT_TRUE(other.get());
-}
-
-TEST(Process, EndsTheChildWhenTheListenerThrows) {
-  Command command{{"sh", "-c", "echo $$; exec sleep 600"}};
-  std::string pid;
-  command.on_line = [&](std::string_view line) {
-    pid = line;
-    throw InputError("enough");
-  };
-  EXPECT_THROW(run_command(command), InputError);
-  EXPECT_FALSE(fs::exists("/proc/" + pid));
 }
 
 TEST(Process, RefusesWhatCannotRun) {

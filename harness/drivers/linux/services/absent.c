@@ -3,37 +3,35 @@
  * Each answers as the real one does without its hardware. Anything else that is missing needs no
  * entry here: using it stops the run as "not modelled".
  */
-#include <linux/hw_breakpoint.h>
-#include <linux/perf_event.h>
 #include <linux/random.h>
 #include <linux/reboot.h>
 
 #include "services.h"
 
-/* Declared in the driver's private header. */
-void intel_bts_enable_local(void);
-void intel_bts_disable_local(void);
-int intel_bts_interrupt(void);
-int is_intel_pt_event(struct perf_event* event);
+/*
+ * For a function of a driver file that the image leaves out. Its arguments may change, and if it
+ * moves into a file of the image, that definition wins.
+ */
+#define LEFT_OUT(type, name) __weak ANY_PROTOTYPE(type, name, void)
 
 /* The intel_bts, intel_pt, IBS and breakpoint PMUs never register, so they have no events. */
-void intel_bts_enable_local(void) {}
+LEFT_OUT(void, intel_bts_enable_local) {}
 
-void intel_bts_disable_local(void) {}
+LEFT_OUT(void, intel_bts_disable_local) {}
 
-int intel_bts_interrupt(void) {
+LEFT_OUT(int, intel_bts_interrupt) {
   return 0;
 }
 
-int is_intel_pt_event(struct perf_event* event) {
+LEFT_OUT(int, is_intel_pt_event) {
   return 0;
 }
 
-u32 get_ibs_caps(void) {
+LEFT_OUT(u32, get_ibs_caps) {
   return 0;
 }
 
-int init_hw_breakpoint(void) {
+LEFT_OUT(int, init_hw_breakpoint) {
   return 0;
 }
 

@@ -19,6 +19,8 @@ OLD_NAME(__alloc_percpu_gfp, pcpu_alloc_noprof);
 OLD_NAME(__fdget, fdget);
 OLD_NAME(__kmalloc, __kmalloc_noprof);
 OLD_NAME(__kmalloc_node, __kmalloc_node_noprof);
+OLD_NAME(__kmalloc_node_track_caller, __kmalloc_node_noprof);
+OLD_NAME(__kmalloc_node_track_caller_noprof, __kmalloc_node_noprof);
 OLD_NAME(__mutex_init, mutex_init_generic);
 OLD_NAME(init_srcu_struct, init_srcu_struct_generic);
 OLD_NAME(kmalloc_large, __kmalloc_large_noprof);
