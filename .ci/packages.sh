@@ -62,6 +62,8 @@ tests libgtest-dev
 tests libgmock-dev
 tests librapidcheck-dev
 tests git git
+tests jq jq
+tests perl perl
 tests gdb gdb
 tests man-db man
 tests zstd zstd

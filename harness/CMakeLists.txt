@@ -2,6 +2,7 @@
 add_subdirectory(support)
 add_subdirectory(scenario)
 add_subdirectory(scenario/profile)
+add_subdirectory(findings)
 add_subdirectory(records)
 add_subdirectory(drivers/toolchain)
 add_subdirectory(drivers/image)

@@ -8,10 +8,10 @@ namespace pmusim::cli {
 
 const std::vector<CommandInfo>& all_commands() {
   static const std::vector<CommandInfo> commands = {
-      describe_run(),          describe_test(),  describe_explore(), describe_hunt(),
-      describe_diagnose(),     describe_merge(), describe_diff(),    describe_new(),
-      describe_driver_build(), describe_list(),  describe_schema(),  describe_manual(),
-      describe_completion()};
+      describe_run(),      describe_test(),         describe_explore(), describe_hunt(),
+      describe_diagnose(), describe_fix(),          describe_merge(),   describe_diff(),
+      describe_new(),      describe_driver_build(), describe_list(),    describe_schema(),
+      describe_manual(),   describe_completion()};
   return commands;
 }
 
@@ -24,6 +24,7 @@ std::vector<OptionInfo> driver_options_and(const std::vector<OptionInfo>& own) {
        "apply a diff, mails, a folder, a quilt series, BASE..HEAD, a .cocci rule, or - for "
        "standard input; repeatable",
        true},
+      {"with-fixes", "", "apply pmusim's own fixes for its findings first"},
       {"no-patch", "", "leave out the scenario's own patches"},
       {"trust-patch", "", "build a patch that changes scripts, where no sandbox can be had"},
       {"cflag", "FLAG", "compile a driver in C with this flag; repeatable", true},

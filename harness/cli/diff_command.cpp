@@ -30,6 +30,8 @@ DiffSides sides_of(const Options& options) {
                                  options.has("no-patch") || !options.image.cflags.empty();
   if (options.has("old-kernel") || (kernels.size() == 1 && !differs_otherwise)) {
     sides.old_side.kernel = options.text("old-kernel");
+  } else if (kernels.empty() && !differs_otherwise && options.image.with_fixes) {
+    sides.old_side.with_fixes = false;
   } else if (kernels.empty() && !differs_otherwise) {
     throw InputError("there is nothing to compare; give --patch, --kernel, --no-patch or --cflag");
   }

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 #include <vector>
 
@@ -26,18 +25,27 @@ std::string failure_entry(const std::string& heading, const ReportedFailure& fai
                       : fmt::format("{}\n{}\n", text, failure.scenario);
 }
 
-std::string known_findings_text(const std::vector<Finding>& findings) {
-  std::set<std::string> names;
-  for (const Finding& finding : findings) {
-    if (const std::optional<std::string> known = finding.known_as()) {
-      names.insert(printable(*known));
-    }
+std::string attributed_text(const Attributed& attributed) {
+  std::vector<std::pair<std::string, std::uint64_t>> rows(attributed.causes.begin(),
+                                                          attributed.causes.end());
+  std::ranges::stable_sort(rows, std::greater(), &decltype(rows)::value_type::second);
+  rows.insert(
+      rows.end(),
+      {{"cured by the fixes together, but by none that was tried alone", attributed.all_fixes},
+       {"explained by nothing known", attributed.unexplained},
+       {"not tried, as look-alikes or for want of time", attributed.not_tried}});
+  std::string text;
+  std::uint64_t all = 0;
+  std::uint64_t known = 0;
+  for (const auto& [name, times] : rows) {
+    all += times;
+    known += attributed.causes.contains(name) ? times : 0;
+    text += times == 0 ? "" : wrapped(fmt::format("  {:>7} ", grouped(times)), printable(name), 10);
   }
-  return names.empty() ? ""
-                       : wrapped("  ",
-                                 fmt::format("Met {}: {}", counted(names.size(), "known finding"),
-                                             fmt::join(names, ", ")),
-                                 4);
+  return all == 0 ? ""
+                  : fmt::format("  {} of {} failures ({}%) belong to {}:\n{}", grouped(known),
+                                grouped(all), 100 * known / all,
+                                counted(attributed.causes.size(), "known cause"), text);
 }
 
 // The total, and the commonest reasons.
@@ -86,10 +94,11 @@ std::string hunt_text(const HuntResult& result) {
                   fmt::format("{} scenarios and {} schedules in {:.1f} s: a sample, not a proof",
                               grouped(result.scenarios), grouped(result.schedules), result.seconds),
                   4);
-  return text + known_findings_text(result.findings) +
+  return text + (result.attributed ? attributed_text(*result.attributed) : "") +
          count_text(result.unpatched_too, "failed on the unpatched kernel too") +
          count_text(result.coincidences, "failed by a coincidence of timing") +
-         count_text(result.look_alikes, "failed like earlier ones, and were not shrunk") +
+         count_text(result.attributed ? 0 : result.look_alikes,
+                    "failed like earlier ones, and were not shrunk") +
          reasons_text(result.refused, "were refused") +
          reasons_text(result.inconclusive, "were inconclusive") +
          coverage::coverage_text(result.coverage);

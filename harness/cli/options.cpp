@@ -153,7 +153,8 @@ ImageRequest image_request(const Options& options) {
           .jobs = options.jobs,
           .has_c_driver =
               options.has("cflag") && std::ranges::any_of(options.scenarios(), has_c_driver),
-          .proposes_anchors = options.command == "explore" || options.command == "list"};
+          .proposes_anchors = options.command == "explore" || options.command == "list",
+          .with_fixes = options.has("with-fixes")};
 }
 
 }  // namespace

@@ -193,7 +193,7 @@ Status run_scenarios(const Options& options) {
   if (request.updates_goldens && request.overrides_kernel()) {
     throw InputError(
         "--update writes the goldens of each scenario's own kernel; leave out --kernel, --patch, "
-        "--no-patch, --each and --bisect");
+        "--with-fixes, --no-patch, --each and --bisect");
   }
   check_outputs(options, request);
   if (options.has("gdb") || options.has("stop") || options.has("gdb-command")) {

@@ -10,6 +10,7 @@
 #include "harness/kernels/cache.h"
 #include "harness/kernels/changes/build_check.h"
 #include "harness/kernels/changes/patch_survey.h"
+#include "harness/kernels/fixed_build.h"
 #include "harness/kernels/kbuild/borrower.h"
 #include "harness/kernels/kbuild/compiler.h"
 #include "harness/kernels/kbuild/image_files.h"
@@ -19,6 +20,7 @@
 #include "harness/kernels/kbuild/recipe.h"
 #include "harness/kernels/kbuild/replacements.h"
 #include "harness/kernels/patches/apply.h"
+#include "harness/kernels/patches/fixes.h"
 #include "harness/kernels/patches/trust.h"
 #include "harness/kernels/sources/selection.h"
 #include "harness/kernels/sources/source.h"
@@ -117,6 +119,9 @@ class ImageBuild {
             request.progress(line);
           }
         }) {
+    for (const auto& [name, rule] : request.fixes) {
+      fixes_.push_back({name, std::string(rule), true});
+    }
     for (const fs::path& path : request.patches) {
       patches_.push_back(load_patch(path, progress_));
     }
@@ -162,10 +167,20 @@ class ImageBuild {
             .unpatched = patches_.empty() ? fs::path() : source_.root,
             .diffed = diffed_paths(),
             .reach = PatchReach::from_text(read_file(entry / "reach")),
-            .broken_files = broken};
+            .broken_files = broken,
+            .stock = patches_.empty() && fixes_.empty() ? fs::path() : source_.root,
+            .left_out_fixes = left_out_fixes(entry)};
   }
 
+  std::string hash() const { return image_hash(); }
+
  private:
+  std::vector<std::string> left_out_fixes(const fs::path& entry) const {
+    const std::string text = fixes_.empty() ? "" : read_file(entry / "left-out");
+    const std::vector<std::string_view> names = lines_of(text);
+    return {names.begin(), names.end()};
+  }
+
   std::vector<std::string> diffed_paths() const {
     std::set<std::string> paths;
     for (const Patch& patch : patches_) {
@@ -185,6 +200,9 @@ class ImageBuild {
         .add(extra_files_.digest())
         .add(recipe_.digest(with_resctrl_));
     hash.add(toolchain::fingerprint()).add(fmt::format("{}", fmt::join(image_flags(), " ")));
+    for (const Patch& fix : fixes_) {
+      hash.add("fix").add(fix.name).add(fix.text);
+    }
     for (const Patch& patch : patches_) {
       hash.add(patch.is_semantic ? "rule" : "diff").add(patch.text);
     }
@@ -205,6 +223,25 @@ class ImageBuild {
     return files;
   }
 
+  // Returns the names of those that are left out, one to a line.
+  std::string add_fixes(Snapshot& tree, const ImageFiles& files) const {
+    if (!fixes_.empty()) {
+      progress_(fixes_.size() == 1 ? "applying the fix " + fixes_.front().name
+                                   : fmt::format("applying {} fixes", fixes_.size()));
+    }
+    const Coccinelle coccinelle(files.driver_files(tree), cache_, jobs_);
+    return fmt::format("{}", fmt::join(apply_fixes(fixes_, coccinelle, tree), "\n"));
+  }
+
+  void apply_rule(const Patch& rule, Snapshot& tree, const ImageFiles& files) const {
+    const Coccinelle coccinelle(files.driver_files(tree), cache_, jobs_);
+    if (fixes_.empty()) {
+      coccinelle.apply(rule, tree, progress_);
+    } else {
+      apply_rule_over_fixes(rule, coccinelle, source_.snapshot(), tree, progress_);
+    }
+  }
+
   // Returns the changes to files that no build reads.
   std::vector<FileChange> apply_patches(Snapshot& tree, ImageFiles& files,
                                         const fs::path& scratch) const {
@@ -214,7 +251,7 @@ class ImageBuild {
     for (const Patch& patch : patches_) {
       progress_("applying " + patch.name);
       if (patch.is_semantic) {
-        apply_rule(patch, files.driver_files(tree), tree, scratch, jobs_, progress_);
+        apply_rule(patch, tree, files);
         continue;
       }
       apply_diff(patch, tree, scratch, [&](const FileChange& change) {
@@ -326,8 +363,9 @@ class ImageBuild {
       throw BuildError(fmt::format("`driver: resctrl` needs {}, which {} does not have",
                                    kResctrlMonitor, source_.origin));
     }
-    Snapshot tree = base;
     ImageFiles files(recipe_, with_resctrl_);
+    const std::string left_out = add_fixes(base, files);
+    Snapshot tree = base;
     const std::vector<FileChange> unbuilt = apply_patches(tree, files, scratch.path());
     files.locate(tree, source_.origin);
     PatchSurvey survey(base, tree);
@@ -374,6 +412,7 @@ class ImageBuild {
     write_file(fresh / "reach", survey.reach().text());
     survey.kept().write(fresh);
     write_broken_files(broken, fresh);
+    write_file(fresh / "left-out", left_out);
     const fs::path runtime = cache_ / "runtimes" / toolchain::fingerprint();
     fs::create_directories(runtime);
     const std::optional<DirLock> runtime_hold = DirLock::shared(runtime);
@@ -410,6 +449,7 @@ class ImageBuild {
   unsigned jobs_;
   Progress progress_;
   bool is_strict_ = are_services_strict();
+  std::vector<Patch> fixes_;
   std::vector<Patch> patches_;
   Source source_;
   Snapshot extra_files_;
@@ -418,8 +458,11 @@ class ImageBuild {
 }  // namespace
 
 BuiltImage build(const Request& request, const Recipe& recipe, const fs::path& cache) {
+  const PlainBuilder plain{
+      [&](const Request& each) { return ImageBuild(each, recipe, cache).run(); },
+      [&](const Request& each) { return ImageBuild(each, recipe, cache).hash(); }};
   try {
-    return ImageBuild(request, recipe, cache).run();
+    return request.fixes.empty() ? plain.build(request) : build_with_fixes(request, plain, cache);
   } catch (const fs::filesystem_error& error) {
     throw_cache_error(error, cache);
   }

@@ -25,6 +25,8 @@ struct Request {
   bool with_resctrl = false;          // the image for `driver: resctrl`
   bool trusts_patches = false;        // to run scripts, even with no sandbox
   bool returns_broken_files = false;  // instead of throwing BuildError for the first
+  // pmusim's own rules, by name. They come first, and count as part of the kernel.
+  std::map<std::string, std::string_view> fixes;
 };
 
 // A finished cache entry. It never changes.
@@ -39,6 +41,8 @@ struct BuiltImage {
   std::vector<std::string> diffed;    // the files that diffs name, compiled or not
   PatchReach reach;
   BrokenFiles broken_files;
+  std::filesystem::path stock;  // the tree before fixes and patches; empty if it has none
+  std::vector<std::string> left_out_fixes;  // they do not apply whole here, or do not compile
 };
 
 // Finds the image in the cache, or builds it. Throws InputError for a bad request, PatchError for

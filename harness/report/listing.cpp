@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <boost/json/object.hpp>
+#include <boost/json/value_from.hpp>
 #include <utility>
 
 #include "harness/drivers/c/built_in.h"
+#include "harness/findings/findings.h"
 #include "harness/machine/driver_options.h"
 #include "harness/machine/events/vendor_events.h"
 #include "harness/report/json_line.h"
@@ -44,6 +46,37 @@ Items list_checks(const ListRequest& /*request*/) {
   Items items;
   for (const CheckInfo& check : kChecks) {
     items.push_back({std::string(check.name), std::string(check.description)});
+  }
+  return items;
+}
+
+Items list_findings(const ListRequest& /*request*/) {
+  Items items;
+  for (const findings::RootCause& cause : findings::root_causes()) {
+    boost::json::object kernels;
+    for (const auto& [series, has_it] : cause.kernels) {
+      kernels[series] = has_it ? boost::json::value(*has_it) : nullptr;
+    }
+    const bool has_fix = findings::fix_rules().contains(cause.name);
+    items.push_back(
+        {cause.name,
+         fmt::format("{} ({}{})", cause.title, cause.is_a_bug() ? cause.harm : cause.status,
+                     cause.is_a_bug() && !has_fix ? "; no fix" : ""),
+         {{"rank", items.size() + 1},
+          {"title", cause.title},
+          {"summary", cause.summary},
+          {"harm", cause.harm},
+          {"reach", cause.reach},
+          {"privileged", cause.is_privileged},
+          {"status", cause.status},
+          {"source", cause.source},
+          {"processors", cause.processors},
+          {"assumes", boost::json::value_from(cause.assumes)},
+          {"kernels", kernels},
+          {"reported", boost::json::value_from(cause.reported)},
+          {"seen_on_a_real_kernel", cause.is_seen_on_a_real_kernel},
+          {"routes", boost::json::value_from(cause.routes)},
+          {"fix", has_fix}}});
   }
   return items;
 }
@@ -180,9 +213,9 @@ std::string items_text(const Items& items, bool as_json) {
 }
 
 constexpr std::pair<const char*, Items (*)(const ListRequest&)> kListers[] = {
-    {"cpus", list_cpus},        {"checks", list_checks}, {"choices", list_choices},
-    {"events", list_events},    {"msrs", list_msrs},     {"options", list_options},
-    {"features", list_features}};
+    {"cpus", list_cpus},         {"checks", list_checks},    {"choices", list_choices},
+    {"events", list_events},     {"msrs", list_msrs},        {"options", list_options},
+    {"features", list_features}, {"findings", list_findings}};
 
 }  // namespace
 

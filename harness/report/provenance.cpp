@@ -18,6 +18,9 @@ std::vector<std::string> replay_command(const std::string& program, const ImageR
   if (request.kernel) {
     command.insert(command.end(), {"--kernel", *request.kernel});
   }
+  if (request.with_fixes) {
+    command.emplace_back("--with-fixes");
+  }
   for (const std::string& patch : request.patches) {
     command.insert(command.end(), {"--patch", patch});
   }

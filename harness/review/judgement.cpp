@@ -125,7 +125,7 @@ class TestJudge {
   bool may_be_fixed() const {
     const ImageRequest& asked = request_.image;
     return scenario_.seen_on && scenario_.uses_kernel() && !request_.is_bisecting &&
-           (!asked.patches.empty() || asked.drops_own_patches ||
+           (!asked.patches.empty() || asked.drops_own_patches || asked.with_fixes ||
             !is_fetched_kernel(scenario_, asked) ||
             has_release_moved(scenario_, asked, run_.image));
   }

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "harness/findings/findings.h"
 #include "harness/kernels/builder.h"
 #include "harness/kernels/cache.h"
 #include "harness/kernels/patches/commits.h"
@@ -111,6 +112,7 @@ void print_progress(std::string_view line) {
 
 ImageRequest base_of(ImageRequest request) {
   if (request.patches.empty()) {
+    request.with_fixes = request.with_fixes && (request.kernel || request.drops_own_patches);
     request.kernel.reset();
     request.drops_own_patches = false;
   }
@@ -161,6 +163,17 @@ void resolve_ranges(ImageRequest& request) {
   }
 }
 
+std::vector<std::string> fixes_for(const Scenario& scenario, const ImageRequest& request) {
+  if (!request.with_fixes && !scenario.with_fixes) {
+    return request.chosen_fixes;
+  }
+  std::vector<std::string> names;
+  for (const auto& [name, rule] : findings::fix_rules()) {
+    names.push_back(name);
+  }
+  return names;
+}
+
 std::vector<std::string> patches_for(const Scenario& scenario, const ImageRequest& request) {
   const auto text_of_patch = [](const std::string& name) {
     return kernels::load_patch(name, print_progress).text;
@@ -178,6 +191,11 @@ std::vector<std::string> patches_for(const Scenario& scenario, const ImageReques
     if (texts.empty() || std::ranges::count(texts, text_of_patch(patch)) == 0) {
       patches.push_back(patch);
     }
+  }
+  for (const std::string& fix : fixes_for(scenario, request)) {
+    std::erase_if(patches, [&](const std::string& patch) {
+      return kernels::is_rule(patch) && text_of_patch(patch) == findings::fix_rules().at(fix);
+    });
   }
   return patches;
 }

@@ -24,19 +24,28 @@ struct ImageRequest {
   bool has_c_driver = false;
   // Whether line anchors will be made up, so that their sources are needed in any case.
   bool proposes_anchors = false;
+  bool with_fixes = false;                // all of pmusim's own, before any patch
+  std::vector<std::string> chosen_fixes;  // else only these, by name
 
   // Whether Linux may be another than the one that a scenario names.
-  bool changes_kernel() const { return kernel || !patches.empty() || drops_own_patches; }
+  bool changes_kernel() const {
+    return kernel || !patches.empty() || drops_own_patches || with_fixes;
+  }
 };
 
 // The base tells an old failure from a new one. It lacks the request's patches or, if there are
-// none, all else by which the request changes the driver.
+// none, all else by which the request changes the driver. It lacks pmusim's fixes only if they
+// are the one change.
 ImageRequest base_of(ImageRequest request);
 
 // Whether pmusim fetches the kernel, whose release can then move on with no change by the user.
 bool is_fetched_kernel(const Scenario& scenario, const ImageRequest& request);
 
+// The names of pmusim's own fixes that the kernel gets.
+std::vector<std::string> fixes_for(const Scenario& scenario, const ImageRequest& request);
+
 // The scenario's own, unless they are dropped; then each of the request's that is no copy of one.
+// None is a copy of a fix that the kernel gets anyway.
 std::vector<std::string> patches_for(const Scenario& scenario, const ImageRequest& request);
 
 // Turns each patch BASE..HEAD into DIR@BASE..HEAD, with commit ids. The files of a work tree

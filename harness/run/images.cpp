@@ -7,6 +7,7 @@
 
 #include "harness/drivers/c/builder.h"
 #include "harness/drivers/c/built_in.h"
+#include "harness/findings/findings.h"
 #include "harness/kernels/build_errors.h"
 #include "harness/machine/events/select_formats.h"
 
@@ -31,11 +32,14 @@ DriverImage build_image(const kernels::Request& request) {
   const kernels::BuiltImage built = kernels::build(request);
   return {.files = {built.elf, built.sources, built.event_lists, built.hash, built.unpatched,
                     built.diffed},
-          .kernel = fmt::format("Linux {} ({})", built.release, built.origin),
+          .kernel = fmt::format("Linux {} ({}){}", built.release, built.origin,
+                                request.fixes.empty() ? "" : " with pmusim's fixes"),
           .release = built.release,
           .patches = {request.patches.begin(), request.patches.end()},
           .reach = built.reach,
-          .broken_files = built.broken_files};
+          .broken_files = built.broken_files,
+          .stock = built.stock,
+          .left_out_fixes = built.left_out_fixes};
 }
 
 std::string first_few(std::vector<std::string> names) {
@@ -98,6 +102,9 @@ const DriverImage& Images::get_c_driver(const Scenario& scenario) {
   if (!request_.patches.empty()) {
     image.caveats.emplace_back("--patch is for Linux, and has no effect on this driver");
   }
+  if (request_.with_fixes) {
+    image.caveats.emplace_back("--with-fixes is for Linux, and has no effect on this driver");
+  }
   return image;
 }
 
@@ -109,6 +116,12 @@ const DriverImage& Images::get_kernel(const Scenario& scenario) {
   }
   const PatchLists& patches = patch_lists(scenario);
   DriverImage& image = given_.emplace_back(judged_kernel(scenario, patches));
+  const Words fixes = fixes_for(scenario, request_);
+  if (!image.left_out_fixes.empty()) {
+    image.caveats.push_back(fmt::format(
+        "left out, as they do not apply whole to this kernel or do not compile: the fixes {}",
+        fmt::join(image.left_out_fixes, ", ")));
+  }
   if (!request_.cflags.empty()) {
     image.caveats.emplace_back("--cflag is for a driver in C, and has no effect on Linux");
   }
@@ -118,18 +131,21 @@ const DriverImage& Images::get_kernel(const Scenario& scenario) {
   }
   image.why_untested = why_untested(scenario, image, patches.earlier);
 
-  if (const Words own = texts_of(scenario.patches); own.empty()) {
-    image.files.anchor_sources = image.files.unpatched;
-  } else if (own != image.patches &&
+  const Words own_fixes = fixes_for(scenario, {});
+  if (const Words own = texts_of(scenario.patches); own.empty() && own_fixes.empty()) {
+    image.files.anchor_sources = image.stock;
+  } else if ((own != image.patches || own_fixes != fixes) &&
              (request_.proposes_anchors || has_line_anchor(scenario.steps))) {
-    const DriverImage* written_for = kernel_if_it_builds(scenario, own);
+    const DriverImage* written_for =
+        kernel_if_it_builds(scenario, patches_for(scenario, {}), own_fixes);
     image.files.anchor_sources = written_for == nullptr ? "" : written_for->files.sources;
   }
   return image;
 }
 
 const Images::PatchLists& Images::patch_lists(const Scenario& scenario) {
-  const Words own = texts_of(scenario.patches);
+  Words own = texts_of(scenario.patches);
+  own.emplace_back(scenario.with_fixes ? "with fixes" : "");
   if (!patch_lists_.contains(own)) {
     // What is judged is the command line's patches or, if there are none, the scenario's.
     ImageRequest before = request_;
@@ -142,9 +158,10 @@ const Images::PatchLists& Images::patch_lists(const Scenario& scenario) {
 }
 
 const DriverImage& Images::judged_kernel(const Scenario& scenario, const PatchLists& patches) {
+  const Words fixes = fixes_for(scenario, request_);
   const DriverImage* image = nullptr;
   try {
-    image = &built_kernel(scenario, patches.all);
+    image = &built_kernel(scenario, patches.all, fixes);
   } catch (const kernels::ServicesError&) {
     throw;
   } catch (const BuildError& error) {
@@ -156,7 +173,7 @@ const DriverImage& Images::judged_kernel(const Scenario& scenario, const PatchLi
   }
   for (const auto& [path, message] : image->broken_files) {
     const DriverImage* before =
-        patches.earlier.empty() ? nullptr : kernel_if_it_builds(scenario, patches.earlier);
+        patches.earlier.empty() ? nullptr : kernel_if_it_builds(scenario, patches.earlier, fixes);
     if (before == nullptr || !before->broken_files.contains(path)) {
       throw BuildError(message);
     }
@@ -167,7 +184,7 @@ const DriverImage& Images::judged_kernel(const Scenario& scenario, const PatchLi
 // By a fault of its own.
 bool Images::fails_to_build(const Scenario& scenario, const Words& patches) {
   try {
-    built_kernel(scenario, patches);
+    built_kernel(scenario, patches, fixes_for(scenario, request_));
     return false;
   } catch (const kernels::ServicesError&) {
     return false;
@@ -189,22 +206,25 @@ std::optional<std::string> Images::why_untested(const Scenario& scenario, const 
   if (image.reach.outside.empty()) {
     return std::nullopt;
   }
-  const DriverImage* base = earlier.empty() ? nullptr : kernel_if_it_builds(scenario, earlier);
+  const Words fixes = fixes_for(scenario, request_);
+  const DriverImage* base =
+      earlier.empty() ? nullptr : kernel_if_it_builds(scenario, earlier, fixes);
   const Words files = files_changed_only_outside(
       base == nullptr ? kernels::PatchReach() : base->reach, image.reach);
   if (files.empty()) {
     return std::nullopt;
   }
-  base = base != nullptr ? base : kernel_if_it_builds(scenario, {});
+  base = base != nullptr ? base : kernel_if_it_builds(scenario, {}, fixes);
   if (base == nullptr || !have_same_code(*base, image)) {
     return std::nullopt;
   }
   return "the patch changes kernel code, but none of it is in the image: " + first_few(files);
 }
 
-const DriverImage* Images::kernel_if_it_builds(const Scenario& scenario, const Words& patches) {
+const DriverImage* Images::kernel_if_it_builds(const Scenario& scenario, const Words& patches,
+                                               const Words& fixes) {
   try {
-    return &built_kernel(scenario, patches);
+    return &built_kernel(scenario, patches, fixes);
   } catch (const InputError&) {
     return nullptr;
   } catch (const BuildError&) {
@@ -212,8 +232,9 @@ const DriverImage* Images::kernel_if_it_builds(const Scenario& scenario, const W
   }
 }
 
-const DriverImage& Images::built_kernel(const Scenario& scenario, const Words& patches) {
-  const kernels::Request request{
+const DriverImage& Images::built_kernel(const Scenario& scenario, const Words& patches,
+                                        const Words& fixes) {
+  kernels::Request request{
       .kernel = request_.kernel.value_or(scenario.kernel ? scenario.kernel->text
                                                          : std::string(kernels::kDefaultKernel)),
       .patches = {patches.begin(), patches.end()},
@@ -224,6 +245,10 @@ const DriverImage& Images::built_kernel(const Scenario& scenario, const Words& p
       .returns_broken_files = true};
   Words key = patches;
   key.insert(key.end(), {request.kernel, request.with_resctrl ? "resctrl" : "linux"});
+  for (const std::string& fix : fixes) {
+    request.fixes.emplace(fix, findings::fix_rules().at(fix));
+    key.push_back(fix);
+  }
   if (failed_.contains(key)) {
     std::rethrow_exception(failed_[key]);
   }

@@ -34,6 +34,8 @@ struct DriverImage {
   // Why no run can say anything of the patches, as they change only code that is not in the image.
   std::optional<std::string> why_untested;
   std::vector<std::string> caveats;  // for the verdict
+  std::filesystem::path stock;       // the tree before fixes and patches; empty if it has none
+  std::vector<std::string> left_out_fixes;
 };
 
 // "KERNEL lacks FEATURE", if the driver does not have all that the scenario `needs`.
@@ -67,8 +69,10 @@ class Images {
   const DriverImage& judged_kernel(const Scenario& scenario, const PatchLists& patches);
   const DriverImage& get_c_driver(const Scenario& scenario);
   const DriverImage& get_kernel(const Scenario& scenario);
-  const DriverImage& built_kernel(const Scenario& scenario, const Words& patches);
-  const DriverImage* kernel_if_it_builds(const Scenario& scenario, const Words& patches);
+  const DriverImage& built_kernel(const Scenario& scenario, const Words& patches,
+                                  const Words& fixes);
+  const DriverImage* kernel_if_it_builds(const Scenario& scenario, const Words& patches,
+                                         const Words& fixes);
   bool fails_to_build(const Scenario& scenario, const Words& patches);
   bool have_same_code(const DriverImage& one, const DriverImage& other);
   std::optional<std::string> why_untested(const Scenario& scenario, const DriverImage& image,

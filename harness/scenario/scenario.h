@@ -32,6 +32,7 @@ struct Scenario {
   std::vector<Text> cflags;    // the folder of an -I has been made relative to the scenario
   std::optional<Text> kernel;  // a path has been made relative to the scenario
   std::vector<Text> patches;   // likewise
+  bool with_fixes = false;     // pmusim's own come before `patches`
   std::vector<Text> needs;
   std::vector<Setting> hardware;
   std::vector<Setting> sysctl;

@@ -119,6 +119,12 @@ void read_kernel(Scenario& scenario, const Node& root) {
   for (const Text& patch : read_texts(root, "patch", "a patch")) {
     scenario.patches.push_back(beside_scenario(scenario, patch));
   }
+  if (const Node* node = find_given(root, "with-fixes")) {
+    scenario.with_fixes = boolean_of(*node);
+    if (scenario.with_fixes && !scenario.uses_kernel()) {
+      throw InputError(node->place, "'with-fixes' is for Linux, and not for a driver in C");
+    }
+  }
   scenario.needs = read_texts(root, "needs", "a feature");
   scenario.sysctl = read_settings(root, "sysctl");
 }
@@ -175,9 +181,10 @@ bool is_series_number(std::string_view text) {
 
 Scenario read_scenario(const Node& root, const std::filesystem::path& file) {
   check_format(root);
-  root.allow_only({"format", "about",   "cpu",      "cpus",     "driver", "options", "cflags",
-                   "kernel", "patch",   "needs",    "hardware", "sysctl", "tasks",   "events",
-                   "steps",  "explore", "schedule", "fails",    "cases",  "golden",  "seen-on"});
+  root.allow_only({"format", "about",  "cpu",     "cpus",      "driver",   "options",
+                   "cflags", "kernel", "patch",   "needs",     "hardware", "sysctl",
+                   "tasks",  "events", "steps",   "explore",   "schedule", "fails",
+                   "cases",  "golden", "seen-on", "with-fixes"});
   Scenario scenario{file};
   if (const Node* golden = find_given(root, "golden")) {
     scenario.has_golden = boolean_of(*golden);

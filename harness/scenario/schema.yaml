@@ -30,6 +30,7 @@ properties:
       description: A series such as 6.12, a source tree, TREE@REVISION or a tarball.
       $ref: text
     patch: {description: "Diffs, mboxes or .cocci rules, relative to this file.", $ref: texts}
+    with-fixes: {description: "Whether pmusim's own fixes are applied first.", $ref: truth}
     needs:
       description: Kernel features without which the scenario is skipped.
       anyOf: [{$ref: feature}, {type: array, items: {$ref: feature}}]

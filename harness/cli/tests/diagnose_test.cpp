@@ -14,7 +14,7 @@ TEST_F(Diagnose, NamesAKnownFindingAndPassesOverWhatDoesNotFail) {
   write("all/fine.yaml", sampling_scenario("  - read: A\n"));
   const CommandResult result = pmusim({"diagnose", "all"});
   EXPECT_THAT(result, ExitsWith(0));
-  EXPECT_EQ(result.output, "KNOWN all/aba.yaml\n      update-aba\nPASS  all/fine.yaml\n");
+  EXPECT_EQ(result.output, "KNOWN all/aba.yaml\n      update-not-atomic\nPASS  all/fine.yaml\n");
 }
 
 TEST_F(Diagnose, AFailureIsNewUntilAFolderMakesItKnown) {
@@ -22,7 +22,7 @@ TEST_F(Diagnose, AFailureIsNewUntilAFolderMakesItKnown) {
   const json::value fresh = object(1, {"diagnose", file});
   EXPECT_EQ(text_at(fresh, "/verdict"), "fail");
   EXPECT_TRUE(fresh.at("known").is_null());
-  EXPECT_EQ(text_at(fresh, "/diagnosis/fault"), "does not start a counter");
+  EXPECT_EQ(text_at(fresh, "/diagnosis/fault"), "fails no-stuck");
   EXPECT_EQ(text_at(object(0, {"diagnose", file, "--known", "mine"}), "/known"), "stopped");
 }
 
@@ -32,6 +32,13 @@ TEST_F(Diagnose, ShrinksAwayWhatHidesAKnownCause) {
         "hardware: {masked-pmi: held}\n" + sampling_scenario(kStoppedBehindItsBack));
   EXPECT_EQ(text_at(object(0, {"diagnose", "cluttered.yaml", "--known", "mine"}), "/known"),
             "stopped");
+}
+
+TEST_F(Diagnose, AKnownBugStaysKnownUnderAPatch) {
+  const std::string route = PMUSIM_SOURCE_DIR "/scenarios/findings/rdpmc-after-reset.yaml";
+  SKIP_IF_FIXED(route);
+  EXPECT_EQ(text_at(object(0, {"diagnose", route, "--patch", kNoEarlyDrain}), "/known"),
+            "page-offset-sign");
 }
 
 TEST_F(Diagnose, APatchCannotMakeItsOwnBugKnown) {
@@ -49,7 +56,7 @@ TEST_F(Diagnose, GoesOnAfterAFileThatItCannotTake) {
   const CommandResult result = pmusim({"diagnose", "bad.yaml", "bare.yaml", kUpdateAba});
   EXPECT_THAT(result, ExitsWith(2));
   EXPECT_THAT(result.errors, AllOf(HasSubstr("bad.yaml:2"), HasSubstr("only scenarios for Linux")));
-  EXPECT_THAT(result.output, HasSubstr("update-aba\n"));
+  EXPECT_THAT(result.output, HasSubstr("update-not-atomic\n"));
 }
 
 }  // namespace

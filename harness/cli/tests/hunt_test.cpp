@@ -206,6 +206,10 @@ TEST_P(StockHunt, NearlyAllScenariosAreValidAndPassAndTheRestReplay) {
     failures += number_at(finding, "/times");
   }
   EXPECT_LT(failures, kScenarios / 5);
+  EXPECT_EQ(failures, sum_of(result.at_pointer("/attributed/causes")) +
+                          number_at(result, "/attributed/all_fixes") +
+                          number_at(result, "/attributed/unexplained") +
+                          number_at(result, "/attributed/not_tried"));
   EXPECT_LT(sum_of(result.at("refused")), kScenarios / 8);
   EXPECT_LT(sum_of(result.at("inconclusive")), number_at(result, "/schedules") / 4);
 

@@ -18,11 +18,8 @@ void check_unbuilt(const FileChange& change, const Snapshot& tree, RestOfTree& r
 
 using UnbuiltChange = std::function<void(const FileChange& change)>;
 
-// Both work in a sandbox, in a directory of their own under `scratch`, and throw PatchError.
+// Works in a sandbox, in a directory of its own under `scratch`. Throws PatchError.
 void apply_diff(const Patch& patch, Snapshot& tree, const std::filesystem::path& scratch,
                 const UnbuiltChange& on_unbuilt);
-// Tries the rule on `driver_files` and the perf headers.
-void apply_rule(const Patch& patch, const std::vector<std::string>& driver_files, Snapshot& tree,
-                const std::filesystem::path& scratch, unsigned jobs, const Progress& progress);
 
 }  // namespace pmusim::kernels

@@ -1,4 +1,5 @@
 #include "harness/kernels/patches/apply.h"
+#include "harness/kernels/patches/coccinelle.h"
 
 #include "harness/kernels/sources/source.h"
 #include "harness/kernels/tests/fake_kernel.h"
@@ -15,7 +16,7 @@ class Patches : public FakeKernel {
     Patch patch = load_patch(file_with(name, text), progress_);
     settle_paths(patch.changes, tree_, progress_);
     if (patch.is_semantic) {
-      apply_rule(patch, {kCore}, tree, top_.path(), 2, progress_);
+      Coccinelle({kCore}, top_.path(), 2).apply(patch, tree, progress_);
     } else {
       apply_diff(patch, tree, top_.path(), [](auto&...) {});
     }

@@ -8,6 +8,7 @@
 #include "harness/search/coverage/coverage.h"
 #include "harness/search/hunt/failure_files.h"
 #include "harness/search/hunt/round_scheduler.h"
+#include "harness/search/triage/fix_chooser.h"
 #include "harness/support/hash.h"
 
 namespace pmusim::hunt {
@@ -25,6 +26,17 @@ bool is_stock_kernel(const ImageRequest& request) {
   std::error_code ignored;
   return request.patches.empty() &&
          !(request.kernel && std::filesystem::exists(*request.kernel, ignored));
+}
+
+Attributed attributed_in(const HuntTotals& totals) {
+  Attributed sum{.not_tried = totals.look_alikes + totals.unverified.size()};
+  for (const Finding& finding : totals.findings) {
+    const std::optional<std::string> known = finding.known_as();
+    (!known                        ? sum.unexplained
+     : *known == causes::kAllFixes ? sum.all_fixes
+                                   : sum.causes[*known]) += finding.times;
+  }
+  return sum;
 }
 
 HuntResult result_of(const HuntRequest& request, const DriverImage& image, const RoundSum& sum) {
@@ -51,6 +63,9 @@ HuntResult result_of(const HuntRequest& request, const DriverImage& image, const
   result.seed = request.seed;
   result.kernel = image.kernel;
   result.patches = image.patches;
+  if (request.image.patches.empty()) {
+    result.attributed = attributed_in(result);
+  }
   result.notes = image.caveats;
   result.seconds = sum.seconds;
   result.interrupted = sum.was_interrupted;
@@ -72,7 +87,7 @@ HuntResult run_hunt(HuntRequest request) {
   }
   std::optional<DriverFiles> unpatched = unpatched_files(request.image);
   const auto started = std::chrono::steady_clock::now();
-  RoundRunner rounds(request.cpu, image.files, std::move(unpatched), std::move(known));
+  RoundRunner rounds(request.cpu, request.image, image, std::move(unpatched), std::move(known));
   RoundSum sum = run_rounds(rounds, request, started, [&](const HuntTotals& so_far) {
     if (files) {
       files->keep_so_far(so_far);

@@ -7,6 +7,16 @@
 #include "harness/search/hunt/triage.h"
 
 namespace pmusim::hunt {
+namespace {
+
+// A short hunt must not wait for the images of all the fixes.
+causes::FixChooser::Budget fixes_affordable_in(Round round) {
+  constexpr std::uint64_t kScenariosForAnImage = 200;
+  const std::size_t images = 2 + round.scenarios / kScenariosForAnImage;
+  return {images, 1 + images / 4};
+}
+
+}  // namespace
 
 Round round_of(std::uint64_t number, std::optional<std::uint64_t> most_scenarios) {
   constexpr std::uint64_t kFirstLength = 500;
@@ -18,33 +28,47 @@ Round round_of(std::uint64_t number, std::optional<std::uint64_t> most_scenarios
   return {number, std::max(end, before) - before};
 }
 
-RoundRunner::RoundRunner(const Node& cpu, const DriverFiles& files,
+RoundRunner::RoundRunner(const Node& cpu, ImageRequest request, const DriverImage& image,
                          std::optional<DriverFiles> unpatched, causes::KnownFindings known)
-    : catalog_(cpu, files.event_lists),
-      driver_(std::make_unique<Driver>(files)),
+    : request_(std::move(request)),
+      left_out_fixes_(image.left_out_fixes),
+      catalog_(cpu, image.files.event_lists),
+      driver_(std::make_unique<Driver>(image.files)),
       patch_(*driver_),
       unpatched_(std::move(unpatched)),
       known_(std::move(known)) {}
 
 RoundResult RoundRunner::run(std::uint64_t seed, Round round,
                              const std::function<bool(const RoundResult&)>& goes_on,
-                             const PhaseClock& clock) {
+                             const PhaseClock& clock, const std::function<void(bool)>& on_build) {
+  const auto is_past = [&](Phase phase) -> recheck::ShouldStop {
+    return [&clock, phase] { return clock && clock() > phase; };
+  };
+  const recheck::ShouldStop stops_comparing = is_past(Phase::comparing);
+  const auto unload_driver = [this] { driver_.reset(); };
   std::optional<recheck::OtherKernel> base;
+  std::optional<causes::FixedKernels> fixed;
   if (unpatched_) {
-    base.emplace(
-        *unpatched_, kMostCpus, [&] { return clock && clock() > Phase::comparing; },
-        [this] { driver_.reset(); });
+    base.emplace(*unpatched_, kMostCpus, stops_comparing, unload_driver);
+  } else {
+    fixed.emplace(causes::FixedKernels::Settings{
+        {request_}, known_.users_fixes(), kMostCpus, stops_comparing, unload_driver, on_build});
   }
   model::Platform platform(kMostCpus);
   const TimedTestbed testbed{{*driver_, platform}, clock};
   RoundResult result;
-  if (!base) {
-    known_.study(testbed, [&] { return !goes_on(result); });
+  std::optional<causes::Attributor> attributor;
+  if (fixed) {
+    attributor.emplace(known_, testbed,
+                       causes::Attributor::Settings{
+                           fixed->trials_on(0), fixes_affordable_in(round),
+                           request_.with_fixes ? std::optional(left_out_fixes_) : std::nullopt,
+                           is_past(Phase::shrinking), stops_comparing});
   }
   coverage::BlockRecorder recorder(*driver_);
   Random random(seed, round.number);
   Fuzzer fuzzer(catalog_, patch_, testbed, recorder, random, result);
-  Triage triage(testbed, known_, result);
+  Triage triage(testbed, attributor ? &*attributor : nullptr, result);
   std::optional<PatchTriage> patch_triage;
   if (base) {
     patch_triage.emplace(testbed, *base, result);

@@ -4,7 +4,10 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
+#include "harness/run/images.h"
 #include "harness/search/hunt/catalog.h"
 #include "harness/search/hunt/patch_targets.h"
 #include "harness/search/hunt/phase.h"
@@ -27,18 +30,22 @@ Round round_of(std::uint64_t number, std::optional<std::uint64_t> most_scenarios
 // Holds what all rounds of a hunt start from, and runs one of them.
 class RoundRunner {
  public:
-  // Throws InputError if `cpu` names no profile.
-  RoundRunner(const Node& cpu, const DriverFiles& files, std::optional<DriverFiles> unpatched,
-              causes::KnownFindings known);
+  // `image` is that of `request`. Throws InputError if `cpu` names no profile.
+  RoundRunner(const Node& cpu, ImageRequest request, const DriverImage& image,
+              std::optional<DriverFiles> unpatched, causes::KnownFindings known);
 
   // A process can run one round only. `goes_on` is asked after each scenario, and once it has
-  // said no it must stay so.
+  // said no it must stay so. `on_build` is told, in another process, when the building of a kernel
+  // with a fix begins and ends.
   RoundResult run(std::uint64_t seed, Round round,
-                  const std::function<bool(const RoundResult&)>& goes_on, const PhaseClock& clock);
+                  const std::function<bool(const RoundResult&)>& goes_on, const PhaseClock& clock,
+                  const std::function<void(bool is_building)>& on_build);
 
   Driver& driver() { return *driver_; }
 
  private:
+  ImageRequest request_;
+  std::vector<std::string> left_out_fixes_;
   Catalog catalog_;
   std::unique_ptr<Driver> driver_;
   PatchTargets patch_;

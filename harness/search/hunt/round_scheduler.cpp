@@ -81,6 +81,7 @@ class RoundScheduler {
     std::atomic<std::uint64_t> scenarios = 0;
     std::atomic<std::uint64_t> schedules = 0;
     std::atomic<bool> has_new_finding = false;
+    std::atomic<int> builds = 0;  // under way
     std::atomic<Phase> phase = Phase::searching;
   };
   // The JSON of a round's HuntTotals, and its blocks.
@@ -126,8 +127,9 @@ class RoundScheduler {
       }
       return is_wanted(turn, so_far.scenarios) && !(has_found && request_.fails_fast);
     };
-    const RoundResult result = rounds_.run(request_.seed, round_at(turn), goes_on,
-                                           [this] { return shared_->phase.load(); });
+    const RoundResult result = rounds_.run(
+        request_.seed, round_at(turn), goes_on, [this] { return shared_->phase.load(); },
+        [this](bool is_building) { shared_->builds += is_building ? 1 : -1; });
     return {json_line(to_json(totals_of(result, request_, rounds_.driver().debug_info()))),
             result.blocks};
   }
@@ -148,7 +150,10 @@ class RoundScheduler {
 
   // False if the hunt must end without waiting for its rounds.
   bool watch_the_clock(std::chrono::duration<double> elapsed) {
-    const double seconds = sum_.seconds = elapsed.count();
+    const double passed = elapsed.count() - std::exchange(last_elapsed_, elapsed.count());
+    // Building a kernel is not counted.
+    const double seconds = sum_.seconds +=
+        shared_->builds > 0 && !sum_.was_interrupted ? 0 : passed;
     if (Interruption::has_come() && !std::exchange(sum_.was_interrupted, true)) {
       budget_ = std::min(seconds, budget_.value_or(seconds));
     }
@@ -169,6 +174,7 @@ class RoundScheduler {
   RoundRunner& rounds_;
   const HuntRequest& request_;
   std::optional<double> budget_;
+  double last_elapsed_ = 0;
   RoundSum sum_;
   Shared<Counters> shared_;
   WorkerPool<Message> workers_;

@@ -6,11 +6,11 @@
 
 #include "harness/search/hunt/symptom.h"
 #include "harness/search/recheck/blame.h"
+#include "harness/search/triage/describe.h"
 
 namespace pmusim::hunt {
 namespace {
 
-constexpr std::uint64_t kMostShrinkingRuns = 6000;
 constexpr std::uint64_t kEffortOfAShrinkingRun = 300;
 
 }  // namespace
@@ -18,35 +18,12 @@ constexpr std::uint64_t kEffortOfAShrinkingRun = 300;
 bool Triage::can_afford(const History& history, std::uint64_t effort_of_search) const {
   // A kind that has had several causes may well have more.
   const std::uint64_t deserved = std::bit_width(history.seen) * (1 + history.findings.size());
-  return history.shrunk < deserved && effort_ < effort_of_search / 3;
+  return history.tried < deserved && effort_ < effort_of_search / 3;
 }
 
-Shrunk Triage::shrink_it(const Failure& failure) {
-  ShrinkRequest request{.document = failure.document,
-                        .schedule = failure.schedule,
-                        .violation = failure.violation,
-                        .most_runs = kMostShrinkingRuns,
-                        .should_stop = [this] { return testbed_.is_past(Phase::shrinking); }};
-  Shrunk shrunk = shrink(request, testbed_);
-  effort_ += shrunk.runs * kEffortOfAShrinkingRun;
-  return shrunk;
-}
-
-causes::Cause Triage::cause_of(const Node& document, const Schedule& schedule) const {
-  std::optional<causes::Cause> cause = causes::diagnose({document, {}, schedule}, testbed_);
-  if (!cause) {
-    throw std::invalid_argument("a failure did not happen again");
-  }
-  return *cause;
-}
-
-Shrunk Triage::unshrunk(const Failure& failure) const {
-  return recheck::unshrunk({{one_line(failure.document), {}, failure.schedule}, failure.violation},
-                           testbed_.driver);
-}
-
-std::size_t Triage::file(const causes::Cause& cause, Shrunk shrunk) {
-  const std::optional<std::string> known = known_.name_of(cause);
+std::size_t Triage::file(const std::optional<std::string>& known, Shrunk shrunk) {
+  const causes::Cause cause =
+      causes::describe(causes::failure_in(shrunk), testbed_.driver.debug_info());
   auto finding = std::ranges::find_if(result_.findings, [&](const RoundFinding& old) {
     return old.known == known && (known || causes::same_cause(old.cause, cause));
   });
@@ -59,59 +36,52 @@ std::size_t Triage::file(const causes::Cause& cause, Shrunk shrunk) {
   return finding - result_.findings.begin();
 }
 
-void Triage::take_blamed(Shrunk shrunk) {
-  const coverage::BlockRecorder aside(testbed_.driver);
-  const causes::Cause cause = cause_of(shrunk.document, shrunk.schedule);
-  file(cause, std::move(shrunk));
-}
-
-void Triage::shrink_and_file(const Failure& failure, History& history) {
-  Shrunk shrunk = shrink_it(failure);
-  const causes::Cause cause = cause_of(shrunk.document, shrunk.schedule);
-  // What is left to drop may be all that keeps it from being recognised.
-  if (shrunk.was_stopped && !shrunk.is_minimal && !known_.name_of(cause)) {
-    throw OutOfTime{};
+void Triage::attribute(const recheck::Failure& failure, History& history) {
+  causes::Attribution found = attributor_->attribute(failure);
+  effort_ += found.shrunk ? found.shrunk->runs * kEffortOfAShrinkingRun : 0;
+  const std::size_t finding = file(
+      found.known, found.shrunk ? std::move(*found.shrunk) : unshrunk(failure, testbed_.driver));
+  if (found.cure && found.known != causes::kAllFixes) {
+    --history.seen;
+  } else {
+    ++history.tried;
+    history.findings.insert(finding);
   }
-  history.findings.insert(file(cause, std::move(shrunk)));
 }
 
-void Triage::examine(const Failure& failure, std::uint64_t effort_of_search) {
+void Triage::examine(const recheck::Failure& failure, History& history,
+                     std::uint64_t effort_of_search) {
   // These runs are not the hunt's own, and add nothing to its coverage.
   const coverage::BlockRecorder aside(testbed_.driver);
-  const causes::Cause rough = cause_of(failure.document, failure.schedule);
-  const std::optional<std::string> known = known_.name_of(rough);
-  History& history = histories_[known.value_or(rough.key())];
-  const bool is_needed = history.seen++ == 0 && !known;
-  if (is_needed || (can_afford(history, effort_of_search) && !testbed_.is_past(Phase::searching))) {
-    ++history.shrunk;
+  if (const std::optional<std::string> known = attributor_->by_earlier_fixes(failure)) {
+    file(known, unshrunk(failure, testbed_.driver));
+  } else if (history.seen++ == 0) {
+    attribute(failure, history);
+  } else if (can_afford(history, effort_of_search) && !testbed_.is_past(Phase::searching)) {
     try {
-      shrink_and_file(failure, history);
-      return;
+      attribute(failure, history);
     } catch (const OutOfTime&) {
-      if (is_needed) {
-        throw;
-      }
+      ++result_.look_alikes;
     }
-  }
-  if (known) {
-    file(rough, unshrunk(failure));
   } else {
     ++result_.look_alikes;
   }
 }
 
 void Triage::take(const Failure& failure, std::uint64_t effort_of_search) {
+  if (failure.violation.check == Check::expect) {
+    ++result_.refused[gist_of(failure.violation.message)];
+    return;
+  }
+  const recheck::Failure whole{{one_line(failure.document), {}, failure.schedule},
+                               failure.violation};
   try {
-    if (failure.violation.check == Check::expect) {
-      ++result_.refused[gist_of(failure.violation.message)];
-    } else {
-      examine(failure, effort_of_search);
-    }
+    examine(whole, histories_[failure.symptom], effort_of_search);
   } catch (const std::invalid_argument& error) {
     // That is a fault of pmusim's, but no reason to lose the rest of the round.
     ++result_.inconclusive[error.what()];
   } catch (const OutOfTime&) {
-    result_.unverified.push_back(unshrunk(failure));
+    result_.unverified.push_back(unshrunk(whole, testbed_.driver));
   }
 }
 

@@ -43,6 +43,15 @@ struct HuntTotals : HuntCounts {
 };
 BOOST_DESCRIBE_STRUCT(HuntTotals, (HuntCounts), (unverified, findings))
 
+// What the failures of a hunt without patches were taken for. Each is counted once.
+struct Attributed {
+  std::map<std::string, std::uint64_t> causes;  // by the name of a cause, or of a known scenario
+  std::uint64_t all_fixes = 0;    // cured by the fixes together, and by none that was tried alone
+  std::uint64_t unexplained = 0;  // these are the new ones
+  std::uint64_t not_tried = 0;    // look-alikes, and unverified ones
+};
+BOOST_DESCRIBE_STRUCT(Attributed, (), (causes, all_fixes, unexplained, not_tried))
+
 struct HuntResult : HuntTotals {
   std::string search = "hunt";
   int format = kSearchResultFormat;
@@ -60,9 +69,10 @@ struct HuntResult : HuntTotals {
   std::vector<std::string> notes;
   std::vector<boost::json::object> violations;  // of the new findings
   boost::json::object coverage;
+  Omittable<Attributed> attributed;
 };
 BOOST_DESCRIBE_STRUCT(HuntResult, (HuntTotals),
                       (search, format, identity, shard, verdict, reason, cpu, seed, kernel, patches,
-                       seconds, complete, interrupted, notes, violations, coverage))
+                       seconds, complete, interrupted, notes, violations, coverage, attributed))
 
 }  // namespace pmusim

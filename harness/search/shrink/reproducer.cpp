@@ -73,6 +73,9 @@ void record_kernel(Node& document, const Scenario& scenario, const ImageRequest&
     put(document, "kernel",
         scalar_node(is_series_number(kernel) ? kernel : mover.clear_path(kernel)));
   }
+  if (overrides.with_fixes) {
+    put(document, "with-fixes", scalar_node("true"));
+  }
   std::vector<std::string> patches;
   for (const Text& patch : overrides.drops_own_patches ? std::vector<Text>{} : scenario.patches) {
     patches.push_back(mover.path(patch.text));

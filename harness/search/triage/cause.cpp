@@ -65,21 +65,6 @@ bool same_cause(const Cause& one, const Cause& other) {
   return explains(one, other) || explains(other, one);
 }
 
-std::optional<std::size_t> closest(const Cause& cause, std::span<const Cause> others) {
-  const auto likeness = [&](const Cause& other) {
-    return std::tuple(other == cause, other.function == cause.function,
-                      std::min(other.traits.size(), cause.traits.size()));
-  };
-  std::optional<std::size_t> best;
-  for (std::size_t index = 0; index < others.size(); ++index) {
-    if (same_cause(cause, others[index]) &&
-        (!best || likeness(others[index]) > likeness(others[*best]))) {
-      best = index;
-    }
-  }
-  return best;
-}
-
 boost::json::object cause_json(const Cause& cause) {
   using boost::json::array;
   return {{"key", cause.key()},

@@ -3,9 +3,10 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "harness/run/images.h"
-#include "harness/search/triage/known_findings.h"
+#include "harness/search/triage/attributor.h"
 
 // `diagnose`: whether a scenario fails by a known finding, and if not, by what cause.
 namespace pmusim::causes {
@@ -23,6 +24,7 @@ class FileDiagnoser {
     Scenario scenario;
     const DriverImage* unpatched = nullptr;
     const DriverImage* image = nullptr;
+    std::size_t kernel = 0;  // among those that get fixes
   };
 
   FileDiagnoser(const ImageRequest& request, KnownFindings known);
@@ -37,13 +39,19 @@ class FileDiagnoser {
 
   Testbed load(const DriverImage& image);
   static Outcome run(const Input& input, const Testbed& testbed);
+  Attributor attributor_for(const Input& input);
+  Cause shrunk_description(const Input& input, const recheck::Failure& failure);
+  std::optional<std::string> known_without_patches(const Input& input,
+                                                   const recheck::Failure& failure);
 
+  ImageRequest request_;
   Images images_;
   Images unpatched_images_;
   KnownFindings known_;
-  model::Platform platform_{kMostCpus};
+  std::vector<ImageRequest> kernels_;
+  std::optional<FixedKernels> fixed_kernels_;
+  std::optional<model::Platform> platform_;
   std::optional<Driver> driver_;
-  std::string studied_;  // the hash of the image on which the known findings were run
 };
 
 }  // namespace pmusim::causes

@@ -2,15 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <set>
 
-#include "harness/run/runner.h"
+#include "harness/findings/findings.h"
 #include "harness/scenario/scenario_reader.h"
-#include "harness/support/embedded_file.h"
-
-namespace pmusim {
-std::span<const EmbeddedFile> finding_files();
-}
+#include "harness/search/recheck/wording.h"
+#include "harness/search/triage/describe.h"
 
 namespace pmusim::causes {
 namespace fs = std::filesystem;
@@ -31,73 +30,152 @@ std::set<fs::path> scenarios_under(const fs::path& folder) {
   return files;
 }
 
-// The first schedule that fails, if the example leaves a choice.
-Schedule schedule_of(const KnownFindings::Example& example, const Testbed& testbed,
-                     const std::function<bool()>& should_stop) {
-  if (example.document.find("schedule") == nullptr &&
-      one_line(example.document).find("anywhere") == std::string::npos) {
-    return {};
+struct RecordedRun {
+  std::vector<Violation> violations;
+  std::vector<coverage::Block> blocks;
+};
+
+RecordedRun record_run(const recheck::Run& run, const Testbed& testbed) {
+  Runner runner(run.document(), run.file, testbed);
+  runner.limit_attempts(recheck::kLongestRun);
+  coverage::BlockRecorder recorder(testbed.driver);
+  RecordedRun recorded{runner.attempt(run.schedule).violations};
+  recorder.take();
+  recorded.blocks = recorder.all_taken();
+  return recorded;
+}
+
+// Of the first schedule that fails, if the scenario leaves a choice.
+std::vector<Appearance> appearances_of(const Node& document, const fs::path& file,
+                                       const Testbed& testbed,
+                                       const recheck::ShouldStop& should_stop) {
+  recheck::Run run{one_line(document), file};
+  if (document.find("schedule") != nullptr || run.yaml.find("anywhere") != std::string::npos) {
+    Runner runner(document, file, testbed);
+    runner.should_stop = should_stop;
+    run.schedule = runner.run().schedule;
   }
-  Runner runner(example.document, example.file, testbed);
-  runner.should_stop = should_stop;
-  return runner.run().schedule;
+  const RecordedRun recorded = record_run(run, testbed);
+  std::vector<Appearance> appearances;
+  for (const Violation& violation : recorded.violations) {
+    appearances.push_back({describe({run, violation}, testbed.driver.debug_info()),
+                           recheck::wording_of(violation), recorded.blocks});
+  }
+  return appearances;
 }
 
 }  // namespace
 
+Appearance appearance_of(const recheck::Failure& failure, const Testbed& testbed) {
+  return {describe(failure, testbed.driver.debug_info()), recheck::wording_of(failure.violation),
+          record_run(failure.run, testbed).blocks};
+}
+
 KnownFindings::KnownFindings(const std::vector<fs::path>& folders) {
-  for (const EmbeddedFile& file : finding_files()) {
-    add(parse_document(file.text, std::string(file.name)), file.name);
+  for (const findings::RootCause& cause : findings::root_causes()) {
+    for (const std::string& route : cause.routes) {
+      const std::string file = route + ".yaml";
+      add(cause.name, true, parse_document(findings::route_scenarios().at(route), file), file);
+    }
   }
   for (const fs::path& folder : folders) {
     for (const fs::path& file : scenarios_under(folder)) {
-      add(load_document(file), file);
+      add(file.stem(), false, load_document(file), file);
     }
   }
 }
 
-void KnownFindings::add(const Node& document, const fs::path& file) {
+void KnownFindings::add(const std::string& name, bool is_built_in, const Node& document,
+                        const fs::path& file) {
   std::vector<Node> documents = {document.map("a scenario")};
   if (const Node* cases = document.find("cases")) {
     for (const Node& overrides : cases->items) {
       documents.push_back(with_overrides(document, overrides.map("a case")));
     }
   }
+  const std::vector<Text> own_patches = read_scenario(document, file).patches;
   for (Node& each : documents) {
-    if (const Scenario scenario = read_scenario(each, file);
-        scenario.fails && scenario.uses_kernel()) {
-      examples_.push_back({file.stem(), file, std::move(each)});
+    const Scenario scenario = read_scenario(each, file);
+    if (scenario.fails && scenario.uses_kernel()) {
+      examples_.push_back({name, is_built_in, file, std::move(each)});
+    } else if (!is_built_in && !scenario.fails && !fixes_.contains(name)) {
+      for (const Text& patch : scenario.patches) {
+        if (std::ranges::count(own_patches, patch.text, &Text::text) == 0) {
+          fixes_[name].push_back(patch.text);
+        }
+      }
     }
   }
 }
 
-void KnownFindings::study(const Testbed& testbed, const std::function<bool()>& should_stop) {
+void KnownFindings::study(const Testbed& testbed, const recheck::ShouldStop& should_stop) {
+  const coverage::BlockRecorder aside(testbed.driver);
+  std::vector<unsigned> examples_with(aside.block_count());
+  studied_.clear();
   for (Example& example : examples_) {
     if (should_stop && should_stop()) {
-      return;
+      throw recheck::OutOfTime{};
     }
+    example.appearances.clear();
     try {
-      example.cause = diagnose(
-          {example.document, example.file, schedule_of(example, testbed, should_stop)}, testbed);
+      example.appearances = appearances_of(example.document, example.file, testbed, should_stop);
     } catch (const InputError&) {
-      example.cause.reset();  // it names what this kernel lacks
+      continue;  // it names what this kernel lacks
     } catch (const std::invalid_argument&) {
-      example.cause.reset();  // it has more CPUs than the platform
+      continue;  // it has more CPUs than the platform
+    }
+    if (!example.appearances.empty()) {
+      for (const coverage::Block block : example.appearances.front().blocks) {
+        ++examples_with.at(block);
+      }
     }
   }
+  rarities_.clear();
+  for (const unsigned count : examples_with) {
+    rarities_.push_back(std::log((1.0 + static_cast<double>(examples_.size())) / (1.0 + count)));
+  }
+  studied_ = testbed.driver.files().hash;
 }
 
-std::optional<std::string> KnownFindings::name_of(const Cause& cause) const {
-  std::vector<Cause> causes;
-  std::vector<const Example*> explaining;
+// A bug lies in code that few other scenarios run, and a failure by it must run that code too.
+double KnownFindings::share_of_rare_blocks(const Appearance& example,
+                                           const Appearance& failure) const {
+  double all = 0;
+  double shared = 0;
+  for (const coverage::Block block : example.blocks) {
+    all += rarities_[block];
+    shared += std::ranges::binary_search(failure.blocks, block) ? rarities_[block] : 0;
+  }
+  return all > 0 ? shared / all : 0;
+}
+
+std::vector<Candidate> KnownFindings::candidates_for(const Appearance& failure,
+                                                     const Testbed& testbed,
+                                                     const recheck::ShouldStop& should_stop) {
+  if (studied_ != testbed.driver.files().hash) {
+    study(testbed, should_stop);
+  }
+  std::vector<Candidate> candidates;
   for (const Example& example : examples_) {
-    if (example.cause && explains(*example.cause, cause)) {
-      causes.push_back(*example.cause);
-      explaining.push_back(&example);
+    if (candidates.empty() || candidates.back().name != example.name ||
+        candidates.back().is_built_in != example.is_built_in) {
+      candidates.push_back({example.name, example.is_built_in});
+    }
+    Candidate& candidate = candidates.back();
+    for (const Appearance& known : example.appearances) {
+      const bool has_same_check = known.description.fault == failure.description.fault;
+      const bool has_same_wording = known.wording == failure.wording;
+      const bool is_described = explains(known.description, failure.description);
+      candidate.has_same_check = candidate.has_same_check || has_same_check;
+      candidate.looks_the_same = candidate.looks_the_same || (has_same_wording && is_described);
+      // The code that ran counts for more than all the signs together.
+      const int signs = int{has_same_check} + int{has_same_wording} + int{is_described};
+      candidate.promise =
+          std::max(candidate.promise, share_of_rare_blocks(known, failure) + signs / 8.0);
     }
   }
-  const std::optional<std::size_t> index = closest(cause, causes);
-  return index ? std::optional(explaining[*index]->name) : std::nullopt;
+  std::ranges::stable_sort(candidates, std::greater(), &Candidate::promise);
+  return candidates;
 }
 
 }  // namespace pmusim::causes

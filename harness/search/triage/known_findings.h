@@ -1,40 +1,69 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "harness/search/triage/diagnose.h"
+#include "harness/search/coverage/blocks.h"
+#include "harness/search/recheck/recheck.h"
+#include "harness/search/triage/cause.h"
 
+// The scenarios of known bugs: those of scenarios/findings/, which are built in, and the user's.
 namespace pmusim::causes {
 
-// The scenarios of scenarios/findings/, which are built in, and those in the user's folders. Each
-// makes the cause of its own failure known, and so does each of its cases that has `fails`.
+// What one failing run looks like.
+struct Appearance {
+  Cause description;
+  std::string wording;
+  std::vector<coverage::Block> blocks;  // that it ran, ascending
+};
+
+// It takes one run, and no Runner may exist meanwhile.
+Appearance appearance_of(const recheck::Failure& failure, const Testbed& testbed);
+
+// A known bug, and how much its scenarios resemble some failure.
+struct Candidate {
+  std::string name;
+  bool is_built_in = true;
+  bool has_same_check = false;
+  bool looks_the_same = false;  // in wording and description
+  double promise = 0;
+};
+
 class KnownFindings {
  public:
-  struct Example {
-    std::string name;  // of its file, without the extension
-    std::filesystem::path file;
-    Node document;
-    std::optional<Cause> cause;  // once studied, if it fails on this driver
-  };
-
   // Throws InputError for a folder or a scenario that cannot be read.
   explicit KnownFindings(const std::vector<std::filesystem::path>& folders = {});
 
-  // Runs each once, so no Runner may exist. What this driver or platform cannot run stays
-  // unknown. If `should_stop` says so, the rest stay unknown too.
-  void study(const Testbed& testbed, const std::function<bool()>& should_stop = {});
+  // The patches of each of the user's scenarios that has a case with `patch` and `fails: none`.
+  const std::map<std::string, std::vector<std::string>>& users_fixes() const { return fixes_; }
 
-  std::optional<std::string> name_of(const Cause& cause) const;
-  const std::vector<Example>& examples() const { return examples_; }
+  // Every known bug, the most promising first. The first call on an image runs all the scenarios,
+  // so no Runner may exist. Throws OutOfTime.
+  std::vector<Candidate> candidates_for(const Appearance& failure, const Testbed& testbed,
+                                        const recheck::ShouldStop& should_stop);
 
  private:
-  void add(const Node& document, const std::filesystem::path& file);
+  // A scenario, or one of its cases, that has `fails`.
+  struct Example {
+    std::string name;  // of its cause; for the user's, of its file
+    bool is_built_in = true;
+    std::filesystem::path file;
+    Node document;
+    std::vector<Appearance> appearances;  // once studied: one for each violation
+  };
+
+  void add(const std::string& name, bool is_built_in, const Node& document,
+           const std::filesystem::path& file);
+  void study(const Testbed& testbed, const recheck::ShouldStop& should_stop);
+  double share_of_rare_blocks(const Appearance& example, const Appearance& failure) const;
 
   std::vector<Example> examples_;
+  std::map<std::string, std::vector<std::string>> fixes_;
+  std::string studied_;           // the hash of the image
+  std::vector<double> rarities_;  // by block
 };
 
 }  // namespace pmusim::causes

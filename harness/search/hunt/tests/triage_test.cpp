@@ -51,10 +51,16 @@ steps: [{read: A}, {count: {A: 100}}, {read: A}]
   const Outcome outcome = outcome_of(yaml);
   ASSERT_EQ(outcome.verdict, Verdict::fail);
   Driver driver(stock_files());
-  const causes::KnownFindings none;
+  causes::KnownFindings known;
   const auto result_in = [&](Phase phase) {
     RoundResult result;
-    Triage({{driver, shared_platform()}, [=] { return phase; }}, none, result)
+    const TimedTestbed testbed{{driver, shared_platform()}, [=] { return phase; }};
+    causes::Attributor attributor(
+        known, testbed,
+        {.left_out_fixes = std::vector<std::string>(),
+         .stops_shrinking = [&] { return testbed.is_past(Phase::shrinking); },
+         .stops_comparing = [&] { return testbed.is_past(Phase::comparing); }});
+    Triage(testbed, &attributor, result)
         .take({parse_document(yaml, "trial.yaml"), {}, outcome.violations.front()}, 0);
     return result;
   };

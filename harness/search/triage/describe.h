@@ -1,0 +1,13 @@
+#pragma once
+
+#include "harness/search/recheck/recheck.h"
+#include "harness/search/triage/cause.h"
+
+namespace pmusim::causes {
+
+// A failure in general terms: its check, its function, and the kind of its event. It names a
+// failure that no fix explains, and knows nothing of any one bug. A shrunk failure gives the
+// sharpest.
+Cause describe(const recheck::Failure& failure, const DebugInfo& debug_info);
+
+}  // namespace pmusim::causes
