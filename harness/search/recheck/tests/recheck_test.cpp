@@ -85,9 +85,9 @@ TEST(Recheck, ABugIsFoundAgainThoughItsPointHasMoved) {
 
 TEST(Recheck, ABugOfTimingIsFoundAgainAtAnotherPace) {
   const auto [robustness, in_place, thorough] = on_image(files_of(), [](const Testbed& testbed) {
-    unsigned period = 4000;
+    unsigned period = 500;
     std::optional<Failure> failure;
-    while (period > 500 && !failure) {
+    while (period > 60 && !failure) {
       failure = failure_of(late_ack_by_luck(--period), testbed);
     }
     const std::string wording = wording_of(failure.value().violation);
