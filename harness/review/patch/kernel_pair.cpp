@@ -52,8 +52,7 @@ FoundFailure KernelPair::describe(const Shrunk& shrunk, const std::string& cpu,
           base.run({one_line(shrunk.document), shrunk.file, shrunk.schedule}, true).blocks};
   coverage::BlockRecorder recorder(driver);
   Runner(shrunk.document, shrunk.file, patched).attempt(shrunk.schedule);
-  recorder.take();
-  found.blocks = recorder.all_taken();
+  found.blocks = recorder.take_runs();
   return found;
 }
 

@@ -43,7 +43,7 @@ class LibraryWorker {
     if (hangs_ >= kMostHangsInAShare) {
       return {};
     }
-    recorder_.take();
+    recorder_.take_runs();
     try {
       return !searches_lost_anchors ? run_as_written(scenario.run)
              : scenario.portable    ? run_near_anchors(*scenario.portable)
@@ -54,15 +54,6 @@ class LibraryWorker {
   }
 
  private:
-  std::vector<coverage::Block> take_blocks() {
-    std::vector<coverage::Block> blocks;
-    for (const coverage::BlockHit& hit : recorder_.take()) {
-      blocks.push_back(hit.block);
-    }
-    std::ranges::sort(blocks);
-    return blocks;
-  }
-
   LibraryOutcome run_as_written(const recheck::Run& run) {
     Runner runner(run.document(), run.file, testbed_);
     if (auto need = unmet_need(runner.setup().scenario, {.kernel = "the kernel"}, driver_)) {
@@ -79,7 +70,7 @@ class LibraryWorker {
     }
     // Code that drives a feature which the model lacks has run, but nothing has checked it.
     if (result.state != State::stopped && !runner.machine().not_modelled()) {
-      result.blocks = take_blocks();
+      result.blocks = recorder_.take_runs();
     }
     return result;
   }
@@ -88,7 +79,7 @@ class LibraryWorker {
     LibraryOutcome result{.state = State::judged,
                           .failures = recheck::failures_near(portable, testbed_),
                           .schedules = 1};
-    result.blocks = take_blocks();
+    result.blocks = recorder_.take_runs();
     return result;
   }
 

@@ -38,6 +38,10 @@ Kernel build_kernel(ImageRequest request, const std::vector<std::string>& patche
   return {request, Images(request).get({})};
 }
 
+std::string why_no_image(const kernels::ServicesError& error) {
+  return "pmusim cannot make an image of the patched kernel: " + error.cause();
+}
+
 class SeriesReview {
  public:
   SeriesReview(const ReviewRequest& request, const ReviewListener& listener)
@@ -102,7 +106,14 @@ class SeriesReview {
       }
       return patched;
     } catch (const kernels::ServicesError& error) {
-      review_.untested.push_back({{}, "", "", Gap::missing_service, error.what()});
+      review_.untested.push_back({{}, "", "", Gap::missing_service, why_no_image(error)});
+    } catch (const kernels::EarlierPatchError&) {
+      review_.untested.push_back(
+          {{},
+           "",
+           "",
+           Gap::not_compiled,
+           "an earlier patch has broken the build, and this one does not mend it"});
     } catch (const BuildError& error) {
       review_.build_error = error.what();
     }
@@ -155,7 +166,7 @@ class SeriesReview {
       review_.notes.emplace_back(
           "resctrl runs in the library's scenarios alone; none is invented for it");
     } catch (const kernels::ServicesError& error) {
-      tally.findings.gaps.emplace(error.what(), Gap::missing_service);
+      tally.findings.gaps.emplace(why_no_image(error), Gap::missing_service);
     } catch (const BuildError& error) {
       review_.build_error = error.what();
     }

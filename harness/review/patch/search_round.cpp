@@ -1,6 +1,7 @@
 #include "harness/review/patch/search_round.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "harness/search/hunt/patch_triage.h"
@@ -73,19 +74,28 @@ RoundReport run_round(const SearchInputs& inputs, const PlannedRound& round,
     std::vector<coverage::Block> blocks =
         kernels.base.run({one_line(document), {}, schedule}, true).blocks;
     report.evidence.ran_on_base.insert(blocks.begin(), blocks.end());
+    std::erase_if(blocks, [](coverage::Block block) { return block >= coverage::kJumpTaken; });
     return blocks;
   };
   sow(fuzzer, inputs, round, random);
+  std::vector<coverage::Block> checked;
   while (counts.scenarios < round.scenarios && goes_on(!triage.blamed.empty())) {
-    for (const hunt::Failure& failure : fuzzer.try_next()) {
+    const std::vector<hunt::Failure> failures = fuzzer.try_next();
+    const std::vector<hunt::UnmodelledRun> unmodelled = fuzzer.take_unmodelled();
+    // The checks have not seen the end of a run that stopped, so what it ran is no evidence.
+    if (const std::vector<coverage::Block> ran = recorder.take_runs(); unmodelled.empty()) {
+      std::vector<coverage::Block> both;
+      std::ranges::set_union(checked, ran, std::back_inserter(both));
+      checked = std::move(both);
+    }
+    for (const hunt::Failure& failure : failures) {
       triage.take(failure);
     }
-    for (const hunt::UnmodelledRun& run : fuzzer.take_unmodelled()) {
+    for (const hunt::UnmodelledRun& run : unmodelled) {
       triage.take(run);
     }
   }
-  const std::vector<coverage::Block> blocks = recorder.all_taken();
-  report.evidence.ran.insert(blocks.begin(), blocks.end());
+  report.evidence.ran.insert(checked.begin(), checked.end());
   report.findings = findings_of(triage, counts, kernels, cpu);
   report.scenarios = counts.scenarios;
   report.schedules = counts.schedules;

@@ -1,6 +1,7 @@
 #include "harness/search/coverage/blocks.h"
 
 #include <algorithm>
+#include <iterator>
 #include <stdexcept>
 
 namespace pmusim::coverage {
@@ -88,6 +89,14 @@ std::vector<Block> BlockRecorder::jumps_taken() const {
     }
   }
   return jumps;
+}
+
+std::vector<Block> BlockRecorder::take_runs() {
+  take();
+  std::vector<Block> ran = all_taken();
+  std::ranges::copy(jumps_taken(), std::back_inserter(ran));
+  std::ranges::fill(times_taken_, 0);
+  return ran;
 }
 
 }  // namespace pmusim::coverage

@@ -58,6 +58,8 @@ class BlockRecorder {
   std::vector<Block> all_taken() const;  // ascending
   // With kJumpTaken, each of those that has run more often than the next block. Ask between runs.
   std::vector<Block> jumps_taken() const;
+  // Both of those, up to now and ascending. It then starts afresh, so this is of whole runs.
+  std::vector<Block> take_runs();
 
  private:
   Marks& marks_;

@@ -24,8 +24,8 @@ class OtherKernel::Server {
     if (question.wants_blocks && !recorder_) {
       recorder_.emplace(driver_);
     }
-    if (recorder_) {
-      recorder_->take();
+    if (recorder_ && question.wants_blocks) {
+      recorder_->take_runs();
     }
     Echo echo;
     try {
@@ -38,9 +38,7 @@ class OtherKernel::Server {
       echo.is_refused = true;
     }
     if (recorder_ && question.wants_blocks) {
-      for (const coverage::BlockHit& hit : recorder_->take()) {
-        echo.blocks.push_back(hit.block);
-      }
+      echo.blocks = recorder_->take_runs();
     }
     return echo;
   }

@@ -18,9 +18,9 @@ class OtherKernel {
  public:
   // What a run does there, with its anchors and its schedule's numbers as they are.
   struct Echo {
-    bool is_refused = false;  // as in Answer
-    bool fails = false;       // a check other than `expect`
-    std::vector<coverage::Block> blocks;
+    bool is_refused = false;              // as in Answer
+    bool fails = false;                   // a check other than `expect`
+    std::vector<coverage::Block> blocks;  // as from BlockRecorder::take_runs()
   };
 
   // Must come before this process makes its Platform, or runs a driver. If it has a Driver, the
