@@ -13,3 +13,5 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
+cases:
+  - {patch: [fixes/collision-loses-count.cocci], fails: none}

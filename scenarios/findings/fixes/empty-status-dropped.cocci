@@ -10,10 +10,14 @@
   };
 
 @@
-expression bits, cpuc;
 @@
-+ cpuc->pebs_acked |= bits & cpuc->pebs_enabled;
-  bits &= ~(cpuc->pebs_enabled & x86_pmu.pebs_capable);
+handle_pmi_common(...)
+{
+...
+  inc_perf_irq_stat();
++ cpuc->pebs_acked |= status & cpuc->pebs_enabled;
+...
+}
 
 @@
 iterator name for_each_set_bit;

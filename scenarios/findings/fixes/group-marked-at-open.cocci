@@ -3,12 +3,18 @@
 @@
 expression event;
 @@
++ static void intel_pmu_ask_for_snapshots(struct perf_event *asker)
++ {
++   /* The leader may be running, so it is marked only by pmu::add(). */
++   if (is_x86_event(asker->group_leader))
++     asker->hw.flags |= PERF_X86_EVENT_PEBS_CNTR;
++ }
++
 intel_pmu_hw_config(...)
 {
 <...
-- event->group_leader->hw.flags
-+ event->hw.flags
-  |= PERF_X86_EVENT_PEBS_CNTR
+- event->group_leader->hw.flags |= PERF_X86_EVENT_PEBS_CNTR;
++ intel_pmu_ask_for_snapshots(event);
 ...>
 }
 
@@ -20,7 +26,7 @@ intel_pmu_add_event(struct perf_event *event)
 {
 ...
 - if (is_pebs_counter_event_group(event) || ...) S
-+ if ((event->hw.flags & PERF_X86_EVENT_PEBS_CNTR) && is_x86_event(event->group_leader))
++ if (event->hw.flags & PERF_X86_EVENT_PEBS_CNTR)
 +   event->group_leader->hw.flags |= PERF_X86_EVENT_PEBS_CNTR;
 ...
 }

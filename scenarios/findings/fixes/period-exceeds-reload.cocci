@@ -24,8 +24,10 @@ intel_pmu_hw_config(struct perf_event *event)
 + if (event->attr.config2 && !intel_pmu_can_reload(event, event->attr.sample_period))
 +   return -EINVAL;
 |
-+ if (!intel_pmu_can_reload(event, event->attr.sample_period))
-+   event->hw.flags &= ~(PERF_X86_EVENT_AUTO_RELOAD | PERF_X86_EVENT_LARGE_PEBS);
++ if (!intel_pmu_can_reload(event, event->attr.sample_period)) {
++   event->hw.flags &= ~PERF_X86_EVENT_AUTO_RELOAD;
++   event->hw.flags &= ~PERF_X86_EVENT_LARGE_PEBS;
++ }
   if (x86_pmu.pebs_aliases) x86_pmu.pebs_aliases(...);
 )
 ...>

@@ -9,22 +9,34 @@ intel_pmu_save_and_restart_reload(..., int count)
 ...
 + if (count && old > 0)
 +   old = 0;
-  local64_add(new - old + ..., ...);
+  local64_add(...);
 ...
 }
 
 @@
+typedef s64;
+@@
+  intel_pmu_save_and_restart_reload(...) { ... }
++
++ static void intel_pmu_pebs_rewind(struct perf_event *event)
++ {
++   /* The record may have set the counter back to 0 since it was last read. */
++   struct hw_perf_event *hwc = &event->hw;
++   s64 old = sign_extend64(local64_read(&hwc->prev_count), x86_pmu.cntval_bits - 1);
++
++   if ((hwc->flags & PERF_X86_EVENT_AUTO_RELOAD) || is_pebs_counter_event_group(event))
++     return;
++   if (old > 0 && rdpmc(hwc->event_base_rdpmc) < old)
++     local64_set(&hwc->prev_count, 0);
++ }
+
+@@
 identifier event;
-statement S, T;
 @@
 __intel_pmu_pebs_last_event(struct perf_event *event, ...)
 {
 ...
-+ /* The record has set the counter back to 0, if it was read past that. */
-+ if (!(hwc->flags & PERF_X86_EVENT_AUTO_RELOAD) && !is_pebs_counter_event_group(event)) {
-+   if (!(local64_read(&hwc->prev_count) & BIT_ULL(x86_pmu.cntval_bits - 1)))
-+     local64_set(&hwc->prev_count, 0);
-+ }
-  if (iregs == &dummy_iregs) S else T
+  setup_sample(...);
++ intel_pmu_pebs_rewind(event);
 ...
 }

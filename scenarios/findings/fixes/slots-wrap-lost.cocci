@@ -1,4 +1,4 @@
-// On an overflow of a topdown group's slots, counts them with the bit that the counter lost.
+// On an overflow of a topdown group's slots, counts them up to the wrap.
 @@
 identifier event;
 declarer name DEFINE_PER_CPU;
@@ -25,16 +25,10 @@ declarer name DEFINE_PER_CPU;
 + static void intel_pmu_slots_wrapped(struct perf_event *event)
 + {
 +   int metric_end = INTEL_PMC_IDX_METRIC_BASE + x86_pmu.num_topdown_events - 1;
-+   u64 val[2];
 +
 +   if (!event || !is_topdown_count(event) || this_cpu_read(slots_overflow_stale))
 +     return;
-+   val[0] = rdpmc(3 | INTEL_PMC_FIXED_RDPMC_BASE) + x86_pmu.cntval_mask + 1;
-+   val[1] = rdpmc(INTEL_PMC_FIXED_RDPMC_METRICS);
-+   icl_update_topdown_event(event, val);
-+
-+   wrmsrq(MSR_CORE_PERF_FIXED_CTR3, 0);
-+   wrmsrq(MSR_PERF_METRICS, 0);
++   local64_add(x86_pmu.cntval_mask + 1 - event->hw.saved_slots, &event->count);
 +   update_saved_topdown_regs(event, 0, 0, metric_end);
 + }
 
