@@ -2,7 +2,6 @@
 // overflow, so that what was counted beyond it is not taken back.
 @@
 identifier count;
-expression old;
 @@
 intel_pmu_save_and_restart_reload(..., int count)
 {
