@@ -130,7 +130,19 @@ class TestJudge {
             has_release_moved(scenario_, asked, run_.image));
   }
 
+  // One of pmusim's fixes may refuse the call that leads to the bug. A user's patch may not.
+  bool is_refused_by_a_fix() const {
+    return request_.image.with_fixes && request_.image.patches.empty() && may_be_fixed() &&
+           !has(scenario_.fails->checks, "expect") &&
+           failed_check_names(outcome_) == Names{"expect"};
+  }
+
   void hold_to_fails() {
+    if (is_refused_by_a_fix()) {
+      accept("fixed: " + result_.summary);
+      result_.fixed = scenario_.fails->checks;
+      return;
+    }
     if (request_.needs_base(scenario_) && rejects_new_failures()) {
       return;
     }

@@ -34,6 +34,12 @@ TEST_F(OwnFixes, WithThemAFindingIsFixedAndNoneIsAppliedTwice) {
   EXPECT_THAT(object(0, {"run", "own.yaml", "--patch", fix}).at("patches").as_array(), IsEmpty());
 }
 
+TEST_F(OwnFixes, OneThatRefusesTheCallHasFixedItsFinding) {
+  const std::string route = PMUSIM_SOURCE_DIR "/scenarios/findings/member-of-unplugged-leader.yaml";
+  SKIP_IF_FIXED(route);
+  EXPECT_THAT(pmusim({"test", route, "--with-fixes"}).output, HasSubstr("fixed: expect"));
+}
+
 TEST_F(OwnFixes, ReplayCommandsAndShrunkScenariosKeepThem) {
   write("stop.yaml", sampling_scenario("  - wrmsr: {GLOBAL_CTRL: 0}\n  - count: {A: 9}\n"));
   EXPECT_THAT(pmusim({"run", "stop.yaml", "--with-fixes"}).output, HasSubstr(" --with-fixes"));

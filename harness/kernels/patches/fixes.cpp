@@ -111,6 +111,9 @@ bool is_named_in_errors(const Patch& fix, std::string_view errors) {
   };
   for (const std::string_view line : lines_of(errors)) {
     const auto pieces = split(line.substr(0, line.find("; did you mean")), '\'');
+    if (contains(line, ": In function '") && contains(fix.text, pieces[1])) {
+      return true;
+    }
     for (std::size_t i = 1; contains(line, "error: ") && i < pieces.size(); i += 2) {
       if (!contains(pieces[i], " ") && is_added(pieces[i])) {
         return true;

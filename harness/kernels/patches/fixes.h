@@ -17,7 +17,7 @@ std::vector<std::string> apply_fixes(const std::vector<Patch>& fixes, const Cocc
 void apply_rule_over_fixes(const Patch& rule, const Coccinelle& coccinelle, const Snapshot& stock,
                            Snapshot& fixed, const Progress& progress);
 
-// Whether the fix adds a name that the compiler's message complains of.
+// Whether the fix adds a name that the compiler complains of, or names the function at fault.
 bool is_named_in_errors(const Patch& fix, std::string_view errors);
 
 }  // namespace pmusim::kernels

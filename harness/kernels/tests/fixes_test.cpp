@@ -50,6 +50,13 @@ TEST_F(Fixes, OneThatDoesNotSuitTheKernelIsLeftOutWhole) {
               AllOf(HasSubstr("count++;"), HasSubstr("STEP + LIMIT")));
 }
 
+TEST(FixesAndErrors, TheMessagePointsToTheFixesThatAreWorthBuildingAlone) {
+  const std::string errors = "core.c: In function 'start':\ncore.c:3:1: error: 'lock' undeclared\n";
+  EXPECT_TRUE(is_named_in_errors({"a", "@@\n@@\nstart(...) {\n+ x = *y;\n...}\n"}, errors));
+  EXPECT_TRUE(is_named_in_errors({"b", "@@\n@@\n f();\n+ g(lock);\n"}, errors));
+  EXPECT_FALSE(is_named_in_errors({"c", "@@\n@@\n f(lock);\n+ g();\n"}, errors));
+}
+
 TEST_F(Fixes, APatchIsComparedWithTheFixedKernelOrConflictsWithIt) {
   const BuiltImage image = with({{"a", kTwice}}, kOnTop);
   EXPECT_THAT(read_file(image.unpatched / kCore), HasSubstr("count++;"));

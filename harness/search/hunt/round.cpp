@@ -59,6 +59,8 @@ RoundResult RoundRunner::run(std::uint64_t seed, Round round,
   RoundResult result;
   std::optional<causes::Attributor> attributor;
   if (fixed) {
+    // Left to the first failure, it could use up the time in which that must be judged.
+    known_.study(testbed, [&] { return !goes_on(result); });
     attributor.emplace(known_, testbed,
                        causes::Attributor::Settings{
                            fixed->trials_on(0), fixes_affordable_in(round),

@@ -108,13 +108,13 @@ void KnownFindings::add(const std::string& name, bool is_built_in, const Node& d
   }
 }
 
-void KnownFindings::study(const Testbed& testbed, const recheck::ShouldStop& should_stop) {
+bool KnownFindings::study(const Testbed& testbed, const recheck::ShouldStop& should_stop) {
   const coverage::BlockRecorder aside(testbed.driver);
   std::vector<unsigned> examples_with(aside.block_count());
   studied_.clear();
   for (Example& example : examples_) {
     if (should_stop && should_stop()) {
-      throw recheck::OutOfTime{};
+      return false;
     }
     example.appearances.clear();
     try {
@@ -135,6 +135,7 @@ void KnownFindings::study(const Testbed& testbed, const recheck::ShouldStop& sho
     rarities_.push_back(std::log((1.0 + static_cast<double>(examples_.size())) / (1.0 + count)));
   }
   studied_ = testbed.driver.files().hash;
+  return true;
 }
 
 // A bug lies in code that few other scenarios run, and a failure by it must run that code too.
@@ -152,8 +153,8 @@ double KnownFindings::share_of_rare_blocks(const Appearance& example,
 std::vector<Candidate> KnownFindings::candidates_for(const Appearance& failure,
                                                      const Testbed& testbed,
                                                      const recheck::ShouldStop& should_stop) {
-  if (studied_ != testbed.driver.files().hash) {
-    study(testbed, should_stop);
+  if (studied_ != testbed.driver.files().hash && !study(testbed, should_stop)) {
+    throw recheck::OutOfTime{};
   }
   std::vector<Candidate> candidates;
   for (const Example& example : examples_) {

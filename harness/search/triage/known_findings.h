@@ -40,8 +40,10 @@ class KnownFindings {
   // The patches of each of the user's scenarios that has a case with `patch` and `fails: none`.
   const std::map<std::string, std::vector<std::string>>& users_fixes() const { return fixes_; }
 
-  // Every known bug, the most promising first. The first call on an image runs all the scenarios,
-  // so no Runner may exist. Throws OutOfTime.
+  // Runs each scenario once, so no Runner may exist. False if `should_stop` ends it early.
+  bool study(const Testbed& testbed, const recheck::ShouldStop& should_stop);
+
+  // Every known bug, the most promising first. It studies the image if need be. Throws OutOfTime.
   std::vector<Candidate> candidates_for(const Appearance& failure, const Testbed& testbed,
                                         const recheck::ShouldStop& should_stop);
 
@@ -57,7 +59,6 @@ class KnownFindings {
 
   void add(const std::string& name, bool is_built_in, const Node& document,
            const std::filesystem::path& file);
-  void study(const Testbed& testbed, const recheck::ShouldStop& should_stop);
   double share_of_rare_blocks(const Appearance& example, const Appearance& failure) const;
 
   std::vector<Example> examples_;
