@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <stdexcept>
+
+#include "harness/search/coverage/machine_code.h"
 
 namespace pmusim::coverage {
 namespace {
@@ -38,6 +41,7 @@ std::vector<Block> SeenBlocks::blocks() const {
 
 BlockRecorder::BlockRecorder(Driver& driver)
     : marks_(driver.image().mark_counters()),
+      elf_(driver.files().elf),
       is_nested_(marks_.counting() == Marks::Counting::every_pass),
       times_taken_(marks_.addresses().size()) {
   if (is_nested_) {
@@ -82,13 +86,8 @@ std::vector<Block> BlockRecorder::all_taken() const {
 }
 
 std::vector<Block> BlockRecorder::jumps_taken() const {
-  std::vector<Block> jumps;
-  for (Block block = 0; block + 1 < times_taken_.size(); ++block) {
-    if (times_taken_[block] > times_taken_[block + 1]) {
-      jumps.push_back(block | kJumpTaken);
-    }
-  }
-  return jumps;
+  static std::map<std::filesystem::path, MachineCode> decoded;
+  return decoded.try_emplace(elf_, elf_).first->second.jumps_shown_by(times_taken_);
 }
 
 std::vector<Block> BlockRecorder::take_runs() {

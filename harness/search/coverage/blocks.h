@@ -14,8 +14,8 @@ namespace pmusim::coverage {
 // An index into Image::marks(), and so the same in every process that has the same image.
 using Block = std::uint32_t;
 
-// With this bit, a number says that the block was left by its jump, and not for the next block.
-// That is all the code that a line such as `return;` or `continue;` may have.
+// With this bit, a number says that the block's conditional jump has gone to where other code goes
+// too. That is all the code that a line such as `return;` or `continue;` may have.
 inline constexpr Block kJumpTaken = 1U << 31;
 
 // All blocks that have run since it was made. A block costs nothing after its first time.
@@ -56,13 +56,15 @@ class BlockRecorder {
   // runs. It costs as much as it returns, lasts until the next call, and can be called from a sink.
   std::span<const BlockHit> take();
   std::vector<Block> all_taken() const;  // ascending
-  // With kJumpTaken, each of those that has run more often than the next block. Ask between runs.
+  // With kJumpTaken, the jumps that the counts of those blocks prove. It is for the end of a run,
+  // and the first call for an image decodes its code.
   std::vector<Block> jumps_taken() const;
   // Both of those, up to now and ascending. It then starts afresh, so this is of whole runs.
   std::vector<Block> take_runs();
 
  private:
   Marks& marks_;
+  const std::filesystem::path& elf_;
   bool is_nested_;
   std::vector<Marks::Passes> passes_;
   std::vector<BlockHit> hits_;

@@ -6,6 +6,7 @@
 #include <boost/container_hash/hash.hpp>
 #include <cstring>
 #include <optional>
+#include <utility>
 
 #include "harness/drivers/include/pmusim_runtime.h"
 #include "harness/drivers/runtime/abi.h"
@@ -169,6 +170,55 @@ class MachineCode::Decoder {
 
 MachineCode::MachineCode(const std::filesystem::path& elf) {
   Decoder(*this, elf).run();
+}
+
+Block MachineCode::shared_way(Block fork) const {
+  const std::vector<Block>& ways = blocks_[fork].successors;
+  return blocks_[ways[0]].predecessors > 1 ? ways[0] : ways[1];
+}
+
+// What enters a block is at most its count, and what leaves it by one way is the rest of the other.
+std::vector<Block> MachineCode::jumps_shown_by(const std::vector<std::uint64_t>& times) const {
+  struct Edge {
+    Block from;
+    Block to;
+    std::int64_t least = 0;
+  };
+  std::vector<Edge> edges;  // two for each fork
+  std::vector<std::int64_t> unexplained(times.begin(), times.end());
+  for (Block block = 0; block < times.size(); ++block) {
+    const std::vector<Block>& next = blocks_[block].successors;
+    if (times[block] != 0 && blocks_[block].forks()) {
+      edges.insert(edges.end(), {{block, next[0]}, {block, next[1]}});
+    } else if (next.size() == 1 && !blocks_[block].ends_in_condition) {
+      unexplained[next[0]] -= static_cast<std::int64_t>(times[block]);
+    }
+  }
+  constexpr int kMostPasses = 16;
+  bool has_grown = true;
+  for (int pass = 0; pass < kMostPasses && std::exchange(has_grown, false); ++pass) {
+    for (std::size_t at = 0; at < edges.size(); ++at) {
+      Edge& edge = edges[at];
+      const Edge& other = edges[at ^ 1];
+      const std::int64_t most_of_other =
+          other.least + std::max<std::int64_t>(unexplained[other.to], 0);
+      const std::int64_t more =
+          std::min(static_cast<std::int64_t>(times[edge.from]) - most_of_other - edge.least,
+                   unexplained[edge.to]);
+      if (more > 0) {
+        edge.least += more;
+        unexplained[edge.to] -= more;
+        has_grown = true;
+      }
+    }
+  }
+  std::vector<Block> jumps;
+  for (const Edge& edge : edges) {
+    if (edge.least > 0 && edge.to == shared_way(edge.from)) {
+      jumps.push_back(edge.from | kJumpTaken);
+    }
+  }
+  return jumps;
 }
 
 std::vector<bool> MachineCode::reachable(const std::set<Block>& ran,

@@ -305,8 +305,12 @@ class PatchMapper {
     const auto is_used = [&](const Declared& name) {
       return is_used_outside(changed, name, other, line.is_deletion);
     };
-    if (code.code == LineState::none && path.ends_with(".h") &&
-        std::ranges::any_of(code.unused, is_used)) {
+    const int owner = source.owner(tokens[0]);
+    const bool is_shared =
+        path.ends_with(".h") ||
+        (owner >= 0 && !source.token(source.node(owner).begin)
+                            .is({"static", "enum", "struct", "union", "typedef"}));
+    if (code.code == LineState::none && is_shared && std::ranges::any_of(code.unused, is_used)) {
       return {LineState::not_compiled, "no code in the image uses it"};
     }
     return code;

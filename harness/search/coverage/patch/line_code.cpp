@@ -30,6 +30,13 @@ bool has_same_member(const CSource& source, int token, const Declared& member,
   });
 }
 
+bool is_in_other_file(const LineMap& lines, Block block, const std::string& path) {
+  return std::ranges::any_of(lines, [&](const auto& file) {
+    return file.first != path &&
+           std::ranges::count(file.second.spots, block, &CodeSpot::block) != 0;
+  });
+}
+
 }  // namespace
 
 LineCode LineCodeFinder::of_tokens(const CSource& source, const std::vector<int>& tokens,
@@ -89,13 +96,20 @@ LineCode LineCodeFinder::of_function(const CSource& source, int function) {
   if (const Proof& proof = image_.statements(source).proof(function); !proof.empty()) {
     return {Code::compiled, "", proof, {{&source, function}}};
   }
+  // A function that the compiler found to be the same as another keeps only its symbol.
+  for (const MachineCode::Symbol& symbol : image_.code().symbols()) {
+    if (symbol.name == function_name(source, function) && !symbol.blocks.empty() &&
+        !is_in_other_file(image_.lines(), symbol.blocks[0], source.path())) {
+      return {Code::compiled, "", {symbol.blocks}};
+    }
+  }
   if (is_stub(source, function)) {
     LineCode calls = of_names(source, {{.name = function_name(source, function)}});
     if (calls.code == Code::compiled) {
       return calls;
     }
   }
-  return {Code::not_compiled, "nothing in the image calls its function"};
+  return {Code::not_compiled, "the compiler left out its function, which nothing needs"};
 }
 
 LineCode LineCodeFinder::of_directive(const CSource& source, int token) {

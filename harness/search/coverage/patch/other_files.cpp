@@ -78,12 +78,12 @@ bool looks_like_code(const std::string& path, std::string_view line) {
   return !without_comments(line, in_comment, Literals::kept).empty();
 }
 
-bool may_be_used_outside(const std::string& header, std::string_view name,
+bool may_be_used_outside(const std::string& file, std::string_view name,
                          const std::filesystem::path& tree, const std::filesystem::path& sources) {
-  if (!kernels::is_in_perf_folder(header) || tree.empty()) {
+  if (!kernels::is_in_perf_folder(file) || file.ends_with(".c") || tree.empty()) {
     return true;
   }
-  const char* folder = header.starts_with("kernel") ? "kernel/events" : "arch/x86/events";
+  const char* folder = file.starts_with("kernel") ? "kernel/events" : "arch/x86/events";
   std::error_code missing;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(tree / folder, missing)) {
     const std::string path = entry.path().lexically_relative(tree);

@@ -19,8 +19,8 @@ std::set<int> rule_lines(const std::string& path, std::string_view text);
 // For a line of a diff, where the start of a comment may be out of sight.
 bool looks_like_code(const std::string& path, std::string_view line);
 
-// Whether a file that is not among the image's `sources` may use a name of this header.
-bool may_be_used_outside(const std::string& header, std::string_view name,
+// Whether a file that is not among the image's `sources` may use a name that this file offers.
+bool may_be_used_outside(const std::string& file, std::string_view name,
                          const std::filesystem::path& tree, const std::filesystem::path& sources);
 
 }  // namespace pmusim::coverage

@@ -4,13 +4,23 @@
 #include <set>
 
 namespace pmusim::coverage {
+namespace {
+
+bool has_lower_case(const Token& token) {
+  return std::ranges::any_of(token.text, [](char letter) { return letter >= 'a'; });
+}
+
+}  // namespace
 
 // Follows the machine code from each copy of an `if`, and finds the jumps that decide against one
 // of its two ways.
 class StatementMap::Fork {
  public:
   Fork(const StatementMap& map, int branch, Tokens other_way)
-      : blocks_(map.code_.blocks()), test_(map.head_of(branch)), other_way_(other_way) {
+      : code_(map.code_),
+        blocks_(code_.blocks()),
+        test_(map.head_of(branch)),
+        other_way_(other_way) {
     for (const Spot& spot : map.spots_in(map.tokens_of(map.source_.outermost(branch)))) {
       // Macros in the test start statements of their own.
       if (spot.kind == CodeSpot::Kind::statement &&
@@ -28,6 +38,7 @@ class StatementMap::Fork {
   }
 
   AnyOf exits;
+  bool has_jump = false;
   AnyOf straight;  // copies that have no such jump, and lead to the other way
 
  private:
@@ -59,6 +70,7 @@ class StatementMap::Fork {
         }
       }
     }
+    has_jump = has_jump || !found.empty();
     unite(found.empty() ? straight : exits, found.empty() ? AnyOf{copy} : found);
   }
 
@@ -94,11 +106,10 @@ class StatementMap::Fork {
     if (blocks_[to].predecessors == 1) {
       return to;
     }
-    const bool is_counted = blocks_[from].ends_in_condition && to != from + 1 &&
-                            from + 1 < blocks_.size() && blocks_[from + 1].predecessors == 1;
-    return is_counted ? from | kJumpTaken : from;
+    return blocks_[from].forks() && code_.shared_way(from) == to ? from | kJumpTaken : from;
   }
 
+  const MachineCode& code_;
   const std::vector<MachineCode::BlockFacts>& blocks_;
   Tokens test_;
   Tokens other_way_;
@@ -184,22 +195,67 @@ AnyOf StatementMap::sole_starts_of(int node) const {
   return twins_of(node).empty() ? starts_of(node) : AnyOf();
 }
 
-// Whether it can do its work with no instruction of its own: it has no call and no store.
+// Whether it calls nothing, so that it can be folded into the code around it.
 bool StatementMap::is_light(int node) const {
   const Tokens own = head_of(node);
-  bool has_pointer = false;
   for (int at = own.begin; at < own.end; ++at) {
     const Token& token = source_.token(at);
-    const bool is_call = token.is_word() && source_.token(at + 1).text == "(" &&
-                         !token.is({"return", "if", "sizeof", "likely", "unlikely", "ERR_PTR",
-                                    "PTR_ERR", "IS_ERR"}) &&
-                         std::ranges::any_of(token.text, [](char letter) { return letter >= 'a'; });
-    has_pointer = has_pointer || token.text == "->";
-    if (is_call || (has_pointer && token.is({"=", "|=", "&=", "+=", "-=", "++", "--"}))) {
+    if (token.is_word() && source_.token(at + 1).text == "(" && has_lower_case(token) &&
+        !token.is(
+            {"return", "if", "sizeof", "likely", "unlikely", "ERR_PTR", "PTR_ERR", "IS_ERR"})) {
       return false;
     }
   }
   return true;
+}
+
+// A test without instructions may also have been folded into those of its statement. It can be
+// constant if it is of constants, of a call, or of what the call before it has returned.
+bool StatementMap::is_constant(int branch) const {
+  const Tokens test = head_of(branch);
+  if (!instructions_in(test).empty()) {
+    return false;
+  }
+  const int before = source_.sibling(branch, -1);
+  const bool follows_call =
+      before >= 0 && !is_light(before) && source_.token(source_.node(before).begin + 1).text == "=";
+  bool has_variable = false;
+  for (int at = test.begin + 1; at < test.end; ++at) {
+    const Token& token = source_.token(at);
+    if (token.text.starts_with("CONFIG_") ||
+        (follows_call && token.text == source_.token(source_.node(before).begin).text)) {
+      return true;
+    }
+    has_variable = has_variable || (token.is_word() && has_lower_case(token));
+  }
+  return !has_variable || !is_light(branch);
+}
+
+// Whether a call among these statements has left no trace, here or where its like is.
+bool StatementMap::has_lost_call(int head) const {
+  for (int at = head; at >= 0 && source_.node(at).kind != Node::Kind::label;
+       at = may_jump(at) ? -1 : source_.sibling(at, 1)) {
+    const auto has_code = [&](int node) { return !spots_in(tokens_of(node)).empty(); };
+    if (!is_light(at) && !has_code(at) && std::ranges::none_of(twins_of(at), has_code)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Where the label is that a `goto` leads to. Empty for any other statement.
+AnyOf StatementMap::target_of(int node) const {
+  const int first = source_.node(node).begin;
+  for (const int mention : source_.token(first).text == "goto"
+                               ? source_.mentions(source_.token(first + 1).text)
+                               : std::span<const int>()) {
+    const int label = source_.owner(mention);
+    if (source_.outermost(label) == source_.outermost(node) &&
+        source_.node(label).kind == Node::Kind::label && source_.sibling(label, 1) >= 0) {
+      return sole_starts_of(source_.sibling(label, 1));
+    }
+  }
+  return {};
 }
 
 bool StatementMap::holds(int node, Node::Kind kind) const {
@@ -259,24 +315,30 @@ Proof StatementMap::find_proof(int node) {
   if (const AnyOf starts = sole_starts_of(node); !starts.empty()) {
     return {starts};
   }
-  AnyOf near = from_neighbours(node);
+  const AnyOf near = from_neighbours(node);
+  const int head = head_of_run(node);
+  const AnyOf way = near.empty() ? way_into(head) : near;
   AnyOf shared = starts_of(node);
   const bool has_note = !shared.empty();
+  if (is_light(node) && (has_note || !near.empty())) {
+    return {way.empty() ? shared : way};
+  }
   for (const int twin : twins_of(node)) {
     unite(shared, starts_of(twin));
   }
-  const AnyOf way = near.empty() ? way_into(head_of_run(node)) : near;
-  if (has_note) {
-    // A statement before it may have been the last to run, but a jump's note is often lost.
-    return {way, is_light(node) ? AnyOf() : shared};
+  if (has_note || !near.empty()) {
+    return {way, has_note ? shared : AnyOf()};
   }
-  const AnyOf within = blocks_within(node);
-  if (way.empty() || (near.empty() && !is_light(node) && !within.empty())) {
+  if (const AnyOf within = blocks_within(node);
+      way.empty() || (!within.empty() && !is_light(node))) {
     return {within, way};
   }
-  return !near.empty() || is_light(node) ? Proof{way}
-         : shared.empty()                ? Proof()
-                                         : Proof{way, shared};
+  if (has_own_jump_.contains(head)) {
+    return {way};
+  }
+  return has_lost_call(head) && blocks_within(node).empty()
+             ? Proof()
+             : Proof{way, is_light(node) ? target_of(node) : shared};
 }
 
 // From a statement that runs exactly when this one does.
@@ -336,7 +398,12 @@ AnyOf StatementMap::way_into(int node) {
   }
   if (outer.kind == Node::Kind::block) {
     const AnyOf near = from_neighbours(parent);
-    return near.empty() ? way_into(head_of_run(parent)) : near;
+    const int head = head_of_run(parent);
+    AnyOf way = near.empty() ? way_into(head) : near;
+    if (has_own_jump_.contains(head)) {
+      has_own_jump_.insert(node);
+    }
+    return way;
   }
   const AnyOf own = outer.kind == Node::Kind::loop ? blocks_within(node) : AnyOf();
   return own.empty() ? closest(parent) : own;
@@ -369,7 +436,11 @@ AnyOf StatementMap::way_to_label(int label) {
 // What can come next if the test of an `if` without `else` fails.
 StatementMap::Tokens StatementMap::what_follows(int branch) const {
   Tokens rest{source_.node(branch).end, source_.node(branch).end};
-  for (int at = source_.sibling(branch, 1); at >= 0 && source_.node(at).kind != Node::Kind::label;
+  const auto first = source_.tokens().begin();
+  const bool has_goto = std::any_of(first + source_.node(branch).begin, first + rest.end,
+                                    [](const Token& token) { return token.text == "goto"; });
+  for (int at = source_.sibling(branch, 1);
+       at >= 0 && !(has_goto && source_.node(at).kind == Node::Kind::label);
        at = source_.sibling(at, 1)) {
     rest.end = source_.node(at).end;
     if (!starts_in(rest).empty()) {
@@ -387,7 +458,7 @@ StatementMap::Tokens StatementMap::what_follows(int branch) const {
 }
 
 AnyOf StatementMap::way_from(int branch, int node, Tokens other_way) {
-  const bool is_constant = instructions_in(head_of(branch)).empty();
+  const bool is_fixed = is_constant(branch);
   const AnyOf own = starts_in(tokens_of(node));
   if (starts_of(branch).empty() || starts_in(other_way).empty()) {
     if (!own.empty()) {
@@ -395,18 +466,21 @@ AnyOf StatementMap::way_from(int branch, int node, Tokens other_way) {
     }
     // A constant test leads to the way that has left nothing, unless both could do without.
     const int other = other_way.begin < other_way.end ? source_.owner(other_way.begin) : -1;
-    const bool is_dead = is_constant && !starts_of(branch).empty() && other >= 0 &&
-                         is_light(other) && source_.node(other).children.empty() &&
+    const bool is_dead = is_fixed && !starts_of(branch).empty() && other >= 0 && is_light(other) &&
+                         source_.node(other).children.empty() &&
                          !instructions_in(other_way).empty();
     const AnyOf instructions = twins_of(node).empty() ? instructions_in(tokens_of(node)) : AnyOf();
     return is_dead ? AnyOf() : instructions.empty() ? closest(branch) : instructions;
   }
   Fork fork(*this, branch, other_way);
+  if (fork.has_jump) {
+    has_own_jump_.insert(node);
+  }
   // The test and its statement have become one instruction, such as a conditional move.
-  if (!is_constant && !may_jump(node)) {
+  if (!is_fixed && !may_jump(node)) {
     unite(fork.exits, fork.straight);
   }
-  return fork.exits.empty() && !is_constant ? fork.straight : fork.exits;
+  return fork.exits.empty() && !is_fixed ? fork.straight : fork.exits;
 }
 
 Proof StatementMap::proof_of_line(int token) {

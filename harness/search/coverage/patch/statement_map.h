@@ -1,7 +1,8 @@
 #pragma once
 
 #include <map>
-#include <optional>
+#include <set>
+#include <span>
 #include <vector>
 
 #include "harness/search/coverage/line_map.h"
@@ -50,6 +51,9 @@ class StatementMap {
   std::vector<int> twins_of(int node) const;
   AnyOf sole_starts_of(int node) const;
   bool is_light(int node) const;
+  bool is_constant(int branch) const;
+  bool has_lost_call(int head) const;
+  AnyOf target_of(int node) const;
   bool holds(int node, Node::Kind kind) const;
 
   Proof find_proof(int node);
@@ -65,6 +69,7 @@ class StatementMap {
   const MachineCode& code_;
   std::vector<Spot> spots_;  // by token
   std::map<int, Proof> proofs_;
+  std::set<int> has_own_jump_;  // statements that a test has been seen to branch for
 };
 
 }  // namespace pmusim::coverage

@@ -127,11 +127,47 @@ class UseFinder {
     });
     if (name.kind == Declared::Kind::argument) {
       Mentions pasted = uses_of_pasted_names(scope, name);
+      if (pasted.empty() && is_constant(name.name)) {
+        return {};
+      }
       return pasted.empty() ? found : pasted;
     }
     const bool is_unused =
         std::ranges::all_of(found, [&](const Mention& mention) { return declares(mention, name); });
+    if (is_unused) {
+      follow_unnamed(scope, name);
+    }
     return is_unused ? uses_by_pasting(scope, name.name) : found;
+  }
+
+  // Code that is off may name it. So may a header's macro, as with a file's own pr_fmt().
+  void follow_unnamed(const CSource* scope, const Declared& name) {
+    for (const CSource* source : image_.sources_with(name.name)) {
+      const auto is_off_use = [&](const Token& token) {
+        const auto index = static_cast<int>(&token - source->tokens().data());
+        return token.is_off && token.text == name.name && !Mention{source, index}.names_macro();
+      };
+      if (scope == nullptr || scope == source) {
+        uses_.is_used = uses_.is_used || std::ranges::any_of(source->tokens(), is_off_use);
+        continue;
+      }
+      for (const int token :
+           source->path().ends_with(".h") ? source->mentions(name.name) : std::span<const int>()) {
+        if (Mention{source, token}.is_in_macro() && !is_local(*source, token)) {
+          const Declared macro{.name = source->token(source->token(token).directive + 2).text};
+          if (followed_.emplace(scope, macro).second) {
+            pending_.emplace_back(scope, macro);
+          }
+        }
+      }
+    }
+  }
+
+  bool is_constant(std::string_view word) {
+    return std::ranges::none_of(word, [](char letter) { return letter >= 'a'; }) &&
+           std::ranges::any_of(mentions(nullptr, word), [](const Mention& mention) {
+             return !mention.is_argument() || mention.at(-1).line < mention.at(0).line;
+           });
   }
 
   static bool is_member_name(const Mention& mention) {

@@ -29,9 +29,7 @@ Names arguments_of(const CSource& source, int macro, int end) {
     const Token& token = source.token(at);
     const bool is_alone =
         source.token(at - 1).is({"(", ","}) && source.token(at + 1).is({")", ",", "["});
-    const bool is_constant = std::ranges::none_of(token.text, [](char c) { return c >= 'a'; });
-    if (token.is_word() && is_alone && !is_basic_type(token) && !is_constant &&
-        !token.is({"true", "false"})) {
+    if (token.is_word() && is_alone && !is_basic_type(token) && !token.is({"true", "false"})) {
       names.push_back({Declared::Kind::argument, token.text, source.token(macro).text});
     }
   }
@@ -138,6 +136,10 @@ Names members_at(const CSource& source, const TypeBody& body, std::string_view h
       return constants_from(source, inner, token);
     }
     return members_at(source, inner, names.empty() ? holder : names[0].name, token);
+  }
+  // The other arguments of a macro such as DECLARE_BITMAP() are no members.
+  if (!names.empty() && names[0].kind == Declared::Kind::argument) {
+    names.resize(1);
   }
   for (Declared& member : names) {
     member = {Declared::Kind::member, member.name, holder};
