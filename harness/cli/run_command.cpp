@@ -50,6 +50,7 @@ review::BatchRequest batch_request(const Options& options) {
                                .wants_step_table = options.has("ktap") || options.has("junit") ||
                                                    !(options.json || options.has("each")),
                                .wants_trace = options.trace.has_value()};
+  request.c_program = options.text("c-program");
   for (const review::ExportKind& kind : review::kExportKinds) {
     if (options.has(kind.option)) {
       request.exports.push_back({kind.format, *options.text(kind.option)});
@@ -62,8 +63,12 @@ void check_outputs(const Options& options, const review::BatchRequest& request) 
   if (options.json && options.has("ktap")) {
     throw InputError("--json and --ktap both go to standard output; choose one");
   }
+  if (request.c_program &&
+      (request.files.size() != 1 || request.files.front().is_from_folder || request.is_series)) {
+    throw InputError("--c-program takes one scenario, and does not go with --each");
+  }
   std::vector<review::PlannedOutput> files;
-  for (const char* name : {"trace", "junit", "out", "state"}) {
+  for (const char* name : {"trace", "junit", "out", "state", "c-program"}) {
     if (options.has(name)) {
       files.push_back({name, *options.text(name)});
     }
@@ -212,6 +217,7 @@ CommandInfo describe_run() {
   return {"run", "FILE...", "Replay scenarios and check the driver against the truth",
           replay_options_and(
               {{"case", "N", "run the scenario's Nth case instead"},
+               {"c-program", "FILE", "write the scenario as a C program for a real machine"},
                {"gdb", "", "stop in gdb at the first violation"},
                {"stop", "STEP", "with --gdb: stop at this step instead"},
                {"gdb-command", "CMD",

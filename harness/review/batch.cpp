@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "harness/report/c_program/c_program.h"
 #include "harness/report/exports/export.h"
 #include "harness/report/golden_trace.h"
 #include "harness/report/json_line.h"
@@ -37,6 +38,16 @@ std::optional<Outcome> run_on_base(const Setup& setup, const DriverImage& base,
   }
 }
 
+void add_c_program(RunReport& report, const std::string& path, const MachineView& machine,
+                   const Provenance& provenance) {
+  c_program::Program program = c_program::make_program(machine, report.outcome, provenance);
+  report.files.push_back({path, std::move(program.source)});
+  for (const std::string& step : program.unforced) {
+    report.warnings +=
+        fmt::format("pmusim: {} cannot force {}\n", printable(path), printable(step));
+  }
+}
+
 RunReport simulate(const ScenarioRun& run, const std::vector<ExportTarget>& targets,
                    const Provenance& provenance, Driver& driver, model::Platform& platform) {
   const BatchRequest& request = run.request;
@@ -49,7 +60,12 @@ RunReport simulate(const ScenarioRun& run, const std::vector<ExportTarget>& targ
                 (request.updates_goldens || std::filesystem::exists(golden_path(scenario.file))),
       .exports = targets};
   if (std::optional<Outcome> outcome = outcome_without_a_run(scenario, run.image, driver)) {
-    return report_without_a_run(run.setup, std::move(*outcome), provenance, replay);
+    RunReport report = report_without_a_run(run.setup, std::move(*outcome), provenance, replay);
+    if (request.c_program) {
+      report.warnings += fmt::format("pmusim: {}: not written: the scenario was not run\n",
+                                     printable(*request.c_program));
+    }
+    return report;
   }
   Simulation machine(run.setup, driver, platform, request.ticks_every_cycle);
   Runner runner(run.setup, machine);
@@ -59,7 +75,12 @@ RunReport simulate(const ScenarioRun& run, const std::vector<ExportTarget>& targ
                     "`pmusim explore` has bounds, a budget and all cores",
                     printable(provenance.label), counted(schedules, "schedule")));
   };
-  return replay_for_report(run.setup, run.image, driver, machine, runner.run(), provenance, replay);
+  RunReport report =
+      replay_for_report(run.setup, run.image, driver, machine, runner.run(), provenance, replay);
+  if (request.c_program) {
+    add_c_program(report, *request.c_program, machine.view(), provenance);
+  }
+  return report;
 }
 
 // What a worker does. One image is mapped at a time, so the base comes first.
@@ -163,8 +184,12 @@ class Batch {
     const RunName& name = variant.name;
     const std::vector<ExportTarget> targets = export_paths_.next(file.name, name.case_number);
     std::optional<Setup> setup;
-    if (const auto error = error_from(
-            [&] { check_targets(targets, setup.emplace(std::move(variant.scenario))); })) {
+    if (const auto error = error_from([&] {
+          if (request_.c_program) {
+            c_program::check_is_for_linux(variant.scenario);
+          }
+          check_targets(targets, setup.emplace(std::move(variant.scenario)));
+        })) {
       queue_.add_result(*error, delivery(name));
       return;
     }
@@ -188,6 +213,9 @@ class Batch {
     }
     for (const ExportTarget& target : targets) {
       outputs_.insert(target.path);
+    }
+    if (request_.c_program) {
+      outputs_.insert(*request_.c_program);
     }
     if (request_.updates_goldens) {
       outputs_.insert(golden_path(scenario.file));

@@ -32,6 +32,7 @@ struct BatchRequest {
   bool wants_step_table = true;
   bool wants_trace = false;
   std::vector<ExportRequest> exports;
+  std::optional<std::string> c_program;  // the file for it; the batch is then of one run
 
   // With another kernel than the scenario's own, its cases and its golden trace no longer bind.
   bool overrides_kernel() const { return image.changes_kernel() || is_bisecting || is_series; }

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cerrno>
 
+#include "harness/machine/steps/setting_text.h"
 #include "harness/support/strings.h"
 
 namespace pmusim {
@@ -12,24 +12,7 @@ namespace {
 
 // Off, so that the cost of driver code never changes the sample rate. The kernel refuses a new
 // rate while it is off.
-constexpr std::string_view kCpuTimeLimit = "perf_cpu_time_max_percent";
 constexpr std::string_view kSampleRate = "perf_event_max_sample_rate";
-
-std::string_view short_name(std::string_view name) {
-  for (const std::string_view prefix : {"kernel.", "/sys/", "bus/event_source/", "devices/"}) {
-    name.remove_prefix(name.starts_with(prefix) ? prefix.size() : 0);
-  }
-  return name;
-}
-
-// The kernel knows nothing of 1_000 or 1e6.
-std::string as_kernel_text(const Text& value) {
-  try {
-    return std::to_string(parse_signed_number(value.text, value.place));
-  } catch (const InputError&) {
-    return value.text;
-  }
-}
 
 }  // namespace
 
@@ -43,7 +26,8 @@ std::int64_t Settings::access(unsigned cpu, Address entry, pmusim_settings space
     return address;
   };
   return cpus_.call(
-      cpu, entry, {space, put(buffer + PMUSIM_SETTING_SIZE, short_name(name)), put(buffer, text)});
+      cpu, entry,
+      {space, put(buffer + PMUSIM_SETTING_SIZE, short_setting_name(name)), put(buffer, text)});
 }
 
 std::optional<std::string> Settings::try_read(unsigned cpu, pmusim_settings space,
@@ -66,7 +50,7 @@ std::vector<std::string> Settings::list(unsigned cpu, pmusim_settings space) {
 
 void Settings::reject(unsigned cpu, pmusim_settings space, const Text& name) {
   throw InputError(name.place, unknown_word(space == PMUSIM_SYSCTL ? "sysctl" : "sysfs file",
-                                            short_name(name.text), list(cpu, space)));
+                                            short_setting_name(name.text), list(cpu, space)));
 }
 
 std::string Settings::read(unsigned cpu, pmusim_settings space, const Text& name) {
@@ -79,12 +63,13 @@ std::string Settings::read(unsigned cpu, pmusim_settings space, const Text& name
 
 std::int64_t Settings::write(unsigned cpu, pmusim_settings space, const Setting& setting) {
   const Address entry = machine_.driver.entries().write_setting;
-  const std::string_view name = short_name(setting.name.text);
+  const std::string_view name = short_setting_name(setting.name.text);
   const bool lifts_limit = name == kSampleRate && state.cpu_time_limit_is_ours;
   if (lifts_limit) {
     access(cpu, entry, space, kCpuTimeLimit, "25");
   }
-  const std::int64_t result = access(cpu, entry, space, name, as_kernel_text(setting.value));
+  const std::int64_t result =
+      access(cpu, entry, space, name, setting_as_kernel_text(setting.value));
   if (lifts_limit) {
     access(cpu, entry, space, kCpuTimeLimit, "0");
   }
@@ -97,11 +82,7 @@ std::int64_t Settings::write(unsigned cpu, pmusim_settings space, const Setting&
 
 void Settings::apply_scenario() {
   access(0, machine_.driver.entries().write_setting, PMUSIM_SYSCTL, kCpuTimeLimit, "0");
-  std::vector<Setting> settings = machine_.setup.scenario.sysctl;
-  std::stable_partition(settings.begin(), settings.end(), [](const Setting& setting) {
-    return short_name(setting.name.text) != kCpuTimeLimit;
-  });
-  for (const Setting& setting : settings) {
+  for (const Setting& setting : in_order_of_writing(machine_.setup.scenario.sysctl)) {
     if (const std::int64_t result = write(0, PMUSIM_SYSCTL, setting); result < 0) {
       throw InputError(setting.value.place, fmt::format("the kernel refuses {} for {}: {}",
                                                         in_quotes(setting.value.text),
