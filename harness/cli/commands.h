@@ -37,6 +37,7 @@ std::vector<OptionInfo> driver_options_and(const std::vector<OptionInfo>& own);
 // would overwrite an input or another output.
 void check_outputs(const Options& options);
 
+CommandInfo describe_review();
 CommandInfo describe_run();
 CommandInfo describe_test();
 CommandInfo describe_explore();

@@ -74,7 +74,8 @@ std::string completions_of(std::string_view kind, std::vector<std::string> words
       words.emplace_back(series.name);
     }
   }
-  if (mentions("FILE") || mentions("PATH") || kind == "CPU" || kind == "KERNEL") {
+  if (mentions("FILE") || mentions("PATH") || mentions("PATCH") || kind == "CPU" ||
+      kind == "KERNEL") {
     words.emplace_back("@files");
   } else if (mentions("DIR")) {
     words.emplace_back("@folders");

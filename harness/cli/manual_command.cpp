@@ -42,13 +42,14 @@ constexpr std::string_view kManualTail = R"roff(.SH EXIT STATUS
 Pass.
 .TP
 .B 1
-A check failed, or the driver crashed.
+A check failed, the driver crashed, or a reviewed patch broke something.
 .TP
 .B 2
 A bad scenario, option or patch.
 .TP
 .B 3
-Inconclusive: an anchor was never reached, something is not modelled, or a search ran out of budget.
+Inconclusive: an anchor was never reached, something is not modelled, a search ran out of budget,
+or a changed line of a reviewed patch never ran.
 .TP
 .B 125
 The kernel does not build, or lacks what the scenario needs.
@@ -87,6 +88,15 @@ The scenario format, for editors.
 .I share/doc/pmusim
 The manual.
 .SH EXAMPLES
+Review a series from a mailing list, and then your own commits:
+.PP
+.RS
+.EX
+pmusim review v5.mbox
+cd \(ti/linux && pmusim review origin/master..HEAD
+.EE
+.RE
+.PP
 Run a race on the stock driver, and then with its fix taken out:
 .PP
 .RS

@@ -70,7 +70,7 @@ const CommandInfo& take_command(std::vector<std::string>& words) {
 }
 
 po::variables_map parse_words(const std::vector<std::string>& words,
-                              const po::options_description& visible) {
+                              const po::options_description& visible, const char* operands_key) {
   po::options_description all;
   all.add(visible).add_options()("operand", po::value<std::vector<std::string>>());
   po::variables_map values;
@@ -79,7 +79,7 @@ po::variables_map parse_words(const std::vector<std::string>& words,
     po::store(
         po::command_line_parser(words)
             .options(all)
-            .positional(po::positional_options_description().add("operand", -1))
+            .positional(po::positional_options_description().add(operands_key, -1))
             .style(po::command_line_style::unix_style & ~po::command_line_style::allow_guessing)
             .run(),
         values);
@@ -175,7 +175,9 @@ Options parse_options(const std::vector<std::string>& arguments) {
   }
   const CommandInfo& command = take_command(words);
   const po::options_description visible = options_of(command);
-  const po::variables_map values = parse_words(words, visible);
+  // The operands of `review` are more of --patch, so the two keep their order.
+  const po::variables_map values =
+      parse_words(words, visible, command.name == "review" ? "patch" : "operand");
   if (values.count("help") != 0) {
     std::ostringstream help;
     help << fmt::format("pmusim {} {}\n{}.\n\n", command.name, command.operands, command.about)
