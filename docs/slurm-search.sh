@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # Runs one search as a Slurm job array, waits for it, and merges the shards.
 #
+#   slurm-search.sh SHARDS FOLDER review v5.mbox --time 10min
 #   slurm-search.sh SHARDS FOLDER explore race.yaml --patch v5.mbox
 #   slurm-search.sh SHARDS FOLDER hunt --cpu zen4 --time 1h
 #
 # The nodes must see FOLDER, this directory, pmusim and its cache under the same paths. Run it again
-# with the same FOLDER to go on with shards that were lost or stopped. Give sbatch its options as
-# SBATCH_PARTITION, SBATCH_TIMELIMIT and so on; CPUS_PER_SHARD is 1 unless set.
+# with the same FOLDER to go on with the shards of an `explore` that were lost or stopped. Give
+# sbatch its options as SBATCH_PARTITION, SBATCH_TIMELIMIT and so on; CPUS_PER_SHARD is 1 unless set.
 set -euo pipefail
 
 if [[ ${1-} == --in-job ]]; then
@@ -19,7 +20,7 @@ if [[ ${1-} == --in-job ]]; then
 fi
 
 if (($# < 3)) || [[ ! $1 =~ ^[1-9][0-9]*$ ]]; then
-  echo "usage: $0 SHARDS FOLDER explore|hunt ARGUMENT..." >&2
+  echo "usage: $0 SHARDS FOLDER review|explore|hunt ARGUMENT..." >&2
   exit 2
 fi
 shards=$1
