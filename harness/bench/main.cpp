@@ -1,6 +1,7 @@
 // Measures the built pmusim from outside, as its users meet it. A missed target is no error.
 #include <cstdio>
 #include <exception>
+#include <tuple>
 
 #include "harness/bench/table.h"
 #include "harness/bench/workloads.h"
@@ -37,6 +38,19 @@ void measure_assist_race(Table& table, Workloads& workloads) {
     time = seconds_of(workloads.novel_patch());
   }
   table.at_most("A/B/C race with a new patch to intel/core.c", median(seconds), 10, "s");
+}
+
+void measure_review(Table& table, Workloads& workloads) {
+  constexpr unsigned kSearchSeconds = 5;
+  seconds_of(workloads.novel_review(1));  // warms the cache
+  std::vector<double> first(kSlowRuns);
+  std::vector<double> last(kSlowRuns);
+  for (int run = 0; run < kSlowRuns; ++run) {
+    std::tie(first[run], last[run]) =
+        seconds_to_line_and_end(workloads.novel_review(kSearchSeconds), "first verdict:");
+  }
+  table.at_most("review of a new patch to intel/core.c, first verdict", median(first), 10, "s");
+  table.at_most("Its final verdict, less its --time", median(last) - kSearchSeconds, 20, "s");
 }
 
 double rate_of(const boost::json::value& search, std::string_view count = "schedules") {
@@ -132,6 +146,7 @@ void measure_all() {
   Table table;
   Workloads workloads;
   measure_assist_race(table, workloads);
+  measure_review(table, workloads);
   measure_search(table);
   measure_exploring(table, workloads);
   measure_cycles(table, workloads);

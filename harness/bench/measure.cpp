@@ -29,14 +29,20 @@ Arguments with_program(Arguments arguments) {
   return arguments;
 }
 
-std::string output_of(const Arguments& arguments) {
-  const CommandResult result = run_command({.arguments = with_program(arguments)});
+std::string watched_output_of(const Arguments& arguments,
+                              const std::function<void(std::string_view)>& on_line) {
+  const CommandResult result =
+      run_command({.arguments = with_program(arguments), .on_line = on_line});
   if (result.status != 0) {
     throw std::runtime_error(fmt::format("`pmusim {}` exited with {}:\n{}{}",
                                          fmt::join(arguments, " "), result.status, result.output,
                                          result.errors));
   }
   return result.output;
+}
+
+std::string output_of(const Arguments& arguments) {
+  return watched_output_of(arguments, {});
 }
 
 pid_t forked() {
@@ -90,6 +96,22 @@ double seconds_of(const Arguments& arguments) {
   const Clock::time_point start = Clock::now();
   output_of(arguments);
   return seconds_since(start);
+}
+
+std::pair<double, double> seconds_to_line_and_end(const Arguments& arguments,
+                                                  std::string_view words) {
+  const Clock::time_point start = Clock::now();
+  std::vector<double> seconds;
+  watched_output_of(arguments, [&](std::string_view line) {
+    if (line.find(words) != std::string_view::npos) {
+      seconds.push_back(seconds_since(start));
+    }
+  });
+  if (seconds.empty()) {
+    throw std::runtime_error(
+        fmt::format("`pmusim {}` never said '{}'", fmt::join(arguments, " "), words));
+  }
+  return {seconds.front(), seconds_since(start)};
 }
 
 std::vector<double> median_seconds(const std::vector<Arguments>& commands, int runs) {

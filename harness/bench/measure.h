@@ -2,6 +2,8 @@
 
 #include <boost/json/value.hpp>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 namespace pmusim::bench {
@@ -17,6 +19,10 @@ double seconds_of(const Arguments& arguments);
 // The median time of each, after a run that builds its image. They take turns, so that a change in
 // the machine's load falls on all alike.
 std::vector<double> median_seconds(const std::vector<Arguments>& commands, int runs);
+
+// From the start of the process to its first line that has these words, and to its end.
+std::pair<double, double> seconds_to_line_and_end(const Arguments& arguments,
+                                                  std::string_view words);
 
 boost::json::value json_of(Arguments arguments);
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <stdexcept>
+
 #include "harness/support/hash.h"
 #include "harness/support/process.h"
 
@@ -37,17 +39,39 @@ Arguments Workloads::scenario_library() {
   return {"test", PMUSIM_SOURCE_DIR "/scenarios"};
 }
 
-Arguments Workloads::novel_patch() {
+std::string Workloads::novel_mark() const {
+  return Hash().add(folder_.path().native()).add(std::to_string(files_)).hex();
+}
+
+std::string Workloads::patch_to_intel_file(const std::function<std::string(std::string)>& edit) {
   const std::string file = "arch/x86/events/intel/core.c";
   const std::string stock =
       fmt::format("{}/{}", json_of({"driver", "build"}).at("sources").as_string().c_str(), file);
-  const std::string mark = Hash().add(folder_.path().native()).add(std::to_string(files_)).hex();
   const Command diff{
       .arguments = {"diff", "-u", "--label", "a/" + file, "--label", "b/" + file, stock, "-"},
-      .input = fmt::format("{}const char bench_mark[] = \"{}\";\n", read_file(stock), mark)};
+      .input = edit(read_file(stock))};
+  return written("diff", run_command(diff).output);
+}
+
+Arguments Workloads::novel_patch() {
+  const std::string patch = patch_to_intel_file([&](const std::string& text) {
+    return fmt::format("{}const char bench_mark[] = \"{}\";\n", text, novel_mark());
+  });
   Arguments arguments = assist_race();
-  arguments.insert(arguments.end(), {"--patch", written("diff", run_command(diff).output)});
+  arguments.insert(arguments.end(), {"--patch", patch});
   return arguments;
+}
+
+Arguments Workloads::novel_review(unsigned seconds) {
+  const std::string patch = patch_to_intel_file([&](std::string text) {
+    const std::size_t body = text.find("\n{\n", text.find("\nstatic int intel_pmu_handle_irq("));
+    if (body == std::string::npos) {
+      throw std::runtime_error("this kernel has no intel_pmu_handle_irq() to patch");
+    }
+    return text.insert(body + 3, fmt::format("\tasm volatile(\"\" : : \"r\"(0x{}UL));\n",
+                                             novel_mark().substr(0, 16)));
+  });
+  return {"review", patch, "--time", fmt::format("{}s", seconds)};
 }
 
 Arguments Workloads::counting(std::string_view occurrences) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <string>
 #include <string_view>
 
 #include "harness/bench/measure.h"
@@ -22,6 +24,8 @@ class Workloads {
 
   // The assist race with a patch to the driver's largest Intel file that no cache has seen.
   Arguments novel_patch();
+  // The review of another such patch, which adds an instruction to the PMI handler.
+  Arguments novel_review(unsigned seconds);
 
   Arguments counting(std::string_view occurrences);
   Arguments interrupts(unsigned count, std::uint64_t period);
@@ -31,6 +35,8 @@ class Workloads {
   Arguments sampling(unsigned cpus, unsigned busy, unsigned milliseconds);
 
  private:
+  std::string novel_mark() const;
+  std::string patch_to_intel_file(const std::function<std::string(std::string)>& edit);
   std::string written(std::string_view extension, std::string_view text);
   Arguments scenario(std::string_view text);
 
