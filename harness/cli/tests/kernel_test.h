@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/cli/tests/program_test.h"
+#include "harness/cli/tests/export_test.h"
 #include "harness/kernels/builder.h"
 
 namespace pmusim {
@@ -16,7 +16,7 @@ inline std::string mail_of(std::string_view subject, std::string_view body) {
 }
 
 // Makes diffs at run time, since no kernel code is committed. Each distinct edit costs a build.
-class KernelTest : public ProgramTest {
+class KernelTest : public ExportTest {
  protected:
   std::string stock(const std::string& file) const { return read_file(sources_ / file); }
 

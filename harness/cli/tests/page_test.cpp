@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "harness/cli/tests/export_test.h"
 
 namespace pmusim {
@@ -13,22 +11,7 @@ class Page : public ExportTest {
     page.insert(page.rfind("</body>"),
                 fmt::format("<script>{}answer(() => {{{}}});</script>", kBrowserHelpers, script));
     write("inspected.html", page);
-    flags.insert(flags.begin(),
-                 {"chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-                  "--disable-background-networking", "--disable-component-update", "--disable-sync",
-                  "--host-resolver-rules=MAP * ~NOTFOUND", "--enable-logging=stderr",
-                  "--window-size=1280,900", "--user-data-dir=" + path_of("profile").string(),
-                  "--dump-dom", "file://" + path_of("inspected.html").string()});
-    if (geteuid() == 0) {
-      flags.emplace_back("--no-sandbox");
-    }
-    const CommandResult result = run_command({.arguments = flags});
-    EXPECT_THAT(result.errors, Not(HasSubstr(":CONSOLE")));
-    const std::size_t start = result.output.find("ANSWER=");
-    if (start == std::string::npos) {
-      throw std::runtime_error("the page gave no answer:\n" + result.errors);
-    }
-    return json::parse(result.output.substr(start + 7, result.output.find("=END") - start - 7));
+    return answer_in_browser("inspected.html", std::move(flags));
   }
 
   void draw(int status, const std::string& scenario) {
