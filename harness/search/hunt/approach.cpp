@@ -105,10 +105,11 @@ Approach ApproachFinder::find(const coverage::ChangedLine& line) {
   Approach approach{.text = fmt::format("{} {}\n", line.file, line.function)};
   const auto found = lines_.find(line.file);
   const coverage::CodeFile* file = found != lines_.end() ? &found->second : nullptr;
-  const coverage::CodeFunction* function = file != nullptr ? file->function_at(line.line) : nullptr;
+  const coverage::CodeFunction* function =
+      file != nullptr ? file->function_at(line.place) : nullptr;
   if (function != nullptr && function->name == line.function) {
-    approach.text += conditions_before(*file->source, line.line, function->lines.first);
-    for (int earlier = line.line - 1;
+    approach.text += conditions_before(*file->source, line.place, function->lines.first);
+    for (int earlier = line.place - 1;
          earlier > function->lines.first && approach.stages.size() < kMostLinesBefore; --earlier) {
       add_stage(approach, file->blocks_in({earlier, earlier}));
     }

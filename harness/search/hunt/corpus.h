@@ -1,8 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
-#include <optional>
 #include <vector>
 
 #include "harness/search/hunt/feedback.h"
@@ -20,29 +20,30 @@ class Corpus {
     std::vector<Feedback::StepFacts> steps;
     std::uint64_t effort = 0;
     std::uint64_t picks = 0;
+    bool was_soaked = false;
+  };
+
+  // The runs that reached one target.
+  struct Pool {
+    std::vector<Entry*> entries;
+    std::uint64_t runs = 0;
+    std::array<std::uint64_t, kTraitCount> runs_with_trait{};
   };
 
   explicit Corpus(const PatchTargets& patch);
 
-  bool empty() const { return entries_.empty(); }
   // Keeps the test case if its run had a new feature. Among the runs that reach a target, a feature
   // is new again, so that the changed code meets all that the rest of the driver does.
   void offer(const TestCase& test, const Feedback& feedback, std::uint64_t effort);
   bool is_new(const Feedback& feedback) const;
-  // Whether the run came as near to a deleted line as any has.
-  bool is_near_deletion(const Feedback& feedback) const;
-  // Prefers entries that reach a target, that are cheap, or that have seldom been picked.
-  const Entry& pick(Random& random);
+
+  const Pool& all() const { return pools_.back(); }
+  const Pool& pool_of(PatchTargets::Target target) const { return pools_[target]; }
+  // Prefers entries that are cheap, or that have seldom been picked. The pool must have some.
+  static Entry& pick(const Pool& pool, Random& random);
 
  private:
-  struct Pool {
-    std::vector<Entry*> entries;
-    std::uint64_t runs = 0;
-  };
-
-  std::optional<PatchTargets::Target> nearest_reached(const PatchTargets::Goal& goal) const;
   std::size_t rarest_target(const Feedback& feedback) const;
-  Pool& pick_pool(Random& random);
 
   const PatchTargets& patch_;
   std::deque<Entry> entries_;

@@ -4,64 +4,6 @@
 #include <array>
 
 namespace pmusim::hunt {
-namespace {
-
-// The plain ones come first, then `read`, and then the rich ones. Those that the machine does not
-// model are missing.
-constexpr std::size_t kPlainSampleTypes = 7;
-constexpr auto kSampleTypes = std::to_array<SampleType>({
-    {"tid"},
-    {"time"},
-    {"cpu"},
-    {"period"},
-    {"id"},
-    {"identifier"},
-    {"stream_id"},
-    {"read"},
-    {"addr"},
-    {"data_src"},
-    {"weight"},
-    {"weight_struct"},
-    {"transaction"},
-    {"callchain"},
-    {"raw"},
-    {"regs_intr", {"sample_regs_intr", 0x1ff}},
-    {"regs_user", {"sample_regs_user", 0x1ff}},
-});
-
-constexpr auto kAttributes = std::to_array<Attribute>({
-    {"wakeup_events"},
-    {"wakeup_events", 3},
-    {"watermark"},
-    {"context_switch"},
-    {"sample_id_all"},
-    {"exclude_guest"},
-});
-
-}  // namespace
-
-std::span<const SampleType> sample_types() {
-  return kSampleTypes;
-}
-
-std::span<const SampleType> rich_sample_types() {
-  return sample_types().subspan(kPlainSampleTypes + 1);
-}
-
-std::span<const Attribute> event_attributes() {
-  return kAttributes;
-}
-
-void add_sample_type(TestEvent& event, const SampleType& type) {
-  event.sample.insert(type.name);
-  if (!type.needs.name.empty()) {
-    event.attributes[type.needs.name] = type.needs.value;
-  }
-}
-
-void add_attribute(TestEvent& event, const Attribute& attribute) {
-  event.attributes[attribute.name] = attribute.value;
-}
 
 TestEvent EventGenerator::invent() {
   TestEvent event{.name = test_.unused_letter()};
@@ -71,13 +13,42 @@ TestEvent EventGenerator::invent() {
   draw_sample(event);
   draw_attributes(event);
   draw_start(event);
+  draw_flaw(event);
+  while (random_.chance(55)) {
+    follow_bias(event);
+  }
   return event;
+}
+
+void EventGenerator::follow_bias(TestEvent& event) {
+  const auto weights = std::to_array<std::uint64_t>(
+      {bias_.sources.empty() ? 0U : 6U, bias_.samples.empty() ? 0U : 4U,
+       bias_.attributes.empty() ? 0U : 4U, bias_.flaws.empty() ? 0U : 1U, 1});
+  switch (random_.weighted(weights)) {
+    case 0:
+      event.source = random_.among(bias_.sources);
+      event.rate = event.is_sampling() ? draw_rate(event) : 0;
+      break;
+    case 1:
+      event.rate = event.is_sampling() ? event.rate : draw_rate(event);
+      add_sample_type(event, *random_.among(bias_.samples));
+      break;
+    case 2:
+      add_attribute(event, *random_.among(bias_.attributes));
+      break;
+    case 3:
+      event.flaw = test_.events.empty() ? nullptr : random_.among(bias_.flaws);
+      break;
+    default:
+      break;
+  }
 }
 
 void EventGenerator::redraw_an_aspect(TestEvent& event) {
   (this->*random_.one_of({&EventGenerator::draw_place, &EventGenerator::draw_source,
                           &EventGenerator::draw_sampling, &EventGenerator::draw_sample,
                           &EventGenerator::draw_attributes, &EventGenerator::draw_start}))(event);
+  draw_flaw(event);
 }
 
 void EventGenerator::draw_place(TestEvent& event) {
@@ -98,8 +69,9 @@ void EventGenerator::draw_place(TestEvent& event) {
 }
 
 const Source* EventGenerator::draw_core_source(const CoreSources& core, bool is_precise) {
-  if (uses(Trait::listed_events, 50) && !core.listed.empty()) {
-    return &random_.among(!is_precise && random_.chance(20) ? core.generic : core.listed);
+  if (uses(Trait::listed_events, 50)) {
+    const bool is_generic = core.listed.empty() || (!is_precise && random_.chance(20));
+    return &random_.among(is_generic ? core.generic : core.listed);
   }
   if (is_precise && !core.memory.empty() && uses(Trait::rich_samples, 15)) {
     return &random_.among(core.memory);
@@ -166,33 +138,43 @@ void EventGenerator::draw_sampling(TestEvent& event) {
   const bool samples =
       event.precise > 0 || (test_.has(Trait::sampling) && !uses(Trait::counting, 40));
   event.is_frequency = uses(Trait::frequency, 50);
-  event.rate = samples ? draw_rate(event) : 0;
+  // The kernel refuses metrics in the group of a `slots` that samples.
+  const bool is_spared = event.is(Source::Kind::slots) && random_.chance(75);
+  event.rate = samples && !is_spared ? draw_rate(event) : 0;
   event.pages = uses(Trait::small_rings, 60) ? random_.one_of({1, 1, 2}) : 0;
 }
 
 void EventGenerator::draw_sample(TestEvent& event) {
   event.sample = {"ip"};
-  for (const SampleType& type : kSampleTypes) {
+  for (const SampleType& type : sample_types()) {
     event.attributes.erase(type.needs.name);
   }
   while (random_.chance(40)) {
-    add_sample_type(event, kSampleTypes[random_.below(kPlainSampleTypes)]);
+    add_sample_type(event, random_.among(plain_sample_types()));
   }
   if (uses(Trait::group_reads, 60)) {
     event.sample.insert("read");
   }
   while (uses(Trait::rich_samples, 55)) {
-    const std::span<const SampleType> rich = rich_sample_types();
-    add_sample_type(event, random_.among(rich));
+    add_sample_type(event, random_.among(rich_sample_types()));
   }
 }
 
 void EventGenerator::draw_attributes(TestEvent& event) {
-  for (const Attribute& attribute : kAttributes) {
+  for (const Attribute& attribute : event_attributes()) {
     event.attributes.erase(attribute.name);
   }
   while (uses(Trait::attributes, 60)) {
-    add_attribute(event, random_.among(kAttributes));
+    add_attribute(event, random_.among(event_attributes()));
+  }
+}
+
+void EventGenerator::draw_flaw(TestEvent& event) {
+  event.flaw = nullptr;
+  const bool is_flawed = !test_.events.empty() && uses(Trait::refusals, 50);
+  for (int tries = 0; is_flawed && tries < 4 && event.flaw == nullptr; ++tries) {
+    const Flaw& flaw = random_.among(event_flaws());
+    event.flaw = flaw.fits(event) ? &flaw : nullptr;
   }
 }
 

@@ -1,39 +1,21 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
-#include <string_view>
 
-#include "harness/search/hunt/test_case.h"
+#include "harness/search/hunt/bias.h"
 
 namespace pmusim::hunt {
-
-// A field of perf_event_attr, with a value that it may have.
-struct Attribute {
-  std::string_view name;
-  std::uint64_t value = 1;
-};
-
-struct SampleType {
-  std::string_view name;
-  Attribute needs;
-};
-
-// All that a hunt's events can have, beside `ip`.
-std::span<const SampleType> sample_types();
-std::span<const SampleType> rich_sample_types();
-std::span<const Attribute> event_attributes();
-void add_sample_type(TestEvent& event, const SampleType& type);
-void add_attribute(TestEvent& event, const Attribute& attribute);
 
 // Draws events, and their aspects one by one, within a test case's traits.
 class EventGenerator {
  public:
-  EventGenerator(const TestCase& test, const Catalog& catalog, Random& random)
-      : test_(test), catalog_(catalog), random_(random) {}
+  EventGenerator(const TestCase& test, const Catalog& catalog, const Bias& bias, Random& random)
+      : test_(test), catalog_(catalog), bias_(bias), random_(random) {}
 
   TestEvent invent();
   void redraw_an_aspect(TestEvent& event);
+  // Gives it one of the things that the bias names, if there are any.
+  void follow_bias(TestEvent& event);
   // A period, or for an event in frequency mode a frequency.
   std::uint64_t draw_rate(const TestEvent& event);
 
@@ -46,9 +28,11 @@ class EventGenerator {
   void draw_sample(TestEvent& event);
   void draw_attributes(TestEvent& event);
   void draw_start(TestEvent& event);
+  void draw_flaw(TestEvent& event);
 
   const TestCase& test_;
   const Catalog& catalog_;
+  const Bias& bias_;
   Random& random_;
 };
 

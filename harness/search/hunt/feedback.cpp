@@ -9,6 +9,12 @@ namespace {
 
 enum class Topic : std::uint8_t { block, step, nmi, path, path_and_state, hardware };
 
+bool has_jumped(const coverage::BlockHit& hit, std::span<const coverage::BlockHit> hits) {
+  return std::ranges::none_of(hits, [&](const coverage::BlockHit& next) {
+    return next.block == hit.block + 1 && next.level == hit.level && next.times >= hit.times;
+  });
+}
+
 }  // namespace
 
 unsigned class_of(const record::EventFacts& facts) {
@@ -36,15 +42,21 @@ void Feedback::take(const record::Stamp& /*stamp*/, const record::Record& record
 
 Closeness Feedback::take_blocks() {
   Closeness closest = Closeness::far;
-  for (const coverage::BlockHit& hit : recorder_->take()) {
+  const std::span<const coverage::BlockHit> hits = recorder_->take();
+  for (const coverage::BlockHit& hit : hits) {
     const unsigned times = std::min<unsigned>(std::bit_width(hit.times), 3);
     features.push_back(feature_of(Topic::block, hit.block, hit.level, times));
-    for (const PatchTargets::Target target : patch_->targets_at(hit.block)) {
+    const auto reach = [&](PatchTargets::Target target) {
       targets.insert(target);
       closest = std::max(closest, patch_->closeness(target));
       if (patch_->closeness(target) != Closeness::far) {
-        path_ += feature_of(hit.block, hit.level, std::min(times, 2U));
+        path_ += feature_of(target, hit.block, hit.level, std::min(times, 2U));
       }
+    };
+    std::ranges::for_each(patch_->targets_at(hit.block), reach);
+    if (const auto at_jump = patch_->targets_at_jump(hit.block);
+        !at_jump.empty() && has_jumped(hit, hits)) {
+      std::ranges::for_each(at_jump, reach);
     }
   }
   steps[stage_].closeness = std::max(steps[stage_].closeness, closest);

@@ -1,11 +1,12 @@
 #include "harness/search/hunt/fuzzer.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "harness/run/schedules/forks.h"
 #include "harness/search/hunt/make_valid.h"
-#include "harness/search/hunt/step_generator.h"
+#include "harness/search/hunt/settings_tour.h"
 #include "harness/search/hunt/symptom.h"
 #include "harness/search/hunt/test_case_document.h"
 
@@ -15,6 +16,7 @@ namespace {
 constexpr std::size_t kSchedulesInASweep = 24;
 // Its author knew that the injection matters somewhere.
 constexpr std::size_t kSchedulesForASeed = 48;
+constexpr std::uint64_t kScenariosBeforeTour = 10;
 
 void drop_injections(TestCase& test) {
   for (TestStep& step : test.steps) {
@@ -22,7 +24,7 @@ void drop_injections(TestCase& test) {
   }
 }
 
-// Picks the step to inject into: one that enters the driver, and best one that runs changed code.
+// Picks a step that enters the driver, and best one that runs changed code.
 std::optional<std::size_t> pick_host(const Corpus::Entry& entry, Random& random) {
   std::vector<std::uint64_t> weights;
   for (std::size_t index = 0; index < entry.test.steps.size(); ++index) {
@@ -46,6 +48,7 @@ Fuzzer::Fuzzer(const Catalog& catalog, const PatchTargets& patch, const TimedTes
       generator_(catalog, random),
       seeds_(catalog),
       corpus_(patch),
+      steering_(catalog, patch, corpus_, recorder),
       feedback_(recorder, patch) {}
 
 void Fuzzer::watch(Runner& runner, const TestCase& test, RunLimits limits) {
@@ -53,13 +56,18 @@ void Fuzzer::watch(Runner& runner, const TestCase& test, RunLimits limits) {
   feedback_.begin(test, runner.setup().facts);
 }
 
+// With an advance, so that a share of it is of use from the start.
+std::uint64_t Fuzzer::whole_effort() const {
+  constexpr std::uint64_t kAdvance = 40;
+  return effort_ + (result_.scenarios + kAdvance) * kEffortOfAnyRun;
+}
+
 void Fuzzer::ask_base(const TestCase& test, const Schedule& schedule, std::uint64_t effort) {
-  if (!blocks_on_base || !corpus_.is_near_deletion(feedback_)) {
+  if (!blocks_on_base || !steering_.is_near_deletion(feedback_)) {
     return;
   }
   // A deleted condition leaves no trace in this kernel, so runs with nothing new get a share too.
-  const std::uint64_t total = effort_ + (result_.scenarios + 20) * kEffortOfAnyRun;
-  if (effort_on_base_ > total / (corpus_.is_new(feedback_) ? 4 : 8)) {
+  if (effort_on_base_ > whole_effort() / (corpus_.is_new(feedback_) ? 4 : 8)) {
     return;
   }
   effort_on_base_ += effort + kEffortOfAnyRun;
@@ -78,7 +86,15 @@ void Fuzzer::note(const TestCase& test, const Runner& runner, const Schedule& sc
   } else if (outcome.verdict == Verdict::pass && schedule.handovers.empty()) {
     ask_base(test, schedule, runner.watchdog().records());
     corpus_.offer(test, feedback_, runner.watchdog().effort());
-  } else if (outcome.verdict == Verdict::inconclusive && runner.machine().ended_early()) {
+    steering_.learn(test, feedback_);
+  } else {
+    note_trouble([&] { return document_of(test, catalog_); }, runner, schedule, outcome);
+  }
+}
+
+void Fuzzer::note_trouble(const std::function<Node()>& document, const Runner& runner,
+                          const Schedule& schedule, const Outcome& outcome) {
+  if (outcome.verdict == Verdict::inconclusive && runner.machine().ended_early()) {
     // A run that only missed an injection is not counted here.
     const std::string gist = gist_of(outcome.reason);
     ++result_.inconclusive[gist];
@@ -86,13 +102,13 @@ void Fuzzer::note(const TestCase& test, const Runner& runner, const Schedule& sc
         like != unmodelled_.end()) {
       ++like->times;
     } else if (outcome.reason.starts_with(kNotModelled)) {
-      unmodelled_.push_back({document_of(test, catalog_), schedule, gist});
+      unmodelled_.push_back({document(), schedule, gist});
     }
   } else if (outcome.verdict == Verdict::fail) {
     const Violation& first = outcome.violations.front();
     const Feature symptom = symptom_of(first, runner.setup().facts);
     if (std::ranges::count(failures_, symptom, &Failure::symptom) == 0) {
-      failures_.push_back({document_of(test, catalog_), schedule, first, symptom});
+      failures_.push_back({document(), schedule, first, symptom});
     }
   }
 }
@@ -161,8 +177,8 @@ bool Fuzzer::inject_into(const Corpus::Entry& entry) {
   if (test.points().size() > 1 || random_.chance(70)) {
     drop_injections(test);
   }
-  std::vector<TestStep> steps = StepGenerator(test, catalog_, random_)
-                                    .invent_injected({test, catalog_, *host}, test.steps[*host]);
+  std::vector<TestStep> steps =
+      generator_.steps_for(test).invent_injected({test, catalog_, *host}, test.steps[*host]);
   test.steps[*host].during.push_back({Schedule::kNowhere, std::move(steps)});
   return sweep_unplaced(test, kSchedulesInASweep);
 }
@@ -205,31 +221,82 @@ bool Fuzzer::interleave(const TestCase& test) {
   return true;
 }
 
-bool Fuzzer::soak(TestCase test) {
-  std::erase_if(test.events, [](const TestEvent& event) { return event.is_sampling(); });
+// A soak costs as much as hundreds of other runs.
+bool Fuzzer::soak(Corpus::Entry& entry) {
+  const auto is_uncore = [](const TestEvent& event) { return event.is(Source::Kind::uncore); };
+  const bool is_changed = std::ranges::any_of(entry.steps, [](const Feedback::StepFacts& facts) {
+    return facts.closeness != Closeness::far;
+  });
+  if (entry.was_soaked || std::ranges::none_of(entry.test.events, is_uncore) ||
+      effort_of_soaks_ > whole_effort() / (is_changed ? 6 : 25)) {
+    return false;
+  }
+  entry.was_soaked = true;
+  TestCase test = entry.test;
+  std::erase_if(test.events, std::not_fn(is_uncore));
   drop_injections(test);
   make_valid(test, catalog_);
   const std::optional<TestStep> step =
-      StepGenerator(test, catalog_, random_).invent_soak({test, catalog_, test.steps.size()});
+      generator_.steps_for(test).invent_soak({test, catalog_, test.steps.size()});
   if (step) {
     test.steps.push_back(*step);
+    const std::uint64_t before = effort_;
     run_once(test, kLongRun);
+    effort_of_soaks_ += effort_ - before;
   }
   return step.has_value();
 }
 
-void Fuzzer::try_something() {
-  if (corpus_.empty() || random_.chance(result_.scenarios < 200 ? 70 : 25)) {
-    run_once(generator_.invent(), kUsualRun);
-    return;
+bool Fuzzer::vary_around_change(const Corpus::Entry& entry) {
+  const std::optional<std::size_t> step = pick_host(entry, random_);
+  if (step) {
+    run_once(random_.chance(60) ? generator_.follow_up(entry.test, *step)
+                                : generator_.lead_up_to(entry.test, *step),
+             kUsualRun);
   }
-  const Corpus::Entry& parent = corpus_.pick(random_);
-  const std::uint64_t draw = random_.below(1000);
-  const bool is_done = draw < 5     ? soak(parent.test)
-                       : draw < 200 ? inject_into(parent)
-                                    : draw < 400 && interleave(parent.test);
+  return step.has_value();
+}
+
+// A change moves the points, so an injection is sometimes placed afresh.
+void Fuzzer::mutate(const Corpus::Entry& entry) {
+  TestCase test = generator_.mutate(entry.test, Corpus::pick(corpus_.all(), random_).test);
+  const auto host = std::find_if(test.steps.rbegin(), test.steps.rend(),
+                                 [](const TestStep& step) { return !step.during.empty(); });
+  if (host != test.steps.rend() && random_.chance(15)) {
+    host->during.back().point = Schedule::kNowhere;
+    sweep_unplaced(test, kSchedulesInASweep / 2);
+  } else {
+    run_once(test, kUsualRun);
+  }
+}
+
+void Fuzzer::tour_settings() {
+  const Node document = settings_tour(catalog_, testbed_);
+  Runner runner(document, {}, testbed_);
+  runner.limit_attempts(kLongRun);
+  ++result_.schedules;
+  note_trouble([&] { return document; }, runner, {}, runner.attempt({}));
+  if (blocks_on_base && steering_.has_deletions()) {
+    steering_.note_run_on_base(blocks_on_base(document, {}));
+  }
+}
+
+void Fuzzer::try_something() {
+  if (result_.scenarios == kScenariosBeforeTour) {
+    return tour_settings();
+  }
+  Steering::Aim aim = steering_.next_aim(random_);
+  generator_.set_bias(std::move(aim.bias));
+  if (aim.parents->entries.empty() || random_.chance(aim.percent_fresh)) {
+    return run_once(generator_.invent(), kUsualRun);
+  }
+  Corpus::Entry& parent = Corpus::pick(*aim.parents, random_);
+  const std::uint64_t draw = random_.below(100);
+  const bool is_done = soak(parent) || (draw < aim.percent_injected ? inject_into(parent)
+                                        : draw < 40                 ? interleave(parent.test)
+                                                    : draw >= 75 && vary_around_change(parent));
   if (!is_done) {
-    run_once(generator_.mutate(parent.test, corpus_.pick(random_).test), kUsualRun);
+    mutate(parent);
   }
 }
 

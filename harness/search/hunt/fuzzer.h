@@ -12,6 +12,7 @@
 #include "harness/search/hunt/point_chooser.h"
 #include "harness/search/hunt/round_result.h"
 #include "harness/search/hunt/seed_converter.h"
+#include "harness/search/hunt/steering.h"
 
 namespace pmusim::hunt {
 
@@ -59,7 +60,13 @@ class Fuzzer {
   void run_seed(TestCase test);
   void ask_base(const TestCase& test, const Schedule& schedule, std::uint64_t effort);
   bool interleave(const TestCase& test);
-  bool soak(TestCase test);
+  bool soak(Corpus::Entry& entry);
+  bool vary_around_change(const Corpus::Entry& entry);
+  void mutate(const Corpus::Entry& entry);
+  void tour_settings();
+  void note_trouble(const std::function<Node()>& document, const Runner& runner,
+                    const Schedule& schedule, const Outcome& outcome);
+  std::uint64_t whole_effort() const;
   void try_something();
   bool has_had_enough(const Runner& runner) const;
   void watch(Runner& runner, const TestCase& test, RunLimits limits);
@@ -74,12 +81,14 @@ class Fuzzer {
   Generator generator_;
   SeedConverter seeds_;
   Corpus corpus_;
+  Steering steering_;
   Feedback feedback_;
   PointChooser::Tries tries_;
   std::vector<Failure> failures_;
   std::vector<UnmodelledRun> unmodelled_;
   std::uint64_t effort_ = 0;
   std::uint64_t effort_on_base_ = 0;
+  std::uint64_t effort_of_soaks_ = 0;
 };
 
 }  // namespace pmusim::hunt

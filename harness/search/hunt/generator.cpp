@@ -4,9 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "harness/search/hunt/event_generator.h"
 #include "harness/search/hunt/make_valid.h"
-#include "harness/search/hunt/step_generator.h"
 
 namespace pmusim::hunt {
 namespace {
@@ -53,6 +51,11 @@ void Generator::draw_hardware(TestCase& test) {
 
 TestCase Generator::invent() {
   TestCase test{.traits = Traits::draw(random_)};
+  for (std::size_t index = 0; index < kTraitCount; ++index) {
+    if (bias_.traits[index] != 0 && random_.chance(bias_.traits[index])) {
+      test.traits.add(static_cast<Trait>(index));
+    }
+  }
   draw_cpus(test);
   draw_tasks(test);
   draw_sample_rate(test);
@@ -70,8 +73,7 @@ TestCase Generator::invent() {
   return test;
 }
 
-void Generator::add_trait(TestCase& test) {
-  const auto trait = static_cast<Trait>(random_.below(kTraitCount));
+void Generator::grant(TestCase& test, Trait trait) {
   test.traits.add(trait);
   if (test.cpus() == 1 && test.has(Trait::cpus)) {
     draw_cpus(test);
@@ -84,12 +86,27 @@ void Generator::add_trait(TestCase& test) {
     draw_hardware(test);
   }
   make_valid(test, catalog_);
+}
+
+void Generator::add_trait(TestCase& test) {
+  constexpr std::uint64_t kUsualWeight = 8;
+  std::array<std::uint64_t, kTraitCount> weights{};
+  std::ranges::transform(bias_.traits, weights.begin(),
+                         [](unsigned percent) { return kUsualWeight + percent; });
+  const auto trait = static_cast<Trait>(random_.weighted(weights));
+  grant(test, trait);
   (this->*(trait < Trait::cpus ? &Generator::change_event : &Generator::add_step))(test);
+}
+
+void Generator::follow_bias(TestCase& test) {
+  if (!test.events.empty()) {
+    events_for(test).follow_bias(random_.among(test.events));
+  }
 }
 
 void Generator::add_event(TestCase& test) {
   if (test.events.size() < most_events(test)) {
-    test.events.push_back(EventGenerator(test, catalog_, random_).invent());
+    test.events.push_back(events_for(test).invent());
   }
 }
 
@@ -101,12 +118,12 @@ void Generator::remove_event(TestCase& test) {
 
 void Generator::change_event(TestCase& test) {
   if (!test.events.empty()) {
-    EventGenerator(test, catalog_, random_).redraw_an_aspect(random_.among(test.events));
+    events_for(test).redraw_an_aspect(random_.among(test.events));
   }
 }
 
 void Generator::insert_step(TestCase& test, std::size_t position) {
-  if (auto step = StepGenerator(test, catalog_, random_).invent({test, catalog_, position})) {
+  if (auto step = steps_for(test).invent({test, catalog_, position})) {
     test.steps.insert(test.steps.begin() + position, std::move(*step));
   }
 }
@@ -134,8 +151,7 @@ void Generator::change_step(TestCase& test) {
   }
   const std::size_t position = random_.below(test.steps.size());
   TestStep& old = test.steps[position];
-  if (auto step =
-          StepGenerator(test, catalog_, random_).invent({test, catalog_, position}, old.verb)) {
+  if (auto step = steps_for(test).invent({test, catalog_, position}, old.verb)) {
     old = std::move(*step);
   }
 }
@@ -182,14 +198,69 @@ void Generator::splice(TestCase& test, TestCase donor) {
   }
 }
 
+// A new event makes the driver assign its counters afresh, and takes over one that was freed.
+void Generator::open_another(TestCase& test, std::size_t position) {
+  const Letter name = test.unused_letter();
+  add_event(test);
+  if (test.events.back().name == name) {
+    test.events.back().start = Event::Start::closed;
+    test.steps.insert(test.steps.begin() + position, {Verb::open, name});
+  }
+}
+
+TestCase Generator::lead_up_to(TestCase test, std::size_t position) {
+  if (random_.chance(40)) {
+    grant(test, random_.one_of({Trait::throttling, Trait::toggles, Trait::open_and_close,
+                                Trait::ioctls, Trait::tasks, Trait::holds}));
+  }
+  for (auto left = random_.between(1, 3); left > 0; --left) {
+    const std::size_t before = test.steps.size();
+    insert_step(test, std::min(position, before));
+    make_valid(test, catalog_);
+    position += test.steps.size() > before ? 1 : 0;
+  }
+  return test;
+}
+
+TestCase Generator::follow_up(TestCase test, std::size_t position) {
+  // Later steps could mend the harm before it shows.
+  if (random_.chance(60)) {
+    test.steps.resize(position + 1);
+  }
+  const std::size_t rest = test.steps.size() - position - 1;
+  const auto here = [&] { return test.steps.size() - std::min(rest, test.steps.size()); };
+  const auto insert = [&](const std::vector<TestStep>& steps) {
+    test.steps.insert(test.steps.begin() + here(), steps.begin(), steps.end());
+  };
+  for (auto left = random_.between(0, 3); left > 0; --left) {
+    const std::uint64_t draw = random_.below(100);
+    if (draw < 30) {
+      // It restarts what is throttled, and rotates what is multiplexed.
+      insert({{.verb = Verb::tick, .amount = 1}});
+    } else if (draw < 45) {
+      open_another(test, here());
+    } else if (draw < 60) {
+      insert(steps_for(test).invent_work({test, catalog_, here()}));
+    } else {
+      insert_step(test, here());
+    }
+    make_valid(test, catalog_);
+  }
+  insert(steps_for(test).invent_work({test, catalog_, here()}));
+  make_valid(test, catalog_);
+  return test;
+}
+
 TestCase Generator::mutate(TestCase test, const TestCase& donor) {
   using Change = void (Generator::*)(TestCase&);
   constexpr auto kChanges = std::to_array<Change>(
       {&Generator::add_step, &Generator::append_steps, &Generator::remove_step,
        &Generator::change_step, &Generator::move_step, &Generator::add_event,
        &Generator::remove_event, &Generator::change_event, &Generator::add_trait,
-       &Generator::draw_hardware, &Generator::draw_cpus, &Generator::draw_sample_rate});
-  constexpr auto kWeights = std::to_array<std::uint64_t>({20, 12, 14, 8, 8, 6, 4, 16, 14, 4, 1, 1});
+       &Generator::draw_hardware, &Generator::draw_cpus, &Generator::draw_sample_rate,
+       &Generator::follow_bias});
+  constexpr auto kWeights =
+      std::to_array<std::uint64_t>({20, 12, 14, 8, 8, 6, 4, 16, 14, 4, 1, 1, 6});
   static_assert(kChanges.size() == kWeights.size());
   if (random_.chance(10)) {
     splice(test, donor);

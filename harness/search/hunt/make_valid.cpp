@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "harness/search/hunt/event_options.h"
 #include "harness/search/hunt/situation.h"
 
 namespace pmusim::hunt {
@@ -42,7 +43,7 @@ bool may_join(const TestEvent& event, const TestEvent& leader, const TestCase& t
 void mend_place(TestEvent& event, const TestCase& test, const Catalog& catalog) {
   const TestEvent* leader = event.leader ? test.find(*event.leader) : nullptr;
   leader = leader != nullptr && leader->leader ? test.find(*leader->leader) : leader;
-  if (leader == nullptr || !may_join(event, *leader, test, catalog)) {
+  if (leader == nullptr || leader->flaw != nullptr || !may_join(event, *leader, test, catalog)) {
     event.leader.reset();
     event.binding = event.is(Source::Kind::uncore) ? TestEvent::Binding::cpu : event.binding;
     event.cpu %= test.cpus();
@@ -54,6 +55,11 @@ void mend_place(TestEvent& event, const TestCase& test, const Catalog& catalog) 
   event.binding = leader->binding;
   event.cpu = leader->cpu;
   event.task = leader->task;
+  // A group has one clock.
+  event.attributes.erase("clockid");
+  if (const auto clock = leader->attributes.find("clockid"); clock != leader->attributes.end()) {
+    event.attributes.insert(*clock);
+  }
   event.priority = event.priority == "W" ? event.priority : "";
   event.start = leader->start == Event::Start::closed ? leader->start : event.start;
 }
@@ -77,6 +83,9 @@ void mend_sampling(TestEvent& event, const TestCase& test) {
   if (!event.is(Source::Kind::core)) {
     event.terms = "";
   }
+  if (event.source->kind >= Source::Kind::scheduling) {
+    event.rings = "";
+  }
   if (event.sample.contains("weight_struct")) {
     event.sample.erase("weight");
   }
@@ -89,10 +98,22 @@ void mend_sampling(TestEvent& event, const TestCase& test) {
   }
 }
 
+void mend_flaw(TestEvent& event) {
+  if (event.flaw != nullptr && !event.flaw->fits(event)) {
+    event.flaw = nullptr;
+  }
+  if (event.flaw != nullptr) {
+    // A weak member would be opened again, alone.
+    event.priority = "";
+    event.start = Event::Start::closed;
+  }
+}
+
 void mend_events(TestCase& test, const Catalog& catalog) {
   for (TestEvent& event : std::exchange(test.events, {})) {
     mend_place(event, test, catalog);
     mend_sampling(event, test);
+    mend_flaw(event);
     const CoreSources& core = catalog.cores[test.core_types[event.cpu]];
     if (!core.has_auto_reload || event.period() == 0 || !event.is(Source::Kind::core)) {
       event.reload_mask = 0;
@@ -138,13 +159,17 @@ class StepMender {
   bool mend_step(TestStep& step, std::optional<unsigned> stopped) {
     std::erase_if(step.rates, [&](const auto& rate) {
       const TestEvent* event = test_.find(rate.first);
-      return event == nullptr || !event->source->is_hardware();
+      return event == nullptr || event->flaw != nullptr || !event->source->is_hardware();
     });
     if (step.verb == Verb::fill_pebs && !std::ranges::all_of(test_.events, lets_records_wait)) {
       step.amount = 1;
     }
     if (!situation_.allows(step, stopped)) {
       return false;
+    }
+    if (step.verb == Verb::open) {
+      const Flaw* flaw = test_.find(step.event)->flaw;
+      step.returns = flaw != nullptr ? flaw->returns : "";
     }
     const unsigned cpu = situation_.cpu_of(step, stopped);
     situation_.follow(step);

@@ -9,12 +9,16 @@
 namespace pmusim::hunt {
 namespace {
 
-template <typename Line>
-std::vector<coverage::Block> base_blocks_of(const Line& line) {
-  if constexpr (requires { line.base_blocks; }) {
-    return line.base_blocks;
+using coverage::kJumpTaken;
+
+// Each part of a line's proof is a goal.
+coverage::Proof parts_of(const coverage::ChangedLine& line) {
+  coverage::Proof parts = line.proof;
+  if (parts.empty()) {
+    parts = {line.base_blocks.empty() ? line.blocks : line.base_blocks};
   }
-  return {};
+  std::erase(parts, coverage::AnyOf{});
+  return parts;
 }
 
 }  // namespace
@@ -27,7 +31,7 @@ PatchTargets::PatchTargets(Driver& driver, const coverage::LineMap& lines)
 
 PatchTargets::PatchTargets(const coverage::PatchMap& patch, std::size_t block_count,
                            const coverage::LineMap& lines)
-    : by_block_(block_count) {
+    : by_block_(block_count), by_jump_(block_count) {
   ApproachFinder finder(patch, lines);
   const auto describe = [&](Goal& goal, const coverage::ChangedLine& line) {
     goal.text += fmt::format("{}\n", line.text);
@@ -36,7 +40,7 @@ PatchTargets::PatchTargets(const coverage::PatchMap& patch, std::size_t block_co
     }
     const Approach approach = finder.find(line);
     goal.context = approach.text;
-    if (goal.is_on_base && !line.blocks.empty()) {
+    if (!line.blocks.empty()) {
       goal.approach.push_back(add(line.blocks, Closeness::changed_line));
     }
     for (const Blocks& blocks : approach.stages) {
@@ -44,12 +48,10 @@ PatchTargets::PatchTargets(const coverage::PatchMap& patch, std::size_t block_co
     }
   };
   for (const coverage::ChangedLine& line : patch.lines) {
-    if (!line.blocks.empty()) {
-      describe(goal_at(add(line.blocks, Closeness::changed_line)), line);
-    }
-    if (const Blocks deleted = base_blocks_of(line); !deleted.empty()) {
-      Goal& goal = goal_at(add_on_base(deleted));
-      goal.is_on_base = true;
+    const bool is_on_base = !line.base_blocks.empty();
+    for (const Blocks& part : parts_of(line)) {
+      Goal& goal = goal_at(is_on_base ? add_on_base(part) : add(part, Closeness::changed_line));
+      goal.is_on_base = is_on_base;
       describe(goal, line);
     }
   }
@@ -66,7 +68,7 @@ PatchTargets::Target PatchTargets::add(const Blocks& blocks, Closeness closeness
   if (is_new) {
     closeness_.push_back(closeness);
     for (const coverage::Block block : blocks) {
-      by_block_[block].push_back(target);
+      ((block & kJumpTaken) != 0 ? by_jump_ : by_block_)[block & ~kJumpTaken].push_back(target);
     }
   }
   closeness_[target] = std::max(closeness_[target], closeness);
@@ -90,8 +92,9 @@ std::vector<PatchTargets::Target> PatchTargets::targets_on_base(
     std::span<const coverage::Block> ran) const {
   Blocks sorted(ran.begin(), ran.end());
   std::ranges::sort(sorted);
+  const bool tells_of_jumps = !sorted.empty() && sorted.back() >= kJumpTaken;
   const auto has_run = [&](coverage::Block block) {
-    return std::ranges::binary_search(sorted, block);
+    return std::ranges::binary_search(sorted, tells_of_jumps ? block : block & ~kJumpTaken);
   };
   std::vector<Target> targets;
   for (const auto& [blocks, target] : by_base_blocks_) {

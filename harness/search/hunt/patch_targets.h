@@ -38,6 +38,8 @@ class PatchTargets {
   std::size_t size() const { return closeness_.size(); }  // 0 without a patch
   Closeness closeness(Target target) const { return closeness_[target]; }
   std::span<const Target> targets_at(coverage::Block block) const { return by_block_[block]; }
+  // Those that are reached when the block is left by its jump.
+  std::span<const Target> targets_at_jump(coverage::Block block) const { return by_jump_[block]; }
   std::span<const Goal> goals() const { return goals_; }
   // The deleted lines that ran, given all that ran on the base.
   std::vector<Target> targets_on_base(std::span<const coverage::Block> ran) const;
@@ -52,6 +54,7 @@ class PatchTargets {
 
   std::vector<Closeness> closeness_;
   std::vector<std::vector<Target>> by_block_;
+  std::vector<std::vector<Target>> by_jump_;
   std::map<Blocks, Target> by_blocks_;
   std::map<Blocks, Target> by_base_blocks_;
   std::vector<Goal> goals_;

@@ -31,7 +31,7 @@ class Random {
     return values.begin()[below(values.size())];
   }
   template <typename Values>
-  auto& among(Values& values) {
+  auto& among(Values&& values) {
     return values[below(values.size())];
   }
 

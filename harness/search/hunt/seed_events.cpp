@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "harness/scenario/generic_events.h"
-#include "harness/search/hunt/event_generator.h"
+#include "harness/search/hunt/event_options.h"
 #include "harness/support/strings.h"
 
 namespace pmusim::hunt {
@@ -126,7 +126,7 @@ void convert_sampling(TestEvent& event, const Event& written) {
   for (const AttributeOverride& field : written.overrides) {
     const Attribute* closest = nullptr;
     for (const Attribute& attribute : event_attributes()) {
-      if (attribute.name == field.field.text && field.value != 0 &&
+      if (attribute.name == field.field.text && (field.value != 0 || attribute.value == 0) &&
           (closest == nullptr || attribute.value == field.value)) {
         closest = &attribute;
       }

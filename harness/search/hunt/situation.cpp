@@ -109,18 +109,20 @@ bool Situation::may_open(const TestEvent& event) const {
          (!event.is_frequency || event.rate <= max_sample_rate_);
 }
 
-// The kernel redirects only an event that has no ring of its own, to one in the same place.
+// The kernel redirects only an event that has no ring of its own, to one with the same place and
+// clock.
 bool Situation::may_redirect(const TestEvent& event, Letter target) const {
   const TestEvent* other = test_.find(target);
   const bool fits = other != nullptr && other->is_sampling() && open_.contains(target) &&
                     other->binding == event.binding && other->cpu == event.cpu &&
-                    other->task == event.task;
+                    other->task == event.task && !other->attributes.contains("clockid") &&
+                    !event.attributes.contains("clockid");
   return !mapped_by_.contains(event.name) && !event.is(Source::Kind::uncore) &&
          (target == 0 || fits);
 }
 
 bool Situation::allows_for(const TestStep& step, const TestEvent& event) const {
-  if (step.verb == Verb::count) {
+  if (step.verb == Verb::count && event.flaw == nullptr) {
     constexpr std::uint64_t kMostFaults = 300;
     constexpr std::uint64_t kMostUnpolled = std::uint64_t{1} << 32;
     return event.is(Source::Kind::faults)   ? step.amount <= kMostFaults
@@ -139,7 +141,10 @@ bool Situation::allows_for(const TestStep& step, const TestEvent& event) const {
     case Verb::period:
       return event.is_sampling() && (!event.is_frequency || step.amount <= max_sample_rate_);
     case Verb::ioctl:
-      return event.is_sampling() || (step.key != "REFRESH" && step.key != "PAUSE_OUTPUT");
+      if (step.key == "REFRESH") {
+        return event.is_sampling() == step.returns.empty();
+      }
+      return event.is_sampling() || step.key != "PAUSE_OUTPUT";
     case Verb::redirect:
       return may_redirect(event, static_cast<Letter>(step.amount));
     case Verb::mmap:
@@ -200,6 +205,9 @@ bool Situation::allows(const TestStep& step, std::optional<unsigned> stopped) co
 }
 
 void Situation::open(const TestEvent& event, unsigned cpu) {
+  if (event.flaw != nullptr) {
+    return;
+  }
   open_.insert(event.name);
   enabled_.insert(event.name);
   if (is_long_period(event, event.rate)) {

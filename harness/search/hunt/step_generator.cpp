@@ -48,6 +48,8 @@ constexpr auto kVerbOdds = std::to_array<VerbOdds>({
     {Verb::set, Trait::settings, {8, 0, 2}},
     {Verb::repeat, Trait::repeats, {8, 0, 0}},
     {Verb::parallel, Trait::parallel, {16, 0, 0}},
+    {Verb::open, Trait::refusals, {30, 0, 0}},
+    {Verb::ioctl, Trait::refusals, {8, 0, 0}},
 });
 
 struct Ioctl {
@@ -56,7 +58,7 @@ struct Ioctl {
   std::string_view returns;
 };
 
-// Those that have no verb of their own. The rest take a pointer, which a scenario cannot give.
+// Those that have no verb of their own. Filters and BPF programs are not modelled.
 constexpr auto kIoctls = std::to_array<Ioctl>({
     {"ENABLE", "group"},
     {"DISABLE", "group"},
@@ -66,6 +68,13 @@ constexpr auto kIoctls = std::to_array<Ioctl>({
     {"PAUSE_OUTPUT", "1"},
     {"PAUSE_OUTPUT", "0"},
     {"ID", "0"},
+});
+
+constexpr auto kRefusedIoctls = std::to_array<Ioctl>({
+    {"PERIOD", "0", "EINVAL"},
+    {"PERIOD", "2^63", "EINVAL"},
+    {"REFRESH", "1", "EINVAL"},  // of an event that only counts
+    {"MODIFY_ATTRIBUTES", "0", "EOPNOTSUPP"},
 });
 
 // Whether the step would do nothing, or cost much for little.
@@ -92,7 +101,9 @@ std::optional<Trait> trait_of(Verb verb) {
 Verb StepGenerator::draw_verb(StepPlace place) {
   std::array<std::uint64_t, kVerbOdds.size()> weights{};
   std::ranges::transform(kVerbOdds, weights.begin(), [&](const VerbOdds& odds) {
-    return !odds.needs || test_.has(*odds.needs) ? odds.weights[static_cast<int>(place)] : 0;
+    const std::uint64_t factor = 1 + bias_.verbs[static_cast<std::size_t>(odds.verb)];
+    return !odds.needs || test_.has(*odds.needs) ? factor * odds.weights[static_cast<int>(place)]
+                                                 : 0;
   });
   return kVerbOdds[random_.weighted(weights)].verb;
 }
@@ -116,7 +127,8 @@ std::uint64_t StepGenerator::draw_occurrences(const TestEvent& event) {
 }
 
 void StepGenerator::draw_ioctl(TestStep& step) {
-  const Ioctl& ioctl = random_.among(kIoctls);
+  const Ioctl& ioctl =
+      uses(Trait::refusals, 60) ? random_.among(kRefusedIoctls) : random_.among(kIoctls);
   step.key = ioctl.name;
   step.value = ioctl.argument;
   step.returns = ioctl.returns;
@@ -180,7 +192,7 @@ void StepGenerator::draw_operands(TestStep& step, const TestEvent& event,
       step.amount = random_.between(1, 3);
       break;
     case Verb::period:
-      step.amount = EventGenerator(test_, catalog_, random_).draw_rate(event);
+      step.amount = EventGenerator(test_, catalog_, bias_, random_).draw_rate(event);
       break;
     case Verb::redirect:
       step.amount = random_.chance(90) ? random_.among(test_.events).name : 0;
@@ -250,6 +262,24 @@ std::vector<TestStep> StepGenerator::invent_injected(const Situation& situation,
     if (std::optional<TestStep> step = draw(situation, draw_verb(StepPlace::injected), stopped)) {
       steps.push_back(std::move(*step));
     }
+  }
+  return steps;
+}
+
+std::vector<TestStep> StepGenerator::invent_work(const Situation& situation) {
+  constexpr std::size_t kMostWorked = 4;
+  std::vector<TestStep> steps;
+  const std::size_t first = random_.below(test_.events.size());
+  for (std::size_t index = 0; index < test_.events.size() && steps.size() < kMostWorked; ++index) {
+    const TestEvent& event = test_.events[(first + index) % test_.events.size()];
+    TestStep step{Verb::count, event.name, {}, draw_occurrences(event)};
+    if (situation.is_enabled(event.name) && situation.allows(step)) {
+      steps.push_back(std::move(step));
+    }
+  }
+  if (std::optional<TestStep> read =
+          random_.chance(50) ? draw(situation, Verb::read) : std::nullopt) {
+    steps.push_back(std::move(*read));
   }
   return steps;
 }

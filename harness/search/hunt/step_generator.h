@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "harness/search/hunt/bias.h"
 #include "harness/search/hunt/situation.h"
 
 namespace pmusim::hunt {
@@ -16,14 +17,16 @@ std::optional<Trait> trait_of(Verb verb);  // that a test case needs for such st
 // Draws steps that a test case's traits and a situation allow.
 class StepGenerator {
  public:
-  StepGenerator(const TestCase& test, const Catalog& catalog, Random& random)
-      : test_(test), catalog_(catalog), random_(random) {}
+  StepGenerator(const TestCase& test, const Catalog& catalog, const Bias& bias, Random& random)
+      : test_(test), catalog_(catalog), bias_(bias), random_(random) {}
 
   // These give nothing if many tries find no step.
   std::optional<TestStep> invent(const Situation& situation);
   std::optional<TestStep> invent(const Situation& situation, Verb verb);
   // What happens in the middle of `host`.
   std::vector<TestStep> invent_injected(const Situation& situation, const TestStep& host);
+  // Work for the events that are enabled, which shows whether they still count and sample.
+  std::vector<TestStep> invent_work(const Situation& situation);
   // Work that lasts until counters wrap, for those that cannot interrupt and so rely on timers.
   std::optional<TestStep> invent_soak(const Situation& situation);
 
@@ -41,6 +44,7 @@ class StepGenerator {
 
   const TestCase& test_;
   const Catalog& catalog_;
+  const Bias& bias_;
   Random& random_;
 };
 

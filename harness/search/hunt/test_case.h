@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -20,6 +21,8 @@ inline constexpr unsigned kMostCpus = 4;
 
 // An event's name, which stays when others come and go.
 using Letter = char;
+
+struct Flaw;
 
 struct TestEvent {
   enum class Binding : std::uint8_t { cpu, task, both };
@@ -44,6 +47,7 @@ struct TestEvent {
   unsigned cpu = 0;  // also decides the core type of a task's event
   unsigned task = 0;
   Event::Start start = Event::Start::enabled;
+  const Flaw* flaw = nullptr;  // with one, it starts closed and every `open` is refused
 
   bool is_sampling() const { return rate != 0; }
   std::uint64_t period() const { return is_frequency ? 0 : rate; }
@@ -81,6 +85,7 @@ enum class Verb : std::uint8_t {
   repeat,
   parallel,
 };
+inline constexpr std::size_t kVerbCount = static_cast<std::size_t>(Verb::parallel) + 1;
 
 constexpr bool is_about_event(Verb verb) {
   return verb <= Verb::drain;

@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "harness/search/hunt/event_options.h"
 #include "harness/search/shrink/nodes.h"
 
 namespace pmusim::hunt {
@@ -19,7 +20,7 @@ constexpr auto kVerbKeys = std::to_array<std::string_view>(
      "reset", "period",   "ioctl",  "ioctl",     "open",   "close",   "mmap",
      "rdpmc", "drain",    "run",    "tick",      "switch", "offline", "online",
      "pmi",   "pmi",      "nmi",    "set",       "repeat", "parallel"});
-static_assert(kVerbKeys.size() == static_cast<std::size_t>(Verb::parallel) + 1);
+static_assert(kVerbKeys.size() == kVerbCount);
 
 Node word(std::string_view text) {
   return shrinking::scalar_node(std::string(text));
@@ -97,6 +98,20 @@ std::string event_spelling(const TestEvent& event, const TestCase& test, const C
   return fmt::format("{}/{}{}{}/{}", catalog.cores[type].pmu, name, event.terms, reload, modifiers);
 }
 
+Node attributes_node(const TestEvent& event) {
+  std::map<std::string_view, std::uint64_t> attributes = event.attributes;
+  if (attributes.contains("clockid")) {
+    attributes["use_clockid"] = 1;
+  }
+  if (event.flaw != nullptr) {
+    for (const Attribute& attribute : event.flaw->attributes) {
+      attributes[attribute.name] = attribute.value;
+    }
+    attributes.erase("");
+  }
+  return map_of(attributes, number);
+}
+
 Node event_node(const TestEvent& event, const TestCase& test, const Catalog& catalog) {
   MapOf keys("event", word(event_spelling(event, test, catalog)));
   if (event.is_sampling()) {
@@ -119,7 +134,7 @@ Node event_node(const TestEvent& event, const TestCase& test, const Catalog& cat
   if (event.start != Event::Start::enabled) {
     keys.put("start", word(event.start == Event::Start::closed ? "closed" : "disabled"));
   }
-  return keys.put_any("attr", map_of(event.attributes, number)).done();
+  return keys.put_any("attr", attributes_node(event)).done();
 }
 
 Node step_node(const TestStep& step);

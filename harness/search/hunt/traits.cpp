@@ -29,6 +29,7 @@ unsigned percent_with(Trait trait) {
     case Trait::holds:
       return 25;
     case Trait::crowd:
+    case Trait::refusals:
     case Trait::count_masks:
     case Trait::other_nmis:
     case Trait::settings:

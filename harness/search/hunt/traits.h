@@ -31,6 +31,7 @@ enum class Trait : std::uint8_t {
   priorities,
   crowd,
   small_rings,
+  refusals,
   // The machine
   cpus,
   tasks,

@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <utility>
 
-#include "harness/search/hunt/event_generator.h"
+#include "harness/search/hunt/event_options.h"
 #include "harness/search/hunt/step_generator.h"
 
 namespace pmusim::hunt {
@@ -44,6 +44,7 @@ void add_event_traits(Traits& traits, const TestEvent& event) {
                {Trait::count_masks, !event.terms.empty()},
                {Trait::priorities, !event.priority.empty()},
                {Trait::small_rings, event.pages != 0},
+               {Trait::refusals, event.flaw != nullptr},
                {Trait::tasks, event.binding != TestEvent::Binding::cpu},
                {Trait::open_and_close, event.start == Event::Start::closed},
                {Trait::toggles, event.start == Event::Start::disabled},
@@ -58,7 +59,8 @@ void add_step_traits(Traits& traits, const std::vector<TestStep>& steps) {
       traits.add(*trait);
     }
     add_those_used(traits,
-                   {{Trait::extremes, step.verb == Verb::count && is_extreme(step.amount)}});
+                   {{Trait::refusals, !step.returns.empty()},
+                    {Trait::extremes, step.verb == Verb::count && is_extreme(step.amount)}});
     add_step_traits(traits, step.steps);
     for (const TestInjection& injection : step.during) {
       add_step_traits(traits, injection.steps);

@@ -62,6 +62,7 @@ TEST(Generator, ItUsesTheWholeFormat) {
         "amd_l3",        "amd_df",        "amd_umc",       "cpu_atom",
         "task:",         "drain: manual", "start: closed", "perf_event_max_sample_rate",
         "pmi-skid",      "assist-delay",  "masked-pmi",    "weight_struct",
+        "LLC-load",      "read_format",   "use_clockid",   "returns: EINVAL",
         "{open:",        "{close:",       "{mmap:",        "{rdpmc:",
         "{drain:",       "{enable:",      "{disable:",     "{reset:",
         "{period:",      "{switch:",      "{tick:",        "{offline:",
