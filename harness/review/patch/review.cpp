@@ -33,8 +33,11 @@ struct Kernel {
   }
 };
 
-Kernel build_kernel(ImageRequest request, const std::vector<std::string>& patches) {
+// Only the patches after the `earlier` ones answer for the files outside the image.
+Kernel build_kernel(ImageRequest request, const std::vector<std::string>& patches,
+                    const std::vector<std::string>& earlier) {
   request.patches = patches;
+  request.earlier_patches = earlier;
   return {request, Images(request).get({})};
 }
 
@@ -57,7 +60,7 @@ class SeriesReview {
 
   void run() {
     const std::vector<Stage> stages = stages_of(request_.image.patches);
-    base_ = build_kernel(request_.image, {});
+    base_ = build_kernel(request_.image, {}, {});
     for (const Stage& stage : std::span(stages).subspan(1)) {
       review_ = {.patch = stage.number,
                  .subject = stage.subject,
@@ -68,10 +71,12 @@ class SeriesReview {
                  .shard = request_.shard};
       if (was_interrupted_) {
         review_.untested.push_back({{}, "", "", Gap::unfinished, "the review was interrupted"});
-      } else if (std::optional<Kernel> patched = build(stage)) {
+      } else if (std::optional<Kernel> patched = build(stage, stages[stage.number - 1])) {
         review_patch(*patched);
         base_ = std::move(*patched);
         base_number_ = stage.number;
+      } else if (stage.number < stage.last_number) {
+        take_as_base_if_it_runs(stage);
       }
       review_.verdict = verdict_of(review_);
       listener_.on_verdict(std::move(review_));
@@ -94,10 +99,10 @@ class SeriesReview {
     }
   }
 
-  std::optional<Kernel> build(const Stage& stage) {
+  std::optional<Kernel> build(const Stage& stage, const Stage& previous) {
     tell(Step::building);
     try {
-      Kernel patched = build_kernel(request_.image, stage.patches);
+      Kernel patched = build_kernel(request_.image, stage.patches, previous.patches);
       review_.identity = identity_of(patched.image, stage);
       if (base_number_ + 1 < stage.number) {
         review_.notes.push_back(fmt::format(
@@ -107,17 +112,17 @@ class SeriesReview {
       return patched;
     } catch (const kernels::ServicesError& error) {
       review_.untested.push_back({{}, "", "", Gap::missing_service, why_no_image(error)});
-    } catch (const kernels::EarlierPatchError&) {
-      review_.untested.push_back(
-          {{},
-           "",
-           "",
-           Gap::not_compiled,
-           "an earlier patch has broken the build, and this one does not mend it"});
     } catch (const BuildError& error) {
       review_.build_error = error.what();
     }
     return std::nullopt;
+  }
+
+  // A patch may have broken only a file that is not in the image.
+  void take_as_base_if_it_runs(const Stage& stage) {
+    if (!error_from([&] { base_ = build_kernel(request_.image, stage.patches, stage.patches); })) {
+      base_number_ = stage.number;
+    }
   }
 
   void review_patch(Kernel& patched) {
@@ -207,11 +212,17 @@ class SeriesReview {
   void search(const SearchInputs& inputs, bool has_same_code, const LineAccount& lines,
               Tally& tally) {
     const auto has_run_all = [&] {
-      return has_same_code && std::ranges::count(lines.untested(tally.evidence), Gap::not_reached,
-                                                 &Untested::reason) == 0;
+      const std::vector<Untested> untested = lines.untested(tally.evidence);
+      const auto has_booted = [&](const std::string& cpu) {
+        return !tally.evidence_by_cpu[cpu].ran.empty();
+      };
+      return untested.empty() ||
+             (std::ranges::all_of(cpus_, has_booted) &&
+              std::ranges::count(untested, Gap::not_reached, &Untested::reason) == 0);
     };
     const auto has_enough = [&] {
-      return (request_.fails_fast && !tally.findings.broke.empty()) || has_run_all();
+      return (request_.fails_fast && !tally.findings.broke.empty()) ||
+             (has_same_code && has_run_all());
     };
     const auto on_moment = [&](const SearchMoment& now) {
       if (now.has_new_sum) {
