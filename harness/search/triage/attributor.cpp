@@ -85,9 +85,9 @@ bool Attributor::is_known_by_look(const Candidate& candidate) const {
                   : !chooser_.can_try(candidate.name);
 }
 
-Attribution Attributor::attribute_shrunk(const recheck::Failure& failure, bool survives_all_fixes) {
+Attribution Attributor::attribute_shrunk(const recheck::Failure& failure) {
   const Suspect suspect = suspect_of(failure, true);
-  const Choice choice = survives_all_fixes ? Choice{} : chooser_.choose(suspect);
+  const Choice choice = chooser_.choose(suspect);
   if (choice.cure && choice.cure->kind != Remedy::Kind::all_fixes) {
     return cured_by(*choice.cure);
   }
@@ -116,7 +116,7 @@ Attribution Attributor::attribute(const recheck::Failure& failure) {
     attribution = cured_by(*choice.cure);
   } else {
     Shrunk shrunk = shrink_it(failure, choice.survives_all_fixes);
-    attribution = attribute_shrunk(failure_in(shrunk), choice.survives_all_fixes);
+    attribution = attribute_shrunk(failure_in(shrunk));
     // What is left to drop may be all that keeps it from being recognised.
     if (shrunk.was_stopped && !shrunk.is_minimal && !attribution.known) {
       throw recheck::OutOfTime{};

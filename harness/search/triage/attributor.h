@@ -43,7 +43,7 @@ class Attributor {
   Suspect suspect_of(const recheck::Failure& failure, bool is_shrunk);
   std::string look_of(const recheck::Failure& failure) const;
   Shrunk shrink_it(const recheck::Failure& failure, bool survives_all_fixes);
-  Attribution attribute_shrunk(const recheck::Failure& failure, bool survives_all_fixes);
+  Attribution attribute_shrunk(const recheck::Failure& failure);
   bool is_known_by_look(const Candidate& candidate) const;
 
   KnownFindings& known_;

@@ -94,7 +94,22 @@ std::optional<Remedy> FixChooser::single_cure(const Suspect& suspect, bool do_al
   return second_best;
 }
 
+// The kernel with all the fixes can have a bug of theirs that looks like the failure. So before
+// that is called new, the best guess is tried whatever the budget.
 Choice FixChooser::choose(const Suspect& suspect) {
+  Choice choice = choose_within_budget(suspect);
+  if (choice.cure || !suspect.is_shrunk || suspect.candidates.empty()) {
+    return choice;
+  }
+  const Candidate& best = suspect.candidates.front();
+  if (best.looks_the_same && best.is_built_in && can_try(best.name) &&
+      used_.insert(best.name).second && is_cured_by(fix_of(best), suspect.query) == true) {
+    choice.cure = fix_of(best);
+  }
+  return choice;
+}
+
+Choice FixChooser::choose_within_budget(const Suspect& suspect) {
   if (fixes_.empty()) {
     return {};
   }

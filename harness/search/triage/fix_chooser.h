@@ -53,6 +53,7 @@ class FixChooser {
  private:
   std::optional<recheck::Answer> ask(const Remedy& remedy, recheck::Query query,
                                      recheck::Depth depth);
+  Choice choose_within_budget(const Suspect& suspect);
   bool may_use(const Candidate& candidate, std::size_t& new_left);
   std::optional<Remedy> single_cure(const Suspect& suspect, bool do_all_cure, std::size_t new_left);
 

@@ -41,6 +41,13 @@ TEST_F(ChoosingAFix, AGoodGuessNeedsOneImage) {
   EXPECT_THAT(tried_, ElementsAre("a"));
 }
 
+TEST_F(ChoosingAFix, NothingIsCalledNewForWantOfBudgetAlone) {
+  suspect_.candidates[0].looks_the_same = true;
+  suspect_.is_shrunk = true;
+  answers_ = {{"a", kCured}};
+  EXPECT_EQ(chosen({0, 0}), "a");
+}
+
 TEST_F(ChoosingAFix, TheFixDecidesAndNotTheLook) {
   suspect_.candidates[0].looks_the_same = true;
   answers_ = {{"", kCured}, {"c", kCured}};
