@@ -165,7 +165,8 @@ void EventGenerator::draw_attributes(TestEvent& event) {
     event.attributes.erase(attribute.name);
   }
   while (uses(Trait::attributes, 60)) {
-    add_attribute(event, random_.among(event_attributes()));
+    add_attribute(event,
+                  random_.among(random_.chance(60) ? record_attributes() : event_attributes()));
   }
 }
 

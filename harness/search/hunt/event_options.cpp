@@ -32,6 +32,7 @@ constexpr auto kSampleTypes = std::to_array<SampleType>({
 constexpr std::uint64_t kFormatLost = 1U << 4;
 constexpr std::uint64_t kAllFormats = 2 * kFormatLost - 1;
 
+constexpr std::size_t kRecordAttributes = 5;  // the first so many
 constexpr auto kAttributes = std::to_array<Attribute>({
     {"wakeup_events"},
     {"wakeup_events", 3},
@@ -120,6 +121,10 @@ std::span<const SampleType> rich_sample_types() {
 
 std::span<const Attribute> event_attributes() {
   return kAttributes;
+}
+
+std::span<const Attribute> record_attributes() {
+  return event_attributes().first(kRecordAttributes);
 }
 
 std::span<const Flaw> event_flaws() {

@@ -37,6 +37,7 @@ std::span<const SampleType> sample_types();  // all but `ip`
 std::span<const SampleType> plain_sample_types();
 std::span<const SampleType> rich_sample_types();
 std::span<const Attribute> event_attributes();
+std::span<const Attribute> record_attributes();  // those that add records or wake-ups
 std::span<const Flaw> event_flaws();
 
 void add_sample_type(TestEvent& event, const SampleType& type);

@@ -48,6 +48,11 @@ Closeness Feedback::take_blocks() {
     features.push_back(feature_of(Topic::block, hit.block, hit.level, times));
     const auto reach = [&](PatchTargets::Target target) {
       targets.insert(target);
+      if (const auto exposed = patch_->outside_nmi(target);
+          exposed && hit.level != coverage::Level::nmi) {
+        targets.insert(*exposed);
+        steps[stage_].runs_change_outside_nmi = true;
+      }
       closest = std::max(closest, patch_->closeness(target));
       if (patch_->closeness(target) != Closeness::far) {
         path_ += feature_of(target, hit.block, hit.level, std::min(times, 2U));

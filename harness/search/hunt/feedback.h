@@ -34,6 +34,7 @@ class Feedback final : public record::Sink {
  public:
   struct StepFacts {
     bool enters_driver = false;
+    bool runs_change_outside_nmi = false;
     Closeness closeness = Closeness::far;
   };
 

@@ -30,7 +30,9 @@ std::optional<std::size_t> pick_host(const Corpus::Entry& entry, Random& random)
   for (std::size_t index = 0; index < entry.test.steps.size(); ++index) {
     const Feedback::StepFacts& facts = entry.steps[index + 1];
     const bool can_host = facts.enters_driver && entry.test.steps[index].steps.empty();
-    weights.push_back(can_host ? 1U << 2 * static_cast<unsigned>(facts.closeness) : 0);
+    const unsigned rank =
+        static_cast<unsigned>(facts.closeness) + (facts.runs_change_outside_nmi ? 1 : 0);
+    weights.push_back(can_host ? 1U << 2 * rank : 0);
   }
   const bool has_any = std::ranges::any_of(weights, [](std::uint64_t one) { return one != 0; });
   return has_any ? std::optional(random.weighted(weights)) : std::nullopt;
@@ -335,8 +337,12 @@ std::vector<Failure> Fuzzer::try_next() {
   } catch (const InputError& error) {
     ++result_.refused[gist_of(error.cause())];
   }
-  ++result_.scenarios;
   feedback_.take_blocks();
+  // Now, because the caller may make the recorder forget.
+  if (result_.scenarios % kScenariosBeforeTour == 0) {
+    steering_.note_blocks_run();
+  }
+  ++result_.scenarios;
   return std::exchange(failures_, {});
 }
 

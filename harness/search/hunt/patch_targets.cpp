@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/search/hunt/approach.h"
 
@@ -58,6 +59,22 @@ PatchTargets::PatchTargets(const coverage::PatchMap& patch, std::size_t block_co
   for (const coverage::ChangedFunction& function : patch.functions) {
     if (!function.blocks.empty()) {
       add(function.blocks, Closeness::changed_function);
+    }
+  }
+  add_goals_outside_nmi();
+}
+
+// Code that NMIs share with other contexts runs mostly in NMIs, but races in the others.
+void PatchTargets::add_goals_outside_nmi() {
+  outside_nmi_.resize(size() + goals_.size());
+  for (Goal goal : std::vector<Goal>(goals_)) {
+    if (!goal.is_on_base) {
+      outside_nmi_[goal.line] = size();
+      goal.approach.insert(goal.approach.begin(), goal.line);
+      goal.line = size();
+      goal.is_outside_nmi = true;
+      closeness_.push_back(Closeness::changed_line);
+      goals_.push_back(std::move(goal));
     }
   }
 }

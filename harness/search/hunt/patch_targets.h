@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,6 +25,7 @@ class PatchTargets {
   struct Goal {
     Target line = 0;
     bool is_on_base = false;       // it is deleted, so only a run on the base can reach it
+    bool is_outside_nmi = false;   // it is a second goal for the line, which may be out of reach
     std::vector<Target> approach;  // what runs before it, nearest first
     std::string text;              // of the line
     std::string context;           // its file's and function's names, and the code before it
@@ -40,6 +42,8 @@ class PatchTargets {
   std::span<const Target> targets_at(coverage::Block block) const { return by_block_[block]; }
   // Those that are reached when the block is left by its jump.
   std::span<const Target> targets_at_jump(coverage::Block block) const { return by_jump_[block]; }
+  // The target that is reached too if a changed line runs where an NMI can interrupt it.
+  std::optional<Target> outside_nmi(Target line) const { return outside_nmi_[line]; }
   std::span<const Goal> goals() const { return goals_; }
   // The deleted lines that ran, given all that ran on the base.
   std::vector<Target> targets_on_base(std::span<const coverage::Block> ran) const;
@@ -51,6 +55,7 @@ class PatchTargets {
   Target add(const Blocks& blocks, Closeness closeness);
   Target add_on_base(const Blocks& blocks);
   Goal& goal_at(Target line);
+  void add_goals_outside_nmi();
 
   std::vector<Closeness> closeness_;
   std::vector<std::vector<Target>> by_block_;
@@ -58,6 +63,7 @@ class PatchTargets {
   std::map<Blocks, Target> by_blocks_;
   std::map<Blocks, Target> by_base_blocks_;
   std::vector<Goal> goals_;
+  std::vector<std::optional<Target>> outside_nmi_;
 };
 
 }  // namespace pmusim::hunt

@@ -69,28 +69,31 @@ void Steering::note_run_on_base(std::span<const coverage::Block> blocks) {
   }
 }
 
-// The recorder also knows of the boot, and of the runs that did not pass.
-void Steering::update_progress() {
-  constexpr std::uint64_t kAimsBetweenLooks = 32;
+void Steering::note_blocks_run() {
+  if (std::ranges::all_of(goals_, &Progress::has_run)) {
+    return;
+  }
   std::vector<bool> was_taken(patch_.size());
   const auto take = [&](PatchTargets::Target target) { was_taken[target] = true; };
-  if (aims_ % kAimsBetweenLooks == 2 && !std::ranges::all_of(goals_, &Progress::has_run)) {
-    for (const coverage::Block block : recorder_.all_taken()) {
-      std::ranges::for_each(patch_.targets_at(block), take);
-    }
-    for (const coverage::Block jump : recorder_.jumps_taken()) {
-      std::ranges::for_each(patch_.targets_at_jump(jump & ~coverage::kJumpTaken), take);
-    }
+  for (const coverage::Block block : recorder_.all_taken()) {
+    std::ranges::for_each(patch_.targets_at(block), take);
+  }
+  for (const coverage::Block jump : recorder_.jumps_taken()) {
+    std::ranges::for_each(patch_.targets_at_jump(jump & ~coverage::kJumpTaken), take);
   }
   for (const Progress& progress : goals_) {
-    const PatchTargets::Target line = progress.goal->line;
-    if (!progress.has_run && (was_taken[line] || corpus_.pool_of(line).runs != 0)) {
-      mark_run(line);
+    if (!progress.has_run && was_taken[progress.goal->line]) {
+      mark_run(progress.goal->line);
     }
   }
 }
 
 void Steering::learn(const TestCase& test, const Feedback& feedback) {
+  for (const Progress& progress : goals_) {
+    if (!progress.has_run && feedback.targets.contains(progress.goal->line)) {
+      mark_run(progress.goal->line);
+    }
+  }
   for (std::size_t index = 0; index < test.steps.size(); ++index) {
     VerbCounts& counts = verbs_[static_cast<std::size_t>(test.steps[index].verb)];
     ++counts.steps;
@@ -104,7 +107,9 @@ Steering::Progress* Steering::pick_goal(Random& random) {
   constexpr std::uint64_t kPatience = 200;
   std::array<std::vector<Progress*>, 2> by_having_run;
   for (Progress& progress : goals_) {
-    by_having_run[progress.has_run ? 1 : 0].push_back(&progress);
+    if (progress.has_run || !progress.goal->is_outside_nmi) {
+      by_having_run[progress.has_run ? 1 : 0].push_back(&progress);
+    }
   }
   const auto& [missed, reached] = by_having_run;
   const bool tries_missed =
@@ -160,7 +165,6 @@ Steering::Aim Steering::next_aim(Random& random) {
   if (goals_.empty() || random.chance(8)) {
     return aim;
   }
-  update_progress();
   Progress& progress = *pick_goal(random);
   const PatchTargets::Goal& goal = *progress.goal;
   ++progress.tries;

@@ -27,6 +27,8 @@ class Steering {
 
   Aim next_aim(Random& random);
   void learn(const TestCase& test, const Feedback& feedback);  // from a run that passed
+  // Asks the recorder, which also knows of the boot and of the runs that did not pass.
+  void note_blocks_run();
   void note_run_on_base(std::span<const coverage::Block> blocks);
 
   bool has_deletions() const;
@@ -49,7 +51,6 @@ class Steering {
   std::size_t distance_to(const PatchTargets::Goal& goal) const;
   const Corpus::Pool& nearest_pool(const PatchTargets::Goal& goal) const;
   void mark_run(PatchTargets::Target target);
-  void update_progress();
   Progress* pick_goal(Random& random);
   const Corpus::Pool& function_pool(const PatchTargets::Goal& goal) const;
   void add_learned(Bias& bias, const Corpus::Pool& pool, Random& random) const;
