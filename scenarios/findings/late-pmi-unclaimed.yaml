@@ -30,3 +30,11 @@ cases:
   - cpu: zen4
     steps: [{pmi: hold}, {overflow: A}, {period: {A: 500}}, {pmi: deliver}]
     hardware: {status-after-write: cleared}
+  # No earlier NMI is needed if a PEBS event takes over the counter: its record clears the bit.
+  - &taken_over
+    cpu: haswell
+    events:
+      B: {event: "instructions:up", period: 100}
+      A: {event: "branch-misses:u", period: 100}
+    steps: [{pmi: hold}, {overflow: A}, {close: B}, {open: B}, {assist: B}]
+  - {<<: *taken_over, patch: [fixes/late-pmi-unclaimed.cocci], fails: none}

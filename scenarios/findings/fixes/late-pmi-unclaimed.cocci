@@ -1,11 +1,36 @@
 // Gives Intel's handler a window for late NMIs as AMD's has, and opens AMD's when it has to wait.
 @@
 declarer name DEFINE_PER_CPU;
-identifier handled;
 @@
 +/* Until then, an NMI without a cause may be the PMI of a served overflow. */
 +static DEFINE_PER_CPU(unsigned long, late_pmi_until) = INITIAL_JIFFIES;
 +
++/* The counter's next user may clear the overflow before its PMI arrives. */
++static void intel_pmu_expect_pmi(struct perf_event *event)
++{
++	if (!is_sampling_event(event) || local64_read(&event->hw.period_left) > 0)
++		return;
++	this_cpu_write(late_pmi_until, jiffies + msecs_to_jiffies(100));
++}
++
+ intel_pmu_disable_event(...)
+ {
+ ...
+ }
+
+@@
+identifier f = {intel_pmu_del_event, intel_pmu_set_period};
+identifier event;
+@@
+ f(struct perf_event *event)
+ {
++	intel_pmu_expect_pmi(event);
+ ...
+ }
+
+@@
+identifier handled;
+@@
 +static int intel_pmu_claim_late_pmi(int served)
 +{
 +	if (!served)
