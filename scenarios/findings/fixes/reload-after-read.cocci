@@ -29,3 +29,14 @@ expression delta;
 + delta = x86_acr_delta(event, delta);
 ...>
 }
+
+@@
+@@
+intel_pmu_save_and_restart_reload(...)
+{
+...
++ if (event->attr.config2 && is_acr_event_group(event) && new + count * (s64)period < old)
++   old = -period;
+  local64_add(...);
+...
+}
