@@ -83,6 +83,8 @@ lint clang-format clang-format
 lint clang-tidy clang-tidy
 lint shellcheck shellcheck
 lint eslint eslint
+lint pyflakes3 pyflakes3
+lint mypy mypy
 END
 }
 

@@ -116,7 +116,18 @@ const std::vector<RootCause>& root_causes() {
 }
 
 const std::map<std::string, std::string_view>& fix_rules() {
-  static const auto rules = files_ending(".cocci");
+  static const auto rules = [] {
+    auto by_cause = files_ending(".cocci");
+    for (const auto& [name, text] : files_ending(".cause")) {
+      const Node cause = parse_document(text, name + ".cause");
+      if (const Node* fix = cause.find("fix"); fix != nullptr && fix->find("rule") != nullptr) {
+        const std::string file = text_at(*fix, "rule");
+        by_cause[name] = by_cause.at(file);
+        by_cause.erase(file);
+      }
+    }
+    return by_cause;
+  }();
   return rules;
 }
 

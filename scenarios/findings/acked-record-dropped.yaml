@@ -34,4 +34,3 @@ cases:
       - nmi: other
     fails: no-lost
     golden: false
-  - {patch: [fixes/empty-status-dropped.cocci], fails: none}

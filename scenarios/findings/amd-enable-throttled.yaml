@@ -22,6 +22,3 @@ steps:
 golden: false
 fails: no-stuck
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/amd-enable-throttled.cocci], fails: none}

@@ -14,6 +14,3 @@ steps:
 
 fails: no-warn
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/amd-throttled-sibling-warns.cocci], fails: none}

@@ -25,6 +25,3 @@ steps:
 
 fails: no-warn
 seen-on: 7.3.8
-cases:
-  # The record that was left is still lost, as in small-pebs-stop.
-  - {patch: [fixes/arch-pebs-stale-index.cocci], fails: [exact]}

@@ -20,7 +20,6 @@ fails: no-phantom
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/pmi-in-disabled-section.cocci], fails: none}
   # x86_pmu_start() has the same gap, and the tick starts a throttled event as it was.
   - sysctl: {perf_event_max_sample_rate: 1000}
     events:

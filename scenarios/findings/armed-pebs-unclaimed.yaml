@@ -20,7 +20,6 @@ fails: no-unknown-nmi
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/armed-pebs-unclaimed.cocci], fails: none}
   # A late PMI is enough, if a PEBS event has taken over the counter that overflowed.
   - cpu: skylake-x
     hardware: {pmi-skid: 2000}

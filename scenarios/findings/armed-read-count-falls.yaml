@@ -29,5 +29,3 @@ cases:
   - events:
       A: {event: "r81d0:upp", period: 1000, attr: {wakeup_events: 1}}
     fails: exact
-  # The fix keeps what was read before the reload, which the truth leaves out.
-  - {patch: [fixes/reload-past-zero.cocci], fails: [exact]}

@@ -31,4 +31,3 @@ cases:
       A: {event: "r81d0:upp", period: 4294967296}
     steps: [{assist: A}, {count: {A: 1}}]
     fails: no-stuck
-  - {patch: [fixes/period-exceeds-reload.cocci], fails: none}

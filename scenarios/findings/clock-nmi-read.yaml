@@ -19,7 +19,6 @@ fails: monotonic
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/clock-nmi-read.cocci], fails: none}
   - events:
       A: {event: branches, period: 1000, sample: [ip, read]}
       clock: {event: cpu-clock, group: A}

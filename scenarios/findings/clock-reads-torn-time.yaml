@@ -20,6 +20,3 @@ steps:
 
 fails: monotonic
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/clock-reads-torn-time.cocci], fails: none}

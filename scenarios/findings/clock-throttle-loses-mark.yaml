@@ -23,7 +23,6 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/throttle-mark-lost.cocci], fails: none}
   # The other way round: the NMI sets the mark, and the overflow that it interrupted erases it.
   - events:
       faults: {event: "page-faults:u", period: 1}

@@ -18,7 +18,6 @@ fails: group-coherent
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/clock-throttles-fixed-counter.cocci], fails: none}
   # The clock need not lead.
   - events:
       A: "branches:u"

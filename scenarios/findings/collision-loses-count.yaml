@@ -13,5 +13,3 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
-cases:
-  - {patch: [fixes/collision-loses-count.cocci], fails: none}

@@ -16,6 +16,3 @@ steps:
 
 fails: no-lost
 seen-on: 7.3.8
-cases:
-  # The counts are still short, as in collision-loses-count.
-  - {patch: [fixes/collision-loss-understated.cocci], fails: [exact]}

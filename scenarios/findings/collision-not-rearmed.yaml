@@ -14,5 +14,3 @@ steps:
 
 fails: no-stuck
 seen-on: 7.3.8
-cases:
-  - {patch: [fixes/collision-not-rearmed.cocci], fails: none}

@@ -26,5 +26,3 @@ cases:
       B: {event: "instructions:upp", period: 100}
     steps: [{count: {A: 40000}}]
     fails: no-phantom
-  # The counts are still short, as in collision-loses-count.
-  - {patch: [fixes/collision-throttle-null.cocci], fails: [exact]}

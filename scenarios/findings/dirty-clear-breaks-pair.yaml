@@ -21,7 +21,6 @@ fails: no-phantom
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/dirty-clear-breaks-pair.cocci], fails: none}
   # With no other NMI, C never samples again.
   - events:
       A: "cycles:u"

@@ -23,10 +23,10 @@ fails: no-crash
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/drain-after-last-close.cocci], fails: none}
+  - {patch: [fixes/drain-needs-store.cocci], fails: none}
   # The drain for records of a fixed size does the same.
   - {cpu: skylake-x}
-  - {cpu: skylake-x, patch: [fixes/drain-after-last-close.cocci], fails: none}
+  - {cpu: skylake-x, patch: [fixes/drain-needs-store.cocci], fails: none}
   # No PMI is late here: that of the second record meets the masked LVTPC.
   - events: {A: {event: "r81d0:p", freq: 1000}}
     steps:

@@ -16,6 +16,3 @@ steps:
 
 fails: monotonic
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/task-clock-stale-time.cocci], fails: none}

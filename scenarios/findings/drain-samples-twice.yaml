@@ -22,7 +22,6 @@ fails: no-phantom
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/pmi-in-disabled-section.cocci], fails: none}
   # The drain is that of a clock's timer, which throttles the group.
   - sysctl: {perf_event_max_sample_rate: 1000}
     events:

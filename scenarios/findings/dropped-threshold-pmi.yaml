@@ -21,6 +21,5 @@ fails: no-lost
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/late-ack-loses-pmi.cocci], fails: none}
   - {hardware: {threshold-pmi: when-clear}}
   - {hardware: {threshold-pmi: every-record}, fails: none}

@@ -21,7 +21,6 @@ fails: exact
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/fault-inside-resched.cocci], fails: none}
   # An event that moves to the head before the walk has come to it misses the fault.
   - steps:
       - count: {other: 2}

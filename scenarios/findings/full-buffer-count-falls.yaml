@@ -67,5 +67,3 @@ cases:
             do: [{count: {B: 50000}}]
       - overflow: B
     fails: exact
-  # The fix keeps what was read before the reload, which the truth leaves out.
-  - {patch: [fixes/reload-past-zero.cocci], fails: [exact]}

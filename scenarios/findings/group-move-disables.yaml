@@ -17,7 +17,6 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/group-move-disables.cocci], fails: none}
   - events: &clock_group
       clock: cpu-clock
       B: {event: "branches:u", group: clock, start: closed}

@@ -25,6 +25,3 @@ steps:
 
 fails: no-lost
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/throttle-leaves-pebs-on.cocci], fails: none}

@@ -21,5 +21,4 @@ fails: no-unknown-nmi
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/late-pmi-unclaimed.cocci], fails: none}
   - {hardware: {masked-pmi: dropped, pmi-skid: 500}, fails: none}

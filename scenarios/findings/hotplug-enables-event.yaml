@@ -13,6 +13,3 @@ steps:
 
 fails: no-stuck
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/migration-forgets-state.cocci], fails: none}

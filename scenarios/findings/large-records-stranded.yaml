@@ -31,4 +31,3 @@ cases:
     steps: [{close: first}, {assist: A}, {open: B}]
   # A read drains the buffer in time.
   - {steps: [{assist: A}, {enable: B}, {read: A}, {disable: A}], fails: none}
-  - {patch: [fixes/stop-skips-drain.cocci], fails: none}

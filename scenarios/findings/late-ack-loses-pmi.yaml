@@ -19,7 +19,6 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/late-ack-loses-pmi.cocci], fails: none}
   - {hardware: {masked-pmi: held}, fails: none}
   - {hardware: {masked-pmi: reraised}, fails: none}
   # If its counter comes round again, the whole wrap is missing from its count.

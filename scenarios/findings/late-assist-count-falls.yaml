@@ -22,5 +22,3 @@ seen-on: 7.3.8
 cases:
   - {hardware: {assist-delay: 2000, assist-when-stopped: late}}
   - {hardware: {assist-delay: 2000, assist-when-stopped: completes}, fails: none}
-  # The fix keeps what was read before the reload, which the truth leaves out.
-  - {patch: [fixes/reload-past-zero.cocci], fails: [exact]}

@@ -19,7 +19,6 @@ fails: no-unknown-nmi
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/late-pmi-unclaimed.cocci], fails: none}
   # Scheduling B in unmasks the LVTPC, so A's next overflow sends a second PMI after the first.
   - hardware: {pmi-skid: 5000}
     events:

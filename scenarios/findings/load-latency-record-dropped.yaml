@@ -20,7 +20,7 @@ fails: no-lost
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/empty-status-dropped.cocci], fails: none}
+  - {patch: [fixes/lone-pebs-counter.cocci], fails: none}
   # The count lacks the record's period.
   - steps: [{overflow: A}, {overflow: B}, {count: {A: 1}}, {read: A}]
     fails: exact

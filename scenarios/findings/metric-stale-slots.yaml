@@ -32,4 +32,3 @@ cases:
       metric: {event: "cpu/topdown-bad-spec/u", group: slots}
       sampler: {event: "branches:u", period: 100, group: slots}
     steps: [{count: {metric: 1000}}, {count: {sampler: 1000}}, {read: metric}, {tick: 1}]
-  - {patch: [fixes/metric-stale-slots.cocci], fails: none}

@@ -23,7 +23,7 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/metrics-mask-drops-overflow.cocci], fails: none}
+  - {patch: [fixes/metrics-overflow-mask.cocci], fails: none}
   # The branch for architectural PEBS has the same line.
   - cpu: pantherlake
     needs: [arch-pebs]

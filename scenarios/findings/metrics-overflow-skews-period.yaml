@@ -23,4 +23,3 @@ cases:
       slots: {event: "cpu/slots/u", start: disabled}
     steps: [{pmi: hold}, {overflow: sampler}, {disable: sampler}, {enable: slots}, {pmi: deliver}]
     fails: exact
-  - {patch: [fixes/metrics-overflow-skews-period.cocci], fails: none}

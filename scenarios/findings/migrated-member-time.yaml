@@ -19,6 +19,3 @@ steps:
 
 fails: time-exact
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/migration-forgets-state.cocci], fails: none}

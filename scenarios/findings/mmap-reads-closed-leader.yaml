@@ -19,6 +19,3 @@ steps:
 
 fails: no-crash
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/mmap-updates-times-unlocked.cocci], fails: none}

@@ -20,6 +20,3 @@ steps:
 
 fails: no-warn
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/mux-timer-left-behind.cocci], fails: none}

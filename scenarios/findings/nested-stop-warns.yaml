@@ -21,7 +21,6 @@ fails: no-warn
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/pmi-in-disabled-section.cocci], fails: none}
   # The end of a REFRESH stops it in the same way.
   - cpu: icelake-x
     sysctl: {}

@@ -19,7 +19,6 @@ fails: user-read
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/nmi-inside-page-update.cocci], fails: none}
   # Another CPU's disable interrupts it too, and the page goes on naming a counter.
   - cpus: 2
     events:

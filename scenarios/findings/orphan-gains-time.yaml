@@ -16,6 +16,3 @@ steps:
 
 fails: time-exact
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/orphan-gains-time.cocci], fails: none}

@@ -18,6 +18,3 @@ steps:
 
 fails: user-read
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/update-not-atomic.cocci], fails: none}

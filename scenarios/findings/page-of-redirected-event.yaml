@@ -21,7 +21,6 @@ fails: user-read
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/page-of-redirected-event.cocci], fails: none}
   # Large PEBS may not use RDPMC, so mapping B has not allowed it. The page now offers it for A.
   - cpu: haswell
     events:

@@ -22,5 +22,4 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/pair-wraps-between-writes.cocci], fails: none}
   - {cpu: zen4, fails: none}

@@ -15,7 +15,7 @@ fails: exact
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/period-change-with-records.cocci], fails: none}
+  - {patch: [fixes/drain-before-new-period.cocci], fails: none}
   # With snapshots, prev_count is set to the new period after each record.
   - cpu: pantherlake
     events:

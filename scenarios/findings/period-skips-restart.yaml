@@ -24,7 +24,6 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/pmi-in-disabled-section.cocci], fails: none}
   # A little earlier, between x86_pmu_start's setting the active bit and its enabling the counter,
   # the throttled event is left running.
   - cpu: icelake-x

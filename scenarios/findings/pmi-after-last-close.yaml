@@ -20,7 +20,6 @@ fails: no-unknown-nmi
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/pmi-after-last-close.cocci], fails: none}
   # AMD's driver waits for an overflow's NMI, unless another NMI has served the overflow.
   - cpu: zen4
     hardware: {pmi-skid: 2000}

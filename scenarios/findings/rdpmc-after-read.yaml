@@ -18,4 +18,4 @@ fails: user-read
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/page-offset-sign.cocci], fails: none}
+  - {patch: [fixes/page-offset.cocci], fails: none}

@@ -16,5 +16,3 @@ steps:
 
 fails: user-read
 seen-on: 7.3.8
-cases:
-  - {patch: [fixes/rdpmc-before-pebs-pmi.cocci], fails: none}

@@ -17,7 +17,6 @@ fails: user-read
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/rdpmc-forbidden-while-mapped.cocci], fails: none}
   # A page that is mapped afterwards offers it too.
   - cpu: alderlake
     events:

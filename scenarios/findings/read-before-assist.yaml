@@ -30,5 +30,3 @@ cases:
           - at: {in: x86_perf_event_update, before: rdpmc}
             do: [{overflow: C}, {count: {C: 1}}]
     fails: exact
-  # The fix keeps what was read before the reload, which the truth leaves out.
-  - {patch: [fixes/reload-past-zero.cocci], fails: [exact]}

@@ -21,6 +21,3 @@ steps:
 
 fails: time-exact
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/read-inside-switch-out.cocci], fails: none}

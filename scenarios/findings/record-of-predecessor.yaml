@@ -41,4 +41,3 @@ cases:
       - assist: A
       - switch: main
     fails: no-phantom
-  - {patch: [fixes/stop-skips-drain.cocci], fails: none}

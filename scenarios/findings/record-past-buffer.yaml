@@ -16,5 +16,3 @@ steps:
 
 fails: no-crash
 seen-on: 7.3.8
-cases:
-  - {patch: [fixes/record-past-buffer.cocci], fails: none}

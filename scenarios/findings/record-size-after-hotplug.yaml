@@ -23,7 +23,7 @@ fails: no-lost
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/record-size-after-hotplug.cocci], fails: none}
+  - {patch: [fixes/forget-data-cfg.cocci], fails: none}
   # A task's event need not be opened again.
   - events: {A: {event: "r81d0:up", period: 100, task: main}}
     steps: [{offline: 0}, {online: 0}, {switch: main}, {assist: A}]

@@ -29,8 +29,6 @@ cases:
       A: {event: "cpu_atom/event=0xc5,acr_mask=0x2/u", period: 100}
       B: {event: "cpu_atom/event=0xc0/up", period: 1000, sample: [read], group: A}
     steps: [{count: {A: 50}}, {assist: B}, {read: B}]
-  # The fix keeps what was read before the reload, which the truth leaves out.
-  - {patch: [fixes/reload-after-read.cocci], fails: [exact]}
   # The update of a PEBS auto-reload event takes the difference back.
   - events:
       A: {event: "cpu_atom/event=0xc5,acr_mask=0x1/u", period: 100}

@@ -16,5 +16,3 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
-cases:
-  - {patch: [fixes/reload-group-pebs.cocci], fails: none}

@@ -20,5 +20,3 @@ steps: []
 
 fails: no-crash
 seen-on: 7.3.8
-cases:
-  - {patch: [fixes/reload-mask-shifts.cocci], fails: none}

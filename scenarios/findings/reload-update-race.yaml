@@ -22,5 +22,4 @@ fails: exact
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/pmi-in-disabled-section.cocci], fails: none}
   - {cpu: sapphirerapids}

@@ -18,6 +18,3 @@ steps:
 
 fails: sample-fields
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/update-not-atomic.cocci], fails: none}

@@ -47,4 +47,3 @@ cases:
         during:
           - at: {in: setup_pebs_adaptive_sample_data, before: entry}
             do: [{pmi: deliver}]
-  - {patch: [fixes/drain-inside-drain.cocci], fails: none}

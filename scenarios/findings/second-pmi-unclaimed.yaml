@@ -20,5 +20,4 @@ fails: no-unknown-nmi
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/late-pmi-unclaimed.cocci], fails: none}
   - {hardware: {lvtpc-masks: at-request, pmi-skid: 2000}, fails: none}

@@ -20,6 +20,3 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/shared-dynamic-constraint.cocci], fails: none}

@@ -23,5 +23,3 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
-cases:
-  - {patch: [fixes/slots-not-restored.cocci], fails: none}

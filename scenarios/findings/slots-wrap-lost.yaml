@@ -18,4 +18,3 @@ seen-on: 7.3.8
 
 cases:
   - {hardware: {metrics-overflow: with-slots}}
-  - {patch: [fixes/slots-wrap-lost.cocci], fails: none}

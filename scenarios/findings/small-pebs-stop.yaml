@@ -96,4 +96,3 @@ cases:
       - assist: C
     fails: sample-fields
     golden: false
-  - {patch: [fixes/stop-skips-drain.cocci], fails: none}

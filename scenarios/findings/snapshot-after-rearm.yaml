@@ -19,5 +19,3 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
-cases:
-  - {patch: [fixes/snapshot-zero-reload.cocci], fails: none}

@@ -28,4 +28,3 @@ cases:
   - events:
       A: {event: "r81d0:up", freq: 1000, sample: [read]}
     steps: [{pmi: hold}, {assist: A}, {count: {A: 5}}, {pmi: deliver}, {pmi: hold}, {assist: A}, {disable: A}]
-  - {patch: [fixes/snapshot-zero-reload.cocci], fails: none}

@@ -20,6 +20,3 @@ steps:
 
 fails: sample-fields
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/snapshot-inside-throttling.cocci], fails: none}

@@ -25,4 +25,3 @@ cases:
     hardware: {assist-delay: 1}
     steps: [{pmi: hold}, {overflow: B}, {count: {B: 1}}, {close: A}, {pmi: deliver}]
     fails: exact
-  - {patch: [fixes/group-marked-at-open.cocci], fails: none}

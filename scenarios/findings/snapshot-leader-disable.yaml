@@ -17,5 +17,3 @@ steps:
 
 fails: sample-fields
 seen-on: 7.3.8
-cases:
-  - {patch: [fixes/snapshot-member-stops.cocci], fails: none}

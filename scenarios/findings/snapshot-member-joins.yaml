@@ -29,4 +29,3 @@ cases:
           - at: {in: intel_shared_regs_constraints, before: entry}
             do: [{assist: A}]
     fails: exact
-  - {patch: [fixes/group-marked-at-open.cocci], fails: none}

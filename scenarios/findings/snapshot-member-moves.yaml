@@ -24,4 +24,3 @@ cases:
   # A restart of A asks for the right counters.
   - steps: [{disable: A}, {enable: A}, {assist: A}, {read: A}]
     fails: none
-  - {patch: [fixes/snapshot-member-moves.cocci], fails: none}

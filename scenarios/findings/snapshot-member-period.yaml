@@ -15,5 +15,3 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
-cases:
-  - {patch: [fixes/snapshot-member-stops.cocci], fails: none}

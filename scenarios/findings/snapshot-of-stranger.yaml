@@ -34,4 +34,3 @@ cases:
       - count: {M: 501}
     fails: exact
     golden: false
-  - {patch: [fixes/snapshot-of-stranger.cocci], fails: none}

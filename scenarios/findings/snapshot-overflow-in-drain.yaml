@@ -23,6 +23,3 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/pmi-in-disabled-section.cocci], fails: none}

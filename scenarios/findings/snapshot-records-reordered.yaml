@@ -30,4 +30,3 @@ cases:
       - overflow: E
     fails: exact
     golden: false
-  - {patch: [fixes/snapshot-records-reordered.cocci], fails: none}

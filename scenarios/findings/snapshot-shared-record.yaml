@@ -35,4 +35,3 @@ cases:
       - count: {B: 400}
     fails: sample-fields
     golden: false
-  - {patch: [fixes/snapshot-shared-record.cocci], fails: none}

@@ -18,5 +18,3 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
-cases:
-  - {patch: [fixes/snapshot-slots-twice.cocci], fails: none}

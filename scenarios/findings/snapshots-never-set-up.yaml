@@ -24,4 +24,4 @@ seen-on: 7.3.8
 
 cases:
   - {steps: [{close: B}, {open: C}, {assist: C}], fails: none}
-  - {patch: [fixes/group-marked-at-open.cocci], fails: none}
+  - {patch: [fixes/late-setup.cocci], fails: none}

@@ -18,7 +18,6 @@ fails: exact
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/software-member-not-started.cocci], fails: none}
   - events:
       leader: cpu-clock
       clock: {event: task-clock, group: leader, start: disabled}

@@ -14,6 +14,3 @@ steps:
 
 fails: no-phantom
 seen-on: 7.3.8
-
-cases:
-  - {patch: [fixes/software-period-extra-sample.cocci], fails: none}

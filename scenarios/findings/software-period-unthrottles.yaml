@@ -19,7 +19,6 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/software-period-unthrottles.cocci], fails: none}
   # A member on a general counter does start.
   - cpu: lunarlake
     sysctl: {perf_event_max_sample_rate: 1000}

@@ -22,7 +22,6 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/pmi-in-disabled-section.cocci], fails: none}
   # The event has outlived its leader.
   - cpu: sapphirerapids
     hardware: {pmi-skid: 60}

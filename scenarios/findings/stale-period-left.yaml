@@ -19,7 +19,6 @@ fails: no-lost
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/update-not-atomic.cocci], fails: none}
   # The reader is another event's sample, and the counter overflows in the middle of it.
   - cpu: zen5
     events:

@@ -22,4 +22,3 @@ seen-on: 7.3.8
 
 cases:
   - {hardware: {repeat-overflow: interrupts}, fails: none}
-  - {patch: [fixes/stale-status-silences-pmi.cocci], fails: none}

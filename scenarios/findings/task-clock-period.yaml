@@ -15,7 +15,6 @@ fails: monotonic
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/task-clock-stale-time.cocci], fails: none}
   # It restarts the clock from that time too, so what a sample has just added is counted again.
   - events:
       A: {event: "branch-misses:p", period: 100, sample: [read]}

@@ -22,5 +22,3 @@ steps:
 
 fails: no-lost
 seen-on: 7.3.8
-cases:
-  - {patch: [fixes/threshold-change-drops-record.cocci], fails: none}

@@ -44,4 +44,3 @@ cases:
       - fill-pebs: {with: A, room: 1}
       - assist: A
     golden: false
-  - {patch: [fixes/drain-inside-drain.cocci], fails: none}

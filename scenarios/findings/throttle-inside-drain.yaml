@@ -23,7 +23,6 @@ fails: no-lost
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/pmi-in-disabled-section.cocci], fails: none}
   # The drain for adaptive PEBS does the same.
   - cpu: icelake-x
     steps:

@@ -21,7 +21,6 @@ fails: no-lost
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/throttle-leaves-pebs-on.cocci], fails: none}
   # One more occurrence gives a record and a PMI, for which the handler finds no status.
   - steps: [{overflow: A}, {disable: A}, {enable: C}, {count: {C: 1001}}]
     fails: no-unknown-nmi

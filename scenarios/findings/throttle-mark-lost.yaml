@@ -21,7 +21,6 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/throttle-mark-lost.cocci], fails: none}
   # One drain serves both: the member's record throttles the group, and the leader's erases its mark.
   - cpu: icelake-x
     needs: []

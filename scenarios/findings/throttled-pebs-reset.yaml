@@ -17,5 +17,3 @@ steps:
 
 fails: exact
 seen-on: 7.3.8
-cases:
-  - {patch: [fixes/read-skips-counter.cocci], fails: none}

@@ -24,7 +24,6 @@ fails: no-stuck
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/restart-past-overflow.cocci], fails: none}
   # Without the reset, the tick reloads the counter.
   - steps:
       - pmi: hold

@@ -22,4 +22,4 @@ fails: exact
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/unscheduled-event-frees-counter.cocci], fails: none}
+  - {patch: [fixes/keep-sibling-claim.cocci], fails: none}

@@ -20,7 +20,7 @@ fails: exact
 seen-on: 7.3.8
 
 cases:
-  - {patch: [fixes/update-not-atomic.cocci], fails: none}
+  - {patch: [fixes/update-aba.cocci], fails: none}
   - events: {A: {event: branches, period: 1000}}
     steps:
       - count: {A: 999}

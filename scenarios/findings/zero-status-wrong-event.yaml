@@ -16,5 +16,3 @@ steps:
 
 fails: no-phantom
 seen-on: 7.3.8
-cases:
-  - {patch: [fixes/stop-skips-drain.cocci], fails: none}

@@ -29,7 +29,7 @@ TEST_F(OwnFixes, TheMailIsFromTheUserAndHasNoSignOff) {
 TEST_F(OwnFixes, WithThemAFindingIsFixedAndNoneIsAppliedTwice) {
   SKIP_IF_FIXED(kPageRoute);
   EXPECT_THAT(pmusim({"test", kPageRoute, "--with-fixes"}).output, HasSubstr("fixed: "));
-  const std::string fix = PMUSIM_SOURCE_DIR "/scenarios/findings/fixes/page-offset-sign.cocci";
+  const std::string fix = PMUSIM_SOURCE_DIR "/scenarios/findings/fixes/page-offset.cocci";
   write("own.yaml", "with-fixes: true\n" + read_file(kPageRoute));
   EXPECT_THAT(object(0, {"run", "own.yaml", "--patch", fix}).at("patches").as_array(), IsEmpty());
 }

@@ -3,7 +3,7 @@
 namespace pmusim {
 namespace {
 
-const std::string kUpdateAbaFix = PMUSIM_SOURCE_DIR "/scenarios/findings/fixes/update-not-atomic.cocci";
+const std::string kUpdateAbaFix = PMUSIM_SOURCE_DIR "/scenarios/findings/fixes/update-aba.cocci";
 
 class TestCommand : public ProgramTest {
  protected:

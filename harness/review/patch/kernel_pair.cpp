@@ -32,6 +32,9 @@ std::string cause_key(const Violation& violation, const DebugInfo& debug_info) {
 KernelPair::KernelPair(const PatchImages& images, unsigned machine_size,
                        const recheck::ShouldStop& should_stop)
     : base(images.before, machine_size, should_stop),
+      release(images.release ? std::make_unique<recheck::OtherKernel>(*images.release, machine_size,
+                                                                      should_stop)
+                             : nullptr),
       driver(images.after),
       platform(machine_size),
       images_(images) {}

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "harness/review/patch/findings.h"
 #include "harness/run/image_request.h"
-#include "harness/search/recheck/other_kernel.h"
+#include "harness/search/recheck/blame.h"
 #include "harness/search/shrink/shrink.h"
 
 namespace pmusim::review {
@@ -16,6 +17,9 @@ struct PatchImages {
   DriverFiles after;
   ImageRequest request;  // for `after`, as a failure's scenario must name it
   bool is_resctrl = false;
+  // As in recheck::Unmasking.
+  bool has_fixed_a_bug = false;
+  std::optional<DriverFiles> release;
 };
 
 // Both kernels, ready to run. Only a worker can have one, and only once.
@@ -27,7 +31,10 @@ class KernelPair {
   // It runs the failure once more on each kernel, so no Runner may exist.
   FoundFailure describe(const Shrunk& shrunk, const std::string& cpu, const std::string& origin);
 
+  recheck::Unmasking unmasking() { return {images_.has_fixed_a_bug, release.get()}; }
+
   recheck::OtherKernel base;
+  const std::unique_ptr<recheck::OtherKernel> release;
   Driver driver;
   model::Platform platform;
   const Testbed patched{driver, platform};

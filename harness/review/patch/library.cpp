@@ -74,7 +74,8 @@ Library users_scenarios(const std::vector<fs::path>& paths) {
   return library;
 }
 
-// Those that were written to catch an undone fix come first, as they show a bug most plainly.
+// Those that were written to catch an undone fix come first, the shortest first, as they show a bug
+// most plainly.
 Library built_in_scenarios() {
   Library guards;
   Library others;
@@ -90,12 +91,16 @@ Library built_in_scenarios() {
       // One that fails on every kernel is there to show that a check fires.
       if (scenario.uses_kernel() &&
           (!scenario.fails || scenario.seen_on || !scenario.patches.empty())) {
-        const bool ignores_expect = scenario.seen_on || file.name.starts_with("allowances/");
-        (is_guard ? guards : others).emplace_back(entry_for(std::move(written))).ignores_expect =
-            ignores_expect;
+        const bool is_finding = scenario.seen_on.has_value();
+        LibraryScenario& entry =
+            (is_guard ? guards : others).emplace_back(entry_for(std::move(written)));
+        entry.ignores_expect = is_finding || file.name.starts_with("allowances/");
+        entry.passes_on_release = !is_finding;
       }
     }
   }
+  std::ranges::stable_sort(guards, {},
+                           [](const LibraryScenario& each) { return each.run.yaml.size(); });
   guards.insert(guards.end(), others.begin(), others.end());
   std::erase_if(guards, [](const LibraryScenario& each) { return each.cpu.starts_with('/'); });
   return guards;

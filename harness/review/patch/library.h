@@ -19,6 +19,7 @@ struct LibraryScenario {
   bool is_resctrl = false;
   // Its `expect`s say how the kernel misbehaves, so a patch is free to break them.
   bool ignores_expect = false;
+  bool passes_on_release = false;  // of the default kernel
   // Once a patch has taken its anchor away: its run on the last kernel that had it.
   std::optional<recheck::PortableRun> portable;
 };

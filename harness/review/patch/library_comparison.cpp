@@ -50,10 +50,20 @@ class LibraryComparison {
                     const LibraryOutcomes& after)
       : job_(job), images_(images), before_(before), after_(after) {}
 
-  Findings run() const {
+  Findings fixed() const {
+    std::vector<std::size_t> passing;
+    for (std::size_t index = 0; index < job_.library.size(); ++index) {
+      if (after_[index].state == State::judged && after_[index].failures.empty() &&
+          !old_failures(index).empty()) {
+        passing.push_back(index);
+      }
+    }
+    return in_workers(&LibraryComparison::find_fixed, passing);
+  }
+
+  Findings broken() const {
     Findings findings;
     std::vector<std::size_t> failing;
-    std::vector<std::size_t> passing;
     for (std::size_t index = 0; index < job_.library.size(); ++index) {
       if (!new_failures(index).empty()) {
         failing.push_back(index);
@@ -61,27 +71,27 @@ class LibraryComparison {
         ++findings.failed_before;
       } else if (after_[index].state != State::judged) {
         note_lost_scenario(index, findings);
-      } else if (!old_failures(index).empty()) {
-        passing.push_back(index);
       }
     }
+    findings.add(in_workers(&LibraryComparison::find_broken, failing));
+    return findings;
+  }
+
+ private:
+  using Finder = Findings (LibraryComparison::*)(unsigned, const std::vector<std::size_t>&) const;
+
+  Findings in_workers(Finder find, const std::vector<std::size_t>& indexes) const {
+    Findings findings;
     TaskQueue<Findings> queue(job_.jobs);
-    const auto add = [&](OrError<Findings> found) {
-      findings.add(value_or_raise(std::move(found)));
-    };
-    for (const auto& group : by_machine_size(job_.library, failing)) {
+    for (const auto& group : by_machine_size(job_.library, indexes)) {
       queue.add(
-          "the scenario library", [&] { return find_broken(group.first, group.second); }, add);
-    }
-    for (const auto& group : by_machine_size(job_.library, passing)) {
-      queue.add(
-          "the scenario library", [&] { return find_fixed(group.first, group.second); }, add);
+          "the scenario library", [&] { return (this->*find)(group.first, group.second); },
+          [&](OrError<Findings> found) { findings.add(value_or_raise(std::move(found))); });
     }
     queue.finish();
     return findings;
   }
 
- private:
   std::vector<Failure> new_failures(std::size_t index) const {
     return failures_only_in(after_[index], before_[index], job_.library[index]);
   }
@@ -112,7 +122,7 @@ class LibraryComparison {
   Findings find_broken(unsigned machine_size, const std::vector<std::size_t>& indexes) const {
     using recheck::Ruling;
     KernelPair kernels(images_, machine_size);
-    recheck::Blame blame(kernels.patched, kernels.base, {}, {});
+    recheck::Blame blame(kernels.patched, kernels.base, {}, {}, kernels.unmasking());
     Findings findings;
     std::set<std::string> blamed;
     for (const std::size_t index : indexes) {
@@ -183,9 +193,14 @@ class LibraryComparison {
 
 }  // namespace
 
-Findings compare_library(const LibraryJob& job, const PatchImages& images,
-                         const LibraryOutcomes& before, const LibraryOutcomes& after) {
-  return LibraryComparison(job, images, before, after).run();
+Findings find_fixed_in_library(const LibraryJob& job, const PatchImages& images,
+                               const LibraryOutcomes& before, const LibraryOutcomes& after) {
+  return LibraryComparison(job, images, before, after).fixed();
+}
+
+Findings find_broken_in_library(const LibraryJob& job, const PatchImages& images,
+                                const LibraryOutcomes& before, const LibraryOutcomes& after) {
+  return LibraryComparison(job, images, before, after).broken();
 }
 
 }  // namespace pmusim::review

@@ -130,7 +130,7 @@ class SeriesReview {
     Tally tally;
     const coverage::PatchMap patch = lines.add_images(base_.image, patched.image);
     tally.evidence.emplace_back();
-    const PatchImages images{base_.image.files, patched.image.files, patched.request};
+    PatchImages images{base_.image.files, patched.image.files, patched.request};
     const bool has_same_code = kernels::have_same_code(images.before.elf, images.after.elf);
     const bool can_run = !has_same_code || std::ranges::any_of(patch.lines, [](const auto& line) {
       return !line.blocks.empty() || !line.base_blocks.empty();
@@ -167,7 +167,8 @@ class SeriesReview {
       tally.evidence.emplace_back();
       std::optional<LibraryOutcomes> on_before;
       std::optional<LibraryOutcomes> on_after;
-      try_library({before.files, after.files, patched.request, true}, on_before, on_after, tally);
+      PatchImages images{before.files, after.files, patched.request, true};
+      try_library(images, on_before, on_after, tally);
       review_.notes.emplace_back(
           "resctrl runs in the library's scenarios alone; none is invented for it");
     } catch (const kernels::ServicesError& error) {
@@ -177,7 +178,25 @@ class SeriesReview {
     }
   }
 
-  void try_library(const PatchImages& images, std::optional<LibraryOutcomes>& before,
+  // A fix that the default kernel has already brings that kernel's bugs within reach.
+  std::optional<DriverFiles> release_for_backport() {
+    ImageRequest request = request_.image;
+    request.kernel.reset();
+    try {
+      const DriverImage image = build_kernel(request, {}, {}).image;
+      review_.notes.push_back(
+          fmt::format("it fixes a bug that Linux {} does not have, so a failure that {} has too "
+                      "counts as the base's",
+                      image.release, image.release));
+      return image.files;
+    } catch (const BuildError&) {
+      review_.notes.emplace_back(
+          "the default kernel cannot be had, to tell which failures it has too");
+      return std::nullopt;
+    }
+  }
+
+  void try_library(PatchImages& images, std::optional<LibraryOutcomes>& before,
                    std::optional<LibraryOutcomes>& after, Tally& tally) {
     tell(Step::library);
     const LibraryJob job{library_, images.is_resctrl, request_.jobs};
@@ -188,7 +207,14 @@ class SeriesReview {
     after = run_library(job, images.after);
     remember_anchors(library_, images.before, *before, *after);
     search_lost_anchors(job, images.after, *after);
-    Findings findings = compare_library(job, images, *before, *after);
+    Findings findings = find_fixed_in_library(job, images, *before, *after);
+    images.has_fixed_a_bug = !findings.fixed.empty();
+    if (!images.is_resctrl && std::ranges::any_of(findings.fixed, [&](const FixedScenario& fixed) {
+          return std::ranges::find(library_, fixed.name, &LibraryScenario::name)->passes_on_release;
+        })) {
+      images.release = release_for_backport();
+    }
+    findings.add(find_broken_in_library(job, images, *before, *after));
 
     // Every shard runs the library, and the first counts it.
     const bool counts = request_.shard.index == 1;

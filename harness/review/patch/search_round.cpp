@@ -67,7 +67,7 @@ RoundReport run_round(const SearchInputs& inputs, const PlannedRound& round,
   hunt::Random random(inputs.seed, round.number);
   hunt::RoundResult counts;
   hunt::Fuzzer fuzzer(catalog, targets, testbed, recorder, random, counts);
-  hunt::PatchTriage triage(testbed, kernels.base, counts);
+  hunt::PatchTriage triage(testbed, kernels.base, counts, kernels.unmasking());
 
   RoundReport report;
   fuzzer.blocks_on_base = [&](const Node& document, const Schedule& schedule) {

@@ -17,13 +17,13 @@ constexpr std::size_t kMostBlamed = 4;
 }  // namespace
 
 PatchTriage::PatchTriage(const TimedTestbed& testbed, recheck::OtherKernel& base,
-                         HuntCounts& counts)
+                         HuntCounts& counts, recheck::Unmasking unmasking)
     : testbed_(testbed),
       base_(base),
       counts_(counts),
       blame_(
           testbed, base, [this] { return testbed_.is_past(Phase::shrinking); },
-          [this] { return testbed_.is_past(Phase::comparing); }) {}
+          [this] { return testbed_.is_past(Phase::comparing); }, unmasking) {}
 
 void PatchTriage::file(recheck::Ruling ruling, Shrunk shrunk) {
   using recheck::Ruling;

@@ -15,7 +15,8 @@ namespace pmusim::hunt {
 // takes a second or two, so of the failures that look alike only some get one.
 class PatchTriage {
  public:
-  PatchTriage(const TimedTestbed& testbed, recheck::OtherKernel& base, HuntCounts& counts);
+  PatchTriage(const TimedTestbed& testbed, recheck::OtherKernel& base, HuntCounts& counts,
+              recheck::Unmasking unmasking = {});
 
   void take(const Failure& failure);
   // Counts it against the patch, unless the base stops there too.

@@ -11,25 +11,28 @@ namespace {
 
 constexpr std::uint64_t kMostShrinkingRuns = 6000;
 
-std::optional<Ruling> excuse_in(const Answer& answer) {
-  if (answer.fails_in_place || !answer.stop.empty()) {
-    return Ruling::old;
-  }
-  return answer.is_found ? std::optional(Ruling::exposed) : std::nullopt;
-}
-
 }  // namespace
 
 Blame::Blame(const Testbed& testbed, OtherKernel& base, ShouldStop stops_shrinking,
-             ShouldStop stops_comparing)
+             ShouldStop stops_comparing, Unmasking unmasking)
     : testbed_(testbed),
       base_(base),
       stops_shrinking_(std::move(stops_shrinking)),
-      stops_comparing_(std::move(stops_comparing)) {}
+      stops_comparing_(std::move(stops_comparing)),
+      unmasking_(unmasking) {}
 
-Answer Blame::ask_base(const Failure& failure, Depth depth, bool is_fragile) {
-  return base_.search_for(
-      {make_portable(failure.run, testbed_), wording_of(failure.violation), depth, is_fragile});
+std::optional<Ruling> Blame::find_excuse(const Failure& failure, Depth depth, bool is_fragile) {
+  const Query query{make_portable(failure.run, testbed_), wording_of(failure.violation), depth,
+                    is_fragile};
+  const Answer before = base_.search_for(query);
+  if (before.fails_in_place || !before.stop.empty()) {
+    return Ruling::old;
+  }
+  if (before.is_found ||
+      (unmasking_.release != nullptr && unmasking_.release->search_for(query).is_found)) {
+    return Ruling::exposed;
+  }
+  return std::nullopt;
 }
 
 // A call that only the base refuses is no excuse, as the patch may be what makes it valid.
@@ -39,7 +42,7 @@ bool Blame::fails_alike_before(const Failure& failure) {
 }
 
 Ruling Blame::glance(const Failure& failure) {
-  if (const std::optional<Ruling> excuse = excuse_in(ask_base(failure, Depth::nearby))) {
+  if (const std::optional<Ruling> excuse = find_excuse(failure, Depth::nearby)) {
     return *excuse;
   }
   return robustness_of(failure.run, wording_of(failure.violation), testbed_, stops_comparing_) ==
@@ -57,7 +60,7 @@ Ruling Blame::rule_on(const Failure& failure) {
   if (robustness == Robustness::coincidence) {
     return Ruling::coincidence;
   }
-  return excuse_in(ask_base(failure, Depth::thorough, robustness == Robustness::fragile))
+  return find_excuse(failure, Depth::thorough, robustness == Robustness::fragile)
       .value_or(Ruling::new_failure);
 }
 
@@ -71,7 +74,7 @@ Shrunk Blame::shrink_it(const Failure& failure, bool heeds_base) {
   if (heeds_base) {
     request.is_wanted = [&](const Node& document, const Schedule& schedule) {
       const Failure smaller{{one_line(document), failure.run.file, schedule}, failure.violation};
-      return !excuse_in(ask_base(smaller, Depth::every_point));
+      return !find_excuse(smaller, Depth::every_point);
     };
   }
   return shrink(request, testbed_);
@@ -93,7 +96,11 @@ Blame::Verdict Blame::judge(const Failure& failure) {
     const Ruling ruling =
         rule_on({{one_line(shrunk.document), shrunk.file, shrunk.schedule}, shrunk.violation});
     verdict = {ruling, std::move(shrunk)};
-    if (ruling == Ruling::new_failure || heeds_base || rule_on(failure) != Ruling::new_failure) {
+    if (ruling == Ruling::old && unmasking_.has_fixed_a_bug) {
+      verdict.ruling = Ruling::exposed;
+    }
+    if (ruling == Ruling::new_failure || heeds_base || unmasking_.has_fixed_a_bug ||
+        rule_on(failure) != Ruling::new_failure) {
       break;
     }
   }

@@ -15,6 +15,15 @@ enum class Ruling : std::uint8_t {
   new_failure,
 };
 
+// A bug that a patch fixes can have kept the base from coming to another.
+struct Unmasking {
+  // If so, a failure that shrinks to one of the base's is taken for that, although the base passes
+  // it as it was found.
+  bool has_fixed_a_bug = false;
+  // A release that has that fix already. What fails there too is not this patch's invention.
+  OtherKernel* release = nullptr;
+};
+
 // Decides whether a failure of the patched kernel, which is the testbed's, is the patch's fault.
 // No Runner may exist during a call, and each throws OutOfTime.
 class Blame {
@@ -25,7 +34,7 @@ class Blame {
   };
 
   Blame(const Testbed& testbed, OtherKernel& base, ShouldStop stops_shrinking,
-        ShouldStop stops_comparing);
+        ShouldStop stops_comparing, Unmasking unmasking = {});
 
   // Whether the base fails it with the same anchors and numbers of points. It takes one run.
   bool fails_alike_before(const Failure& failure);
@@ -36,7 +45,7 @@ class Blame {
   Verdict judge(const Failure& failure);
 
  private:
-  Answer ask_base(const Failure& failure, Depth depth, bool is_fragile = false);
+  std::optional<Ruling> find_excuse(const Failure& failure, Depth depth, bool is_fragile = false);
   Ruling rule_on(const Failure& failure);
   Shrunk shrink_it(const Failure& failure, bool heeds_base);
 
@@ -44,6 +53,7 @@ class Blame {
   OtherKernel& base_;
   ShouldStop stops_shrinking_;
   ShouldStop stops_comparing_;
+  Unmasking unmasking_;
 };
 
 // A failure as it was found, in the form of a shrunk one.
