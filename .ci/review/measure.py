@@ -93,10 +93,12 @@ class Measurement:
             self.report(f"fix {scenario.stem}", fix, is_fixed)
 
     def stream(self) -> None:
-        """Reviews each diff of a folder on its own. No verdict is known to be the right one."""
-        for diff in sorted(Path(self.options.folder).glob("*.diff")):
-            if self.is_chosen(diff.stem):
-                self.report(diff.stem, self.review(diff)[0], True)
+        """Reviews each diff of function-patches on its own. No verdict is known to be the right one."""
+        folder = Path(self.options.folder)
+        for line in (folder / "index").read_text().splitlines():
+            name, base, _ = line.split("\t")
+            if self.is_chosen(name):
+                self.report(name, self.review(folder / name, "--kernel", base)[0], True)
 
 
 def main() -> int:
@@ -105,7 +107,7 @@ def main() -> int:
     parser.add_argument("--program", default=str(TOP / "build/pmusim"))
     parser.add_argument("--only", default="", help="a pattern for the patches' names")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3], help="for harmless")
-    parser.add_argument("--folder", help="of diffs, for stream")
+    parser.add_argument("--folder", help="from function-patches, for stream")
     parser.add_argument("--keep", help="a folder for the diffs and the failures")
     options, rest = parser.parse_known_args()
     options.review_options = rest

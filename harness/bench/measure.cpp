@@ -29,20 +29,14 @@ Arguments with_program(Arguments arguments) {
   return arguments;
 }
 
-std::string watched_output_of(const Arguments& arguments,
-                              const std::function<void(std::string_view)>& on_line) {
-  const CommandResult result =
-      run_command({.arguments = with_program(arguments), .on_line = on_line});
+std::string output_of(const Arguments& arguments) {
+  const CommandResult result = run_command({.arguments = with_program(arguments)});
   if (result.status != 0) {
     throw std::runtime_error(fmt::format("`pmusim {}` exited with {}:\n{}{}",
                                          fmt::join(arguments, " "), result.status, result.output,
                                          result.errors));
   }
   return result.output;
-}
-
-std::string output_of(const Arguments& arguments) {
-  return watched_output_of(arguments, {});
 }
 
 pid_t forked() {
@@ -101,17 +95,24 @@ double seconds_of(const Arguments& arguments) {
 std::pair<double, double> seconds_to_line_and_end(const Arguments& arguments,
                                                   std::string_view words) {
   const Clock::time_point start = Clock::now();
-  std::vector<double> seconds;
-  watched_output_of(arguments, [&](std::string_view line) {
-    if (line.find(words) != std::string_view::npos) {
-      seconds.push_back(seconds_since(start));
-    }
-  });
-  if (seconds.empty()) {
+  // The shell notes the time of each line, since run_command() gives the output only at its end.
+  Arguments timed = {"bash",
+                     "-c",
+                     R"(set -o pipefail; began=${EPOCHREALTIME/[.,]}; words=$1; shift
+         "$@" 2>&1 | while read -r line; do
+           [[ $line != *"$words"* ]] || echo $((${EPOCHREALTIME/[.,]} - began))
+         done)",
+                     "bash",
+                     std::string(words),
+                     PMUSIM_PROGRAM};
+  timed.insert(timed.end(), arguments.begin(), arguments.end());
+  const CommandResult result = run_command({.arguments = timed});
+  if (result.status != 0 || result.output.empty()) {
     throw std::runtime_error(
-        fmt::format("`pmusim {}` never said '{}'", fmt::join(arguments, " "), words));
+        fmt::format("`pmusim {}` failed, or never said '{}'", fmt::join(arguments, " "), words));
   }
-  return {seconds.front(), seconds_since(start)};
+  constexpr double kMicroseconds = 1e6;
+  return {std::stod(result.output) / kMicroseconds, seconds_since(start)};
 }
 
 std::vector<double> median_seconds(const std::vector<Arguments>& commands, int runs) {
