@@ -8,6 +8,11 @@
 /* Work that queues itself again must not keep the run from ending. */
 #define ROUNDS_OF_DELAYED_WORK 4
 
+/* The machine finds these by their names. */
+long pmusim_task_is_held(long pid);
+long pmusim_exit_task(long pid);
+long pmusim_run_deferred_work(void);
+
 const unsigned long pmusim_struct_page_size = sizeof(struct page);
 
 /* A task's perf context holds a reference to it, and stays until it exits. */

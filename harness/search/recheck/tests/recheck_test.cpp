@@ -162,5 +162,23 @@ TEST(Blames, ThePatchGetsItsOwnBugAndNotTheBases) {
   EXPECT_EQ(old, Ruling::old);
 }
 
+TEST(Blames, ABackportIsNotBlamedForWhatTheReleaseHasToo) {
+  const DriverFiles stock = files_of();
+  const DriverFiles patched = files_of("update-compare-and-swap");
+  const auto ruling_beside = [&](const DriverFiles& released) {
+    return in_worker("test", [&] {
+      OtherKernel base(stock, 1);
+      OtherKernel release(released, 1);
+      Driver driver(patched);
+      model::Platform platform(1);
+      const Testbed testbed{driver, platform};
+      return Blame(testbed, base, {}, {}, {true, &release})
+          .glance(failure_of(kNmiInsideRead, testbed).value());
+    });
+  };
+  EXPECT_EQ(ruling_beside(patched), Ruling::exposed);
+  EXPECT_EQ(ruling_beside(stock), Ruling::new_failure);
+}
+
 }  // namespace
 }  // namespace pmusim::recheck

@@ -1,0 +1,49 @@
+// What `pmusim review` makes of patches that are not at fault, or that it cannot run.
+#include <boost/algorithm/string/replace.hpp>
+
+#include "harness/cli/tests/kernel_test.h"
+
+namespace pmusim {
+namespace {
+
+class ReviewVerdicts : public KernelTest {};
+
+// Several findings have an anchor in this function, and others depend on how long it takes.
+TEST_F(ReviewVerdicts, ARenamedAndSlowerHandlerNeitherBreaksNorFixesAnything) {
+  std::string text = stock(kIntelFile);
+  const std::size_t handler = text.find("\nstatic int intel_pmu_handle_irq(");
+  text.insert(text.find("\n\n", handler) + 1,
+              "\t{ static volatile int spin; for (int n = 0; n < 20; n++) (void)spin; }\n");
+  boost::replace_all(text, "intel_pmu_handle_irq(", "serve_pmi(");
+  boost::replace_all(text, "intel_pmu_handle_irq,", "serve_pmi,");
+  const CommandResult result = pmusim({"review", patch(kIntelFile, stock(kIntelFile), text),
+                                       "--cpu", "skylake-x", "--scenarios", "300", "--json"});
+  const json::value review = json::parse(result.output);
+  EXPECT_THAT(review.at("broke").as_array(), IsEmpty());
+  EXPECT_THAT(review.at("fixed").as_array(), IsEmpty());
+  EXPECT_GT(number_at(review, "/failed_before"), 10);
+  for (const json::value& line : review.at("untested").as_array()) {
+    EXPECT_EQ(text_at(line, "/reason"), "not-modelled") << "only an older processor's caller";
+  }
+}
+
+TEST_F(ReviewVerdicts, AMissingKernelFunctionIsNamed) {
+  write("yield.cocci", "@@\n@@\nx86_pmu_dead_cpu(...)\n{\n+ yield();\n  ...\n}\n");
+  const json::value review =
+      object(3, {"review", "yield.cocci", "--cpu", "zen4", "--scenarios", "8"});
+  EXPECT_EQ(text_at(review, "/untested/0/reason"), "missing-service");
+  EXPECT_THAT(text_at(review, "/untested/0/why"), HasSubstr("yield"));
+  EXPECT_EQ(text_at(review, "/untested/1/text"), "yield();") << "a run that stopped is no evidence";
+}
+
+TEST_F(ReviewVerdicts, AFindingsFixIsFixedOnlyOnAProcessorThatRunsIt) {
+  const std::string fix = PMUSIM_SOURCE_DIR "/scenarios/findings/fixes/drain-needs-store.cocci";
+  const json::value intel = object(0, {"review", fix, "--cpu", "skylake-x", "--scenarios", "8"});
+  EXPECT_EQ(text_at(intel, "/verdict"), "fixed");
+  EXPECT_THAT(text_at(intel, "/fixed/0/name"), HasSubstr("drain-after-last-close"));
+  EXPECT_EQ(text_at(object(3, {"review", fix, "--cpu", "zen4", "--scenarios", "8"}), "/verdict"),
+            "not-tested");
+}
+
+}  // namespace
+}  // namespace pmusim
