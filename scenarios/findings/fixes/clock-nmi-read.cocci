@@ -1,19 +1,19 @@
 // Moves a clock forwards only, and lets no sample read it before its start is complete.
 @@
 identifier f = {cpu_clock_event_update, task_clock_event_update};
-expression prev, event, now;
+expression last, event, now;
 typedef s64;
 @@
  f(...)
  {
  ...
--	prev = local64_xchg(&event->hw.prev_count, now);
-+	prev = local64_read(&event->hw.prev_count);
+-	last = local64_xchg(&event->hw.prev_count, now);
++	last = local64_read(&event->hw.prev_count);
 +
 +	/* A sample may bring the clock up to a later time, before or now. */
-+	if ((s64)(now - prev) <= 0)
++	if ((s64)(now - last) <= 0)
 +		return;
-+	if (local64_cmpxchg(&event->hw.prev_count, prev, now) != prev)
++	if (local64_cmpxchg(&event->hw.prev_count, last, now) != last)
 +		return;
  ...
  }

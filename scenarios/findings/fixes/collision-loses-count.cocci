@@ -9,7 +9,7 @@ pebs_update_threshold(...)
   if (cpuc->n_pebs == cpuc->n_large_pebs) S else { ... }
 +
 + if (x86_pmu.intel_cap.pebs_format < 3 && cpuc->n_pebs > 1)
-+   threshold = ds->pebs_buffer_base + cpuc->pebs_record_size;
++   threshold = cpuc->pebs_record_size + ds->pebs_buffer_base;
 ...
 }
 

@@ -8,15 +8,15 @@ declarer name DEFINE_PER_CPU;
 + static DEFINE_PER_CPU(int, pebs_draining);
 
 @@
-identifier event, count, now;
+identifier event, records, now;
 @@
-intel_pmu_save_and_restart_reload(struct perf_event *event, int count)
+intel_pmu_save_and_restart_reload(struct perf_event *event, int records)
 {
 ...
   now = rdpmc(...);
 +
 + /* The buffer only looks empty: the outer drain holds the records. */
-+ if (!count && this_cpu_read(pebs_draining)) {
++ if (!records && this_cpu_read(pebs_draining)) {
 +   if (is_pebs_counter_event_group(event))
 +     return 0;
 +   if ((s64)(now << shift) < (s64)(prev_raw_count << shift))

@@ -54,6 +54,6 @@ identifier handled;
 	udelay(...);
 +
 +	/* The NMI may outlast the wait, and find its overflow gone. */
-+	this_cpu_write(perf_nmi_tstamp, jiffies + perf_nmi_window);
++	this_cpu_write(perf_nmi_tstamp, perf_nmi_window + jiffies);
  ...>
  }

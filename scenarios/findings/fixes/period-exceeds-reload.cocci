@@ -14,19 +14,19 @@ typedef bool, u64;
 + }
 
 @@
-identifier event;
+identifier e;
 @@
-intel_pmu_hw_config(struct perf_event *event)
+intel_pmu_hw_config(struct perf_event *e)
 {
 <...
 (
-  if (event->attr.sample_period > x86_pmu.max_period) return -EINVAL;
-+ if (event->attr.config2 && !intel_pmu_can_reload(event, event->attr.sample_period))
+  if (e->attr.sample_period > x86_pmu.max_period) return -EINVAL;
++ if (e->attr.config2 && !intel_pmu_can_reload(e, e->attr.sample_period))
 +   return -EINVAL;
 |
-+ if (!intel_pmu_can_reload(event, event->attr.sample_period)) {
-+   event->hw.flags &= ~PERF_X86_EVENT_AUTO_RELOAD;
-+   event->hw.flags &= ~PERF_X86_EVENT_LARGE_PEBS;
++ if (!intel_pmu_can_reload(e, e->attr.sample_period)) {
++   e->hw.flags &= ~PERF_X86_EVENT_AUTO_RELOAD;
++   e->hw.flags &= ~PERF_X86_EVENT_LARGE_PEBS;
 + }
   if (x86_pmu.pebs_aliases) x86_pmu.pebs_aliases(...);
 )

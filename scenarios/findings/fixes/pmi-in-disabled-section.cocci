@@ -6,7 +6,7 @@ typedef bool;
 +static DEFINE_PER_CPU(bool, pmi_blocked);
 +static DEFINE_PER_CPU(bool, pmi_deferred);
 +
-+static int intel_pmu_handle_irq(struct pt_regs *regs);
++static int intel_pmu_handle_irq(struct pt_regs *interrupted);
 +
 +/* A late PMI must not run in the middle of code that has disabled the PMU. */
 +static int intel_pmu_handle_or_defer_irq(struct pt_regs *regs)

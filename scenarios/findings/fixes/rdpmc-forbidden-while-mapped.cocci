@@ -13,11 +13,11 @@
 @@
 +static void x86_pmu_update_userpages(void *unused)
 +{
-+	struct cpu_hw_events *cpuc = this_cpu_ptr(&cpu_hw_events);
-+	int i = cpuc->n_events;
++	struct cpu_hw_events *own = this_cpu_ptr(&cpu_hw_events);
++	int i = own->n_events;
 +
 +	while (i--)
-+		perf_event_update_userpage(cpuc->event_list[i]);
++		perf_event_update_userpage(own->event_list[i]);
 +}
 +
  set_attr_rdpmc(...)

@@ -14,7 +14,7 @@ typedef u64, s64;
 +   if (!(delta >> sign) || !event->attr.config2 || !is_acr_event_group(event))
 +     return delta;
 +   now = sign_extend64(local64_read(&hwc->prev_count), sign);
-+   local64_set(&hwc->period_left, hwc->sample_period);
++   local64_set(&hwc->period_left, event->hw.sample_period);
 +   return max_t(s64, now + hwc->sample_period, 0);
 + }
 

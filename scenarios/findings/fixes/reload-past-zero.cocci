@@ -30,12 +30,12 @@ typedef s64;
 + }
 
 @@
-identifier event;
+identifier e;
 @@
-__intel_pmu_pebs_last_event(struct perf_event *event, ...)
+__intel_pmu_pebs_last_event(struct perf_event *e, ...)
 {
 ...
   setup_sample(...);
-+ intel_pmu_pebs_rewind(event);
++ intel_pmu_pebs_rewind(e);
 ...
 }

@@ -1,17 +1,17 @@
 // Keeps a group's PMU disabled while a member joins or leaves it.
 @@
-identifier event;
+identifier e;
 @@
- __perf_remove_from_context(struct perf_event *event, ...)
+ __perf_remove_from_context(struct perf_event *e, ...)
  {
-+	bool grouped = event->group_leader->nr_siblings;
++	bool grouped = e->group_leader->nr_siblings;
  ...
 +	if (grouped)
-+		perf_pmu_disable(event->pmu_ctx->pmu);
++		perf_pmu_disable(e->pmu_ctx->pmu);
 	__event_disable(...);
-	if (...) perf_group_detach(event);
+	if (...) perf_group_detach(e);
 +	if (grouped)
-+		perf_pmu_enable(event->pmu_ctx->pmu);
++		perf_pmu_enable(e->pmu_ctx->pmu);
  ...
  }
 

@@ -24,12 +24,12 @@ declarer name DEFINE_PER_CPU;
 +
 + static void intel_pmu_slots_wrapped(struct perf_event *event)
 + {
-+   int metric_end = INTEL_PMC_IDX_METRIC_BASE + x86_pmu.num_topdown_events - 1;
++   int last_metric = INTEL_PMC_IDX_METRIC_BASE + x86_pmu.num_topdown_events - 1;
 +
 +   if (!event || !is_topdown_count(event) || this_cpu_read(slots_overflow_stale))
 +     return;
 +   local64_add(x86_pmu.cntval_mask + 1 - event->hw.saved_slots, &event->count);
-+   update_saved_topdown_regs(event, 0, 0, metric_end);
++   update_saved_topdown_regs(event, 0, 0, last_metric);
 + }
 
 @@

@@ -31,10 +31,10 @@ typedef bool, u64;
 + }
 
 @@
-identifier at;
+identifier record;
 statement S;
 @@
-__intel_pmu_handle_pebs_record(..., void *at,
+__intel_pmu_handle_pebs_record(..., void *record,
 + void *top,
   u64 pebs_status, ...)
 {
@@ -43,10 +43,10 @@ __intel_pmu_handle_pebs_record(..., void *at,
 + if (is_pebs_counter_event_group(event)) {
 +   counts[bit]++;
 +   last[bit] = NULL;
-+   if (pebs_record_follows(at, top, bit))
-+     __intel_pmu_pebs_event(event, iregs, regs, data, at, setup_sample);
++   if (pebs_record_follows(record, top, bit))
++     __intel_pmu_pebs_event(event, iregs, regs, data, record, setup_sample);
 +   else
-+     __intel_pmu_pebs_last_event(event, iregs, regs, data, at, counts[bit], setup_sample);
++     __intel_pmu_pebs_last_event(event, iregs, regs, data, record, counts[bit], setup_sample);
 +   continue;
 + }
   if (counts[bit]++) S

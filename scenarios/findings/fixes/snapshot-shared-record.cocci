@@ -18,13 +18,13 @@ typedef u64;
 + }
 
 @@
-identifier event, cntr;
+identifier e, cntr;
 statement S;
 @@
-__setup_pebs_counter_group(..., struct perf_event *event, struct pebs_cntr_header *cntr, ...)
+__setup_pebs_counter_group(..., struct perf_event *e, struct pebs_cntr_header *cntr, ...)
 {
 ... when any
-  if (event->hw.flags & PERF_X86_EVENT_AUTO_RELOAD) S
-+ pebs_note_reload(event, cntr);
+  if (e->hw.flags & PERF_X86_EVENT_AUTO_RELOAD) S
++ pebs_note_reload(e, cntr);
 ... when any
 }

@@ -1,13 +1,14 @@
 // Saves a snapshot's slots as counted, and has topdown slots recorded as such even while no
 // metric is on.
 @@
+identifier e;
 statement S;
 @@
-intel_update_topdown_event(...)
+intel_update_topdown_event(struct perf_event *e, ...)
 {
 ...
-+ if (val && event && !(event->attr.config1 & INTEL_TD_CFG_METRIC_CLEAR))
-+   update_saved_topdown_regs(event, slots, metrics, metric_end);
++ if (val && e && !(e->attr.config1 & INTEL_TD_CFG_METRIC_CLEAR))
++   update_saved_topdown_regs(e, slots, metrics, metric_end);
   if (reset) S
 ...
 }

@@ -24,14 +24,15 @@ expression event;
 
 @@
 iterator name for_each_set_bit;
+expression bits, size;
 statement S;
 @@
 __intel_pmu_handle_last_pebs_record(...)
 {
 ...
-  for_each_set_bit(...) S
+  for_each_set_bit(bit, bits, size) S
 +
-+ for_each_set_bit(bit, (unsigned long *)&mask, X86_PMC_IDX_MAX) {
++ for_each_set_bit(bit, bits, size) {
 +   event = cpuc->events[bit];
 +   if (!counts[bit] || !is_pebs_counter_event_group(event))
 +     continue;
