@@ -44,7 +44,7 @@ __intel_pmu_handle_pebs_record(..., void *record,
 +   counts[bit]++;
 +   last[bit] = NULL;
 +   if (pebs_record_follows(record, top, bit))
-+     __intel_pmu_pebs_event(event, iregs, regs, data, record, setup_sample);
++     __intel_pmu_pebs_event(cpuc->events[bit], iregs, regs, data, record, setup_sample);
 +   else
 +     __intel_pmu_pebs_last_event(event, iregs, regs, data, record, counts[bit], setup_sample);
 +   continue;
