@@ -23,7 +23,8 @@ TEST_F(ReviewVerdicts, ARenamedAndSlowerHandlerNeitherBreaksNorFixesAnything) {
   EXPECT_THAT(review.at("fixed").as_array(), IsEmpty());
   EXPECT_GT(number_at(review, "/failed_before"), 10);
   for (const json::value& line : review.at("untested").as_array()) {
-    EXPECT_EQ(text_at(line, "/reason"), "not-modelled") << "only an older processor's caller";
+    EXPECT_THAT(text_at(line, "/why"), HasSubstr("chosen processors"))
+        << "only an older processor's caller";
   }
 }
 
@@ -36,13 +37,12 @@ TEST_F(ReviewVerdicts, AMissingKernelFunctionIsNamed) {
   EXPECT_EQ(text_at(review, "/untested/1/text"), "yield();") << "a run that stopped is no evidence";
 }
 
-TEST_F(ReviewVerdicts, AFindingsFixIsFixedOnlyOnAProcessorThatRunsIt) {
+TEST_F(ReviewVerdicts, AFixIsNotTestedWhileAnotherProcessorsLinesHaveNotRun) {
   const std::string fix = PMUSIM_SOURCE_DIR "/scenarios/findings/fixes/drain-needs-store.cocci";
-  const json::value intel = object(0, {"review", fix, "--cpu", "skylake-x", "--scenarios", "8"});
-  EXPECT_EQ(text_at(intel, "/verdict"), "fixed");
-  EXPECT_THAT(text_at(intel, "/fixed/0/name"), HasSubstr("drain-after-last-close"));
-  EXPECT_EQ(text_at(object(3, {"review", fix, "--cpu", "zen4", "--scenarios", "8"}), "/verdict"),
-            "not-tested");
+  const json::value review = object(3, {"review", fix, "--cpu", "skylake-x", "--scenarios", "8"});
+  EXPECT_THAT(text_at(review, "/fixed/0/name"), HasSubstr("drain-after-last-close"));
+  EXPECT_EQ(text_at(review, "/untested/0/reason"), "not-reached");
+  EXPECT_THAT(text_at(review, "/untested/0/why"), HasSubstr("chosen processors"));
 }
 
 }  // namespace

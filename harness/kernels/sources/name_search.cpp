@@ -17,8 +17,8 @@ bool may_be_definition(std::string_view text, std::size_t at, std::string_view n
   const std::string_view line = text.substr(start, text.find('\n', at) - start);
   const bool is_prototype = text.substr(at + name.size()).starts_with('(') && line.ends_with(");");
   const bool is_use = line.find_first_of("{=") < at - start;
-  return !is_use && is_name_letter(line[0]) && !line.starts_with("static ") && !line.starts_with("extern ") &&
-         !is_prototype;
+  return !is_use && is_name_letter(line[0]) && !line.starts_with("static ") &&
+         !line.starts_with("extern ") && !is_prototype;
 }
 
 }  // namespace

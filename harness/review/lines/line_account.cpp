@@ -39,6 +39,11 @@ class LineAccount::Reach {
       entry.why = line.is_deletion ? "no run came to it before the patch" : "no run came to it";
       return;
     }
+    if (!account_.runs_every_cpu_) {
+      entry.reason = Gap::not_reached;
+      entry.why = "nothing that runs on the chosen processors leads there";
+      return;
+    }
     entry.reason = Gap::not_modelled;
     entry.why = std::ranges::includes(start_up, blocks)
                     ? "start-up code that none of the simulated processors takes"

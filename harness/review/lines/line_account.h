@@ -27,6 +27,9 @@ struct Evidence {
 
 class LineAccount {
  public:
+  // Unless every processor is run, code that is out of reach may be another's.
+  explicit LineAccount(bool runs_every_cpu = true) : runs_every_cpu_(runs_every_cpu) {}
+
   // Once for each kind of image. No Driver may exist. The map lives as long as this object.
   const coverage::PatchMap& add_images(const DriverImage& before, const DriverImage& after);
 
@@ -57,6 +60,7 @@ class LineAccount {
   const coverage::ChangedLine& line_of(const Form& form) const;
   bool has_run(const std::vector<Form>& forms, std::span<const Evidence> evidence) const;
 
+  bool runs_every_cpu_;
   std::deque<Pair> pairs_;
   std::map<SourceLine, std::vector<Form>> lines_;
 };

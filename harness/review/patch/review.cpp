@@ -126,7 +126,7 @@ class SeriesReview {
   }
 
   void review_patch(Kernel& patched) {
-    LineAccount lines;
+    LineAccount lines(request_.cpus.empty());
     Tally tally;
     const coverage::PatchMap patch = lines.add_images(base_.image, patched.image);
     tally.evidence.emplace_back();
