@@ -277,7 +277,7 @@ void Fuzzer::tour_settings() {
   Runner runner(document, {}, testbed_);
   runner.limit_attempts(kLongRun);
   ++result_.schedules;
-  note_trouble([&] { return document; }, runner, {}, runner.attempt({}));
+  note_trouble([&] { return Node(document); }, runner, {}, runner.attempt({}));
   if (blocks_on_base && steering_.has_deletions()) {
     steering_.note_run_on_base(blocks_on_base(document, {}));
   }

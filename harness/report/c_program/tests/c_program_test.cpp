@@ -59,8 +59,9 @@ class CProgram : public ProgramTest {
     if (code.empty() || testing::Value(code, ContainsRegex("\t(syscall|sysenter|int |rdpmc)"))) {
       throw std::runtime_error("the program reaches the host by an instruction");
     }
-    succeed({"gcc", "-pthread", "-I" PMUSIM_SOURCE_DIR "/harness/programs/include",
-             PMUSIM_SOURCE_DIR "/harness/report/c_program/tests/shim.c", "repro.o", "-o", "repro",
+    const std::string harness = PMUSIM_SOURCE_DIR "/harness";
+    succeed({"gcc", "-pthread", "-I", harness + "/programs/include",
+             harness + "/report/c_program/tests/shim.c", "repro.o", "-o", "repro",
              PMUSIM_PERF_LIBRARY,
              "-Wl,-rpath," + fs::path(PMUSIM_PERF_LIBRARY).parent_path().string(),
              fmt::format("-Wl,--wrap={}", fmt::join(kWrapped, ",--wrap="))});

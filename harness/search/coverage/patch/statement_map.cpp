@@ -1,6 +1,7 @@
 #include "harness/search/coverage/patch/statement_map.h"
 
 #include <algorithm>
+#include <boost/range/adaptor/reversed.hpp>
 #include <set>
 
 namespace pmusim::coverage {
@@ -92,9 +93,9 @@ class StatementMap::Fork {
     };
     for (bool has_grown = true; has_grown;) {
       has_grown = false;
-      for (auto block = passed.rbegin(); block != passed.rend(); ++block) {
-        if (std::ranges::any_of(blocks_[*block].successors, leads_there)) {
-          has_grown = undecided.insert(*block).second || has_grown;
+      for (const auto block : boost::adaptors::reverse(passed)) {
+        if (std::ranges::any_of(blocks_[block].successors, leads_there)) {
+          has_grown = undecided.insert(block).second || has_grown;
         }
       }
     }
@@ -459,7 +460,7 @@ StatementMap::Tokens StatementMap::what_follows(int branch) const {
 
 AnyOf StatementMap::way_from(int branch, int node, Tokens other_way) {
   const bool is_fixed = is_constant(branch);
-  const AnyOf own = starts_in(tokens_of(node));
+  AnyOf own = starts_in(tokens_of(node));
   if (starts_of(branch).empty() || starts_in(other_way).empty()) {
     if (!own.empty()) {
       return own;

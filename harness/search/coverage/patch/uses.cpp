@@ -182,7 +182,7 @@ class UseFinder {
   }
 
   // Many structs have a member called `flags`, so what comes before the name must fit.
-  Mentions uses_of_member(const CSource* scope, const Declared& member, Mentions all) {
+  Mentions uses_of_member(const CSource* scope, const Declared& member, const Mentions& all) {
     std::set<std::string_view> holders = {member.holder};
     for (const Mention& type :
          member.holder.empty() ? Mentions() : mentions(scope, member.holder)) {
