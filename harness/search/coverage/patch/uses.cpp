@@ -117,7 +117,7 @@ class UseFinder {
   Mentions uses_of(const CSource* scope, const Declared& name) {
     Mentions found = mentions(scope, name.name);
     if (name.kind == Declared::Kind::member) {
-      return uses_of_member(scope, name, std::move(found));
+      return uses_of_member(scope, name, found);
     }
     std::erase_if(found, [&](const Mention& mention) {
       const bool is_tag = mention.at(-1).is({"struct", "union", "enum"});
