@@ -28,7 +28,7 @@ TEST_F(OwnFixes, TheMailIsFromTheUserAndHasNoSignOff) {
 
 TEST_F(OwnFixes, WithThemAFindingIsFixedAndNoneIsAppliedTwice) {
   SKIP_IF_FIXED(kPageRoute);
-  EXPECT_THAT(pmusim({"test", kPageRoute, "--with-fixes"}).output, HasSubstr("fixed: "));
+  EXPECT_THAT(unwrapped(pmusim({"test", kPageRoute, "--with-fixes"}).output), HasSubstr("fixed: "));
   const std::string fix = PMUSIM_SOURCE_DIR "/scenarios/findings/fixes/page-offset.cocci";
   write("own.yaml", "with-fixes: true\n" + read_file(kPageRoute));
   EXPECT_THAT(object(0, {"run", "own.yaml", "--patch", fix}).at("patches").as_array(), IsEmpty());
@@ -37,7 +37,8 @@ TEST_F(OwnFixes, WithThemAFindingIsFixedAndNoneIsAppliedTwice) {
 TEST_F(OwnFixes, OneThatRefusesTheCallHasFixedItsFinding) {
   const std::string route = PMUSIM_SOURCE_DIR "/scenarios/findings/member-of-unplugged-leader.yaml";
   SKIP_IF_FIXED(route);
-  EXPECT_THAT(pmusim({"test", route, "--with-fixes"}).output, HasSubstr("fixed: expect"));
+  EXPECT_THAT(unwrapped(pmusim({"test", route, "--with-fixes"}).output),
+              HasSubstr("fixed: expect"));
 }
 
 TEST_F(OwnFixes, ReplayCommandsAndShrunkScenariosKeepThem) {
