@@ -37,7 +37,7 @@ void CounterEvents::start(const CounterStart& start, const model::Observation& s
   if (!start.written_in) {
     return;
   }
-  truth.note_load(seen);
+  truth.note_load(seen, counter.value);
   machine_.emit(seen.cpu, record::Armed{event, counter.until_wrap, truth.total_at(seen),
                                         start.written_in == record::Entry::nmi});
   // A move to another counter is a restart, although the write came before the event had it.
@@ -100,13 +100,14 @@ void CounterEvents::note_reload(EventIndex event, const model::Observation& seen
   }
 }
 
-// The least that a sample may give as the value of this member of its group.
-void CounterEvents::add_least_value(EventIndex member, bool is_record, const CodeLocation& where) {
+// What a sample may give as the value of this member of its group.
+void CounterEvents::add_group_truth(EventIndex member, bool is_record, const CodeLocation& where) {
   const record::EventFacts& facts = machine_.facts(member);
   const CounterTruth* counter = ledger_.counter(member);
   std::uint64_t at_risk = 0;
   if (is_record && facts.in_snapshot_group) {
-    // A snapshot is held to one number, which neither a metric nor an uncertain reset gives.
+    // The count that goes with a snapshot is known neither for a metric nor after an uncertain
+    // reset.
     const record::Range& zero = ledger_.accounts[member].zero;
     if (machine_.events[member].metric || zero.low != zero.high) {
       return;
@@ -118,16 +119,17 @@ void CounterEvents::add_least_value(EventIndex member, bool is_record, const Cod
     // A handler that has read a running counter may yet overwrite what that has counted since.
     at_risk = counter->since_read_by(ledger_.of(member), where.activation);
   }
-  least_values_.push_back({member, excess(ledger_.truth(member).low, at_risk)});
+  const record::Range truth = ledger_.truth(member);
+  group_truths_.push_back({member, {excess(truth.low, at_risk), truth.high}});
 }
 
 void CounterEvents::note_period_end(EventIndex event, const model::Observation& seen,
                                     const CodeLocation& where) {
   const bool is_record = seen.kind == Seen::pebs_record;
-  least_values_.clear();
+  group_truths_.clear();
   if ((machine_.attr(event).sample_type & PERF_SAMPLE_READ) != 0) {
     for (const EventIndex member : machine_.events.group_of(event)) {
-      add_least_value(member, is_record, where);
+      add_group_truth(member, is_record, where);
     }
   }
   // A cycle with several occurrences steps past the wrap, where the period ended.
@@ -137,7 +139,7 @@ void CounterEvents::note_period_end(EventIndex event, const model::Observation& 
                                     ledger_.as<CounterTruth>(event).total_at(seen) - past_wrap,
                                     Placement::pid(machine_.placement.task_on(seen.cpu)),
                                     Placement::pid(machine_.placement.previous_task_on(seen.cpu)),
-                                    least_values_});
+                                    group_truths_});
 }
 
 void CounterEvents::observe(const model::Observation& seen, std::optional<EventIndex> owner,

@@ -23,7 +23,7 @@ class CounterEvents {
   void note_write(EventIndex event, const model::Observation& seen, const CodeLocation& where);
   void note_reload(EventIndex event, const model::Observation& seen);
   void note_period_end(EventIndex event, const model::Observation& seen, const CodeLocation& where);
-  void add_least_value(EventIndex member, bool is_record, const CodeLocation& where);
+  void add_group_truth(EventIndex member, bool is_record, const CodeLocation& where);
 
   const MachineView& machine_;
   Ledger& ledger_;
@@ -31,7 +31,7 @@ class CounterEvents {
   std::optional<EventIndex> recorded_for_;
   bool was_record_ = false;  // the observation before
   std::vector<model::CounterId> snapshots_;
-  std::vector<record::GroupValue> least_values_;
+  std::vector<record::GroupTruth> group_truths_;
 };
 
 }  // namespace pmusim

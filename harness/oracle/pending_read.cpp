@@ -6,8 +6,11 @@ namespace pmusim {
 
 PendingRead::Snapshot PendingRead::snapshot() const {
   const CounterTruth* counter = ledger_.counter(of_.event);
-  return {of_.machine.now(), ledger_.truth(of_.event), ledger_.accounts[of_.event].zero,
+  return {of_.machine.now(),
+          ledger_.truth(of_.event),
+          ledger_.accounts[of_.event].zero,
           counter != nullptr ? counter->overwritten() : 0,
+          counter != nullptr ? counter->in_doubt() : 0,
           counter != nullptr ? counter->total_at_snapshot() : 0};
 }
 
@@ -34,10 +37,8 @@ void PendingRead::end_with_value(unsigned cpu, std::optional<std::uint64_t> valu
   if (facts.asks_for_reload || facts.precise_level > 0) {
     // The call may have read what a reload then overwrote.
     truth.high = std::max(truth.high, after.truth.high + overwritten);
-  }
-  if (facts.precise_level > 0) {
     // Or the reload came first, and took from what had been counted when the call began.
-    truth.low = excess(truth.low, overwritten);
+    truth.low = excess(truth.low, overwritten + excess(after.in_doubt, before_.in_doubt));
   }
   if (facts.is_level) {
     truth = {std::min(after.truth.low, before_.truth.low),

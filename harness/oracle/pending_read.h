@@ -22,6 +22,7 @@ class PendingRead {
     record::Range truth;
     record::Range zero;
     std::uint64_t overwritten;
+    std::uint64_t in_doubt;
     std::uint64_t total_at_pebs_snapshot;
   };
 

@@ -170,6 +170,11 @@ struct Armed {
   bool in_nmi;
 };
 
+struct GroupTruth {
+  Event event;
+  Range count;
+};
+
 // An overflow or a PEBS record, which calls for a sample.
 struct PeriodEnded {
   Event event;
@@ -178,7 +183,7 @@ struct PeriodEnded {
   std::uint64_t total;
   std::uint32_t pid;
   std::uint32_t previous_pid;
-  std::span<const GroupValue> truths;  // of the values that the sample will hold
+  std::span<const GroupTruth> truths;  // of the values that the sample will hold
 };
 
 // ---- The oracle

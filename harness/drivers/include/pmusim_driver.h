@@ -30,6 +30,7 @@ enum pmusim_request {
   PMUSIM_SAMPLE,             /* (event, ip): a sample that goes through no ring buffer */
   PMUSIM_BEGIN_ASIDE,        /* (): code takes no time and has no interrupt points, until... */
   PMUSIM_END_ASIDE,          /* (): ...this; they nest */
+  PMUSIM_SEND_NMI,           /* (cpu): pmusim_nmi() runs there as soon as NMIs are not blocked */
 };
 
 enum pmusim_problem {

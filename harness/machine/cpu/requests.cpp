@@ -47,6 +47,13 @@ void delay(Cpus& cpus, Activation& activation, std::uint64_t nanoseconds) {
   cpus.extra_point(activation, Visit::Kind::plain_point);
 }
 
+void send_nmi(Cpus& cpus, Activation& activation, unsigned target) {
+  cpus.machine.platform.raise_other_nmi(target);
+  cpus.catch_up();
+  cpus.interrupts.signal(target);
+  cpus.extra_point(activation, Visit::Kind::plain_point);
+}
+
 void note_sample(Cpus& cpus, unsigned cpu, Address handle, std::uint64_t ip) {
   const std::optional<EventIndex> event = cpus.machine.events.find(handle);
   if (!event) {
@@ -91,6 +98,9 @@ std::int64_t answer(Cpus& cpus, Activation& activation, pmusim_request request,
     case PMUSIM_RAISE_INTERRUPT:
       cpus.state.cpus[checked_cpu(cpus, activation, words[0])].has_interrupt = true;
       cpus.interrupts.signal(words[0]);
+      return 0;
+    case PMUSIM_SEND_NMI:
+      send_nmi(cpus, activation, checked_cpu(cpus, activation, words[0]));
       return 0;
     case PMUSIM_SET_TIMER:
       cpus.state.timers.set(checked_cpu(cpus, activation, words[0]),

@@ -20,7 +20,7 @@ void report_field(Witness& witness, const Cause& cause, std::string_view field, 
 void check_values(Witness& witness, const record::Sampled& sample, const Cause& cause) {
   for (const record::GroupValue& found : sample.values) {
     const record::EventFacts& facts = witness.facts[found.event];
-    const auto truth = std::ranges::find(cause.truths, found.event, &record::GroupValue::event);
+    const auto truth = std::ranges::find(cause.truths, found.event, &record::GroupTruth::event);
     if (truth == cause.truths.end() || facts.source != record::EventFacts::Source::counter) {
       continue;
     }
@@ -29,9 +29,10 @@ void check_values(Witness& witness, const record::Sampled& sample, const Cause& 
     const bool is_snapshot = facts.in_snapshot_group && cause.is_record;
     const bool may_lag =
         facts.precise_level > 0 || (facts.in_snapshot_group && found.event != sample.event);
-    if (is_snapshot ? found.value != truth->value : found.value < truth->value && !may_lag) {
+    const record::Range& count = truth->count;
+    if (is_snapshot ? !count.holds(found.value) : found.value < count.low && !may_lag) {
       report_field(witness, cause, fmt::format("{}'s value", facts.name), found.value,
-                   truth->value);
+                   found.value < count.low ? count.low : count.high);
     }
   }
 }

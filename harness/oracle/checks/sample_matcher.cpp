@@ -195,7 +195,7 @@ void SampleMatcher::forget_values(record::Event event) {
   for (Queue& queue : queues_) {
     for (Cause& cause : queue.causes) {
       std::erase_if(cause.truths,
-                    [&](const record::GroupValue& truth) { return truth.event == event; });
+                    [&](const record::GroupTruth& truth) { return truth.event == event; });
     }
   }
 }

@@ -15,7 +15,7 @@ struct Cause {
   Moment moment;
   std::uint32_t pid = 0;
   std::uint32_t previous_pid = 0;
-  std::vector<record::GroupValue> truths;
+  std::vector<record::GroupTruth> truths;
   std::optional<std::uint64_t> length;  // of the period, unless it was restarted or ran late
   std::uint64_t skid = 0;               // how much of that had passed when the counter was re-armed
   bool awaits_pmi = false;

@@ -48,6 +48,40 @@ TEST(CounterTruth, LosesWhatAPebsReloadOverwrites) {
   EXPECT_EQ(machine.truth(event), Bounds(1000, 1000));
 }
 
+TEST(CounterTruth, IsInDoubtOfWhatWasReadBeforeAPebsReloadOverwroteIt) {
+  Bench bench("A: instructions");
+  FakeMachine& machine = bench.machine;
+  const EventIndex event = machine.open();
+  machine.start_counter(event);
+  machine.odometers[event] = 1002;
+  machine.access_counter(event, Seen::counter_read, 7);
+  machine.odometers[event] = 1005;
+  model::Observation reload = machine.observation(event, Seen::pebs_reload);
+  reload.detail = 5;
+  machine.oracle.observed(reload, event, {});
+  EXPECT_EQ(machine.truth(event), Bounds(1000, 1002));
+}
+
+TEST(CounterTruth, IsInDoubtOnlyOfHowFarAutoReloadSetsAKnownValueBack) {
+  Bench bench("A: instructions");
+  FakeMachine& machine = bench.machine;
+  const EventIndex event = machine.open();
+  const auto observe = [&](Seen kind, std::uint64_t odometer, std::uint64_t until_wrap) {
+    machine.odometers[event] = odometer;
+    model::Observation seen = machine.observation(event, kind);
+    seen.value = model::kCounterMask + 1 - until_wrap;
+    seen.is_automatic = kind == Seen::pebs_reload;
+    machine.oracle.observed(seen, event, {1, record::Entry::system_call});
+  };
+  machine.start_counter(event);
+  observe(Seen::counter_read, 30, 70);
+  observe(Seen::pebs_reload, 50, 100);
+  EXPECT_EQ(machine.truth(event), Bounds(0, 30));
+  observe(Seen::pebs_reload, 90, 100);
+  machine.odometers[event] = 95;
+  EXPECT_EQ(machine.truth(event), Bounds(5, 35));
+}
+
 TEST(ClockTruth, IsKnownToWithinTheCallsThatStartAndStopIt) {
   Bench bench("A: cpu-clock");
   FakeMachine& machine = bench.machine;

@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace pmusim {
+namespace {
+
+// A counter is armed with a negative number, and is positive once it has wrapped.
+std::int64_t signed_value(std::uint64_t counter) {
+  constexpr unsigned kShift = 64 - model::kCounterBits;
+  return static_cast<std::int64_t>(counter << kShift) >> kShift;
+}
+
+}  // namespace
 
 std::uint64_t CounterTruth::age(const Of& of) const {
   return age_at(running_on_ ? of.machine.counter(*running_on_).odometer : 0);
@@ -13,7 +22,7 @@ record::Range CounterTruth::total(const Of& of) const {
   return {excess(counted, in_doubt_), counted};
 }
 
-record::Range CounterTruth::total_at_reset(const Of& of, model::Cycle since,
+record::Range CounterTruth::total_at_reset(const Of& /*of*/, model::Cycle since,
                                            record::Range before) const {
   record::Range zero = before;
   if (cycle_of_read_ >= since) {
@@ -22,8 +31,7 @@ record::Range CounterTruth::total_at_reset(const Of& of, model::Cycle since,
             total_at_read_};
   }
   // A snapshot that was taken within the call may have been applied before the zeroing, or after.
-  // An earlier one is no higher than the zero, unless auto counter reload has taken the total back.
-  return {zero.low, std::max(zero.high, std::min(total_at_snapshot_, total(of).high))};
+  return {zero.low, std::max(zero.high, total_at_snapshot_)};
 }
 
 void CounterTruth::start(const model::Observation& seen) {
@@ -42,6 +50,17 @@ void CounterTruth::note_read(const model::Observation& seen, record::Activation 
   total_at_read_ = total_at(seen);
   total_at_first_read_ = total_at_first_read_.value_or(total_at_read_);
   cycle_of_read_ = seen.cycle;
+  known_ = {seen.value, total_at_read_};
+}
+
+void CounterTruth::note_load(const model::Observation& seen, std::uint64_t value) {
+  total_at_load_ = total_at(seen);
+  known_ = {value, total_at_load_};
+}
+
+void CounterTruth::note_snapshot(const model::Observation& seen) {
+  total_at_snapshot_ = total_at(seen);
+  known_ = {seen.value, total_at_snapshot_};
 }
 
 // A driver that reads a running counter and then writes it cannot see what came in between.
@@ -50,25 +69,32 @@ void CounterTruth::note_write(const model::Observation& seen, record::Activation
     overwritten_ += age_at(seen) - age_at_read_;
     age_at_read_ = age_at(seen);
   }
-  note_load(seen);
+  note_load(seen, seen.value);
 }
 
 void CounterTruth::note_pebs_reload(const model::Observation& seen, bool is_in_snapshot) {
   // A counter that stayed armed over a write has not wrapped since, whatever it holds.
   const std::uint64_t past_wrap = std::min(seen.detail, total_at(seen) - total_at_load_);
-  (is_in_snapshot ? seen_past_wrap_ : overwritten_) += past_wrap;
-  note_load(seen);
+  if (is_in_snapshot) {
+    seen_past_wrap_ += past_wrap;
+  } else {
+    const std::uint64_t unseen = std::min(past_wrap, total_at(seen) - known_.total);
+    overwritten_ += unseen;
+    in_doubt_ += past_wrap - unseen;
+  }
+  note_load(seen, seen.value);
 }
 
-// No record says that it happened, so all since the counter was last loaded is gone. But a PEBS
-// counter that has wrapped is still armed, and a record may yet tell of its period.
+// No record says that it happened, so all that the driver has not seen is gone. But a PEBS counter
+// that has wrapped is still armed, and a record may yet tell of its period.
 void CounterTruth::note_auto_reload(const model::Observation& seen, bool may_be_recorded) {
-  if (may_be_recorded) {
-    const std::uint64_t period = excess(total_at(seen) - total_at_load_, seen.detail);
-    in_doubt_ += period;
-    total_at_load_ += period;
-  }
-  overwritten_ = age_at(seen) - total_at_load_;
+  const std::uint64_t unseen = total_at(seen) - known_.total;
+  const std::uint64_t up_to_wrap = may_be_recorded ? excess(unseen, seen.detail) : 0;
+  // If the counter climbs back over the value last known, that much looks as if it never happened.
+  const std::int64_t set_back = signed_value(known_.value) - signed_value(seen.value);
+  overwritten_ += unseen - up_to_wrap;
+  in_doubt_ += up_to_wrap + std::max<std::int64_t>(set_back, 0);
+  note_load(seen, seen.value);
 }
 
 }  // namespace pmusim

@@ -7,13 +7,14 @@
 namespace pmusim {
 
 // What an event's hardware counters have counted, by the model's odometers, less what was
-// overwritten before any driver could have read it.
+// overwritten before any driver could have read it. What a reload overwrites after the driver has
+// seen it is in doubt: it did happen, but the counter's next value need not show the reload.
 class CounterTruth final : public Truth {
  public:
   record::Range total(const Of& of) const override;
   std::uint64_t age(const Of& of) const override;
   std::uint64_t toward_periods(const Of& of) const override {
-    return total(of).low - seen_past_wrap_;
+    return excess(total(of).low, seen_past_wrap_);
   }
   record::Range total_at_reset(const Of& of, model::Cycle since,
                                record::Range before) const override;
@@ -22,8 +23,8 @@ class CounterTruth final : public Truth {
   void stop(std::uint64_t odometer);
   void note_read(const model::Observation& seen, record::Activation reader);
   void note_write(const model::Observation& seen, record::Activation writer);
-  void note_load(const model::Observation& seen) { total_at_load_ = total_at(seen); }
-  void note_snapshot(const model::Observation& seen) { total_at_snapshot_ = total_at(seen); }
+  void note_load(const model::Observation& seen, std::uint64_t value);
+  void note_snapshot(const model::Observation& seen);
   void note_pebs_reload(const model::Observation& seen, bool is_in_snapshot);
   void note_auto_reload(const model::Observation& seen, bool may_be_recorded);
   void begin_reset() { total_at_first_read_.reset(); }
@@ -33,6 +34,7 @@ class CounterTruth final : public Truth {
     return age_at(seen) - overwritten_;
   }
   std::uint64_t overwritten() const { return overwritten_; }
+  std::uint64_t in_doubt() const { return in_doubt_; }
   std::uint64_t total_at_snapshot() const { return total_at_snapshot_; }
   std::uint64_t since_load(const Of& of) const {
     return excess(age(of) - overwritten_, total_at_load_);
@@ -45,6 +47,12 @@ class CounterTruth final : public Truth {
   model::Selector programmed;  // when its counter last started
 
  private:
+  // The counter's value when it was last loaded, read or put in a snapshot.
+  struct Known {
+    std::uint64_t value = 0;
+    std::uint64_t total = 0;
+  };
+
   std::uint64_t age_at(std::uint64_t odometer) const {
     return age_at_start_ + (running_on_ ? odometer - odometer_at_start_ : 0);
   }
@@ -55,6 +63,7 @@ class CounterTruth final : public Truth {
   std::uint64_t overwritten_ = 0;
   std::uint64_t seen_past_wrap_ = 0;  // overwritten by a PEBS reload, but saved in a snapshot
   std::uint64_t in_doubt_ = 0;
+  Known known_;
   std::uint64_t total_at_load_ = 0;
   std::uint64_t total_at_snapshot_ = 0;
   std::uint64_t total_at_read_ = 0;

@@ -2,10 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "harness/search/recheck/wording.h"
 #include "harness/search/shrink/reproducer.h"
+#include "harness/search/triage/describe.h"
 #include "harness/support/hash.h"
 
 namespace pmusim::review {
@@ -14,15 +13,8 @@ namespace {
 // Its check, the function to blame if there is one, and a hash of its wording.
 std::string cause_key(const Violation& violation, const DebugInfo& debug_info) {
   constexpr std::size_t kHashDigits = 6;
-  std::vector<Address> stack(violation.backtrace.begin(),
-                             std::ranges::find(violation.backtrace, 0));
-  if (stack.empty() && violation.site != 0) {
-    stack.push_back(violation.site);
-  }
-  // A hang is noticed anywhere in its loop.
-  const std::string function = stack.empty() || violation.check == Check::no_hang
-                                   ? ""
-                                   : debug_info.telling_frame(stack).function + '-';
+  const SourceFrame* frame = causes::blamed_frame(violation, debug_info);
+  const std::string function = frame == nullptr ? "" : frame->function + '-';
   return fmt::format("{}-{}{}", check_name(violation.check), function,
                      Hash().add(recheck::wording_of(violation)).hex().substr(0, kHashDigits));
 }

@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "harness/search/hunt/symptom.h"
-#include "harness/search/recheck/blame.h"
+#include "harness/search/recheck/shrunk_failure.h"
 #include "harness/search/triage/describe.h"
 
 namespace pmusim::hunt {
@@ -23,7 +23,7 @@ bool Triage::can_afford(const History& history, std::uint64_t effort_of_search) 
 
 std::size_t Triage::file(const std::optional<std::string>& known, Shrunk shrunk) {
   const causes::Cause cause =
-      causes::describe(causes::failure_in(shrunk), testbed_.driver.debug_info());
+      causes::describe(recheck::failure_in(shrunk), testbed_.driver.debug_info());
   auto finding = std::ranges::find_if(result_.findings, [&](const RoundFinding& old) {
     return old.known == known && (known || causes::same_cause(old.cause, cause));
   });

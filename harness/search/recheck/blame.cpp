@@ -3,15 +3,8 @@
 #include <utility>
 
 #include "harness/search/recheck/wording.h"
-#include "harness/search/shrink/nodes.h"
-#include "harness/search/shrink/normal_form.h"
 
 namespace pmusim::recheck {
-namespace {
-
-constexpr std::uint64_t kMostShrinkingRuns = 6000;
-
-}  // namespace
 
 Blame::Blame(const Testbed& testbed, OtherKernel& base, ShouldStop stops_shrinking,
              ShouldStop stops_comparing, Unmasking unmasking)
@@ -64,28 +57,16 @@ Ruling Blame::rule_on(const Failure& failure) {
       .value_or(Ruling::new_failure);
 }
 
-Shrunk Blame::shrink_it(const Failure& failure, bool heeds_base) {
-  ShrinkRequest request{.document = failure.run.document(),
-                        .file = failure.run.file,
-                        .schedule = failure.run.schedule,
-                        .violation = failure.violation,
-                        .most_runs = kMostShrinkingRuns,
-                        .should_stop = stops_shrinking_};
-  if (heeds_base) {
-    request.is_wanted = [&](const Node& document, const Schedule& schedule) {
-      const Failure smaller{{one_line(document), failure.run.file, schedule}, failure.violation};
-      return !find_excuse(smaller, Depth::every_point);
-    };
-  }
-  return shrink(request, testbed_);
-}
-
 // Shrinking can slide from the patch's bug into an old one that looks the same. If the base is
 // clear of the failure as it was found, it is shrunk again, with every step checked.
 Blame::Verdict Blame::judge(const Failure& failure) {
+  const std::function<bool(const Run&)> is_not_the_bases = [&](const Run& smaller) {
+    return !find_excuse({smaller, failure.violation}, Depth::every_point);
+  };
   Verdict verdict;
   for (const bool heeds_base : {false, true}) {
-    Shrunk shrunk = shrink_it(failure, heeds_base);
+    Shrunk shrunk = shrink_failure(failure, testbed_, stops_shrinking_,
+                                   heeds_base ? is_not_the_bases : nullptr);
     if (shrunk.was_stopped && !shrunk.is_minimal) {
       verdict = {rule_on(failure), unshrunk(failure, testbed_.driver)};
       if (verdict.ruling == Ruling::new_failure) {
@@ -93,8 +74,7 @@ Blame::Verdict Blame::judge(const Failure& failure) {
       }
       break;
     }
-    const Ruling ruling =
-        rule_on({{one_line(shrunk.document), shrunk.file, shrunk.schedule}, shrunk.violation});
+    const Ruling ruling = rule_on(failure_in(shrunk));
     verdict = {ruling, std::move(shrunk)};
     if (ruling == Ruling::old && unmasking_.has_fixed_a_bug) {
       verdict.ruling = Ruling::exposed;
@@ -105,22 +85,6 @@ Blame::Verdict Blame::judge(const Failure& failure) {
     }
   }
   return verdict;
-}
-
-Shrunk unshrunk(const Failure& failure, const Driver& driver) {
-  using namespace shrinking;
-  Shrunk whole{.document = failure.run.document(),
-               .file = failure.run.file,
-               .schedule = failure.run.schedule,
-               .violation = failure.violation,
-               .was_stopped = true};
-  normalise_shape(whole.document);
-  whole.steps = all_steps(whole.document).size();
-  put(whole.document, "fails", scalar_node(std::string(check_name(failure.violation.check))));
-  if (whole.schedule != Schedule{}) {
-    put(whole.document, "schedule", schedule_node(driver.files().hash, whole.schedule));
-  }
-  return whole;
 }
 
 }  // namespace pmusim::recheck

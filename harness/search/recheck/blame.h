@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "harness/search/recheck/other_kernel.h"
-#include "harness/search/shrink/shrink.h"
+#include "harness/search/recheck/shrunk_failure.h"
 
 namespace pmusim::recheck {
 
@@ -47,7 +47,6 @@ class Blame {
  private:
   std::optional<Ruling> find_excuse(const Failure& failure, Depth depth, bool is_fragile = false);
   Ruling rule_on(const Failure& failure);
-  Shrunk shrink_it(const Failure& failure, bool heeds_base);
 
   Testbed testbed_;
   OtherKernel& base_;
@@ -55,8 +54,5 @@ class Blame {
   ShouldStop stops_comparing_;
   Unmasking unmasking_;
 };
-
-// A failure as it was found, in the form of a shrunk one.
-Shrunk unshrunk(const Failure& failure, const Driver& driver);
 
 }  // namespace pmusim::recheck

@@ -10,8 +10,6 @@
 namespace pmusim::causes {
 namespace {
 
-constexpr std::uint64_t kMostShrinkingRuns = 6000;
-
 std::set<std::string> fixes_to_try(const Attributor::Settings& settings) {
   std::set<std::string> names;
   if (settings.try_remedy && !settings.left_out_fixes) {
@@ -27,10 +25,6 @@ Attribution cured_by(const Remedy& cure) {
 }
 
 }  // namespace
-
-recheck::Failure failure_in(const Shrunk& shrunk) {
-  return {{one_line(shrunk.document), shrunk.file, shrunk.schedule}, shrunk.violation};
-}
 
 Attributor::Attributor(KnownFindings& known, const Testbed& testbed, Settings settings)
     : known_(known),
@@ -53,27 +47,8 @@ Suspect Attributor::suspect_of(const recheck::Failure& failure, bool is_shrunk) 
 std::string Attributor::look_of(const recheck::Failure& failure) const {
   Cause description = describe(failure, testbed_.driver.debug_info());
   // Most hardware choices of a scenario that is not shrunk have no part in its failure.
-  std::erase_if(description.traits,
-                [](const std::string& trait) { return trait.find(':') != std::string::npos; });
+  std::erase_if(description.traits, is_hardware_choice);
   return recheck::wording_of(failure.violation) + description.key();
-}
-
-// Shrinking can slide from a new bug into a known one that looks the same.
-Shrunk Attributor::shrink_it(const recheck::Failure& failure, bool survives_all_fixes) {
-  ShrinkRequest request{.document = failure.run.document(),
-                        .file = failure.run.file,
-                        .schedule = failure.run.schedule,
-                        .violation = failure.violation,
-                        .most_runs = kMostShrinkingRuns,
-                        .should_stop = settings_.stops_shrinking};
-  if (survives_all_fixes) {
-    request.is_wanted = [&](const Node& document, const Schedule& schedule) {
-      const recheck::Run run{one_line(document), failure.run.file, schedule};
-      return chooser_.is_gone_nearby({}, {make_portable(run, testbed_),
-                                          recheck::wording_of(failure.violation)}) != true;
-    };
-  }
-  return shrink(request, testbed_);
 }
 
 bool Attributor::is_known_by_look(const Candidate& candidate) const {
@@ -115,8 +90,13 @@ Attribution Attributor::attribute(const recheck::Failure& failure) {
   if (choice.cure) {
     attribution = cured_by(*choice.cure);
   } else {
-    Shrunk shrunk = shrink_it(failure, choice.survives_all_fixes);
-    attribution = attribute_shrunk(failure_in(shrunk));
+    const std::function<bool(const recheck::Run&)> survives = [&](const recheck::Run& smaller) {
+      return chooser_.is_gone_nearby({}, {make_portable(smaller, testbed_),
+                                          recheck::wording_of(failure.violation)}) != true;
+    };
+    Shrunk shrunk = shrink_failure(failure, testbed_, settings_.stops_shrinking,
+                                   choice.survives_all_fixes ? survives : nullptr);
+    attribution = attribute_shrunk(recheck::failure_in(shrunk));
     // What is left to drop may be all that keeps it from being recognised.
     if (shrunk.was_stopped && !shrunk.is_minimal && !attribution.known) {
       throw recheck::OutOfTime{};

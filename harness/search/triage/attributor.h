@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/search/shrink/shrink.h"
+#include "harness/search/recheck/shrunk_failure.h"
 #include "harness/search/triage/fix_chooser.h"
 
 // Says which known bug a failure is: the one whose fix makes it go away or, of those that have no
@@ -42,7 +42,6 @@ class Attributor {
  private:
   Suspect suspect_of(const recheck::Failure& failure, bool is_shrunk);
   std::string look_of(const recheck::Failure& failure) const;
-  Shrunk shrink_it(const recheck::Failure& failure, bool survives_all_fixes);
   Attribution attribute_shrunk(const recheck::Failure& failure);
   bool is_known_by_look(const Candidate& candidate) const;
 
@@ -52,7 +51,5 @@ class Attributor {
   FixChooser chooser_;
   std::map<std::string, std::vector<Remedy>> cures_;  // by look
 };
-
-recheck::Failure failure_in(const Shrunk& shrunk);
 
 }  // namespace pmusim::causes

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/json/value.hpp>
 #include <cctype>
+#include <functional>
 
 #include "harness/support/error.h"
 #include "harness/support/hash.h"
@@ -52,6 +53,10 @@ std::string Cause::description() const {
   return traits.empty() ? text : fmt::format("{} ({})", text, fmt::join(traits, ", "));
 }
 
+bool is_hardware_choice(const std::string& trait) {
+  return trait.find(':') != std::string::npos;
+}
+
 bool explains(const Cause& general, const Cause& particular) {
   // One bug can leave a count too high, where a store shows it, or too low, where none does.
   const bool may_be_either =
@@ -59,6 +64,12 @@ bool explains(const Cause& general, const Cause& particular) {
   return general.fault == particular.fault && general.circumstances == particular.circumstances &&
          (general.function == particular.function || may_be_either) &&
          std::ranges::includes(particular.traits, general.traits);
+}
+
+bool needs_hardware_of(const Cause& known, const Cause& failure) {
+  std::set<std::string> choices = known.traits;
+  std::erase_if(choices, std::not_fn(is_hardware_choice));
+  return !choices.empty() && std::ranges::includes(failure.traits, choices);
 }
 
 bool same_cause(const Cause& one, const Cause& other) {

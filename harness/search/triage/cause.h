@@ -22,6 +22,10 @@ struct Cause {
   bool operator==(const Cause&) const = default;
 };
 
+bool is_hardware_choice(const std::string& trait);
+
+// Whether the first makes hardware choices, and the failure makes them all too.
+bool needs_hardware_of(const Cause& known, const Cause& failure);
 // Whether a failure with the second cause is an instance of the first.
 bool explains(const Cause& general, const Cause& particular);
 bool same_cause(const Cause& one, const Cause& other);

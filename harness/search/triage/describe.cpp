@@ -43,28 +43,32 @@ std::set<std::string> traits_of(const Setup& setup, const Violation& violation) 
 
 }  // namespace
 
+const SourceFrame* blamed_frame(const Violation& violation, const DebugInfo& debug_info) {
+  const std::vector<record::Site>& stack = violation.backtrace;
+  if (violation.check == Check::no_hang || (stack.empty() && violation.site == 0)) {
+    return nullptr;
+  }
+  if (stack.empty()) {
+    return &debug_info.telling_frame({&violation.site, 1});
+  }
+  return &debug_info.telling_frame({stack.begin(), std::find(stack.begin() + 1, stack.end(), 0)});
+}
+
 Cause describe(const recheck::Failure& failure, const DebugInfo& debug_info) {
   const Violation& violation = failure.violation;
   const Setup setup(read_scenario(failure.run.document(), failure.run.file));
   Cause cause{.fault = fmt::format("fails {}", check_name(violation.check)),
               .traits = traits_of(setup, violation)};
-  const std::vector<record::Site>& stack = violation.backtrace;
-  if (violation.check == Check::no_hang) {
-    return cause;  // it is noticed anywhere in its loop
-  }
-  if (stack.empty()) {
-    cause.function =
-        violation.site == 0 ? "" : debug_info.telling_frame({&violation.site, 1}).function;
+  const SourceFrame* frame = blamed_frame(violation, debug_info);
+  if (frame == nullptr) {
     return cause;
   }
-  const SourceFrame& frame =
-      debug_info.telling_frame({stack.begin(), std::find(stack.begin() + 1, stack.end(), 0)});
-  cause.function = frame.function;
+  cause.function = frame->function;
   // One function can hold several warnings, and only the statement tells them apart.
-  const symbols::SourceFile* source = debug_info.program().sources().read(frame.file);
+  const symbols::SourceFile* source = debug_info.program().sources().read(frame->file);
   if (source != nullptr &&
       (violation.check == Check::no_warn || violation.check == Check::no_crash)) {
-    cause.circumstances.insert("`" + printable(trimmed(source->text(frame.line))) + "`");
+    cause.circumstances.insert("`" + printable(trimmed(source->text(frame->line))) + "`");
   }
   return cause;
 }

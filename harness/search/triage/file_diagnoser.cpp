@@ -101,7 +101,7 @@ Cause FileDiagnoser::shrunk_description(const Input& input, const recheck::Failu
   const recheck::Run& run = failure.run;
   const Shrunk shrunk =
       shrink({run.document(), run.file, run.schedule, failure.violation}, testbed);
-  return describe(failure_in(shrunk), testbed.driver.debug_info());
+  return describe(recheck::failure_in(shrunk), testbed.driver.debug_info());
 }
 
 // A fix can hide a patch's own bug, so the kernel without the patches must have the failure too.
@@ -143,8 +143,9 @@ Diagnosis FileDiagnoser::examine(const Input& input) {
   }
   const Attribution attribution = attributor_for(input).attribute(failure);
   diagnosis.known = attribution.known;
-  diagnosis.cause = describe(attribution.shrunk ? failure_in(*attribution.shrunk) : failure,
-                             load(*input.image).driver.debug_info());
+  diagnosis.cause =
+      describe(attribution.shrunk ? recheck::failure_in(*attribution.shrunk) : failure,
+               load(*input.image).driver.debug_info());
   return diagnosis;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <span>
 
 #include "harness/findings/findings.h"
 #include "harness/scenario/scenario_reader.h"
@@ -73,9 +74,13 @@ Appearance appearance_of(const recheck::Failure& failure, const Testbed& testbed
 
 KnownFindings::KnownFindings(const std::vector<fs::path>& folders) {
   for (const findings::RootCause& cause : findings::root_causes()) {
+    const std::size_t first = examples_.size();
     for (const std::string& route : cause.routes) {
       const std::string file = route + ".yaml";
       add(cause.name, true, parse_document(findings::route_scenarios().at(route), file), file);
+    }
+    for (Example& example : std::span(examples_).subspan(first)) {
+      example.is_put_down_to_hardware = cause.status == "hardware" && cause.fix_subject.empty();
     }
   }
   for (const fs::path& folder : folders) {
@@ -168,7 +173,9 @@ std::vector<Candidate> KnownFindings::candidates_for(const Appearance& failure,
       const bool has_same_wording = known.wording == failure.wording;
       const bool is_described = explains(known.description, failure.description);
       candidate.has_same_check = candidate.has_same_check || has_same_check;
-      candidate.looks_the_same = candidate.looks_the_same || (has_same_wording && is_described);
+      candidate.looks_the_same = candidate.looks_the_same || (has_same_wording && is_described) ||
+                                 (example.is_put_down_to_hardware &&
+                                  needs_hardware_of(known.description, failure.description));
       // The code that ran counts for more than all the signs together.
       const int signs = int{has_same_check} + int{has_same_wording} + int{is_described};
       candidate.promise =

@@ -55,6 +55,8 @@ class KnownFindings {
     std::filesystem::path file;
     Node document;
     std::vector<Appearance> appearances;  // once studied: one for each violation
+    // Its cause has no fix, and stands for all that goes wrong on the hardware that it chooses.
+    bool is_put_down_to_hardware = false;
   };
 
   void add(const std::string& name, bool is_built_in, const Node& document,

@@ -1,8 +1,16 @@
-// Claims NMIs for a short time after the last event has gone, without touching the hardware.
+// Serves and claims NMIs for a short time after the last event has gone.
 @@
 @@
 +/* Until then, the PMI of an event that is gone may still arrive. */
 +static unsigned long last_pmi_until = INITIAL_JIFFIES;
++
++static int x86_pmu_claim_last_pmi(struct pt_regs *regs)
++{
++	if (!time_before(jiffies, READ_ONCE(last_pmi_until)))
++		return NMI_DONE;
++	/* An overflow that stays set may silence the counter's next user. */
++	return x86_pmu.handle_irq(regs) ?: NMI_HANDLED;
++}
 +
  hw_perf_event_destroy(...)
  {
@@ -11,12 +19,25 @@
  }
 
 @@
+identifier regs;
 @@
- perf_event_nmi_handler(...)
+ perf_event_nmi_handler(..., struct pt_regs *regs)
  {
  <...
 	if (!atomic_read(&active_events))
 -		return NMI_DONE;
-+		return time_before(jiffies, READ_ONCE(last_pmi_until));
++		return x86_pmu_claim_last_pmi(regs);
  ...>
+ }
+
+// The debug store has gone with the last event.
+@@
+@@
+ handle_pmi_common(...)
+ {
+ ...
+	inc_perf_irq_stat();
++	if (!cpuc->n_events)
++		return 1;
+ ... when any
  }

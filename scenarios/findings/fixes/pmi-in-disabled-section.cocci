@@ -1,7 +1,7 @@
-// Puts off a PMI that arrives while Intel's PMU is disabled until it has been enabled again.
+// Puts off a PMI that arrives while Intel's PMU is disabled, and sends it again after the enable.
 @@
 declarer name DEFINE_PER_CPU;
-typedef bool;
+typedef bool, u64;
 @@
 +static DEFINE_PER_CPU(bool, pmi_blocked);
 +static DEFINE_PER_CPU(bool, pmi_deferred);
@@ -11,28 +11,18 @@ typedef bool;
 +/* A late PMI must not run in the middle of code that has disabled the PMU. */
 +static int intel_pmu_handle_or_defer_irq(struct pt_regs *regs)
 +{
-+	if (!this_cpu_read(pmi_blocked))
-+		return intel_pmu_handle_irq(regs);
++	bool was_deferred = this_cpu_read(pmi_deferred);
++	u64 pending;
++
++	if (!this_cpu_read(pmi_blocked)) {
++		this_cpu_write(pmi_deferred, false);
++		return intel_pmu_handle_irq(regs) ?: was_deferred;
++	}
++	rdmsrq(MSR_CORE_PERF_GLOBAL_STATUS, pending);
++	if (!pending)
++		return intel_pmu_handle_irq(regs) ?: was_deferred;
 +	this_cpu_write(pmi_deferred, true);
 +	return 1;
-+}
-+
- intel_pmu_disable_all(...)
- {
- ...
- }
-
-@@
-@@
-+static void intel_pmu_serve_deferred_pmi(void)
-+{
-+	struct pt_regs regs = {};
-+
-+	this_cpu_write(pmi_blocked, true);
-+	this_cpu_write(pmi_deferred, false);
-+	perf_fetch_caller_regs(&regs);
-+	intel_pmu_handle_irq(&regs);
-+	this_cpu_write(pmi_blocked, false);
 +}
 +
  intel_pmu_disable_all(...)
@@ -50,8 +40,8 @@ typedef bool;
 	__intel_pmu_enable_all(...);
 +
 +	this_cpu_write(pmi_blocked, false);
-+	while (this_cpu_read(pmi_deferred))
-+		intel_pmu_serve_deferred_pmi();
++	if (this_cpu_read(pmi_deferred))
++		__apic_send_IPI(smp_processor_id(), NMI_VECTOR);
  }
 
 @@

@@ -2,6 +2,7 @@
  */
 #include <asm/cpu_device_id.h>
 #include <asm/cpufeature.h>
+#include <asm/irq_vectors.h>
 #include <asm/msr.h>
 #include <asm/processor.h>
 #include <linux/topology.h>
@@ -138,4 +139,11 @@ void write_local_apic(u32 offset, u32 value) {
 
 u32 read_local_apic(u32 offset) {
   return host(PMUSIM_READ_APIC, offset, 0);
+}
+
+void send_ipi(int cpu, int vector) {
+  if (vector != NMI_VECTOR) {
+    report(PMUSIM_NOT_MODELLED, "an IPI that is sent by its vector, other than an NMI");
+  }
+  host(PMUSIM_SEND_NMI, cpu, 0);
 }

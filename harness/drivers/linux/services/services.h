@@ -45,6 +45,7 @@ struct kmem_cache* create_cache(size_t size, size_t alignment, void (*construct)
 void identify_this_cpu(void);
 void write_local_apic(u32 offset, u32 value);
 u32 read_local_apic(u32 offset);
+void send_ipi(int cpu, int vector);
 
 /* entry.c */
 long return_to_user(long result);

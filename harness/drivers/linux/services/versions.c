@@ -83,8 +83,10 @@ DEFINE_AS_DECLARED(__preempt_count) = PREEMPT_ENABLED;
 #ifdef DECLARE_APIC_CALL
 DEFINE_STATIC_CALL(apic_call_write, write_local_apic);
 DEFINE_STATIC_CALL(apic_call_read, read_local_apic);
+DEFINE_STATIC_CALL(apic_call_send_IPI, send_ipi);
 #else
-static struct apic local_apic = {.write = write_local_apic, .read = read_local_apic};
+static struct apic local_apic = {
+    .write = write_local_apic, .read = read_local_apic, .send_IPI = send_ipi};
 struct apic* apic = &local_apic;
 #endif
 

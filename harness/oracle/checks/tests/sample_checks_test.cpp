@@ -185,7 +185,7 @@ TEST_F(Samples, InFrequencyModeThePeriodIsWhatTheCounterCounted) {
 
 TEST_F(Samples, ASnapshotIsOfTheInstantAndAnyOtherValueIsNoOlder) {
   const auto sample = [&](record::Event event, bool is_record, std::uint64_t value) {
-    const record::GroupValue truth[] = {{event, 50}};
+    const record::GroupTruth truth[] = {{event, {50, 50}}};
     const record::GroupValue found[] = {{event, value}};
     feed(record::PeriodEnded{event, is_record, 0, 50, kPid, kPid, truth});
     feed(record::Sampled{.event = event, .values = found});
