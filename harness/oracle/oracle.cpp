@@ -154,6 +154,11 @@ call::Ended Oracle::begin(unsigned cpu, const call::EnableOrDisable& change) {
     activity_.note_stops(affected, cpu, since);
     for (const EventIndex event : affected) {
       if (!change.enables) {
+        // It was stopped, even if an enable from another CPU has started it again since.
+        if (was_overtaken && machine_.facts(event).is_sampling &&
+            machine_.events[event].is_running) {
+          machine_.emit(cpu, record::Withdrawn{event, since, false});
+        }
         activity_.note_final_count(event, cpu);
       }
     }

@@ -1,9 +1,12 @@
 #include "harness/run/misuse.h"
 
-#include "harness/machine/placement.h"
+#include "harness/machine/view.h"
 #include "model/intel/register_map.h"
 
 namespace pmusim {
+
+Misuse::Misuse(const MachineView& machine)
+    : machine_(&machine), readers_(machine.setup.scenario.cpu_count) {}
 
 void Misuse::take(const record::Stamp& stamp, const record::Record& record) {
   constexpr std::uint32_t kPerfMetrics = 0x329;
@@ -26,7 +29,7 @@ void Misuse::take(const record::Stamp& stamp, const record::Record& record) {
 }
 
 bool Misuse::runs_where_it_counts(record::Event index, unsigned cpu) const {
-  const Event& event = scenario_->events[index];
+  const Event& event = machine_->event(index);
   return event.task ? readers_[cpu] == Placement::pid(*event.task) : event.cpu.value_or(0) == cpu;
 }
 
@@ -38,6 +41,15 @@ void Misuse::check_pmi_delay(model::Cycle now) {
   }
 }
 
+bool Misuse::is_any_pmi_in_flight() const {
+  for (unsigned cpu = 0; cpu < readers_.size(); ++cpu) {
+    if (machine_->pmis_in_flight(cpu) > 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
 void Misuse::follow(model::Cycle now, const record::Happened& happened) {
   using Seen = model::Observation::Kind;
   // Slots that start from 0 cannot wrap sooner, even at 16 a cycle.
@@ -45,7 +57,8 @@ void Misuse::follow(model::Cycle now, const record::Happened& happened) {
   if (happened.what == Seen::pmi_raised) {
     pmi_raised_ = pmi_raised_.value_or(now);
   } else if (happened.what >= Seen::pmi_dropped && happened.what <= Seen::nmi_merged) {
-    pmi_raised_.reset();
+    // That may have been another NMI, or a second PMI that met the mask.
+    pmi_raised_ = is_any_pmi_in_flight() ? pmi_raised_ : std::nullopt;
   } else if (happened.what == Seen::overflow && has_metrics_ && now >= kHoursOfSlots &&
              happened.counter.index == model::intel::kSlotsCounter) {
     // The wrap spoils the metrics, which only a timer could have saved. None fires in a `count`.

@@ -72,10 +72,11 @@ void Runner::start_attempt() {
     *watchers_ = *checkpoint_;
     return;
   }
-  watchers_ = {RunChecks(setup_), Watchdog(setup_.scenario, limits_)};
+  power_on();
+  watchers_ = {RunChecks(setup_), Watchdog(machine_.view(), limits_)};
   std::vector<record::Sink*> sinks = {&watchers_->checks, &watchers_->watchdog, observer_};
   std::erase(sinks, nullptr);
-  power_on().set_sinks(std::move(sinks));
+  machine_.set_sinks(std::move(sinks));
 }
 
 void Runner::checkpoint_at(std::size_t stage, const Schedule& schedule) {

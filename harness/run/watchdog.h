@@ -18,7 +18,7 @@ struct RunLimits {
 // Ends a run of a generated or edited scenario, as inconclusive, when it goes past its limits.
 class Watchdog final : public record::Sink {
  public:
-  Watchdog(const Scenario& scenario, RunLimits limits) : limits_(limits), misuse_(scenario) {}
+  Watchdog(const MachineView& machine, RunLimits limits) : limits_(limits), misuse_(machine) {}
 
   void take(const record::Stamp& stamp, const record::Record& record) override;
   void note_checkpoint() { records_at_checkpoint_ = records_; }

@@ -30,7 +30,7 @@ class FakeMachine final : public MachineView, record::Sink {
   model::CounterView counter(model::CounterId id) const override {
     return {.odometer = odometers.at(id.index)};
   }
-  unsigned pmis_in_flight(unsigned /*cpu*/) const override { return 0; }
+  unsigned pmis_in_flight(unsigned /*cpu*/) const override { return pmis; }
   model::TopdownSlots topdown(unsigned /*cpu*/) const override { return slots; }
   unsigned rmid(unsigned /*cpu*/) const override { return 1; }
   model::rdt::Traffic cpu_traffic(unsigned /*cpu*/) const override { return traffic; }
@@ -111,6 +111,7 @@ class FakeMachine final : public MachineView, record::Sink {
 
   Oracle oracle{*this};
   model::Cycle cycle = 1;
+  unsigned pmis = 0;
   std::vector<pmusim_event_status> statuses;
   std::vector<std::uint64_t> odometers;
   model::TopdownSlots slots;

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "harness/oracle/tests/fake_machine.h"
 #include "model/intel/register_map.h"
 
 namespace pmusim {
@@ -10,9 +11,11 @@ namespace {
 using Seen = model::Observation::Kind;
 
 TEST(Misuse, APmiMayBeHeldForSomeMillisecondsOnly) {
-  const Scenario scenario;
-  Misuse misuse(scenario);
+  Bench bench("A: instructions");
+  Misuse misuse(bench.machine);
   misuse.take({0}, record::Happened{.what = Seen::pmi_raised});
+  bench.machine.pmis = 1;
+  misuse.take({10}, record::Happened{.what = Seen::pmi_dropped});
   misuse.take({3'000'000}, record::Entered{.entry = record::Entry::tick});
   EXPECT_THAT(misuse.reason(), testing::IsEmpty());
   misuse.take({300'000'000}, record::Entered{.entry = record::Entry::tick});
@@ -23,8 +26,8 @@ TEST(Misuse, SlotsMayWrapAfterHoursUnlessThereAreMetrics) {
   constexpr model::Cycle kHours = model::Cycle{1} << 46;
   const record::Happened wrap{.what = Seen::overflow,
                               .counter = {.index = model::intel::kSlotsCounter}};
-  const Scenario scenario;
-  Misuse misuse(scenario);
+  Bench bench("A: instructions");
+  Misuse misuse(bench.machine);
   misuse.take({kHours}, wrap);
   misuse.take({}, record::RegisterAccess{record::RegisterAccess::Instruction::wrmsr, 0x329});
   misuse.take({1000}, wrap);

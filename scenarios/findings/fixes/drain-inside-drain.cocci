@@ -1,5 +1,5 @@
 // Notes that a drain is under way. An inner drain then leaves alone a counter that the records
-// in hand have reloaded, or that their snapshots have yet to update.
+// in hand have reloaded or left past its overflow, or that their snapshots have yet to update.
 @@
 declarer name DEFINE_PER_CPU;
 @@
@@ -20,6 +20,8 @@ intel_pmu_save_and_restart_reload(struct perf_event *event, int records)
 +   if (is_pebs_counter_event_group(event))
 +     return 0;
 +   if ((s64)(now << shift) < (s64)(prev_raw_count << shift))
++     return 0;
++   if ((s64)(now << shift) > 0)
 +     return 0;
 + }
 ...

@@ -1,16 +1,17 @@
 // Gives Intel's handler a window for late NMIs as AMD's has, and opens AMD's when it has to wait.
 @@
 declarer name DEFINE_PER_CPU;
+typedef u64;
 @@
 +/* Until then, an NMI without a cause may be the PMI of a served overflow. */
-+static DEFINE_PER_CPU(unsigned long, late_pmi_until) = INITIAL_JIFFIES;
++static DEFINE_PER_CPU(u64, late_pmi_until);
 +
 +/* The counter's next user may clear the overflow before its PMI arrives. */
 +static void intel_pmu_expect_pmi(struct perf_event *event)
 +{
 +	if (!is_sampling_event(event) || local64_read(&event->hw.period_left) > 0)
 +		return;
-+	this_cpu_write(late_pmi_until, jiffies + msecs_to_jiffies(100));
++	this_cpu_write(late_pmi_until, local_clock() + 100 * NSEC_PER_MSEC);
 +}
 +
  intel_pmu_disable_event(...)
@@ -34,8 +35,8 @@ identifier handled;
 +static int intel_pmu_claim_late_pmi(int served)
 +{
 +	if (!served)
-+		return time_before(jiffies, this_cpu_read(late_pmi_until));
-+	this_cpu_write(late_pmi_until, jiffies + msecs_to_jiffies(100));
++		return local_clock() < this_cpu_read(late_pmi_until);
++	this_cpu_write(late_pmi_until, local_clock() + 100 * NSEC_PER_MSEC);
 +	return served;
 +}
 +

@@ -44,3 +44,16 @@ identifier event, saved = {saved_slots, saved_metric};
 + event->group_leader->hw.saved
 ...>
 }
+
+// A metric that was off must not share in the rounding of the slots that it has missed.
+@@
+identifier event;
+@@
+intel_pmu_add_event(struct perf_event *event)
+{
++ if (is_metric_event(event) && event->hw.saved_slots != event->group_leader->hw.saved_slots) {
++   event->group_leader->hw.saved_slots = 0;
++   event->group_leader->hw.saved_metric = 0;
++ }
+  ...
+}

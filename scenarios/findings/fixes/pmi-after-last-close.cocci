@@ -1,12 +1,13 @@
 // Serves and claims NMIs for a short time after the last event has gone.
 @@
+typedef u64;
 @@
 +/* Until then, the PMI of an event that is gone may still arrive. */
-+static unsigned long last_pmi_until = INITIAL_JIFFIES;
++static u64 last_pmi_until;
 +
 +static int x86_pmu_claim_last_pmi(struct pt_regs *regs)
 +{
-+	if (!time_before(jiffies, READ_ONCE(last_pmi_until)))
++	if (local_clock() >= READ_ONCE(last_pmi_until))
 +		return NMI_DONE;
 +	/* An overflow that stays set may silence the counter's next user. */
 +	return x86_pmu.handle_irq(regs) ?: NMI_HANDLED;
@@ -14,7 +15,7 @@
 +
  hw_perf_event_destroy(...)
  {
-+	WRITE_ONCE(last_pmi_until, jiffies + msecs_to_jiffies(100));
++	WRITE_ONCE(last_pmi_until, local_clock() + 100 * NSEC_PER_MSEC);
  ...
  }
 

@@ -1,7 +1,7 @@
 // Puts off a PMI that arrives while Intel's PMU is disabled, and sends it again after the enable.
 @@
 declarer name DEFINE_PER_CPU;
-typedef bool, u64;
+typedef bool;
 @@
 +static DEFINE_PER_CPU(bool, pmi_blocked);
 +static DEFINE_PER_CPU(bool, pmi_deferred);
@@ -11,18 +11,12 @@ typedef bool, u64;
 +/* A late PMI must not run in the middle of code that has disabled the PMU. */
 +static int intel_pmu_handle_or_defer_irq(struct pt_regs *regs)
 +{
-+	bool was_deferred = this_cpu_read(pmi_deferred);
-+	u64 pending;
++	bool blocked = this_cpu_read(pmi_blocked);
++	bool was_deferred = this_cpu_xchg(pmi_deferred, blocked);
 +
-+	if (!this_cpu_read(pmi_blocked)) {
-+		this_cpu_write(pmi_deferred, false);
-+		return intel_pmu_handle_irq(regs) ?: was_deferred;
-+	}
-+	rdmsrq(MSR_CORE_PERF_GLOBAL_STATUS, pending);
-+	if (!pending)
-+		return intel_pmu_handle_irq(regs) ?: was_deferred;
-+	this_cpu_write(pmi_deferred, true);
-+	return 1;
++	if (blocked)
++		return 1;
++	return intel_pmu_handle_irq(regs) ?: was_deferred;
 +}
 +
  intel_pmu_disable_all(...)

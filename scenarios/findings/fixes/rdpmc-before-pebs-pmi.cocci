@@ -1,10 +1,11 @@
-// Denies RDPMC to every auto-reload event, not only to those with large PEBS.
+// Denies RDPMC to every PEBS event, not only to those with large PEBS.
 @@
+expression event;
 @@
 x86_pmu_event_init(...)
 {
 <...
-- PERF_X86_EVENT_LARGE_PEBS
-+ PERF_X86_EVENT_AUTO_RELOAD
+- (event->hw.flags & PERF_X86_EVENT_LARGE_PEBS)
++ event->attr.precise_ip
 ...>
 }
