@@ -12,13 +12,11 @@ SoftwareEvents::Counted SoftwareEvents::would_count(EventIndex event, unsigned c
   return wanted_.is_surely_on(event) ? Counted::surely : Counted::maybe;
 }
 
-// Whether a group runs on its task's new CPU is up to the switch that is yet to come, if it has
-// hardware events or is throttled.
+// Whether a group runs on its task's new CPU is up to the switch that is yet to come, if it is
+// multiplexed or throttled.
 bool SoftwareEvents::awaits_scheduling(EventIndex event) const {
-  const auto is_hardware = [&](EventIndex member) { return machine_.facts(member).is_hardware(); };
   return wanted_.is_maybe_on(event) &&
-         (wanted_.is_throttled(event) ||
-          std::ranges::any_of(machine_.events.group_of(event), is_hardware));
+         (wanted_.is_throttled(event) || wanted_[event].is_multiplexed);
 }
 
 std::uint64_t SoftwareEvents::overflows_of_group(EventIndex event) const {

@@ -34,18 +34,23 @@ void Wanted::create(EventIndex event) {
   // Allowance "keeps-core-type": the group keeps it when that member leaves.
   std::optional<unsigned> type = machine_.events.encoded(event).core_type;
   type = type ? type : state.events[machine_.events[event].leader].core_type;
+  const bool is_multiplexed = machine_.facts(event).is_hardware() ||
+                              state.events[machine_.events[event].leader].is_multiplexed;
   for (const EventIndex member : machine_.events.group_of(event)) {
     state.events[member].core_type = type;
+    state.events[member].is_multiplexed = is_multiplexed;
   }
   update_stopwatches(event);
 }
 
 void Wanted::orphan(EventIndex member, EventIndex former_leader) {
   Entry& own = state.events[member];
-  // A member that was held back starts whenever the driver next schedules.
+  // A member that was held back starts whenever the driver next schedules. The close is one change
+  // under way, and a second may be its enable.
   const bool was_held_back = !machine_.events[former_leader].is_enabled ||
                              state.events[former_leader].is_unknown || !own.is_placed;
-  own.is_unknown |= machine_.events[member].is_enabled && was_held_back;
+  const bool may_be_enabled = machine_.events[member].is_enabled || own.changes_under_way > 1;
+  own.is_unknown |= may_be_enabled && was_held_back;
   // Allowance "orphaned-metric".
   own.is_unknown |= machine_.events[member].metric.has_value();
 }

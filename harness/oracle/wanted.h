@@ -35,9 +35,10 @@ class Wanted {
     unsigned changes_under_way = 0;  // calls that may start or stop it
     std::uint64_t changes_begun = 0;
     // The rest starts afresh when the driver creates the event.
-    bool is_unknown = false;  // the driver may start or stop it with no call to say so
-    bool is_placed = true;    // not multiplexed out
-    bool is_in_flux = false;  // driver code that can reschedule it is running
+    bool is_unknown = false;      // the driver may start or stop it with no call to say so
+    bool is_placed = true;        // not multiplexed out
+    bool is_in_flux = false;      // driver code that can reschedule it is running
+    bool is_multiplexed = false;  // its group has a hardware event, or once had one
     bool was_throttled = false;
     bool has_limit = false;  // from REFRESH; disabling the event does not lift it
     bool has_given_away_rmid = false;

@@ -44,12 +44,13 @@ void NoLost::on(Witness& /*witness*/, const record::PeriodChanged& change) {
   tallies_[change.event].period = 0;
 }
 
-void NoLost::on(Witness& witness, const record::PeriodEnded& ended) {
+void NoLost::on(Witness& /*witness*/, const record::PeriodEnded& ended) {
   Tally& tally = tallies_[ended.event];
-  (ended.is_record ? tally.recorded_at : tally.overflowed_at) = ended.total;
-  // The assist overwrites what was counted past the wrap, which only a snapshot keeps.
-  if (ended.is_record && !witness.facts[ended.event].in_snapshot_group) {
+  if (ended.is_record) {
+    // The period ended at the wrap, which the record may follow by some occurrences.
     tally.recorded_at = std::min(ended.total, tally.wraps_at);
+  } else {
+    tally.overflowed_at = ended.total;
   }
   tally.awaits_room = false;
 }

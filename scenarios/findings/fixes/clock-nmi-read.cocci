@@ -43,3 +43,20 @@ identifier event;
 +		return;
 	update(...);
  }
+
+// A stopped clock is not read, so each stop must bring it up to date.
+@@
+identifier f = {cpu_clock_event_stop, task_clock_event_stop};
+identifier event, flags;
+statement update;
+@@
+ f(struct perf_event *event, int flags)
+ {
++	bool was_running = !(event->hw.state & PERF_HES_STOPPED);
++
+ ...
+	if (
+-	    flags & PERF_EF_UPDATE
++	    was_running
+	   ) update
+ }

@@ -58,3 +58,8 @@ identifier handled;
 +	this_cpu_write(perf_nmi_tstamp, perf_nmi_window + jiffies);
  ...>
  }
+
+@@
+@@
+ #include <linux/kvm_host.h>
++#include <linux/sched/clock.h>

@@ -1,8 +1,16 @@
 // Takes a step backwards of a counter with auto counter reload for a reload, not a wrap.
 @@
-typedef u64, s64;
+typedef bool, u64, s64;
 @@
   x86_pmu_disable_event(...) { ... }
++
++ static inline bool x86_acr_reloads(struct perf_event *event)
++ {
++   /* This holds until the event is restarted, even if its leader has gone. */
++   struct cpu_hw_events *own = this_cpu_ptr(&cpu_hw_events);
++
++   return event->attr.config2 && own->acr_cfg_b[event->hw.idx];
++ }
 +
 + static inline u64 x86_acr_delta(struct perf_event *event, u64 delta)
 + {
@@ -11,7 +19,7 @@ typedef u64, s64;
 +   int sign = x86_pmu.cntval_bits - 1;
 +   s64 now;
 +
-+   if (!(delta >> sign) || !event->attr.config2 || !is_acr_event_group(event))
++   if (!(delta >> sign) || !x86_acr_reloads(event))
 +     return delta;
 +   now = sign_extend64(local64_read(&hwc->prev_count), sign);
 +   local64_set(&hwc->period_left, event->hw.sample_period);
@@ -35,8 +43,14 @@ expression delta;
 intel_pmu_save_and_restart_reload(...)
 {
 ...
-+ if (event->attr.config2 && is_acr_event_group(event) && new + count * (s64)period < old)
++ if (x86_acr_reloads(event) && new + count * (s64)period < old) {
++   /* Past its overflow it is still armed, and its record ends that period. */
++   if (old >= 0 && !count) {
++     local64_set(&hwc->prev_count, old);
++     return 0;
++   }
 +   old = -period;
++ }
   local64_add(...);
 ...
 }
