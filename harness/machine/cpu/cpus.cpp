@@ -265,7 +265,13 @@ void Cpus::spend_points(Activation& activation, std::uint64_t points) {
   if (points == 0) {
     return;
   }
-  machine.platform.advance_to(machine.now() + state.pace.cycles_for(points));
+  const model::Cycle cycles = state.pace.cycles_for(points);
+  const model::Cycle end = machine.now() + cycles;
+  // A stall can span an overflow or a record, which the listener must hear of at its own cycle.
+  while (cycles > points && machine.now() < end) {
+    pass_time(end);
+  }
+  machine.platform.advance_to(end);
   catch_up();
   point_listener->count_points(points);
   if (lanes_.are_under_way()) {

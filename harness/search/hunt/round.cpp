@@ -1,6 +1,7 @@
 #include "harness/search/hunt/round.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "harness/search/hunt/patch_triage.h"
@@ -9,11 +10,17 @@
 namespace pmusim::hunt {
 namespace {
 
-// A short hunt must not wait for the images of all the fixes.
+// A short hunt must not wait for the images of all the fixes. From the fourth round on, any may be
+// built.
 causes::FixChooser::Budget fixes_affordable_in(Round round) {
   constexpr std::uint64_t kScenariosForAnImage = 200;
-  const std::size_t images = 2 + round.scenarios / kScenariosForAnImage;
-  return {images, 1 + images / 4};
+  constexpr std::size_t kMostForOneFailure = 20;
+  constexpr auto kLaterRounds = std::to_array<std::size_t>({12, 36, 200});
+  const std::size_t images =
+      round.number == 0
+          ? 2 + round.scenarios / kScenariosForAnImage
+          : kLaterRounds[std::min<std::size_t>(round.number, kLaterRounds.size()) - 1];
+  return {images, std::min<std::size_t>(1 + images / 4, kMostForOneFailure)};
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ void Triage::attribute(const recheck::Failure& failure, History& history) {
   effort_ += found.shrunk ? found.shrunk->runs * kEffortOfAShrinkingRun : 0;
   const std::size_t finding = file(
       found.known, found.shrunk ? std::move(*found.shrunk) : unshrunk(failure, testbed_.driver));
-  if (found.cure && found.known != causes::kAllFixes) {
+  if (found.known && found.known != causes::kAllFixes) {
     --history.seen;
   } else {
     ++history.tried;
@@ -57,12 +57,24 @@ void Triage::examine(const recheck::Failure& failure, History& history,
     file(known, unshrunk(failure, testbed_.driver));
   } else if (history.seen++ == 0) {
     attribute(failure, history);
-  } else if (can_afford(history, effort_of_search) && !testbed_.is_past(Phase::searching)) {
+  } else if (testbed_.is_past(Phase::searching)) {
+    ++result_.look_alikes;
+  } else {
     try {
-      attribute(failure, history);
+      examine_look_alike(failure, history, effort_of_search);
     } catch (const OutOfTime&) {
       ++result_.look_alikes;
     }
+  }
+}
+
+void Triage::examine_look_alike(const recheck::Failure& failure, History& history,
+                                std::uint64_t effort_of_search) {
+  if (can_afford(history, effort_of_search)) {
+    attribute(failure, history);
+  } else if (const std::optional<std::string> known = attributor_->without_shrinking(failure)) {
+    file(known, unshrunk(failure, testbed_.driver));
+    --history.seen;
   } else {
     ++result_.look_alikes;
   }

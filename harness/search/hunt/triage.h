@@ -13,8 +13,8 @@
 namespace pmusim::hunt {
 
 // Sorts a round's failures on a kernel without patches into new and known ones. Each is tried with
-// the fixes that have explained others of its look. A full attribution is slow, so it is done for
-// the first failure of each look, and for others only within its share of the effort.
+// the fixes that have explained others of its look. Shrinking is slow, so after a failure has
+// stayed unexplained, others of its look are shrunk only within a share of the effort.
 class Triage {
  public:
   // With a patch there is no `attributor`, and only take_blamed() may be called.
@@ -27,7 +27,7 @@ class Triage {
   void take_blamed(Shrunk shrunk) { file(std::nullopt, std::move(shrunk)); }
 
  private:
-  // Of the failures that no single fix has explained.
+  // Of the failures that no single cause has explained.
   struct History {
     std::uint64_t seen = 0;
     std::uint64_t tried = 0;
@@ -35,6 +35,8 @@ class Triage {
   };
 
   void examine(const recheck::Failure& failure, History& history, std::uint64_t effort_of_search);
+  void examine_look_alike(const recheck::Failure& failure, History& history,
+                          std::uint64_t effort_of_search);
   void attribute(const recheck::Failure& failure, History& history);
   bool can_afford(const History& history, std::uint64_t effort_of_search) const;
   std::size_t file(const std::optional<std::string>& known, Shrunk shrunk);

@@ -103,13 +103,29 @@ Attribution Attributor::attribute(const recheck::Failure& failure) {
     }
     attribution.shrunk = std::move(shrunk);
   }
-  if (attribution.cure && attribution.cure->kind != Remedy::Kind::all_fixes) {
-    std::vector<Remedy>& cures = cures_[look_of(failure)];
-    if (std::ranges::count(cures, *attribution.cure) == 0) {
-      cures.push_back(*attribution.cure);
-    }
+  if (attribution.cure) {
+    remember(failure, *attribution.cure);
   }
   return attribution;
+}
+
+void Attributor::remember(const recheck::Failure& failure, const Remedy& cure) {
+  std::vector<Remedy>& cures = cures_[look_of(failure)];
+  if (cure.kind != Remedy::Kind::all_fixes && std::ranges::count(cures, cure) == 0) {
+    cures.push_back(cure);
+  }
+}
+
+std::optional<std::string> Attributor::without_shrinking(const recheck::Failure& failure) {
+  if (settings_.left_out_fixes) {
+    return std::nullopt;  // the kernel has the fixes already
+  }
+  const Choice choice = chooser_.choose(suspect_of(failure, false));
+  if (!choice.cure) {
+    return std::nullopt;
+  }
+  remember(failure, *choice.cure);
+  return choice.cure->name;
 }
 
 std::optional<std::string> Attributor::by_earlier_fixes(const recheck::Failure& failure) {

@@ -33,6 +33,9 @@ class Attributor {
 
   Attribution attribute(const recheck::Failure& failure);
 
+  // Cheaper: it tries the fixes on the failure as it is, and gives up where that would shrink it.
+  std::optional<std::string> without_shrinking(const recheck::Failure& failure);
+
   // Much cheaper: it tries only the fixes that have explained failures of the same look.
   std::optional<std::string> by_earlier_fixes(const recheck::Failure& failure);
 
@@ -43,6 +46,7 @@ class Attributor {
   Suspect suspect_of(const recheck::Failure& failure, bool is_shrunk);
   std::string look_of(const recheck::Failure& failure) const;
   Attribution attribute_shrunk(const recheck::Failure& failure);
+  void remember(const recheck::Failure& failure, const Remedy& cure);
   bool is_known_by_look(const Candidate& candidate) const;
 
   KnownFindings& known_;

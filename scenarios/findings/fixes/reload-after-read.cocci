@@ -44,12 +44,13 @@ intel_pmu_save_and_restart_reload(...)
 {
 ...
 + if (x86_acr_reloads(event) && new + count * (s64)period < old) {
-+   /* Past its overflow it is still armed, and its record ends that period. */
 +   if (old >= 0 && !count) {
++     /* It is still armed, and its record ends that period. */
 +     local64_set(&hwc->prev_count, old);
-+     return 0;
++     new = old;
++   } else {
++     old = -period;
 +   }
-+   old = -period;
 + }
   local64_add(...);
 ...

@@ -68,6 +68,27 @@ steps:
   - read: A
 )";
 
+TEST(Recheck, AStallDoesNotMoveTheTruthOfASnapshot) {
+  const std::string yaml = R"(
+cpu: lunarlake
+events: {A: {event: "instructions:p", period: 200, sample: [read]}}
+steps: [{count: {A: 400}}, {read: A}]
+)";
+  const auto failures = on_image(files_of(), [&](const Testbed& testbed) {
+    Runner runner(parse_document(yaml, "test"), {}, testbed);
+    std::vector<std::string> messages;
+    for (std::uint32_t pace = 0; pace < 24; ++pace) {
+      for (const Violation& violation : runner.attempt({}, {.pace = pace}).violations) {
+        if (violation.check == Check::sample_fields) {
+          messages.push_back(violation.message);
+        }
+      }
+    }
+    return messages;
+  });
+  EXPECT_THAT(failures, testing::IsEmpty());
+}
+
 TEST(Recheck, ABugIsFoundAgainThoughItsPointHasMoved) {
   const auto answers = on_image(files_of(), [](const Testbed& testbed) {
     const Failure failure = failure_of(kLateAck, testbed).value();
