@@ -40,6 +40,7 @@ struct EnableOrDisable {
   std::optional<EventIndex> named;  // by an ioctl's descriptor; prctl() names none
   bool enables = false;
   bool sets_limit = false;  // REFRESH
+  bool is_for_group = false;
 };
 struct Reset {
   std::span<const EventIndex> targets;

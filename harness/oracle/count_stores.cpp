@@ -10,6 +10,18 @@ void CountStores::begin_reset(EventIndex event, unsigned cpu) {
     counter->begin_reset();
   }
   resets_.push_back({event, cpu, machine_.now(), ledger_.total(event)});
+  resetting_cpus_.insert(cpu);
+}
+
+void CountStores::note_new_member(EventIndex event) {
+  for (const unsigned cpu : resetting_cpus_) {
+    begin_reset(event, cpu);
+  }
+}
+
+void CountStores::abandon() {
+  resets_.clear();
+  resetting_cpus_.clear();
 }
 
 void CountStores::apply(Reset& reset) {
@@ -25,6 +37,7 @@ void CountStores::end_resets(unsigned cpu, const std::function<bool(EventIndex)>
     }
   }
   std::erase_if(resets_, [&](const Reset& reset) { return reset.cpu == cpu; });
+  resetting_cpus_.erase(cpu);
 }
 
 void CountStores::after_store(const WatchedStore& store) {

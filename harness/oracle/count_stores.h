@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <vector>
 
 #include "harness/machine/listener.h"
@@ -17,9 +18,11 @@ class CountStores {
   void after_store(const WatchedStore& store);
 
   void begin_reset(EventIndex event, unsigned cpu);
+  // A reset that is under way on another CPU may yet reach it through its group.
+  void note_new_member(EventIndex event);
   // The call has returned. Events for which it stored nothing are reset all the same, if `is_due`.
   void end_resets(unsigned cpu, const std::function<bool(EventIndex)>& is_due);
-  void abandon() { resets_.clear(); }
+  void abandon();
 
  private:
   // A reset whose store of zero is still to come.
@@ -38,6 +41,7 @@ class CountStores {
   Ledger& ledger_;
   record::Range truth_before_store_;
   std::vector<Reset> resets_;
+  std::set<unsigned> resetting_cpus_;
 };
 
 }  // namespace pmusim

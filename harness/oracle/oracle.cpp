@@ -58,6 +58,9 @@ void Oracle::event_added(EventIndex event) {
 void Oracle::event_created(EventIndex event) {
   wanted_.create(event);
   ledger_.create(event);
+  if (machine_.events[event].leader != event) {
+    stores_.note_new_member(event);
+  }
 }
 
 void Oracle::event_freed(EventIndex event, std::span<const EventIndex> former_members) {
@@ -150,6 +153,12 @@ call::Ended Oracle::begin(unsigned cpu, const call::EnableOrDisable& change) {
         note_switched(event, change, was_overtaken);
       }
     }
+    if (change.is_for_group && result >= 0) {
+      // It may have reached a member that another CPU has opened meanwhile.
+      for (const EventIndex member : machine_.events.group_of(*change.named)) {
+        wanted_[member].is_unknown |= std::ranges::count(affected, member) == 0;
+      }
+    }
     end_change(affected);
     activity_.note_stops(affected, cpu, since);
     for (const EventIndex event : affected) {
@@ -171,7 +180,8 @@ call::Ended Oracle::begin(unsigned cpu, const call::Reset& reset) {
   }
   return [this, cpu, reset](std::int64_t /*result*/) {
     stores_.end_resets(cpu, [&](EventIndex event) {
-      return has_surely_reached(machine_, reset.named, reset.targets, event);
+      return std::ranges::count(reset.targets, event) != 0 &&
+             has_surely_reached(machine_, reset.named, reset.targets, event);
     });
   };
 }

@@ -37,9 +37,9 @@ void PendingRead::end_with_value(unsigned cpu, std::optional<std::uint64_t> valu
   if (facts.asks_for_reload || facts.precise_level > 0) {
     // The call may have read what a reload then overwrote.
     truth.high = std::max(truth.high, after.truth.high + overwritten);
-    // Or the reload came first, and took from what had been counted when the call began.
-    truth.low = excess(truth.low, overwritten + excess(after.in_doubt, before_.in_doubt));
   }
+  // A reload, or a handler that re-arms the counter, may have come before the call's own reading.
+  truth.low = excess(truth.low, overwritten + excess(after.in_doubt, before_.in_doubt));
   if (facts.is_level) {
     truth = {std::min(after.truth.low, before_.truth.low),
              std::max(after.truth.high, before_.truth.high)};

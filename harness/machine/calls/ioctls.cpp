@@ -35,10 +35,10 @@ std::int64_t enable_or_disable(const Caller& caller, const call::EnableOrDisable
 std::int64_t dispatch_ioctl(const Caller& caller, const step::Ioctl& request) {
   Machine& machine = caller.machine;
   const bool is_refresh = request.request == PERF_EVENT_IOC_REFRESH;
+  const bool is_for_group = (request.argument & PERF_IOC_FLAG_GROUP) != 0 && !is_refresh;
   const std::vector<EventIndex> targets =
-      (request.argument & PERF_IOC_FLAG_GROUP) != 0 && !is_refresh
-          ? machine.events.with_members(machine.events[request.event].leader)
-          : std::vector{request.event};
+      is_for_group ? machine.events.with_members(machine.events[request.event].leader)
+                   : std::vector{request.event};
   const auto enter_driver = [&] { return call_ioctl(caller, request); };
   switch (request.request) {
     case PERF_EVENT_IOC_ENABLE:
@@ -48,7 +48,8 @@ std::int64_t dispatch_ioctl(const Caller& caller, const step::Ioctl& request) {
                                {.targets = targets,
                                 .named = request.event,
                                 .enables = request.request != PERF_EVENT_IOC_DISABLE,
-                                .sets_limit = is_refresh && request.argument != 0},
+                                .sets_limit = is_refresh && request.argument != 0,
+                                .is_for_group = is_for_group},
                                enter_driver);
     case PERF_EVENT_IOC_RESET:
       return machine.announce(caller.cpu, call::Reset{targets, request.event}, enter_driver);

@@ -9,7 +9,7 @@ typedef u64;
 +/* The counter's next user may clear the overflow before its PMI arrives. */
 +static void intel_pmu_expect_pmi(struct perf_event *event)
 +{
-+	if (!is_sampling_event(event) || local64_read(&event->hw.period_left) > 0)
++	if (local64_read(&event->hw.period_left) > 0)
 +		return;
 +	this_cpu_write(late_pmi_until, local_clock() + 100 * NSEC_PER_MSEC);
 +}

@@ -5,18 +5,20 @@ typedef bool;
 @@
 +static DEFINE_PER_CPU(bool, pmi_blocked);
 +static DEFINE_PER_CPU(bool, pmi_deferred);
++static DEFINE_PER_CPU(bool, pmi_resent);
 +
 +static int intel_pmu_handle_irq(struct pt_regs *interrupted);
 +
 +/* A late PMI must not run in the middle of code that has disabled the PMU. */
 +static int intel_pmu_handle_or_defer_irq(struct pt_regs *regs)
 +{
-+	bool blocked = this_cpu_read(pmi_blocked);
-+	bool was_deferred = this_cpu_xchg(pmi_deferred, blocked);
++	bool resent = this_cpu_xchg(pmi_resent, false);
 +
-+	if (blocked)
++	if (this_cpu_read(pmi_blocked)) {
++		this_cpu_write(pmi_deferred, true);
 +		return 1;
-+	return intel_pmu_handle_irq(regs) ?: was_deferred;
++	}
++	return intel_pmu_handle_irq(regs) ?: resent || this_cpu_read(pmi_deferred);
 +}
 +
  intel_pmu_disable_all(...)
@@ -34,8 +36,11 @@ typedef bool;
 	__intel_pmu_enable_all(...);
 +
 +	this_cpu_write(pmi_blocked, false);
-+	if (this_cpu_read(pmi_deferred))
++	if (this_cpu_read(pmi_deferred)) {
 +		__apic_send_IPI(smp_processor_id(), NMI_VECTOR);
++		this_cpu_write(pmi_resent, true);
++		this_cpu_write(pmi_deferred, false);
++	}
  }
 
 @@

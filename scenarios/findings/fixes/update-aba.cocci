@@ -5,13 +5,17 @@ typedef bool;
 @@
 +static DEFINE_PER_CPU(bool, in_update);
 +static DEFINE_PER_CPU(bool, update_delayed_pmi);
++static DEFINE_PER_CPU(bool, update_resent_pmi);
 +
 +static void x86_pmu_end_update(void)
 +{
 +	barrier();
 +	this_cpu_write(in_update, false);
-+	if (this_cpu_read(update_delayed_pmi) && !in_nmi())
++	if (this_cpu_read(update_delayed_pmi) && !in_nmi()) {
 +		__apic_send_IPI(smp_processor_id(), NMI_VECTOR);
++		this_cpu_write(update_resent_pmi, true);
++		this_cpu_write(update_delayed_pmi, false);
++	}
 +}
 +
  x86_perf_event_update(...)
@@ -47,7 +51,7 @@ identifier handled;
 +
 	start_clock = sched_clock();
  ...
-+	if (this_cpu_xchg(update_delayed_pmi, false) && !handled)
-+		return NMI_HANDLED;
++	if (this_cpu_xchg(update_resent_pmi, false) || this_cpu_read(update_delayed_pmi))
++		handled = handled ?: NMI_HANDLED;
 	return handled;
  }
