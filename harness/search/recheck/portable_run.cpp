@@ -46,6 +46,9 @@ PortableRun make_portable(const Run& run, const Testbed& testbed) {
     runner.limit_attempts(kLongestRun, &stimuli);
     anchored = runner.attempt(run.schedule);
     schedule.points = runner.machine().injected_points();
+    if (runner.machine().ended_early()) {
+      portable.stop = runner.machine().why_inconclusive().value_or("");
+    }
     portable.stimuli = anchored.violations.empty()
                            ? stimuli.seen()
                            : stimuli.seen(anchored.violations.front().moment.record);

@@ -27,6 +27,7 @@ struct PortableRun {
   Run run;                    // each injection is `anywhere`, so no anchor can be lost
   std::vector<Route> routes;  // of each of the schedule's choices
   Stimuli::Set stimuli = 0;   // that came before its first violation
+  std::string stop;           // why it ended early, if it did
 };
 
 // On the image that the run is of. No Runner may exist. Throws InputError.

@@ -110,9 +110,11 @@ Attribution Attributor::attribute(const recheck::Failure& failure) {
 }
 
 void Attributor::remember(const recheck::Failure& failure, const Remedy& cure) {
-  std::vector<Remedy>& cures = cures_[look_of(failure)];
-  if (cure.kind != Remedy::Kind::all_fixes && std::ranges::count(cures, cure) == 0) {
-    cures.push_back(cure);
+  for (const std::string& key : {look_of(failure), recheck::wording_of(failure.violation)}) {
+    std::vector<Remedy>& cures = cures_[key];
+    if (cure.kind != Remedy::Kind::all_fixes && std::ranges::count(cures, cure) == 0) {
+      cures.push_back(cure);
+    }
   }
 }
 
@@ -129,15 +131,23 @@ std::optional<std::string> Attributor::without_shrinking(const recheck::Failure&
 }
 
 std::optional<std::string> Attributor::by_earlier_fixes(const recheck::Failure& failure) {
-  const std::vector<Remedy>& cures = cures_[look_of(failure)];
-  if (cures.empty()) {
+  const std::string wording = recheck::wording_of(failure.violation);
+  if (cures_[wording].empty()) {
     return std::nullopt;
   }
-  const recheck::Query query{make_portable(failure.run, testbed_),
-                             recheck::wording_of(failure.violation)};
-  const auto cure = std::ranges::find_if(
-      cures, [&](const Remedy& each) { return chooser_.is_gone_nearby(each, query) == true; });
-  return cure == cures.end() ? std::nullopt : std::optional(cure->name);
+  const recheck::Query query{make_portable(failure.run, testbed_), wording};
+  const std::vector<Remedy> of_its_look = cures_[look_of(failure)];
+  for (const Remedy& cure : of_its_look) {
+    if (chooser_.is_gone_nearby(cure, query) == true) {
+      return cure.name;
+    }
+  }
+  for (const Remedy& cure : cures_[wording]) {
+    if (std::ranges::count(of_its_look, cure) == 0 && chooser_.is_cured_nearby(cure, query)) {
+      return cure.name;
+    }
+  }
+  return std::nullopt;
 }
 
 bool Attributor::survives_with_patches(Remedy cure, const recheck::Query& query) {

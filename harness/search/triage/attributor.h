@@ -36,7 +36,7 @@ class Attributor {
   // Cheaper: it tries the fixes on the failure as it is, and gives up where that would shrink it.
   std::optional<std::string> without_shrinking(const recheck::Failure& failure);
 
-  // Much cheaper: it tries only the fixes that have explained failures of the same look.
+  // Much cheaper: it tries only the fixes that have explained failures of the same wording.
   std::optional<std::string> by_earlier_fixes(const recheck::Failure& failure);
 
   // Whether a failure of the patched kernel is still there with both that cure and the patches.
@@ -53,7 +53,7 @@ class Attributor {
   Testbed testbed_;
   Settings settings_;
   FixChooser chooser_;
-  std::map<std::string, std::vector<Remedy>> cures_;  // by look
+  std::map<std::string, std::vector<Remedy>> cures_;  // by look, and by wording
 };
 
 }  // namespace pmusim::causes

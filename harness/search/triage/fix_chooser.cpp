@@ -1,6 +1,7 @@
 #include "harness/search/triage/fix_chooser.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace pmusim::causes {
@@ -23,6 +24,11 @@ Depth least_depth(const recheck::Query& query) {
   return query.is_fragile ? Depth::thorough : Depth::nearby;
 }
 
+// One that comes at every pace does not hang on the timing, but its point may have moved far.
+Depth full_depth(const recheck::Query& query) {
+  return query.is_fragile ? Depth::thorough : Depth::every_point;
+}
+
 }  // namespace
 
 FixChooser::FixChooser(TryRemedy try_remedy, std::set<std::string> fixes, Budget budget)
@@ -41,6 +47,10 @@ std::optional<Answer> FixChooser::ask(const Remedy& remedy, recheck::Query query
   for (const std::string& name : trial.left_out_fixes) {
     fixes_.erase(name);
   }
+  // A run can fail and then come to an early end, which is no doing of the fix.
+  if (trial.answer && trial.answer->stop == query.portable.stop) {
+    trial.answer->stop.clear();
+  }
   return std::move(trial.answer);
 }
 
@@ -49,8 +59,14 @@ std::optional<bool> FixChooser::is_gone_nearby(const Remedy& remedy, recheck::Qu
   return answer ? std::optional(is_gone(*answer)) : std::nullopt;
 }
 
+bool FixChooser::is_cured_nearby(const Remedy& remedy, recheck::Query query) {
+  const std::optional<Answer> answer = ask(remedy, std::move(query), Depth::nearby);
+  return answer && answer->is_cured();
+}
+
 std::optional<bool> FixChooser::is_cured_by(const Remedy& remedy, recheck::Query query) {
-  const std::optional<Answer> answer = ask(remedy, std::move(query), Depth::thorough);
+  const Depth depth = full_depth(query);
+  const std::optional<Answer> answer = ask(remedy, std::move(query), depth);
   return answer ? std::optional(answer->is_cured()) : std::nullopt;
 }
 
@@ -65,12 +81,17 @@ bool FixChooser::may_use(const Candidate& candidate, std::size_t& new_left) {
   return used_.contains(candidate.name);
 }
 
-// Far from the failure, a kernel with one fix has other bugs that look the same. So the thorough
+// Far from the failure, a kernel with one fix has other bugs that look the same. So the full
 // search is that of all the fixes, and where that finds something, the looks must agree too.
 std::optional<Remedy> FixChooser::single_cure(const Suspect& suspect, bool do_all_cure,
                                               std::size_t new_left) {
+  // Beyond these, shrinking is the quicker way, as it sharpens the order and parts two bugs.
+  constexpr std::size_t kMostBeforeShrinking = 8;
+  const std::size_t count = suspect.candidates.size();
   std::optional<Remedy> second_best;
-  for (const Candidate& candidate : suspect.candidates) {
+  for (const Candidate& candidate :
+       std::span(suspect.candidates)
+           .first(suspect.is_shrunk ? count : std::min(count, kMostBeforeShrinking))) {
     if ((!do_all_cure && !candidate.looks_the_same) || !may_use(candidate, new_left)) {
       continue;
     }
@@ -126,7 +147,7 @@ Choice FixChooser::choose_within_budget(const Suspect& suspect) {
   if (!near || near->is_found) {
     return {.survives_all_fixes = near.has_value()};
   }
-  const std::optional<Answer> all = ask({}, suspect.query, Depth::thorough);
+  const std::optional<Answer> all = ask({}, suspect.query, full_depth(suspect.query));
   const bool do_all_cure = all && (suspect.is_shrunk ? is_gone(*all) : all->is_cured());
   if (std::optional<Remedy> cure = single_cure(suspect, do_all_cure, new_left)) {
     return {std::move(cure)};

@@ -45,6 +45,8 @@ class FixChooser {
   // Whether the failure is gone from its place and from those near it. It is a lighter test, for a
   // remedy that has cured others of the same look. Nothing if the remedy cannot be had.
   std::optional<bool> is_gone_nearby(const Remedy& remedy, recheck::Query query);
+  // The same search, but the run must also pass, and come to its race.
+  bool is_cured_nearby(const Remedy& remedy, recheck::Query query);
   std::optional<bool> is_cured_by(const Remedy& remedy, recheck::Query query);
 
   // False too once the fix has turned out not to suit the kernel.

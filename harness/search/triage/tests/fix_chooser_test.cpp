@@ -21,7 +21,7 @@ class ChoosingAFix : public testing::Test {
   std::string chosen(FixChooser::Budget budget = {3, 3}) {
     const auto try_remedy = [this](const Remedy& remedy, const recheck::Query& query) {
       tried_.insert(remedy.name);
-      const bool finds = query.depth == Depth::thorough && only_moved_.contains(remedy.name);
+      const bool finds = query.depth > Depth::nearby && only_moved_.contains(remedy.name);
       return Trial{!finds && answers_.contains(remedy.name) ? answers_[remedy.name] : kFound};
     };
     const Choice choice = FixChooser(try_remedy, {"a", "b", "c"}, budget).choose(suspect_);
@@ -30,7 +30,7 @@ class ChoosingAFix : public testing::Test {
 
   Suspect suspect_{.candidates = {{"a"}, {"b"}, {"c"}}};
   std::map<std::string, Answer> answers_;
-  std::set<std::string> only_moved_;  // a thorough search still finds the failure with these
+  std::set<std::string> only_moved_;  // a wider search still finds the failure with these
   std::set<std::string> tried_;
 };
 
@@ -69,6 +69,14 @@ TEST_F(ChoosingAFix, AFixThatOnlyChangesTheLuckIsNoCure) {
   suspect_.query.is_fragile = true;
   answers_ = {{"", kCured}, {"a", kCured}, {"b", kCured}};
   only_moved_ = {"a"};
+  EXPECT_EQ(chosen(), "b");
+}
+
+TEST_F(ChoosingAFix, AnEarlyEndCountsAgainstAFixOnlyIfItIsNew) {
+  const Answer stopped{.stop = "the buffer did not fill", .is_reached = true};
+  answers_ = {{"", stopped}, {"b", stopped}};
+  EXPECT_EQ(chosen(), "none");
+  suspect_.query.portable.stop = stopped.stop;
   EXPECT_EQ(chosen(), "b");
 }
 
