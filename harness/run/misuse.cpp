@@ -14,6 +14,9 @@ void Misuse::take(const record::Stamp& stamp, const record::Record& record) {
     check_pmi_delay(stamp.cycle);
     if (entered->entry == record::Entry::user_code) {
       readers_[stamp.cpu] = entered->pid;
+    } else if (entered->entry == record::Entry::nmi && !is_any_pmi_in_flight()) {
+      // Not when it is latched: a halted CPU takes it only after another CPU's piece of work.
+      pmi_raised_.reset();
     }
   } else if (const auto* happened = std::get_if<record::Happened>(&record)) {
     check_pmi_delay(stamp.cycle);
@@ -56,9 +59,8 @@ void Misuse::follow(model::Cycle now, const record::Happened& happened) {
   constexpr model::Cycle kHoursOfSlots = model::Cycle{1} << 44;
   if (happened.what == Seen::pmi_raised) {
     pmi_raised_ = pmi_raised_.value_or(now);
-  } else if (happened.what >= Seen::pmi_dropped && happened.what <= Seen::nmi_merged) {
-    // That may have been another NMI, or a second PMI that met the mask.
-    pmi_raised_ = is_any_pmi_in_flight() ? pmi_raised_ : std::nullopt;
+  } else if (happened.what == Seen::pmi_dropped && !is_any_pmi_in_flight()) {
+    pmi_raised_.reset();
   } else if (happened.what == Seen::overflow && has_metrics_ && now >= kHoursOfSlots &&
              happened.counter.index == model::intel::kSlotsCounter) {
     // The wrap spoils the metrics, which only a timer could have saved. None fires in a `count`.

@@ -44,12 +44,14 @@ intel_pmu_save_and_restart_reload(...)
 {
 ...
 + if (x86_acr_reloads(event) && new + count * (s64)period < old) {
-+   if (old >= 0 && !count) {
++   if (old < 0) {
++     old = -period;
++   } else if (count) {
++     old = 0;
++   } else {
 +     /* It is still armed, and its record ends that period. */
 +     local64_set(&hwc->prev_count, old);
 +     new = old;
-+   } else {
-+     old = -period;
 +   }
 + }
   local64_add(...);
