@@ -32,5 +32,5 @@ cases:
     hardware: {assist-delay: 1}
     steps:
       - count: {M: 501}
-    fails: exact
+    fails: monotonic
     golden: false

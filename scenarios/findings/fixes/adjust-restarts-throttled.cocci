@@ -1,16 +1,18 @@
 // Stops the event again if it has been throttled before the adjustment restarted it.
 @@
 identifier event;
-expression disable;
 @@
++static void perf_keep_throttled(struct perf_event *restarted)
++{
++	/* This overflow, or an NMI since, may have throttled its group. */
++	if (READ_ONCE(restarted->hw.interrupts) == MAX_INTERRUPTS)
++		restarted->pmu->stop(restarted, 0);
++}
++
  perf_adjust_period(struct perf_event *event, ...)
  {
  <...
-	if (disable)
-		event->pmu->start(...);
-+
-+	/* This overflow, or an NMI since, may have throttled its group. */
-+	if (disable && READ_ONCE(event->hw.interrupts) == MAX_INTERRUPTS)
-+		event->pmu->stop(event, 0);
+	event->pmu->start(...);
++	perf_keep_throttled(event);
  ...>
  }

@@ -49,11 +49,17 @@ identifier event, saved = {saved_slots, saved_metric};
 @@
 identifier event;
 @@
-intel_pmu_add_event(struct perf_event *event)
-{
-+ if (is_metric_event(event) && event->hw.saved_slots != event->group_leader->hw.saved_slots) {
-+   event->group_leader->hw.saved_slots = 0;
-+   event->group_leader->hw.saved_metric = 0;
++ static void intel_pmu_rejoin_metric(struct perf_event *metric)
++ {
++   /* A metric that has missed slots makes its leader start from zero. */
++   struct hw_perf_event *slots = &metric->group_leader->hw;
++
++   if (is_metric_event(metric) && metric->hw.saved_slots != slots->saved_slots)
++     local64_set(&slots->period_left, x86_pmu.max_period);
 + }
++
+  intel_pmu_add_event(struct perf_event *event)
+  {
++ intel_pmu_rejoin_metric(event);
   ...
-}
+  }

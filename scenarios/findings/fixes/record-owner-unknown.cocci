@@ -29,24 +29,26 @@ typedef u64;
 
 @@
 @@
-+/* Any record may be for a counter that has wrapped, but that none names. */
-+static void intel_pmu_name_wrapped(struct cpu_hw_events *cpuc, void *base, void *top)
++static void intel_pmu_name_wrapped(u64 unnamed, void *base, void *top)
 +{
-+	u64 unnamed = cpuc->pebs_enabled & x86_pmu.pebs_events_mask;
++	/* Any record may be for a counter that has wrapped, but that none names. */
 +	u64 sign = BIT_ULL(x86_pmu.cntval_bits - 1);
 +	struct pebs_record_nhm *record;
-+	void *next;
-+	int idx;
++	int idx = MAX_PEBS_EVENTS;
++	void *next = base;
 +
-+	for (next = base; next < top; next += x86_pmu.pebs_record_size)
++	while (next < top) {
 +		unnamed &= ~get_pebs_status(next);
-+	for (idx = 0; idx < MAX_PEBS_EVENTS; idx++) {
++		next += x86_pmu.pebs_record_size;
++	}
++	while (idx--) {
 +		if ((unnamed & BIT_ULL(idx)) && (rdpmc(idx) & sign))
 +			unnamed &= ~BIT_ULL(idx);
 +	}
-+	for (next = base; next < top; next += x86_pmu.pebs_record_size) {
-+		record = next;
++	while (base < top) {
++		record = base;
 +		record->status |= unnamed;
++		base += x86_pmu.pebs_record_size;
 +	}
 +}
 +
@@ -56,7 +58,7 @@ typedef u64;
 	if (unlikely(base >= top)) { ... }
 +
 +	if (x86_pmu.intel_cap.pebs_format < 3 && cpuc->n_pebs > 1)
-+		intel_pmu_name_wrapped(cpuc, base, top);
++		intel_pmu_name_wrapped(cpuc->pebs_enabled & mask, base, top);
  ... when any
  }
 

@@ -44,15 +44,13 @@ intel_pmu_save_and_restart_reload(...)
 {
 ...
 + if (x86_acr_reloads(event) && new + count * (s64)period < old) {
-+   if (old < 0) {
-+     old = -period;
-+   } else if (count) {
-+     old = 0;
-+   } else {
-+     /* It is still armed, and its record ends that period. */
++   /* Past its overflow it stays armed, and its record ends that period. */
++   if (old >= 0 && !count) {
 +     local64_set(&hwc->prev_count, old);
 +     new = old;
 +   }
++   if (old < 0 || count)
++     old = old < 0 ? -period : 0;
 + }
   local64_add(...);
 ...
