@@ -13,4 +13,4 @@ steps:
   - assist: A
   - {pmi: deliver, cpu: 0}
   - {pmi: deliver, cpu: 1}
-  - expect: {A.samples: 1}
+  - expect: {A.samples: 1..2}  # the first is lost unless the switch drains it
