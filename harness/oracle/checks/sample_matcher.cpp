@@ -34,9 +34,9 @@ void SampleMatcher::on(const Witness& witness, const record::Opened& opened,
 void SampleMatcher::on(const Witness& /*witness*/, const record::Closing& closing,
                        MatchListener& listener) {
   Queue& queue = queues_[closing.event];
-  queue.is_closing = closing.is_counting;
+  queue.is_closing = true;  // its task may yet be switched in
   for (Cause& cause : queue.causes) {
-    if (queue.is_closing) {
+    if (closing.is_counting) {
       excuse(cause, listener);
     }
   }

@@ -91,9 +91,11 @@ void CounterTruth::note_auto_reload(const model::Observation& seen, bool may_be_
   const std::uint64_t unseen = total_at(seen) - known_.total;
   const std::uint64_t up_to_wrap = may_be_recorded ? excess(unseen, seen.detail) : 0;
   // If the counter climbs back over the value last known, that much looks as if it never happened.
+  // If the reload sets it forward instead, as from a floor, that much still shows.
   const std::int64_t set_back = signed_value(known_.value) - signed_value(seen.value);
-  overwritten_ += unseen - up_to_wrap;
-  in_doubt_ += up_to_wrap + std::max<std::int64_t>(set_back, 0);
+  const std::uint64_t kept = std::min(unseen, up_to_wrap + std::max<std::int64_t>(-set_back, 0));
+  overwritten_ += unseen - kept;
+  in_doubt_ += kept + std::max<std::int64_t>(set_back, 0);
   note_load(seen, seen.value);
 }
 

@@ -1,20 +1,20 @@
 // Stops the members with their leader, if that leaves its context without giving them up.
 @@
-identifier event, flags;
+identifier e, flags;
 expression ctx;
 @@
- __perf_remove_from_context(struct perf_event *event, ...)
+ __perf_remove_from_context(struct perf_event *e, ...)
  {
  ...
 	unsigned long flags = ...;
  ...
 +	/* A task switch finds members only through their leader. */
-+	if (event->nr_siblings && !(flags & DETACH_GROUP)) {
-+		perf_pmu_disable(event->pmu_ctx->pmu);
-+		group_sched_out(event, ctx);
-+		perf_pmu_enable(event->pmu_ctx->pmu);
++	if (e->nr_siblings && !(flags & DETACH_GROUP)) {
++		perf_pmu_disable(e->pmu_ctx->pmu);
++		group_sched_out(e, ctx);
++		perf_pmu_enable(e->pmu_ctx->pmu);
 +	}
 +
-	__event_disable(event, ctx, ...);
+	__event_disable(e, ctx, ...);
  ...
  }

@@ -20,14 +20,26 @@ intel_pmu_hw_config(...)
 
 @@
 identifier event;
+iterator name for_each_sibling_event;
 statement S;
 @@
++ static void intel_pmu_mark_snapshots(struct perf_event *added)
++ {
++   struct perf_event *member;
++
++   if (added != added->group_leader)
++     return;
++   for_each_sibling_event(member, added) {
++     if (is_x86_event(member))
++       added->hw.flags |= member->hw.flags & PERF_X86_EVENT_PEBS_CNTR;
++   }
++ }
++
 intel_pmu_add_event(struct perf_event *event)
 {
 ...
 - if (is_pebs_counter_event_group(event) || ...) S
-+ if (event->hw.flags & PERF_X86_EVENT_PEBS_CNTR)
-+   event->group_leader->hw.flags |= PERF_X86_EVENT_PEBS_CNTR;
++ intel_pmu_mark_snapshots(event);
 ...
 }
 

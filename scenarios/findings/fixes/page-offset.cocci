@@ -11,8 +11,10 @@ expression width;
 +	/* User space sign-extends the counter, so the offset must do the same. */
 +	if (page->index) {
 +		u64 prev = local64_read(&event->hw.prev_count);
++		u64 total = local64_read(&event->count);
 +
-+		page->offset += prev - sign_extend64(prev, width - 1);
++		total += atomic64_read(&event->child_count);
++		page->offset = total - sign_extend64(prev, width - 1);
 +	}
  ...
  }

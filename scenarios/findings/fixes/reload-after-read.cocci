@@ -6,10 +6,8 @@ typedef bool, u64, s64;
 +
 + static inline bool x86_acr_reloads(struct perf_event *event)
 + {
-+   /* This holds until the event is restarted, even if its leader has gone. */
-+   struct cpu_hw_events *own = this_cpu_ptr(&cpu_hw_events);
-+
-+   return event->attr.config2 && own->acr_cfg_b[event->hw.idx];
++   /* It may have been reloaded even if its leader has gone since. */
++   return event->attr.config2 && hybrid(event->pmu, acr_cause_mask64);
 + }
 +
 + static inline u64 x86_acr_delta(struct perf_event *event, u64 delta)
