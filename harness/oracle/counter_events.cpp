@@ -104,12 +104,14 @@ void CounterEvents::note_reload(EventIndex event, const model::Observation& seen
 void CounterEvents::add_group_truth(EventIndex member, bool is_record, const CodeLocation& where) {
   const record::EventFacts& facts = machine_.facts(member);
   const CounterTruth* counter = ledger_.counter(member);
+  if (machine_.events[member].metric) {
+    return;  // its rounding grows with all the slots until it is read
+  }
   std::uint64_t at_risk = 0;
   if (is_record && facts.in_snapshot_group) {
-    // The count that goes with a snapshot is known neither for a metric nor after an uncertain
-    // reset.
+    // The count that goes with a snapshot is not known after an uncertain reset.
     const record::Range& zero = ledger_.accounts[member].zero;
-    if (machine_.events[member].metric || zero.low != zero.high) {
+    if (zero.low != zero.high) {
       return;
     }
   } else if (facts.asks_for_reload) {

@@ -29,9 +29,14 @@ TopdownSlots Topdown::odometers(const CounterBank& bank) const {
     return all;
   }
   all.slots += slots;
+  std::uint64_t unclaimed = slots;
   for (unsigned metric = 0; metric < kTopdownMetrics; ++metric) {
-    all.metrics[metric] += bank.worked_since(
+    const std::uint64_t asked = bank.worked_since(
         settled_at_, {.signal = topdown_signal(metric), .user = true, .kernel = true});
+    // Work may ask for more slots than there are, and the first level shares them.
+    const std::uint64_t given = std::min(asked, metric < kBackEndBound ? unclaimed : slots);
+    unclaimed -= metric < kBackEndBound ? given : 0;
+    all.metrics[metric] += given;
   }
   const std::uint64_t claimed = all.metrics[0] + all.metrics[1] + all.metrics[2];
   all.metrics[kBackEndBound] = all.slots - std::min(all.slots, claimed);
