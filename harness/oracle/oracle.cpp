@@ -48,6 +48,7 @@ void Oracle::restore(const State& saved) {
   wanted_.state = saved.wanted;
   ledger_.accounts = saved.accounts;
   stores_.abandon();
+  software_.abandon();
 }
 
 void Oracle::event_added(EventIndex event) {
@@ -58,6 +59,7 @@ void Oracle::event_added(EventIndex event) {
 void Oracle::event_created(EventIndex event) {
   wanted_.create(event);
   ledger_.create(event);
+  software_.note_new_event(event);
   if (machine_.events[event].leader != event) {
     stores_.note_new_member(event);
   }
@@ -256,7 +258,7 @@ call::Ended Oracle::begin(unsigned cpu, const call::Hotplug& hotplug) {
 call::Ended Oracle::begin(unsigned cpu, const call::PageFault& fault) {
   const auto config =
       fault.is_major ? PERF_COUNT_SW_PAGE_FAULTS_MAJ : PERF_COUNT_SW_PAGE_FAULTS_MIN;
-  return [this, cpu, faults = software_.begin(cpu, config)](std::int64_t /*result*/) {
+  return [this, cpu, faults = software_.begin_fault(cpu, config)](std::int64_t /*result*/) {
     software_.end_fault(cpu, faults);
   };
 }

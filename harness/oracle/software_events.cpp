@@ -1,8 +1,24 @@
 #include "harness/oracle/software_events.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace pmusim {
+namespace {
+
+bool is_a_fault(std::uint64_t config) {
+  return config != PERF_COUNT_SW_CPU_MIGRATIONS && config != PERF_COUNT_SW_CONTEXT_SWITCHES;
+}
+
+}  // namespace
+
+bool SoftwareEvents::counts(EventIndex event, std::uint64_t config) const {
+  const perf_event_attr& attr = machine_.attr(event);
+  return machine_.facts(event).source == record::EventFacts::Source::software &&
+         (attr.config == config ||
+          (is_a_fault(config) && attr.config == PERF_COUNT_SW_PAGE_FAULTS)) &&
+         (is_a_fault(config) ? attr.exclude_user : attr.exclude_kernel) == 0;
+}
 
 SoftwareEvents::Counted SoftwareEvents::would_count(EventIndex event, unsigned cpu) const {
   if (!wanted_.is_maybe_on(event) || !wanted_.sees(event, cpu) ||
@@ -29,13 +45,9 @@ std::uint64_t SoftwareEvents::overflows_of_group(EventIndex event) const {
 
 SoftwareEvents::Occurrences SoftwareEvents::begin(unsigned cpu, std::uint64_t config) {
   const bool is_migration = config == PERF_COUNT_SW_CPU_MIGRATIONS;
-  const bool is_fault = !is_migration && config != PERF_COUNT_SW_CONTEXT_SWITCHES;
   Occurrences occurrences;
   machine_.for_each_event_on(cpu, [&](EventIndex event) {
-    const perf_event_attr& attr = machine_.attr(event);
-    if (machine_.facts(event).source != record::EventFacts::Source::software ||
-        (attr.config != config && !(is_fault && attr.config == PERF_COUNT_SW_PAGE_FAULTS)) ||
-        (is_fault ? attr.exclude_user : attr.exclude_kernel) != 0) {
+    if (!counts(event, config)) {
       return;
     }
     const Counted counted =
@@ -45,7 +57,7 @@ SoftwareEvents::Occurrences SoftwareEvents::begin(unsigned cpu, std::uint64_t co
     ++truth.in_doubt;
     wanted_[event].was_throttled = false;
     // A context switch is itself a change to its tasks' events.
-    const std::uint64_t own_change = !is_fault && machine_.event(event).task ? 1 : 0;
+    const std::uint64_t own_change = !is_a_fault(config) && machine_.event(event).task ? 1 : 0;
     occurrences.push_back({event, counted, wanted_[event].changes_begun + own_change,
                            wanted_.is_throttled(event), overflows_of_group(event),
                            wanted_[event].entries});
@@ -75,12 +87,30 @@ void SoftwareEvents::end(const Occurrences& occurrences) {
   }
 }
 
+SoftwareEvents::Occurrences SoftwareEvents::begin_fault(unsigned cpu, std::uint64_t config) {
+  faults_.emplace(cpu, config);
+  return begin(cpu, config);
+}
+
+void SoftwareEvents::note_new_event(EventIndex event) {
+  for (const auto& fault : faults_) {
+    machine_.for_each_event_on(fault.first, [&](EventIndex here) {
+      if (here == event && counts(event, fault.second)) {
+        SoftwareTruth& truth = ledger_.as<SoftwareTruth>(event);
+        ++truth.occurrences;
+        ++truth.in_doubt;
+      }
+    });
+  }
+}
+
 // A fault can be interrupted, so multiplexing may have come first.
 void SoftwareEvents::end_fault(unsigned cpu, Occurrences occurrences) {
   std::erase_if(occurrences, [&](const Occurrence& fault) {
     return would_count(fault.event, cpu) != fault.counted;
   });
   end(occurrences);
+  faults_.erase(std::prev(faults_.upper_bound(cpu)));
 }
 
 }  // namespace pmusim

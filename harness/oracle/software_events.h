@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "harness/oracle/ledger.h"
@@ -29,9 +30,14 @@ class SoftwareEvents {
   // `config` is a PERF_COUNT_SW_*. A major or a minor fault also counts as a page fault.
   Occurrences begin(unsigned cpu, std::uint64_t config);
   void end(const Occurrences& occurrences);
+  Occurrences begin_fault(unsigned cpu, std::uint64_t config);
   void end_fault(unsigned cpu, Occurrences occurrences);
+  // A fault that is under way may yet find an event that has only just been created.
+  void note_new_event(EventIndex event);
+  void abandon() { faults_.clear(); }
 
  private:
+  bool counts(EventIndex event, std::uint64_t config) const;
   Counted would_count(EventIndex event, unsigned cpu) const;
   bool awaits_scheduling(EventIndex event) const;
   std::uint64_t overflows_of_group(EventIndex event) const;
@@ -39,6 +45,7 @@ class SoftwareEvents {
   const MachineView& machine_;
   Wanted& wanted_;
   Ledger& ledger_;
+  std::multimap<unsigned, std::uint64_t> faults_;  // the `config` of those under way, by CPU
 };
 
 }  // namespace pmusim
