@@ -23,9 +23,10 @@ bool claims(const Machine& machine, EventIndex event, model::CounterId counter) 
 }
 
 std::optional<EventIndex> claimant_of(const Machine& machine, const CounterUse& use, unsigned cpu) {
-  // A slots event that is stopped still has its counter, as long as a metric keeps that running.
+  // A slots event that is throttled still has its counter, as long as a metric keeps that running.
   const auto keeps_it_running = [&](EventIndex member) {
-    return machine.events[member].metric && claims(machine, member, use.counter);
+    return machine.events[member].metric && claims(machine, member, use.counter) &&
+           machine.status_of(*use.owner).throttled != 0;
   };
   if (use.owner && (claims(machine, *use.owner, use.counter) ||
                     std::ranges::any_of(machine.events.group_of(*use.owner), keeps_it_running))) {
