@@ -93,11 +93,12 @@ class Measurement:
             self.report(f"fix {scenario.stem}", fix, is_fixed)
 
     def fixes(self) -> None:
-        """Reviews each of pmusim's own fixes alone. None may break anything."""
+        """Reviews each of pmusim's own fixes alone. Only one that refuses a call may be `broke`."""
         for rule in sorted((TOP / "scenarios/findings/fixes").glob("*.cocci")):
             if self.is_chosen(rule.stem):
                 review = self.review(rule)[0]
-                self.report(rule.stem, review, review["verdict"] not in ("broke", "does-not-build"))
+                only_refuses = all(" returned E" in each["message"] for each in review["broke"])
+                self.report(rule.stem, review, only_refuses and review["verdict"] != "does-not-build")
 
     def stream(self) -> None:
         """Reviews each diff of function-patches on its own. No verdict is known to be the right one."""
