@@ -6,6 +6,12 @@ namespace {
 
 using Seen = model::Observation::Kind;
 
+void reload_by_pebs(FakeMachine& machine, EventIndex event, std::uint64_t past_wrap) {
+  model::Observation reload = machine.observation(event, Seen::pebs_reload);
+  reload.detail = past_wrap;
+  machine.oracle.observed(reload, event, {});
+}
+
 TEST(CounterTruth, CountsOnlyWhileTheEventHasTheCounter) {
   Bench bench("A: instructions");
   FakeMachine& machine = bench.machine;
@@ -42,9 +48,7 @@ TEST(CounterTruth, LosesWhatAPebsReloadOverwrites) {
   const EventIndex event = machine.open();
   machine.start_counter(event);
   machine.odometers[event] = 1003;
-  model::Observation reload = machine.observation(event, Seen::pebs_reload);
-  reload.detail = 3;
-  machine.oracle.observed(reload, event, {});
+  reload_by_pebs(machine, event, 3);
   EXPECT_EQ(machine.truth(event), Bounds(1000, 1000));
 }
 
@@ -56,9 +60,7 @@ TEST(CounterTruth, IsInDoubtOfWhatWasReadBeforeAPebsReloadOverwroteIt) {
   machine.odometers[event] = 1002;
   machine.access_counter(event, Seen::counter_read, 7);
   machine.odometers[event] = 1005;
-  model::Observation reload = machine.observation(event, Seen::pebs_reload);
-  reload.detail = 5;
-  machine.oracle.observed(reload, event, {});
+  reload_by_pebs(machine, event, 5);
   EXPECT_EQ(machine.truth(event), Bounds(1000, 1002));
 }
 

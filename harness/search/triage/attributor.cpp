@@ -110,9 +110,12 @@ Attribution Attributor::attribute(const recheck::Failure& failure) {
 }
 
 void Attributor::remember(const recheck::Failure& failure, const Remedy& cure) {
+  if (cure.kind == Remedy::Kind::all_fixes) {
+    return;
+  }
   for (const std::string& key : {look_of(failure), recheck::wording_of(failure.violation)}) {
     std::vector<Remedy>& cures = cures_[key];
-    if (cure.kind != Remedy::Kind::all_fixes && std::ranges::count(cures, cure) == 0) {
+    if (std::ranges::count(cures, cure) == 0) {
       cures.push_back(cure);
     }
   }
@@ -136,7 +139,7 @@ std::optional<std::string> Attributor::by_earlier_fixes(const recheck::Failure& 
     return std::nullopt;
   }
   const recheck::Query query{make_portable(failure.run, testbed_), wording};
-  const std::vector<Remedy> of_its_look = cures_[look_of(failure)];
+  const std::vector<Remedy>& of_its_look = cures_[look_of(failure)];
   for (const Remedy& cure : of_its_look) {
     if (chooser_.is_gone_nearby(cure, query) == true) {
       return cure.name;
