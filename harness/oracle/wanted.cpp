@@ -165,8 +165,11 @@ void Wanted::update_stopwatches(EventIndex event) {
   const model::Cycle now = machine_.now();
   const bool is_on = is_switched_on(event);
   const bool in_doubt = is_in_doubt(event);
-  // A pinned group's time stops at the instant at which it no longer fits.
-  const bool may_fail = own.is_in_flux && machine_.attr(actual.leader).pinned != 0;
+  // A pinned group's time stops at the instant at which it no longer fits. Where a REFRESH runs out
+  // inside a call, the time stops when that call froze it.
+  const bool may_fail = own.is_in_flux && (machine_.attr(actual.leader).pinned != 0 ||
+                                           (state.events[actual.leader].has_limit &&
+                                            machine_.allowances.apply(Allowance::refresh_limit)));
   const bool may_make_way = state.pinned_changes > 0 && machine_.event(event).task && is_on &&
                             machine_.allowances.apply(Allowance::pinned_resched);
   own.enabled.surely.set(is_on && !in_doubt && !may_fail && !may_make_way, now);

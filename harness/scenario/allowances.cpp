@@ -89,7 +89,8 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "perf_event_open(2), on pinned"},
     {"refresh-limit", "no-stuck, time-exact",
      "After REFRESH an event may stand still until it is disabled. The first time, a plain "
-     "counter must first overflow that often",
+     "counter must first overflow that often, and until then only its time inside calls may be "
+     "lost",
      "perf_event_open(2), on PERF_EVENT_IOC_REFRESH"},
     {"held-back", "no-stuck, time-exact",
      "An enabled member whose leader is closed while it is off the PMU starts whenever the "

@@ -173,13 +173,13 @@ void SampleMatcher::on(const Witness& witness, const record::Entered& entered,
   nmi.events.clear();
   nmi.is_raised = false;
   nmi.will_drain = false;
-  nmi.follows_a_handler = true;
+  nmi.is_in_handler = true;
 }
 
 void SampleMatcher::on(const Witness& witness, const record::Left& left,
                        MatchListener& /*listener*/) {
   if (left.entry == record::Entry::nmi) {
-    next_nmis_[witness.now.stamp.cpu].follows_a_handler = false;
+    next_nmis_[witness.now.stamp.cpu].is_in_handler = false;
   }
 }
 
@@ -277,7 +277,7 @@ void SampleMatcher::on(const Witness& witness, const record::LossReported& loss,
   for (std::uint64_t lost = 0; lost < loss.samples; ++lost) {
     const auto cause = std::ranges::find(causes, false, &Cause::is_excused);
     // Before any handler can have seen an overflow, what was lost is some other record.
-    const bool is_in_handler = next_nmis_[witness.now.stamp.cpu].follows_a_handler;
+    const bool is_in_handler = next_nmis_[witness.now.stamp.cpu].is_in_handler;
     if (cause == causes.end() || (!cause->is_record && !cause->nmi_at && !is_in_handler)) {
       break;
     }

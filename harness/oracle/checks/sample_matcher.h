@@ -73,7 +73,7 @@ class SampleMatcher {
   struct NextNmi {
     std::vector<record::Event> events;  // with a PMI to come
     bool is_raised = false;
-    bool follows_a_handler = false;  // that is still running
+    bool is_in_handler = false;
     bool will_drain = false;         // the PEBS threshold has been reached
     record::Cycle threshold_at = 0;  // its PMI is raised after all the records of that cycle
   };

@@ -1,0 +1,17 @@
+// Reads the event's context and CPU once, as values that may change.
+@@
+expression event;
+@@
+ \(perf_mmap_rb\|perf_mmap\)(...)
+ {
+ <...
+(
+-	event->ctx
++	READ_ONCE(event->ctx)
+	->parent_ctx
+|
+-	event->cpu
++	READ_ONCE(event->cpu)
+)
+ ...>
+ }
