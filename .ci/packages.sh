@@ -41,6 +41,7 @@ program libgmime-3.0-dev
 program zlib1g-dev
 program libseccomp-dev
 program libdtl-dev
+program valgrind
 images bubblewrap
 images gcc gcc
 images libc6-dev
@@ -70,6 +71,7 @@ tests zstd zstd
 tests chromium chromium
 tests gtkwave vcd2fst
 tests linux-perf perf
+tests papi-tools papi_command_line
 tests libxml2-utils xmllint
 tests python3 python3
 tests yq yq

@@ -6,7 +6,8 @@ target_compile_definitions(pmusim PRIVATE PMUSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pmusim PRIVATE pmusim_review pmusim_review_outputs pmusim_authoring
                                      pmusim_explore pmusim_shards pmusim_hunt pmusim_profile
                                      pmusim_kernels pmusim_c_builder pmusim_patch_review
-                                     Boost::program_options)
+                                     pmusim_exec Boost::program_options)
+add_dependencies(pmusim pmusim_tool)
 set_target_properties(pmusim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 pmusim_tests(cli LIBRARIES pmusim_support pmusim_scenario pmusim_kernels Boost::json)

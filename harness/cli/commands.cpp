@@ -8,10 +8,10 @@ namespace pmusim::cli {
 
 const std::vector<CommandInfo>& all_commands() {
   static const std::vector<CommandInfo> commands = {
-      describe_review(), describe_run(),      describe_test(),         describe_explore(),
-      describe_hunt(),   describe_diagnose(), describe_fix(),          describe_merge(),
-      describe_diff(),   describe_new(),      describe_driver_build(), describe_list(),
-      describe_schema(), describe_manual(),   describe_completion()};
+      describe_review(), describe_run(),    describe_test(),     describe_explore(),
+      describe_hunt(),   describe_exec(),   describe_diagnose(), describe_fix(),
+      describe_merge(),  describe_diff(),   describe_new(),      describe_driver_build(),
+      describe_list(),   describe_schema(), describe_manual(),   describe_completion()};
   return commands;
 }
 

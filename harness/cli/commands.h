@@ -42,6 +42,7 @@ CommandInfo describe_run();
 CommandInfo describe_test();
 CommandInfo describe_explore();
 CommandInfo describe_hunt();
+CommandInfo describe_exec();
 CommandInfo describe_diagnose();
 CommandInfo describe_fix();
 CommandInfo describe_merge();

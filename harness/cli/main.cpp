@@ -26,5 +26,6 @@ int main(int argc, char** argv) {
     status = status_of(*error);
   }
   // Looked for directly, so that it holds for a mistake in the other options too.
-  return exit_code(status, std::ranges::count(arguments, "--bisect") != 0);
+  return exit_code(
+      status, std::count(arguments.begin(), std::ranges::find(arguments, "--"), "--bisect") != 0);
 }

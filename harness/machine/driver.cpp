@@ -21,7 +21,10 @@ Driver::Entries find_entries(const Image& image) {
   const auto entry = [&](std::string_view name) {
     return required_symbol(image, fmt::format("pmusim_{}", name));
   };
-  const Address open_plain = image.symbol("pmusim_open_plain").value_or(0);
+  const auto optional = [&](std::string_view name) {
+    return image.symbol(fmt::format("pmusim_{}", name)).value_or(0);
+  };
+  const Address open_plain = optional("open_plain");
   return {
       .prepare = entry("prepare"),
       .percpu_offset = entry("percpu_offset"),
@@ -49,8 +52,23 @@ Driver::Entries find_entries(const Image& image) {
       .tick = entry("tick"),
       .allocate = entry("alloc"),
       .open_plain = open_plain,
-      .recycle_rmid = image.symbol("pmusim_recycle_rmid").value_or(0),
-      .prctl = image.symbol("pmusim_prctl").value_or(0),
+      .recycle_rmid = optional("recycle_rmid"),
+      .prctl = optional("prctl"),
+      .munmap = optional("munmap"),
+      .keep_at_fork = optional("keep_at_fork"),
+      .poll = optional("poll"),
+      .fasync = optional("fasync"),
+      .fork = optional("fork"),
+      .exec = optional("exec"),
+      .exit = optional("exit"),
+      .rename = optional("rename"),
+      .map = optional("map"),
+      .setuid = optional("setuid"),
+      .set_registers = optional("set_registers"),
+      .mkdir = optional("mkdir"),
+      .rmdir = optional("rmdir"),
+      .move = optional("move"),
+      .open_in_cgroup = optional("open_in_cgroup"),
   };
 }
 

@@ -39,7 +39,10 @@ class Driver : public model::Memory {
     Address nmi, interrupt, timer, tick;
     Address allocate;
     Address open_plain, recycle_rmid;  // 0 if missing, as `open` is if there is `open_plain`
-    Address prctl;                     // 0 if missing
+    // These are Linux's alone, and 0 in any other driver.
+    Address prctl, munmap, keep_at_fork, poll, fasync;
+    Address fork, exec, exit, rename, map, setuid, set_registers;
+    Address mkdir, rmdir, move, open_in_cgroup;
   };
 
   static constexpr std::size_t kBufferBytes = 64U << 10;
@@ -55,7 +58,8 @@ class Driver : public model::Memory {
   std::uint64_t max_sample_rate() const {
     return sample_rate_ != 0 ? load<std::uint32_t>(sample_rate_) : 0;
   }
-  bool shows_skid_address() const { return image_.symbol("pmusim_shows_skid_address").has_value(); }
+  bool shows_skid_address() const { return shows_skid_address_; }
+  int paranoia() const { return paranoia_ != 0 ? load<int>(paranoia_) : -1; }
   bool has_feature(std::string_view name) const;
   // Whether it knows nothing of perf's attributes, read formats and ring buffers.
   bool is_plain() const { return entries_.open_plain != 0; }
@@ -88,6 +92,8 @@ class Driver : public model::Memory {
   DebugInfo debug_info_;
   Entries entries_;
   Address sample_rate_ = image_.symbol("sysctl_perf_event_sample_rate").value_or(0);
+  Address paranoia_ = image_.symbol("sysctl_perf_event_paranoid").value_or(0);
+  bool shows_skid_address_ = image_.symbol("pmusim_shows_skid_address").has_value();
   std::vector<std::uint64_t> percpu_offsets_;
   std::vector<Address> buffers_;
   Address status_buffer_ = 0;

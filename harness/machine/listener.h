@@ -71,8 +71,40 @@ struct PageFault {
   bool is_major;
 };
 
-using Any = std::variant<Open, Close, EnableOrDisable, Reset, SetPeriod, Read, SwitchOut, SwitchIn,
-                         Hotplug, PageFault, step::RecycleRmid>;
+struct Fork {
+  TaskIndex parent, child;
+  bool is_thread;
+};
+
+struct Exec {
+  TaskIndex task;
+};
+
+struct Exit {
+  TaskIndex task;
+};
+
+struct Rename {};
+
+struct Map {
+  bool is_code;
+};
+
+struct Move {  // to another cgroup
+  TaskIndex task;
+};
+
+struct Unmap {
+  std::span<const EventIndex> events;  // that lose their rings
+};
+
+struct Poll {
+  EventIndex event;
+};
+
+using Any =
+    std::variant<Open, Close, EnableOrDisable, Reset, SetPeriod, Read, SwitchOut, SwitchIn, Hotplug,
+                 PageFault, step::RecycleRmid, Fork, Exec, Exit, Rename, Map, Move, Unmap, Poll>;
 
 // Is given the call's result when it ends, unless the run ends first.
 using Ended = std::function<void(std::int64_t result)>;
@@ -105,6 +137,11 @@ class ExecutionListener {
 
   virtual void event_added(EventIndex event) = 0;    // to the table
   virtual void event_created(EventIndex event) = 0;  // by the driver, inside an open
+  // After event_created(). `from` is the forking task's own relative of it, if that has one.
+  virtual void event_inherited(EventIndex event, std::optional<EventIndex> from) = 0;
+  // At a switch, `leaving` has gone to the next task and `arriving` to the previous one.
+  virtual void events_swapped(unsigned cpu, EventIndex leaving, EventIndex arriving) = 0;
+  virtual void event_left_group(EventIndex event, std::span<const EventIndex> former_members) = 0;
   virtual void event_detached(EventIndex event) = 0;
   virtual void event_freed(EventIndex event, std::span<const EventIndex> former_members) = 0;
 

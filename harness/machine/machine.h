@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "harness/machine/driver.h"
@@ -9,6 +10,19 @@
 #include "harness/machine/view.h"
 
 namespace pmusim {
+
+// What a machine needs of real programs, whose events and tasks no scenario lists.
+class Programs {
+ public:
+  virtual ~Programs() = default;
+
+  // Adds Setup::inherited() of these to the table.
+  virtual EventIndex add_copy(Machine& machine, EventIndex event, TaskIndex task,
+                              std::optional<EventIndex> leader) = 0;
+  virtual void remove_copy(Machine& machine, EventIndex copy) = 0;
+  // As much of the task's memory as is mapped from there on, up to that size.
+  virtual std::string read_memory(TaskIndex task, Address address, std::size_t size) = 0;
+};
 
 // What every part of execution works with: the driver, the model, and the state of the events.
 struct Machine final : MachineView {
@@ -41,6 +55,7 @@ struct Machine final : MachineView {
   }
   std::uint64_t max_sample_rate() const override { return driver.max_sample_rate(); }
   bool shows_skid_address() const override { return driver.shows_skid_address(); }
+  int paranoia() const override { return driver.paranoia(); }
   bool allows_user_rdpmc(unsigned cpu) const override { return platform.allows_user_rdpmc(cpu); }
   model::Cycle now() const override { return platform.now(); }
   model::CounterView counter(model::CounterId id) const override { return platform.counter(id); }
@@ -67,6 +82,7 @@ struct Machine final : MachineView {
   Driver& driver;
   model::Platform& platform;
   ExecutionListener* listener = nullptr;
+  Programs* programs = nullptr;
   Rings rings{*this};
   Watches watches{*this};
   Omissions omissions;

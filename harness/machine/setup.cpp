@@ -6,6 +6,7 @@
 #include <array>
 
 #include "harness/machine/events/facts.h"
+#include "harness/machine/placement.h"
 #include "harness/scenario/limits.h"
 #include "harness/scenario/profile/profile_loader.h"
 #include "model/platform/msr_names.h"
@@ -91,6 +92,11 @@ void check_driver_keys(const Scenario& scenario) {
   if (scenario.driver.text == "linux" && !scenario.options.empty()) {
     throw InputError(scenario.options.front().name.place, "the linux driver has no options");
   }
+  for (const Event& event : scenario.events) {
+    if (event.cgroup && !scenario.uses_kernel()) {
+      throw InputError(event.spelling.place, "only Linux has cgroups");
+    }
+  }
   if (scenario.uses_kernel() && !scenario.cflags.empty()) {
     throw InputError(scenario.cflags.front().place,
                      "a kernel is compiled with its own flags; 'cflags' is for a driver in C");
@@ -121,6 +127,7 @@ Setup::Setup(Scenario written)
     index_among(need, "feature", names_of(kKernelFeatures));
   }
   for_each_step(scenario.steps, [this](const Step& step) { check(step); });
+  add_copies();
   std::ranges::sort(injections, {}, &Injection::id);
   std::ranges::copy_if(injections, std::back_inserter(anywheres), [](const Injection* injection) {
     return injection->at.kind == Anchor::Kind::anywhere;
@@ -132,12 +139,61 @@ Setup::Setup(Scenario written)
   }
 }
 
+Event Setup::inherited(EventIndex event, TaskIndex task, std::optional<EventIndex> leader) const {
+  Event copy = scenario.events[event];
+  copy.name += '@' + (task < scenario.tasks.size() ? scenario.tasks[task]
+                                                   : std::to_string(Placement::pid(task)));
+  copy.task = task;
+  copy.parent = event;
+  copy.leader = leader;
+  copy.start = Event::Start::closed;
+  return copy;
+}
+
+void Setup::add_copies() {
+  std::vector<Event>& events = scenario.events;
+  const std::size_t written = events.size();
+  for (const TaskIndex task : forked_tasks) {
+    for (std::size_t index = 0; index < written; ++index) {
+      const std::optional<EventIndex> leader = events[index].leader;
+      if (events[index].task) {
+        kEventLimit.enforce(events.size() + 1, events[index].spelling.place);
+        copies[{index, task}] = events.size();
+        const auto own_leader = leader ? copies.find({*leader, task}) : copies.end();
+        events.push_back(inherited(
+            index, task,
+            own_leader != copies.end() ? std::optional(own_leader->second) : std::nullopt));
+      }
+    }
+  }
+  if (!copies.empty()) {
+    facts = facts_of(events, profile);
+  }
+}
+
+void Setup::check_process_step(const Step& step) {
+  const auto* call = std::get_if<step::Call>(&step.action);
+  if (!scenario.uses_kernel() && (step.is_any_of<step::Process, step::Cgroups, step::Prctl>() ||
+                                  (call != nullptr && call->kind >= step::Call::Kind::munmap))) {
+    throw InputError(step.spelling.place, fmt::format("this step needs Linux, and the driver is {}",
+                                                      scenario.driver.text));
+  }
+  if (const auto* process = std::get_if<step::Process>(&step.action);
+      process != nullptr && process->makes_task()) {
+    forked_tasks.insert(process->task);
+  } else if (const auto* change = std::get_if<step::Cgroups>(&step.action);
+             change != nullptr && change->kind == step::Cgroups::Kind::mkdir) {
+    made_cgroups.insert(change->cgroup);
+  }
+}
+
 unsigned Setup::anywhere_index(const Injection& injection) const {
   return std::ranges::lower_bound(anywheres, injection.id, {}, &Injection::id) - anywheres.begin();
 }
 
 void Setup::check(const Step& step) {
   check_step(step);
+  check_process_step(step);
   check_probes(step);
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,6 +22,9 @@ inline constexpr std::uint64_t kTickNanoseconds = 1'000'000;
 struct Setup {
   explicit Setup(Scenario written);  // throws InputError
 
+  // What a child task's copy of the event is. `leader` is the same task's copy of its leader.
+  Event inherited(EventIndex event, TaskIndex task, std::optional<EventIndex> leader) const;
+
   // The addresses of a register that the scenario names, the named one first.
   const std::vector<std::uint32_t>& registers(const Text& name) const;
 
@@ -38,6 +42,11 @@ struct Setup {
   std::vector<unsigned> core_types;
   std::vector<record::EventFacts> facts;
   AllowanceSet strict;
+  // What the boot leaves out, as a step makes it.
+  std::set<TaskIndex> forked_tasks;
+  std::set<CgroupIndex> made_cgroups;
+  // Each event that a forked task may inherit has a copy after the scenario's own events.
+  std::map<std::pair<EventIndex, TaskIndex>, EventIndex> copies;
   std::vector<const Injection*> injections;  // by id
   std::vector<const Injection*> anywheres;   // those among them, in written order
 
@@ -46,6 +55,8 @@ struct Setup {
 
  private:
   void check_step(const Step& step);
+  void check_process_step(const Step& step);
+  void add_copies();
   void check_probes(const Step& step);
   void look_up_register(const Text& name);
 

@@ -38,6 +38,8 @@ class MachineView {
   virtual std::uint64_t max_sample_rate() const = 0;
   // Whether the kernel is older than the one that began to hide its addresses after skid.
   virtual bool shows_skid_address() const = 0;
+  virtual int paranoia() const = 0;  // the sysctl perf_event_paranoid
+
   // As in model::Platform.
   virtual bool allows_user_rdpmc(unsigned cpu) const = 0;
   virtual model::Cycle now() const = 0;
@@ -52,6 +54,22 @@ class MachineView {
   const Event& event(EventIndex index) const { return setup.scenario.events[index]; }
   const perf_event_attr& attr(EventIndex index) const { return event(index).attributes.attr; }
   const record::EventFacts& facts(EventIndex index) const { return setup.facts[index]; }
+
+  // Whether the task is in that cgroup, or in one below it.
+  bool is_in(TaskIndex task, CgroupIndex cgroup) const {
+    CgroupIndex own = placement[task].cgroup;
+    while (own > cgroup) {
+      own = setup.scenario.cgroups[own].parent;
+    }
+    return own == cgroup;
+  }
+
+  // The member of the event's family that the CPU's task has, or else the event itself.
+  EventIndex relative_on(unsigned cpu, EventIndex event) const {
+    return events[event].children.empty()
+               ? event
+               : events.relative_in(placement.task_on(cpu), event).value_or(event);
+  }
 
   // Visits the events that exist for the CPU, and then those for its task.
   template <typename Visit>

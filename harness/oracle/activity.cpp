@@ -212,10 +212,12 @@ void Activity::find_exposed_counters(unsigned cpu) {
   if (!machine_.allows_user_rdpmc(cpu) || !machine_.setup.scenario.uses_kernel()) {
     return;
   }
-  const TaskIndex task = machine_.placement.task_on(cpu);
+  const Placement& placement = machine_.placement;
+  const TaskIndex task = placement.task_on(cpu);
   for (const CounterUse& use : machine_.counters[cpu]) {
     if (use.owner && !use.is_running && !use.written_in &&
-        machine_.event(*use.owner).task.value_or(task) != task &&
+        placement[machine_.events[*use.owner].task.value_or(task)].process !=
+            placement[task].process &&
         machine_.counter(use.counter).value != 0) {
       const std::string counter = record::counter_name(use.counter);
       machine_.emit(cpu, record::Exposed{record::Exposed::Kind::count, *use.owner, counter});

@@ -42,6 +42,15 @@ void CountStores::end_resets(unsigned cpu, const std::function<bool(EventIndex)>
   resetting_cpus_.erase(cpu);
 }
 
+// With `inherit_stat`, two tasks that exchange events keep their own counts. The sum is judged at
+// the next store or read.
+bool CountStores::may_be_exchanged(EventIndex event, unsigned cpu) const {
+  const TaskIndex previous = machine_.placement.previous_task_on(cpu);
+  const TaskIndex next = machine_.placement.task_on(cpu);
+  return machine_.attr(event).inherit_stat != 0 && previous != next &&
+         machine_.events.relative_in(previous, event) && machine_.events.relative_in(next, event);
+}
+
 void CountStores::after_store(const WatchedStore& store) {
   const EventIndex event = store.event;
   // The call may have the event's own CPU clear the count.
@@ -80,6 +89,8 @@ void CountStores::after_store(const WatchedStore& store) {
   }
   if (is_reset) {
     resets_.erase(reset);
+  } else if (may_be_exchanged(event, store.stamp.cpu)) {
+    return;
   }
   machine_.emit(store.stamp,
                 record::CountStored{event, store.before, store.after,

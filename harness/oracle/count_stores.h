@@ -36,6 +36,7 @@ class CountStores {
   };
 
   void apply(Reset& reset);
+  bool may_be_exchanged(EventIndex event, unsigned cpu) const;
 
   const MachineView& machine_;
   Ledger& ledger_;

@@ -106,7 +106,8 @@ void CounterEvents::note_reload(EventIndex event, const model::Observation& seen
   } else {
     // A leader that is being closed may have left its group already.
     const EventIndex leader = machine_.events[event].leader;
-    const bool may_be_orphan = leader != event && !machine_.events[leader].is_open();
+    const bool may_be_orphan =
+        leader != event && !machine_.events[machine_.events.root_of(leader)].is_open();
     truth.note_pebs_reload(ledger_.of(event), seen,
                            uses_snapshots(event) && !may_be_orphan &&
                                std::ranges::count(snapshots_, seen.counter) != 0);

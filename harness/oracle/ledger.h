@@ -13,7 +13,9 @@ class Ledger {
  public:
   struct Account {
     AnyTruth truth;
-    record::Range zero;  // the total at the last reset
+    record::Range zero;         // the total at the last reset
+    record::Range of_children;  // that have ended since
+    std::int64_t carried = 0;   // from other events of its family, by `inherit_stat`
   };
 
   Ledger(const MachineView& machine, const Wanted& wanted) : machine_(machine), wanted_(wanted) {}
@@ -22,10 +24,11 @@ class Ledger {
   void create(EventIndex event);
   // The driver has zeroed the count in a call that began at `since`, when total() was as given.
   void reset(EventIndex event, model::Cycle since, record::Range total_before);
+  void add_to_root(EventIndex copy);  // which has ended
   void charge_traffic(unsigned cpu);  // see BandwidthTruth::charge()
 
   record::Range truth(EventIndex event) const;
-  std::uint64_t best_truth(EventIndex event) const;  // one number, for people
+  std::uint64_t best_truth(EventIndex event) const;  // one number for people, with its children's
   // As in Truth.
   record::Range total(EventIndex event) const { return kind(event).total(of(event)); }
   std::uint64_t age(EventIndex event) const { return kind(event).age(of(event)); }

@@ -14,8 +14,12 @@ namespace {
 
 using EventList = std::vector<EventIndex>;
 
-EventList events_of_tasks(const MachineView& machine, TaskIndex one, TaskIndex other) {
+// Those of the two tasks, and those of the CPU that follow a cgroup.
+EventList switched_events(const MachineView& machine, unsigned cpu, TaskIndex one,
+                          TaskIndex other) {
   EventList events;
+  std::ranges::copy_if(machine.events.of_cpu(cpu), std::back_inserter(events),
+                       [&](EventIndex event) { return machine.event(event).cgroup.has_value(); });
   for (const TaskIndex task : {one, other}) {
     std::ranges::copy(machine.events.of_task(task), std::back_inserter(events));
   }
@@ -23,7 +27,10 @@ EventList events_of_tasks(const MachineView& machine, TaskIndex one, TaskIndex o
 }
 
 EventList targets_and_members(const MachineView& machine, const call::EnableOrDisable& change) {
-  if (change.named) {
+  if (change.named && machine.events[change.targets.front()].children.empty() &&
+      std::ranges::none_of(change.targets, [&](EventIndex event) {
+        return machine.event(event).parent.has_value();
+      })) {
     return machine.events.with_members(change.targets.front());
   }
   std::set<EventIndex> all;
@@ -33,12 +40,34 @@ EventList targets_and_members(const MachineView& machine, const call::EnableOrDi
   return {all.begin(), all.end()};
 }
 
+// By perf_event_open(2), on perf_event_paranoid and on the permission to watch another task.
+std::string_view forbidden_to(const MachineView& machine, TaskIndex caller, EventIndex event,
+                              int paranoia) {
+  const std::optional<TaskIndex> task = machine.event(event).task;
+  if (machine.placement[caller].is_privileged) {
+    return "";
+  }
+  if (paranoia > 1 && machine.attr(event).exclude_kernel == 0) {
+    return "the kernel";
+  }
+  if (!task) {
+    return paranoia > 0 ? "a whole CPU" : "";
+  }
+  return machine.placement[*task].is_privileged && !machine.placement.is_running(*task)
+             ? "another user's task"
+             : "";
+}
+
 // A close, or a CPU that goes offline, can break up a group before an ioctl has gone through it.
 bool has_surely_reached(const MachineView& machine, EventIndex named,
                         std::span<const EventIndex> targets, EventIndex event) {
-  return event == named || std::ranges::all_of(targets, [&](EventIndex each) {
+  return machine.events.root_of(event) == named ||
+         std::ranges::all_of(targets, [&](EventIndex each) {
            const Event& written = machine.event(each);
-           return machine.events[each].is_open() && !machine.events[each].is_detached &&
+           const EventState& root = machine.events[machine.events.root_of(each)];
+           return root.is_open() &&
+                  (!root.is_detached ||
+                   (written.task && written.attributes.attr.remove_on_exec == 0)) &&
                   (written.task || !machine.placement.is_leaving(written.cpu.value_or(0)));
          });
 }
@@ -52,6 +81,7 @@ void Oracle::restore(const State& saved) {
   nmis_under_way_ = 0;
   stores_.abandon();
   software_.abandon();
+  switches_at_fork_.clear();
 }
 
 void Oracle::event_added(EventIndex event) {
@@ -63,12 +93,20 @@ void Oracle::event_created(EventIndex event) {
   wanted_.create(event);
   ledger_.create(event);
   software_.note_new_event(event);
-  if (machine_.events[event].leader != event) {
+  if (machine_.events[event].leader != event || machine_.event(event).parent) {
     stores_.note_new_member(event);
   }
 }
 
 void Oracle::event_freed(EventIndex event, std::span<const EventIndex> former_members) {
+  if (machine_.event(event).parent) {
+    ledger_.add_to_root(event);
+    wanted_.add_to_root(event);
+  }
+  event_left_group(event, former_members);
+}
+
+void Oracle::event_left_group(EventIndex event, std::span<const EventIndex> former_members) {
   for (const EventIndex member : former_members) {
     wanted_.orphan(member, event);
   }
@@ -108,7 +146,7 @@ call::Ended Oracle::call_began(unsigned cpu, const call::Any& call) {
   return std::visit([&](const auto& kind) { return this->begin(cpu, kind); }, call);
 }
 
-call::Ended Oracle::begin(unsigned /*cpu*/, const call::Open& open) {
+call::Ended Oracle::begin(unsigned cpu, const call::Open& open) {
   const auto is_hardware = [this](EventIndex each) { return machine_.facts(each).is_hardware(); };
   EventList affected;
   // A software group stops while it moves to the PMU of its first hardware member.
@@ -119,19 +157,41 @@ call::Ended Oracle::begin(unsigned /*cpu*/, const call::Open& open) {
   }
   affected.push_back(open.event);
   begin_change(affected);
-  return [this, affected](std::int64_t /*result*/) { end_change(affected); };
+  const TaskIndex caller = machine_.placement.task_on(cpu);
+  return [this, cpu, open, affected, caller, paranoia = machine_.paranoia()](std::int64_t result) {
+    end_change(affected);
+    const std::string_view forbidden =
+        result < 0
+            ? ""
+            : forbidden_to(machine_, caller, open.event, std::min(paranoia, machine_.paranoia()));
+    if (!forbidden.empty()) {
+      machine_.emit(cpu, record::Exposed{record::Exposed::Kind::permission, open.event, forbidden});
+    }
+  };
 }
 
 call::Ended Oracle::begin(unsigned cpu, const call::Close& close) {
-  machine_.emit(
-      cpu, record::Closing{close.event, wanted_.is_maybe_on(close.event), due_so_far(close.event)});
-  EventList affected = machine_.events.with_members(close.event);
+  const EventList family = machine_.events.with_children({close.event});
+  EventList affected;
+  for (const EventIndex event : family) {
+    machine_.emit(cpu, record::Closing{event, wanted_.is_maybe_on(event), due_so_far(event)});
+    std::ranges::copy(machine_.events.with_members(event), std::back_inserter(affected));
+  }
+  // Their ring goes with it.
+  for (const EventIndex event :
+       machine_.events.with_children(machine_.events[close.event].ring.other_writers)) {
+    if (wanted_.is_maybe_on(event)) {
+      machine_.emit(cpu, record::Unfollowed{event});
+    }
+  }
   begin_change(affected);
-  return [this, cpu, close, affected = std::move(affected),
+  return [this, cpu, family, affected = std::move(affected),
           since = machine_.now()](std::int64_t /*result*/) {
     end_change(affected);
     activity_.note_stops(affected, cpu, since);
-    activity_.note_final_count(close.event, cpu);
+    for (const EventIndex event : family) {
+      activity_.note_final_count(event, cpu);
+    }
   };
 }
 
@@ -278,23 +338,34 @@ call::Ended Oracle::begin(unsigned cpu, const call::Read& read) {
 }
 
 call::Ended Oracle::begin(unsigned cpu, const call::SwitchOut& tasks) {
-  return
-      [this, cpu, since = machine_.now(),
-       affected = events_of_tasks(machine_, tasks.previous, tasks.next),
-       switches = software_.begin(cpu, PERF_COUNT_SW_CONTEXT_SWITCHES)](std::int64_t /*result*/) {
-        software_.end(switches);
-        activity_.note_stops(affected, cpu, since);
-      };
+  SoftwareEvents::Occurrences switches = software_.begin(cpu, PERF_COUNT_SW_CONTEXT_SWITCHES);
+  if (machine_.placement[tasks.previous].cgroup != machine_.placement[tasks.next].cgroup) {
+    std::ranges::copy(software_.begin(cpu, PERF_COUNT_SW_CGROUP_SWITCHES),
+                      std::back_inserter(switches));
+  }
+  return [this, cpu, since = machine_.now(),
+          affected = switched_events(machine_, cpu, tasks.previous, tasks.next),
+          switches = std::move(switches),
+          due = side_band_.begin_switch(cpu)](std::int64_t /*result*/) {
+    side_band_.end(cpu, due);
+    software_.end(switches);
+    activity_.note_stops(affected, cpu, since);
+  };
 }
 
 call::Ended Oracle::begin(unsigned cpu, const call::SwitchIn& tasks) {
-  const auto migrations = tasks.migrates ? software_.begin(cpu, PERF_COUNT_SW_CPU_MIGRATIONS)
-                                         : SoftwareEvents::Occurrences();
-  const EventList affected = events_of_tasks(machine_, tasks.previous, tasks.next);
+  if (tasks.migrates) {
+    software_.begin_migration(cpu);
+  }
+  const SideBand::Due due = side_band_.begin_switch(cpu);
+  const EventList affected = switched_events(machine_, cpu, tasks.previous, tasks.next);
   begin_change(affected);
-  return [this, affected, migrations](std::int64_t /*result*/) {
+  return [this, cpu, affected, due, migrates = tasks.migrates](std::int64_t /*result*/) {
     end_change(affected);
-    software_.end(migrations);
+    side_band_.end(cpu, due);
+    if (migrates) {
+      software_.end_migration(cpu);
+    }
   };
 }
 

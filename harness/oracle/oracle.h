@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "harness/oracle/activity.h"
 #include "harness/oracle/count_stores.h"
 #include "harness/oracle/counter_events.h"
 #include "harness/oracle/excuses.h"
+#include "harness/oracle/side_band.h"
 #include "harness/oracle/software_events.h"
 
 namespace pmusim {
@@ -29,6 +31,9 @@ class Oracle final : public ExecutionListener {
 
   void event_added(EventIndex event) override;
   void event_created(EventIndex event) override;
+  void event_inherited(EventIndex event, std::optional<EventIndex> from) override;
+  void events_swapped(unsigned cpu, EventIndex leaving, EventIndex arriving) override;
+  void event_left_group(EventIndex event, std::span<const EventIndex> former_members) override;
   void event_detached(EventIndex event) override {
     wanted_[event].switches_when_detached = wanted_[event].switches;
   }
@@ -86,6 +91,17 @@ class Oracle final : public ExecutionListener {
   call::Ended begin(unsigned cpu, const call::PageFault& fault);
   call::Ended begin(unsigned cpu, const step::RecycleRmid& recycle);
 
+  // These are in processes.cpp.
+  call::Ended begin(unsigned cpu, const call::Fork& fork);
+  call::Ended begin(unsigned cpu, const call::Exec& exec);
+  call::Ended begin(unsigned cpu, const call::Exit& exit);
+  call::Ended begin(unsigned cpu, const call::Rename& rename);
+  call::Ended begin(unsigned cpu, const call::Map& map);
+  call::Ended begin(unsigned cpu, const call::Move& move);
+  call::Ended begin(unsigned cpu, const call::Unmap& unmap);
+  call::Ended begin(unsigned cpu, const call::Poll& poll);
+  call::Ended begin_ending_events(unsigned cpu, TaskIndex task);
+
   void begin_change(std::span<const EventIndex> events);
   void end_change(std::span<const EventIndex> events);
   void charge_all_traffic();
@@ -101,7 +117,10 @@ class Oracle final : public ExecutionListener {
   CounterEvents counters_{machine_, ledger_};
   SoftwareEvents software_{machine_, wanted_, ledger_};
   CountStores stores_{machine_, ledger_};
+  SideBand side_band_{machine_, wanted_};
   unsigned nmis_under_way_ = 0;
+  // Of the parent task's events when each fork that is under way began, by the child task.
+  std::map<TaskIndex, std::map<EventIndex, std::uint64_t>> switches_at_fork_;
 };
 
 }  // namespace pmusim

@@ -5,17 +5,28 @@
 namespace pmusim {
 
 PendingRead::Snapshot PendingRead::snapshot() const {
-  const CounterTruth* counter = ledger_.counter(of_.event);
-  return {of_.machine.now(),
-          ledger_.truth(of_.event),
-          ledger_.accounts[of_.event].zero,
-          counter != nullptr ? counter->overwritten() : 0,
-          counter != nullptr ? counter->in_doubt() : 0,
-          counter != nullptr ? counter->total_at_snapshot() : 0};
+  const record::Range ended = ledger_.accounts[of_.event].of_children;
+  Snapshot sum{.cycle = of_.machine.now(), .truth = ended, .total = ended.high};
+  const auto add = [](record::Range& to, const record::Range& more) {
+    to = {to.low + more.low, to.high + more.high};
+  };
+  for (const EventIndex event : of_.machine.events.with_children({of_.event})) {
+    add(sum.truth, ledger_.truth(event));
+    add(sum.zero, ledger_.accounts[event].zero);
+    sum.total += ledger_.total(event).high;
+    if (const CounterTruth* counter = ledger_.counter(event)) {
+      sum.overwritten += counter->overwritten();
+      sum.in_doubt += counter->in_doubt();
+      sum.total_at_pebs_snapshot += counter->total_at_snapshot();
+    }
+  }
+  return sum;
 }
 
 bool PendingRead::is_stopped_by_throttle() const {
-  return !of_.machine.events[of_.event].is_running && of_.wanted.is_throttled(of_.event);
+  return std::ranges::any_of(of_.machine.events.with_children({of_.event}), [&](EventIndex event) {
+    return !of_.machine.events[event].is_running && of_.wanted.is_throttled(event);
+  });
 }
 
 void PendingRead::end_with_value(unsigned cpu, std::optional<std::uint64_t> value,
@@ -31,7 +42,8 @@ void PendingRead::end_with_value(unsigned cpu, std::optional<std::uint64_t> valu
                          std::max(after.truth.high, before_.truth.low)};
   if (was_reset) {
     // It ran on until that reset.
-    truth.high = std::max(truth.high, excess(ledger_.total(of_.event).high, before_.zero.low));
+    truth.high =
+        std::max(truth.high, std::max(before_.truth.high, excess(after.total, before_.zero.low)));
   }
   const std::uint64_t overwritten = excess(after.overwritten, before_.overwritten);
   if (facts.asks_for_reload || facts.precise_level > 0) {
@@ -51,13 +63,12 @@ void PendingRead::end_with_value(unsigned cpu, std::optional<std::uint64_t> valu
 }
 
 void PendingRead::end_with_times(unsigned cpu, const ReadResult& result) const {
-  const Wanted::Entry& own = of_.wanted[of_.event];
   if (result.time_enabled) {
-    const record::Range truth{enabled_ns_, of_.wanted.nanoseconds(own.enabled).high};
+    const record::Range truth{enabled_ns_, of_.wanted.time_enabled(of_.event).high};
     of_.machine.emit(cpu, record::TimeRead{of_.event, false, *result.time_enabled, truth});
   }
   if (result.time_running) {
-    const record::Range truth{running_ns_, of_.wanted.nanoseconds(own.running).high};
+    const record::Range truth{running_ns_, of_.wanted.time_running(of_.event).high};
     of_.machine.emit(cpu, record::TimeRead{of_.event, true, *result.time_running, truth});
   }
 }

@@ -7,7 +7,8 @@
 
 namespace pmusim {
 
-// A read of one event that has begun. It may return any value that is true before it ends.
+// A read of one event, with its children, that has begun. It may return any value that is true
+// before it ends.
 class PendingRead {
  public:
   PendingRead(Ledger& ledger, EventIndex event) : ledger_(ledger), of_(ledger.of(event)) {}
@@ -24,6 +25,7 @@ class PendingRead {
     std::uint64_t overwritten;
     std::uint64_t in_doubt;
     std::uint64_t total_at_pebs_snapshot;
+    std::uint64_t total;  // the most, were there no resets
   };
 
   Snapshot snapshot() const;
@@ -33,8 +35,8 @@ class PendingRead {
   Truth::Of of_;
   Snapshot before_ = snapshot();
   bool was_throttled_ = is_stopped_by_throttle();
-  std::uint64_t enabled_ns_ = of_.wanted.nanoseconds(of_.wanted[of_.event].enabled).low;
-  std::uint64_t running_ns_ = of_.wanted.nanoseconds(of_.wanted[of_.event].running).low;
+  std::uint64_t enabled_ns_ = of_.wanted.time_enabled(of_.event).low;
+  std::uint64_t running_ns_ = of_.wanted.time_running(of_.event).low;
 };
 
 }  // namespace pmusim

@@ -6,7 +6,7 @@ namespace pmusim {
 
 // For where an event may be about to take a sample, which nobody can see unless it has a ring.
 inline void note_if_without_ring(const MachineView& machine, unsigned cpu, EventIndex event) {
-  const RingBuffer& ring = machine.events[event].ring;
+  const RingBuffer& ring = machine.events[machine.events.ring_owner(event)].ring;
   if (machine.facts(event).is_sampling && machine.setup.scenario.uses_kernel() &&
       (ring.user_page == 0 || ring.size_bytes == 0)) {
     machine.emit(cpu, record::Unfollowed{event});

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 namespace pmusim {
 namespace {
 
 bool is_a_fault(std::uint64_t config) {
-  return config != PERF_COUNT_SW_CPU_MIGRATIONS && config != PERF_COUNT_SW_CONTEXT_SWITCHES;
+  return config != PERF_COUNT_SW_CPU_MIGRATIONS && config != PERF_COUNT_SW_CONTEXT_SWITCHES &&
+         config != PERF_COUNT_SW_CGROUP_SWITCHES;
 }
 
 }  // namespace
@@ -56,8 +58,10 @@ SoftwareEvents::Occurrences SoftwareEvents::begin(unsigned cpu, std::uint64_t co
     ++truth.occurrences;
     ++truth.in_doubt;
     wanted_[event].was_throttled = false;
-    // A context switch is itself a change to its tasks' events.
-    const std::uint64_t own_change = !is_a_fault(config) && machine_.event(event).task ? 1 : 0;
+    // A context switch is itself a change to the events of its tasks and of cgroups.
+    const Event& written = machine_.event(event);
+    const std::uint64_t own_change =
+        !is_a_fault(config) && (written.task || written.cgroup) ? 1 : 0;
     occurrences.push_back({event, counted, wanted_[event].changes_begun + own_change,
                            wanted_.is_throttled(event), overflows_of_group(event),
                            wanted_[event].entries});
@@ -85,6 +89,34 @@ void SoftwareEvents::end(const Occurrences& occurrences) {
       truth.in_doubt -= began.counted != Counted::maybe ? 1 : 0;
     }
   }
+}
+
+void SoftwareEvents::begin_migration(unsigned cpu) {
+  migrations_[cpu] = begin(cpu, PERF_COUNT_SW_CPU_MIGRATIONS);
+}
+
+// The migration is counted after the exchange, by the event that the task has then.
+void SoftwareEvents::note_swap(unsigned cpu, EventIndex leaving, EventIndex arriving) {
+  for (Occurrence& migration : migrations_[cpu]) {
+    if (migration.event == arriving) {
+      SoftwareTruth& former = ledger_.as<SoftwareTruth>(arriving);
+      SoftwareTruth& truth = ledger_.as<SoftwareTruth>(leaving);
+      --former.occurrences;
+      --former.in_doubt;
+      ++truth.occurrences;
+      ++truth.in_doubt;
+      migration = {leaving,
+                   awaits_scheduling(leaving) ? Counted::maybe : migration.counted,
+                   wanted_[leaving].changes_begun,
+                   wanted_.is_throttled(leaving),
+                   overflows_of_group(leaving),
+                   wanted_[leaving].entries};
+    }
+  }
+}
+
+void SoftwareEvents::end_migration(unsigned cpu) {
+  end(std::exchange(migrations_[cpu], {}));
 }
 
 SoftwareEvents::Occurrences SoftwareEvents::begin_fault(unsigned cpu, std::uint64_t config) {

@@ -30,11 +30,17 @@ class SoftwareEvents {
   // `config` is a PERF_COUNT_SW_*. A major or a minor fault also counts as a page fault.
   Occurrences begin(unsigned cpu, std::uint64_t config);
   void end(const Occurrences& occurrences);
+  void begin_migration(unsigned cpu);
+  void note_swap(unsigned cpu, EventIndex leaving, EventIndex arriving);
+  void end_migration(unsigned cpu);
   Occurrences begin_fault(unsigned cpu, std::uint64_t config);
   void end_fault(unsigned cpu, Occurrences occurrences);
   // A fault that is under way may yet find an event that has only just been created.
   void note_new_event(EventIndex event);
-  void abandon() { faults_.clear(); }
+  void abandon() {
+    faults_.clear();
+    migrations_.clear();
+  }
 
  private:
   bool counts(EventIndex event, std::uint64_t config) const;
@@ -45,6 +51,7 @@ class SoftwareEvents {
   const MachineView& machine_;
   Wanted& wanted_;
   Ledger& ledger_;
+  std::map<unsigned, Occurrences> migrations_;     // under way, by CPU
   std::multimap<unsigned, std::uint64_t> faults_;  // the `config` of those under way, by CPU
 };
 

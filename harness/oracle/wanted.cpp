@@ -26,7 +26,7 @@ void Wanted::add(EventIndex event) {
 
 void Wanted::create(EventIndex event) {
   Entry& own = state.events[event];
-  own = {own.changes_under_way, own.changes_begun};
+  own = {own.changes_under_way, own.changes_begun, machine_.now()};
   own.period = machine_.attr(event).sample_period;
   for (const EventIndex other : rmid_sharers(event)) {
     own.has_given_away_rmid |=
@@ -97,9 +97,12 @@ void Wanted::set_scheduling(EventIndex event, bool is_placed, bool is_in_flux) {
 
 bool Wanted::is_switched_on(EventIndex event) const {
   const EventState& own = machine_.events[event];
-  const std::optional<TaskIndex> task = machine_.event(event).task;
+  const Event& written = machine_.event(event);
+  const Placement& placement = machine_.placement;
   return own.exists && own.is_enabled && !own.is_detached &&
-         machine_.events[own.leader].is_enabled && (!task || machine_.placement.is_running(*task));
+         machine_.events[own.leader].is_enabled && (!own.task || placement.is_running(*own.task)) &&
+         (!written.cgroup ||
+          machine_.is_in(placement.task_on(written.cpu.value_or(0)), *written.cgroup));
 }
 
 bool Wanted::is_in_doubt(EventIndex event) const {
@@ -173,12 +176,35 @@ void Wanted::update_stopwatches(EventIndex event) {
   const bool may_make_way = state.pinned_changes > 0 && machine_.event(event).task && is_on &&
                             machine_.allowances.apply(Allowance::pinned_resched);
   own.enabled.surely.set(is_on && !in_doubt && !may_fail && !may_make_way, now);
-  const bool is_enabled_in_vain = actual.is_detached && actual.is_enabled &&
+  const bool is_enabled_in_vain = actual.is_detached && actual.is_enabled && !actual.task &&
                                   own.switches != own.switches_when_detached &&
                                   machine_.allowances.apply(Allowance::enabled_unplugged);
   own.enabled.maybe.set(is_on || in_doubt || is_enabled_in_vain, now);
   own.running.surely.set(is_on && !in_doubt && own.is_placed && !own.is_in_flux, now);
   own.running.maybe.set((is_on && (own.is_placed || own.is_in_flux)) || in_doubt, now);
+}
+
+void Wanted::add_to_root(EventIndex copy) {
+  Entry& root = state.events[machine_.events.root_of(copy)];
+  root.children_enabled = with_children(copy, &Entry::enabled, root.children_enabled);
+  root.children_running = with_children(copy, &Entry::running, root.children_running);
+}
+
+record::Range Wanted::with_children(EventIndex event, Timing Entry::*timing,
+                                    record::Range ended) const {
+  for (const EventIndex each : machine_.events.with_children({event})) {
+    const record::Range own = nanoseconds(state.events[each].*timing);
+    ended = {ended.low + own.low, ended.high + own.high};
+  }
+  return ended;
+}
+
+record::Range Wanted::time_enabled(EventIndex event) const {
+  return with_children(event, &Entry::enabled, state.events[event].children_enabled);
+}
+
+record::Range Wanted::time_running(EventIndex event) const {
+  return with_children(event, &Entry::running, state.events[event].children_running);
 }
 
 record::Range Wanted::nanoseconds(const Timing& timing) const {

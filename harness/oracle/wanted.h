@@ -36,6 +36,7 @@ class Wanted {
     unsigned changes_under_way = 0;  // calls that may start or stop it
     std::uint64_t changes_begun = 0;
     // The rest starts afresh when the driver creates the event.
+    model::Cycle created_at = 0;
     bool is_unknown = false;      // the driver may start or stop it with no call to say so
     bool is_placed = true;        // not multiplexed out
     bool is_in_flux = false;      // driver code that can reschedule it is running
@@ -55,6 +56,9 @@ class Wanted {
     Timing enabled;
     Timing running;
     Stopwatch throttled;
+    // In nanoseconds, of its children that have ended.
+    record::Range children_enabled;
+    record::Range children_running;
   };
 
   struct State {
@@ -70,6 +74,7 @@ class Wanted {
 
   void add(EventIndex event);
   void create(EventIndex event);
+  void add_to_root(EventIndex copy);  // which has ended
   void orphan(EventIndex member, EventIndex former_leader);
   // Around a call that may start or stop these events.
   void begin_change(std::span<const EventIndex> events);
@@ -85,6 +90,9 @@ class Wanted {
   // The RDT events of the same task or CPU, itself among them.
   std::vector<EventIndex> rmid_sharers(EventIndex event) const;
   record::Range nanoseconds(const Timing& timing) const;
+  // With those of its children.
+  record::Range time_enabled(EventIndex event) const;
+  record::Range time_running(EventIndex event) const;
 
   State state;
 
@@ -92,6 +100,7 @@ class Wanted {
   bool is_switched_on(EventIndex event) const;
   bool is_in_doubt(EventIndex event) const;
   void note_pinned_change(std::span<const EventIndex> events, int difference);
+  record::Range with_children(EventIndex event, Timing Entry::*timing, record::Range ended) const;
   void update_stopwatches(EventIndex event);
 
   const MachineView& machine_;

@@ -4,11 +4,12 @@ set(server_name perf-server)
 
 add_subdirectory(protocol)
 
-file(GLOB sources CONFIGURE_DEPENDS server/*.cpp)
-add_executable(pmusim_perf_server ${sources})
+add_subdirectory(server)
+add_subdirectory(exec)
+
+add_executable(pmusim_perf_server server_main.cpp)
 pmusim_compile_options(pmusim_perf_server)
-pmusim_headers(pmusim_perf_server PRIVATE server)
-target_link_libraries(pmusim_perf_server PRIVATE pmusim_perf_protocol pmusim_report)
+target_link_libraries(pmusim_perf_server PRIVATE pmusim_perf_serving)
 set_target_properties(pmusim_perf_server PROPERTIES OUTPUT_NAME ${server_name}
                                                     RUNTIME_OUTPUT_DIRECTORY ${server_folder})
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "model/core/types.h"
@@ -26,6 +27,8 @@ struct EventFacts {
   bool is_level = false;           // it may fall, and goes on changing when its event is off
   std::uint64_t frequency = 0;     // 0 unless in frequency mode
   bool excludes_a_ring = false;
+  bool sends_sigtrap = false;
+  std::optional<std::uint16_t> parent;  // of an inherited event: the one that has the ring
 };
 
 // "PMC2", "FIXED1", "L3.0/PMC4".

@@ -129,7 +129,7 @@ struct GroupValue {
 struct Sampled {
   Event event;
   std::optional<std::uint64_t> ip;
-  std::optional<std::uint32_t> pid;
+  std::optional<std::uint32_t> pid;  // the thread's own
   std::optional<std::uint32_t> cpu;
   std::optional<std::uint64_t> period;
   std::span<const GroupValue> values;
@@ -156,9 +156,34 @@ struct Woken {
   Event event;
 };
 
+// A record of the event's ring that is about a task. `type` is a PERF_RECORD_*.
+struct SideBand {
+  Event event;
+  std::uint32_t type;
+  std::uint32_t pid;  // the thread's own; 0 for a switch
+};
+
+// The event sends SIGIO from now on, or no longer.
+struct Listening {
+  Event event;
+  bool is_on;
+};
+
+struct Trapped {  // by SIGTRAP
+  std::uint32_t pid;
+  std::uint64_t address;
+  std::uint32_t type;
+  std::uint64_t data;
+};
+
+struct Notified {  // by SIGIO
+  Event event;
+  int code;
+};
+
 // User space can get hold of something that it should not.
 struct Exposed {
-  enum class Kind : std::uint8_t { uninitialised, kernel_address, count };
+  enum class Kind : std::uint8_t { uninitialised, kernel_address, count, permission };
   Kind kind;
   Event event;
   std::string_view where;
@@ -290,6 +315,24 @@ struct Ticked {
   std::uint64_t changes = 0;
 };
 
+// A call that began at `since` has to have written this record.
+struct SideBandDue {
+  SideBand record;
+  Cycle since;
+};
+
+struct Polled {
+  Event event;
+  unsigned result;  // POLLIN and its like
+  // Whether no task has the event any more. Absent if it has no ring, or a call overlapped.
+  std::optional<bool> has_ended;
+};
+
+struct Misinherited {
+  Event event;
+  std::string_view flaw;
+};
+
 struct Stray {
   model::CounterId counter;
   std::optional<Event> last_owner;
@@ -325,7 +368,8 @@ using Record =
                  Logged, Trouble, BaselineStored, CountStored, HeadStored, Sampled, LossReported,
                  Happened, Assigned, Reading, Armed, PeriodEnded, Withdrawn, Opened, Closing,
                  PeriodChanged, WasReset, Worked, Stray, Settled, ValueRead, TimeRead, Mapped,
-                 Unfollowed, Woken, Exposed, Malformed, LimitChanged, Throttled, Ticked>;
+                 Unfollowed, Woken, Exposed, Malformed, LimitChanged, Throttled, Ticked, SideBand,
+                 Listening, Trapped, Notified, SideBandDue, Polled, Misinherited>;
 
 struct Stamp {
   Cycle cycle = 0;

@@ -4,6 +4,7 @@
 
 #include "harness/records/count_text.h"
 #include "harness/records/event_facts.h"
+#include "harness/records/side_band.h"
 #include "harness/support/overloaded.h"
 #include "harness/support/strings.h"
 #include "model/platform/msr_names.h"
@@ -171,6 +172,23 @@ std::string RecordText::of(const record::Record& record) {
                       : ticked.is_crowded_out ? "crowded out"
                                               : "on");
       },
+      [this](const SideBand& told) {
+        return format("{} record of {}{}", side_band_name(told.type), name(told.event),
+                      told.pid != 0 ? format(" for pid {}", told.pid) : "");
+      },
+      [this](const SideBandDue& due) {
+        return format("a {} record of {} is due", side_band_name(due.record.type),
+                      name(due.record.event));
+      },
+      [this](const Listening& asked) {
+        return format("{} sends {}SIGIO", name(asked.event), asked.is_on ? "" : "no ");
+      },
+      [](const Trapped& trap) { return format("SIGTRAP to pid {}", trap.pid); },
+      [this](const Notified& sent) { return format("SIGIO from {}", name(sent.event)); },
+      [this](const Polled& poll) {
+        return format("poll {} = {:#x}", name(poll.event), poll.result);
+      },
+      [this](const Misinherited& bad) { return format("{} {}", name(bad.event), bad.flaw); },
       [](const Stray& stray) { return format("{} runs on", counter_name(stray.counter)); },
       [this](const Settled& settled) {
         return format("final {} = {}, truth = {}", name(settled.event), count_text(settled.count),

@@ -144,7 +144,7 @@ Outcome Runner::run(const Schedule& schedule) {
                   .totals = machine_.totals(),
                   .digest = digest.hex()};
   outcome.verdict = verdict_of(outcome);
-  for (std::size_t event = 0; event < setup_.facts.size(); ++event) {
+  for (std::size_t event = 0; event < setup_.facts.size() && !setup_.facts[event].parent; ++event) {
     outcome.events.push_back(machine_.totals_of(event));
   }
   return outcome;

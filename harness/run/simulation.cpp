@@ -127,10 +127,10 @@ void Simulation::run_until(std::size_t end) {
   });
 }
 
-void Simulation::run_extra_step(unsigned number, std::string_view text,
+void Simulation::run_extra_step(unsigned number, std::string_view text, TaskIndex task,
                                 const std::function<void(const StepContext&)>& act) {
   if (!ended_early()) {
-    parts_->run_or_end([&] { parts_->interpreter.run_extra_step(number, text, act); });
+    parts_->run_or_end([&] { parts_->interpreter.run_extra_step(number, text, task, act); });
   }
 }
 
@@ -177,6 +177,10 @@ void Simulation::follow(const Schedule& schedule) {
 
 void Simulation::vary_pace(std::uint32_t seed) {
   parts_->cpus.state.pace = Pace(seed);
+}
+
+void Simulation::set_programs(Programs* programs) {
+  parts_->machine.programs = programs;
 }
 
 void Simulation::set_scout(Scout* scout) {
@@ -241,7 +245,7 @@ EventTotals Simulation::totals_of(EventIndex event) const {
     return {};  // the boot has not ended
   }
   const EventState& own = view().events[event];
-  return {own.count.value_or(0), parts_->oracle.ledger().best_truth(event),
+  return {view().events.count_with_children(event), parts_->oracle.ledger().best_truth(event),
           own.ring.samples_written, own.ring.lost};
 }
 

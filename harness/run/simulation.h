@@ -18,6 +18,7 @@ namespace pmusim {
 
 class Inspector;
 class MachineView;
+class Programs;
 class Rings;
 struct StepContext;
 
@@ -49,7 +50,7 @@ class Simulation {
   // InputError for a mistake that only the driver could reveal.
   void run_until(std::size_t end);
   // Between stages, runs a step that the scenario does not hold, unless the run has ended early.
-  void run_extra_step(unsigned number, std::string_view text,
+  void run_extra_step(unsigned number, std::string_view text, TaskIndex task,
                       const std::function<void(const StepContext&)>& act);
 
   std::size_t stage() const;  // that is running
@@ -64,6 +65,7 @@ class Simulation {
   void follow(const Schedule& schedule);
   // For the rest of the run, driver code is quicker here and slower there, as the seed has it.
   void vary_pace(std::uint32_t seed);
+  void set_programs(Programs* programs);
   void set_scout(Scout* scout);
   void set_inspector(Inspector* inspector);
   // Shows every interrupt point, which makes the run slow.

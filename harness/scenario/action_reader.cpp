@@ -105,6 +105,38 @@ Step::Action read_switch(const Node& value, const References& references) {
   return step::Switch{references.tasks.require(value)};
 }
 
+template <step::Process::Kind kKind>
+Step::Action read_process(const Node& value, const References& references) {
+  const step::Process process{kKind, references.tasks.require(value)};
+  if (process.makes_task() && process.task == 0) {
+    throw InputError(value.place, "CPU 0 begins in the first task, so no step can make that one");
+  }
+  return process;
+}
+
+template <step::Cgroups::Kind kKind>
+Step::Action read_folder_change(const Node& value, const References& references) {
+  const step::Cgroups change{kKind, references.cgroups.require(value)};
+  if (change.cgroup == 0) {
+    throw InputError(value.place, "the root cgroup is always there");
+  }
+  return change;
+}
+
+Step::Action read_move(const Node& value, const References& references) {
+  if (some_entries_of(value, "'move'").size() > 1) {
+    throw InputError(value.keys[1].place, "'move' takes one task; use a step for each");
+  }
+  return step::Cgroups{step::Cgroups::Kind::move, references.cgroups.require(value.items[0]),
+                       references.tasks.require(value.keys[0])};
+}
+
+Step::Action read_prctl(const Node& value, const References& /*references*/) {
+  constexpr auto kWords =
+      std::to_array<Word<step::Prctl>>({{"enable", {true}}, {"disable", {false}}});
+  return require_word(kWords, text_of(value, "'prctl'"), "prctl").value;
+}
+
 Step::Action read_tick(const Node& value, const References& /*references*/) {
   return step::Tick{number_of(value)};
 }
@@ -200,12 +232,29 @@ constexpr auto kActionReaders = std::to_array<ActionReader>({
     {"close", read_call<step::Call::Kind::close>},
     {"drain", read_call<step::Call::Kind::drain>},
     {"rdpmc", read_rdpmc},
+    {"munmap", read_call<step::Call::Kind::munmap>},
+    {"poll", read_call<step::Call::Kind::poll>},
+    {"fcntl", read_call<step::Call::Kind::fcntl>},
+    {"madvise", read_call<step::Call::Kind::madvise>},
+    {"dup", read_call<step::Call::Kind::dup>},
+    {"close-fd", read_call<step::Call::Kind::close_fd>},
     {"enable", read_plain_ioctl<PERF_EVENT_IOC_ENABLE>},
     {"disable", read_plain_ioctl<PERF_EVENT_IOC_DISABLE>},
     {"reset", read_plain_ioctl<PERF_EVENT_IOC_RESET>},
     {"period", read_period},
     {"ioctl", read_ioctl},
     {"switch", read_switch},
+    {"fork", read_process<step::Process::Kind::fork>},
+    {"thread", read_process<step::Process::Kind::thread>},
+    {"exec", read_process<step::Process::Kind::exec>},
+    {"exit", read_process<step::Process::Kind::exit>},
+    {"rename", read_process<step::Process::Kind::rename>},
+    {"map", read_process<step::Process::Kind::map>},
+    {"setuid", read_process<step::Process::Kind::setuid>},
+    {"prctl", read_prctl},
+    {"mkdir", read_folder_change<step::Cgroups::Kind::mkdir>},
+    {"rmdir", read_folder_change<step::Cgroups::Kind::rmdir>},
+    {"move", read_move},
     {"tick", read_tick},
     {"offline", read_hotplug<false>},
     {"online", read_hotplug<true>},

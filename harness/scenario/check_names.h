@@ -32,6 +32,9 @@ enum class Check {
   no_disclosure,
   no_race,
   record_format,
+  inheritance,
+  side_band,
+  signals,
 };
 
 struct CheckInfo {
@@ -70,6 +73,12 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
     {Check::no_race, "no-race", "No CPU changes what another reads without a lock or a marking"},
     {Check::record_format, "record-format",
      "Records and reads have the layout and ids that were asked for"},
+    {Check::inheritance, "inheritance",
+     "A child task has the events that it should, and no others"},
+    {Check::side_band, "side-band",
+     "A fork, exit, new name, mapping or switch gives the record that was asked for"},
+    {Check::signals, "signals",
+     "An overflow sends the signal that was asked for, and nothing else does"},
 });
 
 constexpr std::string_view check_name(Check check) {

@@ -16,6 +16,8 @@ namespace pmusim {
 using EventIndex = std::uint16_t;  // into Scenario::events
 using TaskIndex = std::uint16_t;   // into Scenario::tasks
 
+using CgroupIndex = std::uint16_t;  // into Scenario::cgroups; the root is 0
+
 // perf_event_attr, with room for the fields that are newer than the host's header.
 struct EventAttributes {
   perf_event_attr attr{};
@@ -66,6 +68,9 @@ struct Event {
   std::optional<EventIndex> leader;  // of a member; always an earlier event
   std::optional<unsigned> cpu;       // 0 if neither this nor `task` was said
   std::optional<TaskIndex> task;
+  std::optional<CgroupIndex> cgroup;  // whose tasks alone it counts on its CPU
+  // Of the copy that `task` inherits at its fork: the event that was opened. No scenario writes it.
+  std::optional<EventIndex> parent;
   Start start = Start::enabled;
   std::optional<unsigned> ring_pages;
   bool manual_drain = false;

@@ -98,7 +98,7 @@ class EventReader {
     for (std::size_t i = 0; i < map.keys.size(); ++i) {
       const Node& value = map.items[i];
       value.allow_only({"event", "period", "freq", "sample", "pages", "drain", "group", "cpu",
-                        "task", "start", "attr"});
+                        "task", "cgroup", "start", "attr"});
       Event event = parse_event(value.kind == Node::Kind::map ? value.require("event") : value);
       event.name = map.keys[i].text;
       finish(std::move(event), value);
@@ -143,6 +143,14 @@ class EventReader {
     }
     if (const Node* task = keys.find("task")) {
       event.task = references_.tasks.require(*task);
+    }
+    if (const Node* cgroup = keys.find("cgroup")) {
+      if (event.task) {
+        throw InputError(cgroup->place, "an event is for a task or for a cgroup, and not for both");
+      }
+      event.cgroup = references_.cgroups.require(*cgroup);
+    } else if (event.leader && !event.task) {
+      event.cgroup = events_[*event.leader].cgroup;
     }
     if (event.cpu || event.task) {
       return;

@@ -24,6 +24,8 @@ constexpr auto kEventSubjects = std::to_array<Word<Subject>>({
     {"truth", Subject::truth},
     {"counter", Subject::counter},
     {"throttled", Subject::throttled},
+    {"poll", Subject::poll},
+    {"signals", Subject::signals},
     {"page.FIELD", Subject::page},
 });
 constexpr auto kMachineSubjects = std::to_array<Word<Subject>>({

@@ -23,6 +23,8 @@ struct ScenarioLimit {
 inline constexpr ScenarioLimit kCpuLimit{256, "CPUs"};
 inline constexpr ScenarioLimit kEventLimit{4096, "events"};
 inline constexpr ScenarioLimit kTaskLimit{1024, "tasks"};
+inline constexpr ScenarioLimit kCgroupDepthLimit{16, "levels of cgroups"};
+inline constexpr ScenarioLimit kCgroupPathLimit{254, "bytes in a cgroup's path"};
 inline constexpr ScenarioLimit kRingPageLimit{32768, "pages"};
 inline constexpr ScenarioLimit kAllRingPagesLimit{131072, "pages in all rings together"};
 inline constexpr ScenarioLimit kRateLimit{16, "rates"};

@@ -33,6 +33,7 @@ class NameIndex {
 struct References {
   NameIndex events{"event"};
   NameIndex tasks{"task"};
+  NameIndex cgroups{"cgroup"};
   unsigned cpu_count = 1;
   std::vector<Text> core_types;  // of the CPUs, if the scenario names them
 

@@ -19,6 +19,11 @@ struct ExpectedFailure {
   bool is_list = false;             // if so, no other check may fail
 };
 
+struct Cgroup {
+  std::string path;
+  CgroupIndex parent = 0;
+};
+
 // A scenario whose form and cross-references are valid. Names that only a CPU profile or a driver
 // can judge (registers, choices, PMU terms, functions) keep their places for later errors.
 struct Scenario {
@@ -36,7 +41,8 @@ struct Scenario {
   std::vector<Text> needs;
   std::vector<Setting> hardware;
   std::vector<Setting> sysctl;
-  std::vector<std::string> tasks;  // never empty
+  std::vector<std::string> tasks;         // never empty
+  std::vector<Cgroup> cgroups = {{"/"}};  // each after its parent
   std::vector<Event> events;
   std::vector<Step> steps;
   Exploration explore;

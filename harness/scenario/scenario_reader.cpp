@@ -141,6 +141,27 @@ void read_tasks(NameIndex& tasks, const Node& root) {
   }
 }
 
+void read_cgroups(Scenario& scenario, NameIndex& names, const Node& root) {
+  names.add("/");
+  for (const Text& path : read_texts(root, "cgroups", "a cgroup's path")) {
+    const std::vector<std::string_view> parts = split(path.text, '/');
+    kCgroupDepthLimit.enforce(parts.size(), path.place);
+    kCgroupPathLimit.enforce(path.text.size(), path.place);
+    if (std::ranges::count(parts, "") != 0) {
+      throw InputError(path.place, "expected a path from the root cgroup, such as a or a/b");
+    }
+    const std::string above = parts.size() > 1 ? path.text.substr(0, path.text.rfind('/')) : "/";
+    const std::optional<CgroupIndex> parent = names.find(above);
+    if (!parent) {
+      throw InputError(path.place, fmt::format("the cgroup {} must come first", in_quotes(above)));
+    }
+    if (!names.add(path.text)) {
+      throw InputError(path.place, fmt::format("the cgroup {} is repeated", in_quotes(path.text)));
+    }
+    scenario.cgroups.push_back({'/' + path.text, *parent});
+  }
+}
+
 std::optional<ExpectedFailure> read_fails(const Node& root) {
   const Node* node = find_given(root, "fails");
   if (node == nullptr || node->text == "none") {
@@ -185,7 +206,7 @@ Scenario read_scenario(const Node& root, const std::filesystem::path& file) {
   root.allow_only({"format", "about",  "cpu",     "cpus",       "driver",   "options",
                    "cflags", "kernel", "patch",   "needs",      "hardware", "sysctl",
                    "tasks",  "events", "steps",   "explore",    "schedule", "fails",
-                   "cases",  "golden", "seen-on", "with-fixes", "strict"});
+                   "cases",  "golden", "seen-on", "with-fixes", "strict",   "cgroups"});
   Scenario scenario{file};
   if (const Node* golden = find_given(root, "golden")) {
     scenario.has_golden = boolean_of(*golden);
@@ -200,6 +221,7 @@ Scenario read_scenario(const Node& root, const std::filesystem::path& file) {
   References references{.cpu_count = scenario.cpu_count, .core_types = scenario.core_types};
   read_tasks(references.tasks, root);
   scenario.tasks = references.tasks.names();
+  read_cgroups(scenario, references.cgroups, root);
   if (const Node* events = find_given(root, "events")) {
     scenario.events = read_events(*events, references);
   }

@@ -40,6 +40,7 @@ properties:
       type: object
       additionalProperties: {$ref: text}
     tasks: {description: Task names. CPU 0 begins in the first., $ref: texts}
+    cgroups: {description: "Paths below the root cgroup, such as a and a/b.", $ref: texts}
     events:
       description: Names of your choice to events, or the argument of `perf record -e`.
       type: [object, string]
@@ -102,6 +103,7 @@ definitions:
         group: {description: "The group's leader, an earlier event.", $ref: name}
         cpu: {description: The CPU that the event is bound to., $ref: number}
         task: {description: The task that the event is bound to., $ref: name}
+        cgroup: {description: The cgroup whose tasks alone it counts on its CPU., $ref: name}
         start: {description: A closed event waits for an `open` step., $ref: start}
         attr: {description: "Fields of perf_event_attr, set after all else.", $ref: attr}
 
@@ -118,6 +120,12 @@ definitions:
       rdpmc:
         description: Reads an event from user space, or runs RDPMC on a counter's index.
         $ref: name
+      munmap: {description: Removes this process's mapping of the event., $ref: name}
+      poll: {description: "Calls poll() on the event, and does not wait.", $ref: name}
+      fcntl: {description: Asks for SIGIO at the event's overflows., $ref: name}
+      madvise: {description: Lets child processes keep this process's mapping of the event., $ref: name}
+      dup: {description: Makes another descriptor for the event., $ref: name}
+      close-fd: {description: Closes a descriptor and leaves the event's mappings., $ref: name}
       enable: {description: Enables the event alone., $ref: name}
       disable: {description: Disables the event alone., $ref: name}
       reset: {description: Clears the event's count., $ref: name}
@@ -133,6 +141,22 @@ definitions:
           arg: {description: "A number or `group`; for SET_OUTPUT, an event or -1.", $ref: text}
         additionalProperties: {$ref: ioctl-name}
       switch: {description: "Switches to the task, moving it here if need be.", $ref: name}
+      fork: {description: The CPU's task makes that task as a child process., $ref: name}
+      thread: {description: The CPU's task makes that task as a thread., $ref: name}
+      exec: {description: That task starts another program., $ref: name}
+      exit: {description: That task ends., $ref: name}
+      rename: {description: That task changes its name., $ref: name}
+      map: {description: That task maps code and data., $ref: name}
+      setuid: {description: That task gives up its privileges., $ref: name}
+      prctl: {description: Switches all events that the CPU's task has opened., enum: [enable, disable]}
+      mkdir: {description: Makes that cgroup., $ref: name}
+      rmdir: {description: Removes that cgroup., $ref: name}
+      move:
+        description: A task to the cgroup that it moves into.
+        type: object
+        minProperties: 1
+        maxProperties: 1
+        additionalProperties: {$ref: name}
       tick: {description: "Lets so many idle milliseconds pass, with a tick each.", $ref: number}
       offline: {description: Takes that CPU down., $ref: number}
       online: {description: Brings that CPU up., $ref: number}

@@ -35,7 +35,20 @@ struct Injection {
 namespace step {
 
 struct Call {
-  enum class Kind { open, read, mmap, close, drain, rdpmc };
+  enum class Kind {
+    open,
+    read,
+    mmap,
+    close,
+    drain,
+    rdpmc,
+    munmap,
+    poll,
+    fcntl,
+    madvise,
+    dup,
+    close_fd
+  };
   Kind kind;
   EventIndex event;
   // For `rdpmc`: the offset of a 32-bit page field. Unless that field holds the reader's own CPU
@@ -53,6 +66,28 @@ struct Ioctl {
 
 struct Switch {
   TaskIndex task;
+};
+
+// `fork` and `thread` make the task; it does each of the others itself.
+struct Process {
+  enum class Kind { fork, thread, exec, exit, rename, map, setuid };
+
+  Kind kind;
+  TaskIndex task;
+
+  bool makes_task() const { return kind <= Kind::thread; }
+};
+
+struct Cgroups {
+  enum class Kind { mkdir, rmdir, move };
+
+  Kind kind;
+  CgroupIndex cgroup;
+  TaskIndex task = 0;  // that moves there
+};
+
+struct Prctl {
+  bool enables;
 };
 
 struct Tick {
@@ -150,6 +185,8 @@ struct Expect {
     truth,
     counter,
     throttled,
+    poll,
+    signals,
     page,  // of an event
     nmis,
     msr_reads,
@@ -200,7 +237,8 @@ struct Step {
       std::variant<step::Call, step::Ioctl, step::Switch, step::Tick, step::Hotplug, step::Set,
                    step::RecycleRmid, step::Count, step::Run, step::Overflow, step::Assist,
                    step::FillPebs, step::Pmi, step::OtherNmi, step::WriteRegisters, step::Probe,
-                   step::Expect, step::Repeat, step::Parallel, step::Fail>;
+                   step::Expect, step::Repeat, step::Parallel, step::Fail, step::Process,
+                   step::Cgroups, step::Prctl>;
 
   Action action;
   std::optional<unsigned> cpu;  // its own, or that of the `repeat` or lane that it is in

@@ -11,7 +11,8 @@ CounterBank::CounterBank(const Environment& environment, const CoreType& type, u
     : environment_(&environment), type_(&type), cpu_(cpu) {}
 
 CycleEffects CounterBank::step() {
-  CycleEffects effects{.ip = work_.ip + (now_ - work_start_)};
+  CycleEffects effects{.ip = registers() != nullptr ? registers()->retired_ip
+                                                    : work_.ip + (now_ - work_start_)};
   for (const unsigned index : SetBits(has_work_ ? running_ : 0)) {
     Counter& counter = counters_[index];
     const std::uint64_t amount = counter.pace.in_cycle(pattern_cycle());

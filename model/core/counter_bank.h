@@ -54,6 +54,7 @@ class CounterBank {
   void stop_work();
   bool has_work() const { return has_work_; }
   bool pauses_on_event() const { return has_work_ && work_.pauses_on_event; }
+  const Registers* registers() const { return work_.registers; }
   Cycle work_end() const { return work_end_; }
   Cycle cycles_worked(Cycle now) const { return std::min(now, work_end_) - work_start_; }
   // What a counter would have added from that cycle of the latest work until now.

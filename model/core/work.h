@@ -14,6 +14,14 @@ struct Rate {
   std::uint64_t denominator = 1;  // at most 2^32
 };
 
+// A real program, as a piece of its work leaves it.
+struct Registers {
+  std::array<std::uint64_t, 16> general{};  // in the order of their encodings: ax, cx, dx, bx...
+  std::uint64_t ip = 0;
+  std::uint64_t flags = 0;
+  std::uint64_t retired_ip = 0;  // of the last instruction
+};
+
 // What a CPU does in each of the coming cycles. A CPU without work is halted and counts nothing.
 // The cycle signals occur once in every cycle of work, whether or not `rates` names them.
 struct Work {
@@ -30,6 +38,8 @@ struct Work {
   bool pauses_on_event = false;
   std::uint8_t rate_count = 0;
   std::array<Rate, kMaxRates> rates{};  // of two with one signal, the first holds
+  // If given, PEBS records show these in place of `ip`. They must outlive the work.
+  const Registers* registers = nullptr;
 };
 
 }  // namespace pmusim::model

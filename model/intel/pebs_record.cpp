@@ -31,6 +31,16 @@ constexpr std::size_t kArchLbrHeaderWords = 6;
 void put_registers(const RecordContents& contents, std::uint64_t* words) {
   words[0] = kRecordedFlags;
   words[1] = contents.eventing_ip + 1;
+  if (const Registers* registers = contents.bank->registers()) {
+    // A fixed record has ax, bx, cx, dx, si, di, bp and sp. The others go by the encodings.
+    constexpr std::array<unsigned, 8> kFixedOrder = {0, 3, 1, 2, 6, 7, 5, 4};
+    words[0] = registers->flags;
+    words[1] = registers->ip;
+    for (unsigned i = 0; i < registers->general.size(); ++i) {
+      const bool is_reordered = contents.layout.format < 4 && i < kFixedOrder.size();
+      words[2 + i] = registers->general[is_reordered ? kFixedOrder[i] : i];
+    }
+  }
 }
 
 void put_counter_group(const RecordContents& contents, std::uint64_t* words) {

@@ -35,6 +35,11 @@ enum pmusim_request {
   PMUSIM_READER_WOKEN,       /* (event): whoever waits for its ring buffer is woken */
   PMUSIM_IGNORE_RACES,       /* (1 or -1): begins or ends code whose data races are meant */
   PMUSIM_NAME_OF,            /* (address, buffer, size): copies the name of a variable */
+  PMUSIM_EVENT_INHERITED,    /* (a child task's new event, the opened one that it is a copy of) */
+  PMUSIM_EVENTS_SWAPPED,     /* (): the two tasks of a switch have exchanged events */
+  PMUSIM_SIGTRAP,            /* (pid, address, the event's type, its sig_data) */
+  PMUSIM_SIGIO,              /* (event, si_code) */
+  PMUSIM_READ_USER,          /* (address, buffer, size, pid) -> the bytes copied from a program */
 };
 
 enum pmusim_fallible { PMUSIM_ALLOCATION, PMUSIM_MAPPING, PMUSIM_USER_COPY };
@@ -56,6 +61,22 @@ struct pmusim_machine {
   unsigned long l3_bytes;
 };
 
+/* A program's general registers, in the order of their encodings: ax, cx, dx, bx, sp, bp... */
+struct pmusim_registers {
+  unsigned long general[16];
+  unsigned long ip;
+  unsigned long flags;
+};
+
+/* A range of a task's memory that has just been mapped. */
+struct pmusim_region {
+  unsigned long start, size, offset;
+  unsigned long protection; /* as for mmap() */
+  unsigned long is_shared;
+  unsigned long device, inode; /* 0 if there is no file, so that `name` is one like [stack] */
+  char name[4096];
+};
+
 /* What the checks take from a driver: which counter it means an event to have, and its excuses. */
 struct pmusim_event_status {
   int cpu;                  /* where it is scheduled, or -1 */
@@ -66,6 +87,7 @@ struct pmusim_event_status {
   unsigned char crowded_out; /* there are more events than counters */
   unsigned int turn_ms;      /* if so, the time between rotations; 0 if events take no turns */
   unsigned long id;          /* that its records bear, or 0 */
+  int pid;                   /* of the task that has it now, or 0 */
 };
 
 /* An event as the scenario describes it. Names are cut short to fit. */
@@ -131,7 +153,24 @@ long pmusim_read(long fd, void* buffer, unsigned long size);
 long pmusim_ioctl(long fd, unsigned long request, unsigned long argument);
 long pmusim_mmap(long fd, unsigned long pages); /* -> struct pmusim_mapping * */
 long pmusim_close(long fd);                     /* unmaps it too */
-long pmusim_prctl(long enable); /* optional; switches all events that this task has opened */
+
+/* Optional, and together: files, processes and cgroups. The caller is the task that is meant. */
+long pmusim_prctl(long enable);    /* switches all events that this task has opened */
+long pmusim_munmap(long fd);       /* this process's latest mapping of it */
+long pmusim_keep_at_fork(long fd); /* MADV_DOFORK */
+long pmusim_poll(long fd);         /* -> what poll() would give at once */
+long pmusim_fasync(long fd, long on);
+long pmusim_fork(long pid, long is_thread);
+long pmusim_exec(void); /* unmaps all */
+long pmusim_exit(void); /* likewise, in the last thread; a switch follows */
+long pmusim_rename(const char* name, long is_exec);
+long pmusim_map(const struct pmusim_region* region);
+long pmusim_setuid(void); /* to a user with no privileges */
+/* Cgroups are named by numbers, and the root is 0. */
+long pmusim_mkdir(long cgroup, long parent, const char* path);
+long pmusim_rmdir(long cgroup);
+long pmusim_move(long pid, long cgroup);
+long pmusim_open_in_cgroup(void* attributes, long cgroup, long cpu, long group_fd);
 
 /* User mode: the documented loop on a mapped page. Returns 0 if read() has to be used instead. */
 long pmusim_read_user_page(const void* page, unsigned long* count, long cpu_field, long cpu);
@@ -140,6 +179,9 @@ long pmusim_read_user_page(const void* page, unsigned long* count, long cpu_fiel
 long pmusim_read_setting(long settings, const char* name, char* buffer);
 long pmusim_write_setting(long settings, const char* name, char* text);
 long pmusim_list_settings(long settings, char* buffer, unsigned long size); /* one a line */
+
+/* Optional, and takes no time. The task runs a real program, which stands at these registers. */
+long pmusim_set_registers(long pid, const struct pmusim_registers* registers);
 
 /* Interrupt context. `ip` is where the CPU was; `user` is 1 if that was in user mode. */
 long pmusim_nmi(unsigned long ip, long user);

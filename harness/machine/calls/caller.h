@@ -18,7 +18,7 @@ struct Caller {
   // Waits for the CPU to be free, and says whether the event is open by then.
   bool can_use(EventIndex event) const {
     cpus.wait_until_free(cpu);
-    return machine.events[event].is_open();
+    return machine.events[event].has_descriptor();
   }
 
   // Runs `body` with a reference to the event's file, as between fdget() and fdput().

@@ -1,6 +1,8 @@
 #include "harness/machine/calls/ioctls.h"
+#include "harness/machine/events/sample_format.h"
 
 #include <cerrno>
+#include <utility>
 #include <vector>
 
 namespace pmusim::calls {
@@ -34,11 +36,29 @@ std::int64_t enable_or_disable(const Caller& caller, const call::EnableOrDisable
 
 std::int64_t set_output(const Caller& caller, const step::Ioctl& request) {
   const EventIndex target = request.argument_event.value_or(request.event);
-  caller.machine.events[target].ring.is_shared |= target != request.event;
+  Machine& machine = caller.machine;
+  const EventIndex event = request.event;
+  const bool is_followed = target != event && !machine.events[event].is_enabled &&
+                           !machine.events[event].output && !machine.events[target].output &&
+                           can_tell_apart(machine.attr(event), machine.attr(target));
+  machine.events[target].ring.is_shared |= target != event && !is_followed;
   const std::int64_t result = caller.holding(target, [&] { return call_ioctl(caller, request); });
-  if (result >= 0 && caller.machine.facts(request.event).is_sampling) {
-    caller.machine.emit(caller.cpu, record::Unfollowed{request.event});
-    caller.machine.emit(caller.cpu, record::Unfollowed{target});
+  if (result < 0) {
+    return result;
+  }
+  if (const std::optional<EventIndex> former = std::exchange(machine.events[event].output, {})) {
+    std::erase(machine.events[*former].ring.other_writers, event);
+    machine.events[*former].ring.is_shared = true;
+  }
+  if (is_followed) {
+    machine.events[event].output = target;
+    machine.events[target].ring.other_writers.push_back(event);
+    // Each writer has its own idea of when to wake the reader.
+    machine.emit(caller.cpu, record::Mapped{target, 0, 0});
+  } else if (machine.facts(event).is_sampling) {
+    for (const EventIndex unseen : machine.events.with_children({event, target})) {
+      machine.emit(caller.cpu, record::Unfollowed{unseen});
+    }
   }
   return result;
 }
@@ -47,9 +67,9 @@ std::int64_t dispatch_ioctl(const Caller& caller, const step::Ioctl& request) {
   Machine& machine = caller.machine;
   const bool is_refresh = request.request == PERF_EVENT_IOC_REFRESH;
   const bool is_for_group = (request.argument & PERF_IOC_FLAG_GROUP) != 0 && !is_refresh;
-  const std::vector<EventIndex> targets =
+  const std::vector<EventIndex> targets = machine.events.with_children(
       is_for_group ? machine.events.with_members(machine.events[request.event].leader)
-                   : std::vector{request.event};
+                   : std::vector{request.event});
   const auto enter_driver = [&] { return call_ioctl(caller, request); };
   switch (request.request) {
     case PERF_EVENT_IOC_ENABLE:
@@ -82,8 +102,17 @@ std::int64_t ioctl(const Caller& caller, const step::Ioctl& request) {
              : -EBADF;
 }
 
-std::int64_t prctl(const Caller& caller, bool enables, std::span<const EventIndex> owned) {
+std::int64_t prctl(const Caller& caller, bool enables) {
   caller.cpus.wait_until_free(caller.cpu);
+  const EventTable& events = caller.machine.events;
+  std::vector<EventIndex> owned;
+  for (std::size_t event = 0; event < events.size(); ++event) {
+    if (events[event].is_open() &&
+        events[event].file.owner == caller.machine.placement.task_on(caller.cpu)) {
+      owned.push_back(event);
+    }
+  }
+  owned = events.with_children(std::move(owned));
   return enable_or_disable(caller, {.targets = owned, .enables = enables}, [&] {
     return caller.cpus.call(caller.cpu, caller.entries().prctl, {enables ? 1U : 0U});
   });

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <utility>
 
+#include "harness/machine/calls/inheritance.h"
 #include "harness/machine/events/counter_owners.h"
 #include "harness/machine/events/event_encoder.h"
 #include "harness/machine/events/facts.h"
@@ -20,6 +21,12 @@ std::int64_t call_open(const Caller& caller, NewEvent opens, bool is_enabled) {
                  sizeof(pmusim_request_to_open));
     return caller.cpus.call(caller.cpu, caller.entries().open_plain,
                             {caller.buffer(), group_fd, is_enabled ? 1U : 0U},
+                            record::Entry::system_call, opens);
+  }
+  if (written.cgroup) {
+    return caller.cpus.call(caller.cpu, caller.entries().open_in_cgroup,
+                            {caller.pass_attributes(opens.event, is_enabled), *written.cgroup,
+                             written.cpu.value_or(0), group_fd},
                             record::Entry::system_call, opens);
   }
   return caller.cpus.call(caller.cpu, caller.entries().open,
@@ -50,10 +57,12 @@ std::int64_t open_with(const Caller& caller, EventIndex event, bool is_enabled, 
   machine.events[event].file.is_in_transit = true;
   return caller.holding(machine.event(event).leader.value_or(event), [&] {
     return machine.announce(caller.cpu, call::Open{event}, [&] {
+      const TaskIndex owner = machine.placement.task_on(caller.cpu);
       const std::int64_t fd = enter_driver();
       EventState& own = machine.events[event];
       own.is_enabled = is_enabled && fd >= 0;
-      own.file = {.fd = std::max<std::int64_t>(fd, -1), .holders = own.file.holders};
+      own.file = {
+          .fd = std::max<std::int64_t>(fd, -1), .owner = owner, .holders = own.file.holders};
       return fd;
     });
   });
@@ -113,7 +122,7 @@ std::int64_t open(const Caller& caller, EventIndex event, bool is_enabled) {
       (written.leader && machine.omissions.is_left_out(*written.leader))) {
     return leave_out();
   }
-  if (written.leader && !machine.events[*written.leader].is_open()) {
+  if (written.leader && !machine.events[*written.leader].has_descriptor()) {
     return -EBADF;
   }
   std::int64_t fd = -1;
@@ -148,7 +157,9 @@ std::int64_t open_verbatim(const Caller& caller, EventIndex event, const Argumen
 
 std::int64_t mmap(const Caller& caller, EventIndex event, std::uint64_t data_pages) {
   Machine& machine = caller.machine;
-  caller.cpus.wait_until_free(caller.cpu);
+  if (!caller.can_use(event)) {
+    return -EBADF;
+  }
   return caller.holding(event, [&] {
     const std::int64_t result =
         caller.cpus.call(caller.cpu, caller.entries().mmap, {caller.fd_of(event), 1 + data_pages});
@@ -159,22 +170,42 @@ std::int64_t mmap(const Caller& caller, EventIndex event, std::uint64_t data_pag
   });
 }
 
-std::int64_t close(const Caller& caller, EventIndex event) {
+std::int64_t dup(const Caller& caller, EventIndex event) {
+  return caller.can_use(event) ? ++caller.machine.events[event].file.descriptors
+                               : std::int64_t{-EBADF};
+}
+
+std::int64_t close_descriptor(const Caller& caller, EventIndex event) {
   if (!caller.can_use(event)) {
     return -EBADF;
   }
+  EventState& own = caller.machine.events[event];
+  return --own.file.descriptors == 0 && own.ring.mapped_by.empty() ? close(caller, event) : 0;
+}
+
+std::int64_t close(const Caller& caller, EventIndex event) {
   Machine& machine = caller.machine;
+  caller.cpus.wait_until_free(caller.cpu);
+  if (!machine.events[event].is_open()) {
+    return -EBADF;
+  }
   const std::uint64_t fd = std::exchange(machine.events[event].file.fd, -1);
   machine.events[event].file.is_in_transit = true;
   machine.announce(caller.cpu, call::Close{event}, [&] {
     caller.cpus.call(caller.cpu, caller.entries().close, {fd});
     // The kernel frees the event when the last call that holds it returns.
     caller.cpus.fibers().wait_until([&] { return machine.events[event].file.holders == 0; });
+    for (const EventIndex child : std::vector(machine.events[event].children)) {
+      free_copy(machine, child);
+    }
     machine.listener->event_freed(event, machine.events.free(event));
     return 0;
   });
   machine.watches.forget(event);
   machine.rings.detach(event);
+  if (const std::optional<EventIndex> output = std::exchange(machine.events[event].output, {})) {
+    std::erase(machine.events[*output].ring.other_writers, event);
+  }
   machine.events[event].handle = 0;
   machine.events[event].file.is_in_transit = false;
   return 0;

@@ -15,6 +15,9 @@ std::int64_t open_verbatim(const Caller& caller, EventIndex event, const Argumen
 void note_created(Machine& machine, unsigned cpu, NewEvent created, const Arguments& words);
 
 std::int64_t mmap(const Caller& caller, EventIndex event, std::uint64_t data_pages);
-std::int64_t close(const Caller& caller, EventIndex event);
+// An event lives while it has a descriptor or a mapping.
+std::int64_t dup(const Caller& caller, EventIndex event);
+std::int64_t close_descriptor(const Caller& caller, EventIndex event);
+std::int64_t close(const Caller& caller, EventIndex event);  // all of both
 
 }  // namespace pmusim::calls

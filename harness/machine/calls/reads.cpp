@@ -52,13 +52,42 @@ std::int64_t read(const Caller& caller, EventIndex event, std::uint64_t most_byt
              : -EBADF;
 }
 
+std::int64_t poll(const Caller& caller, EventIndex event) {
+  if (!caller.can_use(event)) {
+    return -EBADF;
+  }
+  return caller.holding(event, [&] {
+    return caller.machine.announce(caller.cpu, call::Poll{event}, [&] {
+      const std::int64_t result =
+          caller.cpus.call(caller.cpu, caller.entries().poll, {caller.fd_of(event)});
+      caller.machine.events[event].file.last_poll = result;
+      return result;
+    });
+  });
+}
+
+std::int64_t fasync(const Caller& caller, EventIndex event, bool is_on) {
+  if (!caller.can_use(event)) {
+    return -EBADF;
+  }
+  return caller.holding(event, [&] {
+    caller.machine.emit(caller.cpu, record::Listening{event, false});
+    const std::int64_t result = caller.cpus.call(caller.cpu, caller.entries().fasync,
+                                                 {caller.fd_of(event), is_on ? 1U : 0U});
+    if (is_on && result >= 0) {
+      caller.machine.emit(caller.cpu, record::Listening{event, true});
+    }
+    return result;
+  });
+}
+
 std::int64_t rdpmc(const Caller& caller, const step::Call& step, const Place& place) {
   Machine& machine = caller.machine;
   const unsigned cpu = caller.cpu;
   const EventIndex event = step.event;
   caller.cpus.wait_until_free(cpu);
   const RingBuffer& ring = machine.events[event].ring;
-  if (std::ranges::count(ring.mapped_by, machine.placement.task_on(cpu)) == 0) {
+  if (std::ranges::count(ring.mapped_by, machine.placement.process_on(cpu)) == 0) {
     throw InputError(
         place, fmt::format("the task on CPU {} has not mapped {}; add an `mmap` step there", cpu,
                            machine.facts(event).name));

@@ -169,6 +169,16 @@ bool Cpus::interrupts_enabled(unsigned cpu) const {
   return live_[cpu].top == nullptr || live_[cpu].top->context.interrupts_enabled();
 }
 
+bool Cpus::is_in_call(TaskIndex task) const {
+  for (const Activation* level = top(machine.placement.last_cpu(task)); level != nullptr;
+       level = level->interrupted) {
+    if (level->task == task) {
+      return true;
+    }
+  }
+  return false;
+}
+
 void Cpus::wait_until_free(unsigned cpu) {
   fibers_.wait_until([&] { return !is_in_driver(cpu); });
 }

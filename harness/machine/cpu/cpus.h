@@ -70,6 +70,7 @@ class Cpus : public model::Observer {
   bool interrupts_enabled(unsigned cpu) const;
   const Activation* top(unsigned cpu) const { return live_[cpu].top; }  // the innermost
   bool is_in_driver(unsigned cpu) const { return live_[cpu].top != nullptr; }
+  bool is_in_call(TaskIndex task) const;  // even if it has been preempted
   bool is_quiet() const { return activation_count_ == 0; }
 
   // Does the work, or some of it, and returns the cycles done. Injected work is over in an instant

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "harness/machine/calls/inheritance.h"
 #include "harness/machine/calls/open_close.h"
 #include "harness/machine/cpu/instructions.h"
 #include "harness/machine/cpu/trouble.h"
@@ -76,6 +77,36 @@ void note_event_created(Cpus& cpus, const Activation& activation, const Argument
 void copy_name(Driver& driver, Address variable, Address buffer, std::size_t size) {
   const std::string name(driver.image().name_at(variable).substr(0, size - 1));
   driver.write(buffer, name.c_str(), name.size() + 1);
+}
+
+void note_sigtrap(Machine& machine, unsigned cpu, const Arguments& words) {
+  const auto [pid, address, type, data] = words;
+  // The signal does not name its event.
+  for (const EventIndex event : machine.events.of_task(machine.placement.task_on(cpu))) {
+    if (machine.facts(event).sends_sigtrap && machine.attr(event).sig_data == data) {
+      ++machine.events[machine.events.root_of(event)].signals;
+      break;
+    }
+  }
+  machine.emit(cpu, record::Trapped{static_cast<std::uint32_t>(pid), address,
+                                    static_cast<std::uint32_t>(type), data});
+}
+
+void note_sigio(Machine& machine, unsigned cpu, Address handle, int code) {
+  if (const std::optional<EventIndex> event = machine.events.find(handle)) {
+    ++machine.events[*event].signals;
+    machine.emit(cpu, record::Notified{*event, code});
+  }
+}
+
+std::int64_t read_user(Machine& machine, const Arguments& words) {
+  const auto [address, buffer, size, pid] = words;
+  const std::optional<TaskIndex> task = machine.placement.task_with(static_cast<std::int64_t>(pid));
+  const std::string bytes = machine.programs != nullptr && task
+                                ? machine.programs->read_memory(*task, address, size)
+                                : "";
+  machine.driver.write(buffer, bytes.data(), bytes.size());
+  return std::ssize(bytes);
 }
 
 std::int64_t answer(Cpus& cpus, Activation& activation, pmusim_request request,
@@ -151,6 +182,20 @@ std::int64_t answer(Cpus& cpus, Activation& activation, pmusim_request request,
     case PMUSIM_NAME_OF:
       copy_name(cpus.machine.driver, words[0], words[1], words[2]);
       return 0;
+    case PMUSIM_EVENT_INHERITED:
+      calls::note_inherited(cpus.machine, cpu, words[0], words[1]);
+      return 0;
+    case PMUSIM_EVENTS_SWAPPED:
+      calls::note_swapped(cpus.machine, cpu);
+      return 0;
+    case PMUSIM_SIGTRAP:
+      note_sigtrap(cpus.machine, cpu, words);
+      return 0;
+    case PMUSIM_SIGIO:
+      note_sigio(cpus.machine, cpu, words[0], static_cast<int>(words[1]));
+      return 0;
+    case PMUSIM_READ_USER:
+      return read_user(cpus.machine, words);
     case PMUSIM_BEGIN_ASIDE:  // the callers answer these
     case PMUSIM_END_ASIDE:
       break;

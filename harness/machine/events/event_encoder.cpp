@@ -284,7 +284,11 @@ EncodedEvent EventEncoder::encode(EventIndex index) {
   if (machine_.driver.is_plain()) {
     // Such a driver is not told of `exclude_host`, and has its own ways of sampling.
     std::erase_if(encoded.unmodelled,
-                  [](const Unmodelled& each) { return each.fate != Unmodelled::Fate::inert; });
+                  [](const Unmodelled& each) { return each.fate > Unmodelled::Fate::unseen; });
+    if (attr.inherit != 0 || attr.enable_on_exec != 0 || attr.remove_on_exec != 0 ||
+        attr.sigtrap != 0 || attr.mmap != 0 || attr.comm != 0 || attr.task != 0) {
+      encoded.unmodelled.push_back({"processes, which only Linux has"});
+    }
     if (attr.exclude_host != 0) {
       encoded.unmodelled = {{"guests (`exclude_host`)", Unmodelled::Fate::unusable}};
     }

@@ -31,8 +31,7 @@ void EventTable::add(EventIndex event, EncodedEvent encoded) {
 
   const Event& written = setup_.scenario.events[event];
   if (written.task) {
-    of_task_.resize(std::max<std::size_t>(of_task_.size(), *written.task + 1));
-    of_task_[*written.task].push_back(event);
+    list(event, *written.task);
     return;
   }
   const unsigned sharers = unit == model::Unit::core ? 1
@@ -44,11 +43,28 @@ void EventTable::add(EventIndex event, EncodedEvent encoded) {
   }
 }
 
+void EventTable::list(EventIndex event, TaskIndex task) {
+  states_[event].task = task;
+  of_task_.resize(std::max<std::size_t>(of_task_.size(), task + 1));
+  of_task_[task].insert(std::ranges::lower_bound(of_task_[task], event), event);
+}
+
+void EventTable::give(EventIndex event, TaskIndex task) {
+  if (const TaskIndex former = *states_[event].task; former != task) {
+    std::erase(of_task_[former], event);
+    list(event, task);
+    has_given_ = true;
+  }
+}
+
 void EventTable::retire(EventIndex event) {
-  for (auto* lists : {&of_cpu_, &of_task_}) {
-    for (std::vector<EventIndex>& list : *lists) {
-      std::erase(list, event);
-    }
+  states_[event].is_retired = true;
+  if (const std::optional<TaskIndex> task = states_[event].task) {
+    std::erase(of_task_[*task], event);
+    return;
+  }
+  for (std::vector<EventIndex>& of_one : of_cpu_) {
+    std::erase(of_one, event);
   }
 }
 
@@ -57,23 +73,75 @@ void EventTable::restore(const std::vector<EventState>& saved) {
     retire(event);
   }
   states_ = saved;
+  if (has_given_) {
+    std::ranges::for_each(of_task_, &std::vector<EventIndex>::clear);
+    for (std::size_t event = 0; event < size(); ++event) {
+      if (states_[event].task && !states_[event].is_retired) {
+        list(event, *states_[event].task);
+      }
+    }
+  }
 }
 
 void EventTable::create(EventIndex event, EventIndex leader, Address handle) {
+  const Event& written = setup_.scenario.events[event];
+  if (written.task) {
+    give(event, *written.task);
+  }
   EventState& own = states_[event];
   own = {.file = own.file,
          .asked = own.asked,
+         .task = own.task,
          .exists = true,
+         .awaits_exec = written.attributes.attr.enable_on_exec != 0,
          .leader = leader,
          .handle = handle,
          .metric = setup_.facts[event].has_counter() ? metric_of(own.asked, setup_.profile)
                                                      : std::nullopt};
   states_[leader].group.push_back(event);
+  if (written.parent) {
+    states_[*written.parent].children.push_back(event);
+  } else {
+    states_[leader].has_unlike_children |= !states_[leader].children.empty();
+  }
 }
 
 std::vector<EventIndex> EventTable::free(EventIndex event) {
+  states_[event].exists = false;
+  if (const EventIndex root = root_of(event); root != event) {
+    std::erase(states_[root].children, event);
+    states_[root].count_of_children += states_[event].count.value_or(0);
+  }
+  return leave_group(event);
+}
+
+std::vector<EventIndex> EventTable::with_children(std::vector<EventIndex> events) const {
+  for (std::size_t i = 0, given = events.size(); i < given; ++i) {
+    const std::vector<EventIndex>& children = states_[events[i]].children;
+    events.insert(events.end(), children.begin(), children.end());
+  }
+  return events;
+}
+
+std::optional<EventIndex> EventTable::relative_in(TaskIndex task, EventIndex event) const {
+  for (const EventIndex own : of_task(task)) {
+    if (states_[own].exists && !states_[own].is_detached && root_of(own) == root_of(event)) {
+      return own;
+    }
+  }
+  return std::nullopt;
+}
+
+std::uint64_t EventTable::count_with_children(EventIndex event) const {
+  std::uint64_t sum = states_[event].count.value_or(0) + states_[event].count_of_children;
+  for (const EventIndex child : states_[event].children) {
+    sum += states_[child].count.value_or(0);
+  }
+  return sum;
+}
+
+std::vector<EventIndex> EventTable::leave_group(EventIndex event) {
   EventState& own = states_[event];
-  own.exists = false;
   std::erase(states_[std::exchange(own.leader, event)].group, event);
   for (const EventIndex member : own.group) {
     states_[member].leader = member;

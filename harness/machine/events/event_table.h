@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -25,13 +26,15 @@ struct EncodedEvent {
 
 struct RingBuffer {
   Address user_page = 0;
-  Address page_list = 0;  // of the data pages
+  std::shared_ptr<const std::vector<Address>> pages;  // of the data
   std::uint64_t size_bytes = 0;
   std::uint64_t decoded = 0;
   std::uint64_t samples_written = 0;
   std::uint64_t samples_drained = 0;
   std::uint64_t lost = 0;
-  std::vector<TaskIndex> mapped_by;
+  std::vector<TaskIndex> mapped_by;       // a process for each mapping
+  std::vector<TaskIndex> kept_at_fork;    // those whose children get their mapping too
+  std::vector<EventIndex> other_writers;  // that have been redirected to it, and can be told apart
   model::Cycle mapped_at = 0;
   bool is_shared = false;  // another event has been told to write to it
 };
@@ -41,18 +44,27 @@ struct EventState {
   struct File {
     std::int64_t fd = -1;
     std::optional<std::uint64_t> last_read;
-    unsigned holders = 0;        // calls under way, which keep the event from being freed
-    bool is_in_transit = false;  // it is being opened or closed
+    std::optional<unsigned> last_poll;
+    std::optional<TaskIndex> owner;  // that opened it, for prctl()
+    unsigned descriptors = 1;        // the user's; with none, only mappings hold the file
+    unsigned holders = 0;            // calls under way, which keep the event from being freed
+    bool is_in_transit = false;      // it is being opened or closed
   };
 
   bool is_open() const { return file.fd >= 0; }
+  bool has_descriptor() const { return is_open() && file.descriptors > 0; }
 
   File file;
   std::optional<model::Selector> asked;  // what it should count
+  std::optional<TaskIndex> task;         // that has it now: two tasks can exchange equal events
+  bool is_retired = false;
+
   // The rest starts afresh when the driver creates the event.
-  bool exists = false;       // from inside the open until the driver frees it
-  bool is_enabled = false;   // by the last call that said so
-  bool is_detached = false;  // its CPU went offline, which is final
+  bool exists = false;      // from inside the open until the driver frees it
+  bool is_enabled = false;  // by the last call that said so
+  bool is_detached =
+      false;  // its CPU went offline, or its task exited or removed it, which is final
+  bool awaits_exec = false;  // which enables it
   EventIndex leader = 0;
   std::vector<EventIndex> group;       // of a leader: itself and its members, as they were opened
   Address handle = 0;                  // the driver's event
@@ -63,7 +75,14 @@ struct EventState {
   bool is_running = false;
   std::uint64_t overflows = 0;
   std::uint64_t pebs_triggers = 0;
+  std::uint64_t signals = 0;
   RingBuffer ring;
+  std::optional<EventIndex> output;  // whose ring it has been redirected to
+
+  // Of an event that was opened.
+  std::vector<EventIndex> children;     // its copies that exist
+  std::uint64_t count_of_children = 0;  // that have ended
+  bool has_unlike_children = false;     // some copy of its group has, or had, other members
 };
 
 // The events of a run. An event's index is its identity, here and in the records. Adding an event
@@ -78,7 +97,9 @@ class EventTable {
 
   void create(EventIndex event, EventIndex leader, Address handle);
   // Returns its members, each of which becomes a group of its own.
-  std::vector<EventIndex> free(EventIndex event);
+  std::vector<EventIndex> leave_group(EventIndex event);
+  std::vector<EventIndex> free(EventIndex event);  // likewise
+  void give(EventIndex event, TaskIndex task);
 
   std::size_t size() const { return states_.size(); }
   EventState& operator[](EventIndex event) { return states_[event]; }
@@ -98,15 +119,30 @@ class EventTable {
     return states_[event].group.empty() ? std::vector{event} : states_[event].group;
   }
 
+  // A family is an event that was opened, its root, with the copies that tasks have inherited.
+  EventIndex root_of(EventIndex event) const {
+    return setup_.scenario.events[event].parent.value_or(event);
+  }
+  std::vector<EventIndex> with_children(std::vector<EventIndex> events) const;
+  std::optional<EventIndex> relative_in(TaskIndex task, EventIndex event) const;
+  std::uint64_t count_with_children(EventIndex event) const;
+  // The event whose ring gets its records.
+  EventIndex ring_owner(EventIndex event) const {
+    return states_[root_of(event)].output.value_or(root_of(event));
+  }
+
   const std::vector<EventState>& save() const { return states_; }
   void restore(const std::vector<EventState>& saved);  // drops those that were added since
 
  private:
+  void list(EventIndex event, TaskIndex task);
+
   const Setup& setup_;
   std::vector<EventState> states_;
   std::vector<EncodedEvent> encoded_;
   std::vector<std::vector<EventIndex>> of_cpu_;
-  std::vector<std::vector<EventIndex>> of_task_;
+  std::vector<std::vector<EventIndex>> of_task_;  // each in order
+  bool has_given_ = false;
 };
 
 }  // namespace pmusim

@@ -65,7 +65,9 @@ std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
          .is_rdt = rdt_event_of(event).has_value(),
          .is_level = rdt_event_of(event) == model::rdt::Event::occupancy,
          .frequency = attr.freq != 0 ? attr.sample_freq : 0,
-         .excludes_a_ring = attr.exclude_user != 0 || attr.exclude_kernel != 0});
+         .excludes_a_ring = attr.exclude_user != 0 || attr.exclude_kernel != 0,
+         .sends_sigtrap = attr.sigtrap != 0,
+         .parent = event.parent});
     if (has_counter_snapshots(profile) && facts.back().precise_level > 0 && event.is_sampling() &&
         (attr.sample_type & PERF_SAMPLE_READ) != 0) {
       // Linux uses no snapshots in a group that a software event leads.

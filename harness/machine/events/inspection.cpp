@@ -27,9 +27,15 @@ bool is_kernel_text(std::uint64_t word) {
 
 KnownOfEvent known_of(const MachineView& machine, EventIndex event) {
   // The conversion of a PEBS record's time stamp rounds down, by more the longer a run has lasted.
-  const std::uint64_t mapped = machine.setup.nanoseconds(machine.events[event].ring.mapped_at);
-  return {machine.events.encoded(event).attributes, machine.events[event].id, mapped / 2,
-          machine.setup.nanoseconds(machine.now())};
+  const std::uint64_t mapped =
+      machine.setup.nanoseconds(machine.events[machine.events.ring_owner(event)].ring.mapped_at);
+  return {machine.events.encoded(event).attributes,
+          machine.events[event].id,
+          mapped / 2,
+          machine.setup.nanoseconds(machine.now()),
+          &machine.placement,
+          machine.attr(machine.event(event).leader.value_or(event)).inherit != 0 ||
+              machine.attr(event).inherit != 0};
 }
 
 }  // namespace
@@ -50,7 +56,7 @@ void inspect_record(const MachineView& machine, EventIndex event, unsigned cpu,
     }
   };
   const std::string_view flaw = flaw_of_record(words, known_of(machine, event));
-  if (!flaw.empty() && !machine.events[event].ring.is_shared) {
+  if (!flaw.empty() && !machine.events[machine.events.ring_owner(event)].ring.is_shared) {
     machine.emit(
         cpu, record::Malformed{event, type == PERF_RECORD_SAMPLE ? "a sample" : "a record", flaw});
   }

@@ -55,10 +55,26 @@ class Walk {
   void id(std::optional<std::uint64_t> word) {
     require(word.value_or(event_.id) == event_.id, "has another id than its event");
   }
-  void task(std::optional<std::uint64_t> word) {
-    // Each task is a process of its own.
-    require(!word || *word >> 32 == (*word & 0xffffffff), "has a pid and a tid of different tasks");
+  // An inherited event is newer than the one that was opened.
+  void stream_id(std::optional<std::uint64_t> word) {
+    id(event_.may_have_children && word > event_.id ? std::nullopt : word);
   }
+
+  void task(std::uint32_t pid, std::uint32_t tid) {
+    const auto thread = event_.tasks != nullptr ? event_.tasks->task_with(tid) : std::nullopt;
+    require(pid == (thread ? Placement::pid((*event_.tasks)[*thread].process) : tid),
+            "has a pid and a tid of different tasks");
+  }
+
+  void task(std::optional<std::uint64_t> word) { task(word.value_or(0), word.value_or(0) >> 32); }
+
+  // It is padded with zeros to whole words.
+  void name() {
+    while (next() >> 56 != 0) {
+    }
+  }
+
+  void side_band(const perf_event_header& header);
   void time(std::optional<std::uint64_t> word) {
     require(!word || (*word >= event_.earliest && *word <= event_.now),
             "has a time before its ring was mapped, or in the future");
@@ -127,7 +143,7 @@ void Walk::sample(std::uint16_t misc) {
   time(field(PERF_SAMPLE_TIME));
   field(PERF_SAMPLE_ADDR);
   id(field(PERF_SAMPLE_ID));
-  id(field(PERF_SAMPLE_STREAM_ID));
+  stream_id(field(PERF_SAMPLE_STREAM_ID));
   field(PERF_SAMPLE_CPU);
   field(PERF_SAMPLE_PERIOD);
   if ((attr_.sample_type & PERF_SAMPLE_READ) != 0) {
@@ -156,10 +172,36 @@ void Walk::trailer() {
     task(field(PERF_SAMPLE_TID));
     time(field(PERF_SAMPLE_TIME));
     id(field(PERF_SAMPLE_ID));
-    id(field(PERF_SAMPLE_STREAM_ID));
+    stream_id(field(PERF_SAMPLE_STREAM_ID));
     field(PERF_SAMPLE_CPU);
     id(field(PERF_SAMPLE_IDENTIFIER));
   }
+}
+
+void Walk::side_band(const perf_event_header& header) {
+  const bool wants_mappings = attr_.mmap != 0 || attr_.mmap2 != 0 || attr_.mmap_data != 0;
+  if (header.type == PERF_RECORD_COMM) {
+    require(attr_.comm != 0, "tells of a name, which was not asked for");
+    task(next());
+    name();
+  } else if (header.type == PERF_RECORD_FORK || header.type == PERF_RECORD_EXIT) {
+    require(attr_.task != 0 || attr_.comm != 0 || wants_mappings,
+            "tells of a task, which was not asked for");
+    const std::uint64_t pids = next();
+    const std::uint64_t tids = next();
+    task(pids, tids);
+    task(pids >> 32, tids >> 32);
+    time(next());
+  } else {
+    const bool is_data = (header.misc & PERF_RECORD_MISC_MMAP_DATA) != 0;
+    require((is_data ? attr_.mmap_data != 0 : attr_.mmap != 0 || attr_.mmap2 != 0) &&
+                (header.type == PERF_RECORD_MMAP2) == (attr_.mmap2 != 0),
+            "tells of a mapping, which was not asked for");
+    task(next());
+    skip(header.type == PERF_RECORD_MMAP2 ? 7 : 3);
+    name();
+  }
+  trailer();
 }
 
 void Walk::record() {
@@ -182,7 +224,7 @@ void Walk::record() {
     case PERF_RECORD_UNTHROTTLE:
       time(next());
       id(next());
-      id(next());
+      stream_id(next());
       return trailer();
     case PERF_RECORD_SWITCH_CPU_WIDE:
       task(next());
@@ -190,6 +232,12 @@ void Walk::record() {
     case PERF_RECORD_SWITCH:
       require(attr_.context_switch != 0, "tells of a switch, which was not asked for");
       return trailer();
+    case PERF_RECORD_COMM:
+    case PERF_RECORD_FORK:
+    case PERF_RECORD_EXIT:
+    case PERF_RECORD_MMAP:
+    case PERF_RECORD_MMAP2:
+      return side_band(header);
     default:
       require(header.type != 0, "has no type");
       position_ = words_.size();

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "harness/machine/placement.h"
 #include "harness/scenario/event.h"
 
 // Holds what the driver gives user space to the layouts in perf_event_open(2). Each function
@@ -16,6 +17,8 @@ struct KnownOfEvent {
   // Bounds for any time stamp, in nanoseconds.
   std::uint64_t earliest = 0;
   std::uint64_t now = 0;
+  const Placement* tasks = nullptr;  // if absent, each task is a process of its own
+  bool may_have_children = false;
 };
 
 // `words` is a whole record of the event's ring, from its header on.

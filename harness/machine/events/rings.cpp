@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <utility>
 
 #include "harness/machine/events/inspection.h"
 #include "harness/machine/machine.h"
@@ -11,13 +12,16 @@ namespace pmusim {
 
 void Rings::attach(EventIndex event, unsigned cpu, const pmusim_mapping& mapping) {
   RingBuffer& ring = machine_.events[event].ring;
-  ring.mapped_by.push_back(machine_.placement.task_on(cpu));
-  if (ring.user_page != 0) {
+  ring.mapped_by.push_back(machine_.placement.process_on(cpu));
+  const auto list = reinterpret_cast<Address>(mapping.pages);
+  const auto user_page = machine_.driver.load<Address>(list);
+  if (std::exchange(ring.user_page, user_page) == user_page) {
     return;
   }
-  const auto pages = reinterpret_cast<Address>(mapping.pages);
-  ring.user_page = machine_.driver.load<Address>(pages);
-  ring.page_list = pages + sizeof(Address);
+  std::vector<Address> pages(mapping.page_count - 1);
+  machine_.driver.read(list + sizeof(Address), pages.data(), pages.size() * sizeof(Address));
+  ring.pages = std::make_shared<const std::vector<Address>>(std::move(pages));
+  machine_.watches.forget(event, WatchedStore::Field::head);
   ring.size_bytes = (mapping.page_count - 1) * kPageBytes;
   ring.decoded = 0;
   ring.mapped_at = machine_.now();
@@ -37,13 +41,40 @@ void Rings::detach(EventIndex event) {
   ring.samples_drained = ring.samples_written;
   ring.user_page = 0;
   ring.mapped_by.clear();
+  ring.kept_at_fork.clear();
+  for (const EventIndex writer : std::exchange(ring.other_writers, {})) {
+    machine_.events[writer].output.reset();
+  }
+  machine_.watches.forget(event, WatchedStore::Field::head);
+}
+
+// Records go through the ring of their family's root, and only one of a family is on a CPU.
+EventIndex Rings::writer_on(unsigned cpu, EventIndex root) const {
+  for (const EventIndex child : machine_.events[root].children) {
+    const TaskIndex task = *machine_.events[child].task;
+    if (machine_.placement.last_cpu(task) == cpu &&
+        (task == machine_.placement.task_on(cpu) ||
+         task == machine_.placement.previous_task_on(cpu)) &&
+        machine_.status_of(child).cpu == static_cast<int>(cpu)) {
+      return child;
+    }
+  }
+  return root;
+}
+
+EventIndex Rings::source_of(EventIndex owner, std::span<const std::uint64_t> words) const {
+  for (const EventIndex other : machine_.events[owner].ring.other_writers) {
+    if (id_of_record(words, machine_.attr(other)) == machine_.events[other].id) {
+      return other;
+    }
+  }
+  return owner;
 }
 
 std::uint64_t Rings::word_at(const RingBuffer& ring, std::uint64_t position) const {
   const std::uint64_t offset = position % ring.size_bytes;
-  const auto page =
-      machine_.driver.load<Address>(ring.page_list + offset / kPageBytes * sizeof(Address));
-  return machine_.driver.load<std::uint64_t>(page + offset % kPageBytes);
+  return machine_.driver.load<std::uint64_t>((*ring.pages)[offset / kPageBytes] +
+                                             offset % kPageBytes);
 }
 
 // Moves `position` past the record. False if there is none before the head.
@@ -75,15 +106,19 @@ void Rings::peek_records(EventIndex event, std::uint64_t head,
 void Rings::note_head(EventIndex event, unsigned cpu, std::uint64_t head) {
   RingBuffer& ring = machine_.events[event].ring;
   while (read_record(ring, ring.decoded, head, words_)) {
-    inspect_record(machine_, event, cpu, words_);
+    const EventIndex source = source_of(event, words_);
+    inspect_record(machine_, source, cpu, words_);
     Words words(words_);
     const auto header = std::bit_cast<perf_event_header>(words.next());
     if (header.type == PERF_RECORD_SAMPLE) {
-      ++ring.samples_written;
-      machine_.emit(cpu, decode_sample(words, machine_.attr(event), event,
-                                       machine_.events.group_of(event), values_));
+      ++machine_.events[source].ring.samples_written;
+      const EventIndex writer = writer_on(cpu, source);
+      machine_.emit(cpu, decode_sample(words, machine_.attr(writer), writer,
+                                       machine_.events.group_of(writer), values_));
     } else if (header.type == PERF_RECORD_LOST_SAMPLES) {
-      note_loss(event, cpu, words.next());
+      note_loss(source, cpu, words.next());
+    } else if (const auto told = decode_side_band(words, header.type, source)) {
+      machine_.emit(cpu, *told);
     }
   }
   if (!machine_.event(event).manual_drain) {
@@ -101,7 +136,7 @@ void Rings::note_plain_sample(EventIndex event, unsigned cpu, std::uint64_t ip) 
 
 void Rings::note_loss(EventIndex event, unsigned cpu, std::uint64_t samples) {
   machine_.events[event].ring.lost += samples;
-  machine_.emit(cpu, record::LossReported{event, samples});
+  machine_.emit(cpu, record::LossReported{writer_on(cpu, event), samples});
 }
 
 void Rings::drain(EventIndex event) {

@@ -32,6 +32,8 @@ class Rings {
                     const std::function<void(std::span<const std::uint64_t>)>& show) const;
 
  private:
+  EventIndex writer_on(unsigned cpu, EventIndex root) const;
+  EventIndex source_of(EventIndex owner, std::span<const std::uint64_t> words) const;
   std::uint64_t word_at(const RingBuffer& ring, std::uint64_t position) const;
   bool read_record(const RingBuffer& ring, std::uint64_t& position, std::uint64_t head,
                    std::vector<std::uint64_t>& words) const;

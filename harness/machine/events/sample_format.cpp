@@ -1,5 +1,7 @@
 #include "harness/machine/events/sample_format.h"
 
+#include <bit>
+
 namespace pmusim {
 
 void decode_read(Words& words, std::uint64_t read_format, record::Event event,
@@ -30,7 +32,9 @@ record::Sampled decode_sample(Words words, const perf_event_attr& attr, record::
   record::Sampled sample{.event = event};
   words.next_if(type & PERF_SAMPLE_IDENTIFIER);
   sample.ip = words.next_if(type & PERF_SAMPLE_IP);
-  sample.pid = words.next_if(type & PERF_SAMPLE_TID);
+  if (const std::optional<std::uint64_t> ids = words.next_if(type & PERF_SAMPLE_TID)) {
+    sample.pid = *ids >> 32;
+  }
   for (const std::uint64_t skipped :
        {PERF_SAMPLE_TIME, PERF_SAMPLE_ADDR, PERF_SAMPLE_ID, PERF_SAMPLE_STREAM_ID}) {
     words.next_if(type & skipped);
@@ -42,6 +46,45 @@ record::Sampled decode_sample(Words words, const perf_event_attr& attr, record::
     sample.values = values.values;
   }
   return sample;
+}
+
+std::optional<record::SideBand> decode_side_band(Words words, std::uint32_t type,
+                                                 record::Event event) {
+  switch (type) {
+    case PERF_RECORD_FORK:
+    case PERF_RECORD_EXIT:
+      words.next();
+      return record::SideBand{event, type, static_cast<std::uint32_t>(words.next())};
+    case PERF_RECORD_MMAP2:
+      type = PERF_RECORD_MMAP;
+      [[fallthrough]];
+    case PERF_RECORD_MMAP:
+    case PERF_RECORD_COMM:
+      return record::SideBand{event, type, static_cast<std::uint32_t>(words.next() >> 32)};
+    case PERF_RECORD_SWITCH:
+    case PERF_RECORD_SWITCH_CPU_WIDE:
+      return record::SideBand{event, PERF_RECORD_SWITCH, 0};
+    default:
+      return std::nullopt;
+  }
+}
+
+std::optional<std::uint64_t> id_of_record(std::span<const std::uint64_t> words,
+                                          const perf_event_attr& attr) {
+  const std::uint64_t type = attr.sample_type;
+  if (std::bit_cast<perf_event_header>(words.front()).type == PERF_RECORD_SAMPLE) {
+    return sample_ids(Words(words.subspan(1)), attr).own;
+  }
+  const std::size_t after = (type & PERF_SAMPLE_IDENTIFIER) != 0
+                                ? 0
+                                : std::popcount(type & (PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU));
+  return after < words.size() ? std::optional(words[words.size() - 1 - after]) : std::nullopt;
+}
+
+bool can_tell_apart(const perf_event_attr& one, const perf_event_attr& other) {
+  return one.sample_id_all != 0 && other.sample_id_all != 0 &&
+         ((one.sample_type & other.sample_type & PERF_SAMPLE_IDENTIFIER) != 0 ||
+          (one.sample_type == other.sample_type && (one.sample_type & PERF_SAMPLE_ID) != 0));
 }
 
 SampleIds sample_ids(Words words, const perf_event_attr& attr) {

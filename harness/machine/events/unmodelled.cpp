@@ -52,12 +52,7 @@ struct Feature {
 };
 
 constexpr Feature kAttributeFeatures[] = {
-    {"inherit inherit_stat inherit_thread", "child tasks"},
-    {"enable_on_exec remove_on_exec", "exec"},
-    {"sigtrap", "signals"},
-    {"mmap mmap2 mmap_data build_id comm comm_exec task namespaces ksymbol bpf_event text_poke",
-     "side-band records"},
-    {"cgroup", "cgroups"},
+    {"build_id namespaces ksymbol bpf_event text_poke", "side-band records", Fate::unseen},
     {"aux_output aux_sample_size aux_watermark aux_action", "AUX areas"},
     {"defer_callchain defer_output", "deferred call chains"},
     {"sample_simd_regs_enabled", "SIMD registers"},
@@ -65,10 +60,9 @@ constexpr Feature kAttributeFeatures[] = {
 };
 
 constexpr Feature kSampleFeatures[] = {
-    {"stack_user", "user stacks"},
+    {"stack_user", "user stacks", Fate::unseen},
     {"phys_addr data_page_size code_page_size", "page tables"},
     {"aux", "AUX areas"},
-    {"cgroup", "cgroups", Fate::unusable},
 };
 
 bool matches_any(std::string_view patterns, std::string_view name) {
@@ -126,8 +120,6 @@ void add_event_kind(std::vector<Unmodelled>& found, const perf_event_attr& attr)
     found.push_back({"breakpoints", Fate::unusable});
   } else if (attr.type == PERF_TYPE_SOFTWARE && attr.config == PERF_COUNT_SW_BPF_OUTPUT) {
     found.push_back({"BPF programs (`bpf-output`)"});
-  } else if (attr.type == PERF_TYPE_SOFTWARE && attr.config == PERF_COUNT_SW_CGROUP_SWITCHES) {
-    found.push_back({"cgroups (`cgroup-switches`)"});
   }
 }
 

@@ -14,6 +14,7 @@ namespace pmusim {
 struct Unmodelled {
   enum class Fate : std::uint8_t {
     inert,    // the driver takes the event, and the feature does nothing
+    unseen,   // likewise, but a real program gets what a real machine would give it
     refused,  // the driver gives EOPNOTSUPP, because the image lacks the code
     unusable  // the event cannot run here at all, and is never given to the driver
   };

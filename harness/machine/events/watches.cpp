@@ -14,8 +14,22 @@ void Watches::add(Address word, EventIndex event, WatchedStore::Field field) {
   }
 }
 
-void Watches::forget(EventIndex event) {
-  std::erase_if(watches_, [event](const Watch& watch) { return watch.event == event; });
+void Watches::add_like_root(EventIndex copy) {
+  const EventIndex root = machine_.events.root_of(copy);
+  State like;
+  std::ranges::copy_if(watches_, std::back_inserter(like), [root](const Watch& watch) {
+    return watch.event == root && watch.field <= WatchedStore::Field::baseline;
+  });
+  for (const Watch& watch : like) {
+    add(watch.word - machine_.events[root].handle + machine_.events[copy].handle, copy,
+        watch.field);
+  }
+}
+
+void Watches::forget(EventIndex event, std::optional<WatchedStore::Field> only) {
+  std::erase_if(watches_, [&](const Watch& watch) {
+    return watch.event == event && only.value_or(watch.field) == watch.field;
+  });
 }
 
 void Watches::before_store(Address word, unsigned cpu, const CodeLocation& location) {

@@ -23,7 +23,9 @@ class Watches {
   explicit Watches(Machine& machine) : machine_(machine) {}
 
   void add(Address word, EventIndex event, WatchedStore::Field field);
-  void forget(EventIndex event);
+  void forget(EventIndex event, std::optional<WatchedStore::Field> only = {});
+  // Watches the same words in an inherited event as in its root.
+  void add_like_root(EventIndex copy);
 
   // A trap comes before the store, so its result is looked at when the code next stops.
   void before_store(Address word, unsigned cpu, const CodeLocation& location);

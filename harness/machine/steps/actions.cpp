@@ -4,6 +4,7 @@
 #include "harness/machine/calls/ioctls.h"
 #include "harness/machine/calls/open_close.h"
 #include "harness/machine/calls/reads.h"
+#include "harness/machine/calls/unmapping.h"
 #include "harness/machine/events/facts.h"
 #include "harness/machine/steps/expectations.h"
 #include "harness/machine/steps/interpreter.h"
@@ -27,7 +28,10 @@ std::int64_t Interpreter::perform(const PlacedStep& placed) {
       [&](const step::Hotplug& step) { result = scheduler_.set_online(cpu, step); },
       [&](const step::WriteRegisters& step) { result = write_registers(cpus_, cpu, step); },
       [&](const step::Probe& step) { result = run_probe(cpus_, cpu, step); },
-      [&](const step::Switch& step) { switch_task(placed, step.task); },
+      [&](const step::Switch& step) { result = switch_task(placed, step.task); },
+      [&](const step::Process& step) { result = processes_.perform(cpu, step); },
+      [&](const step::Cgroups& step) { result = processes_.perform(cpu, step); },
+      [&](const step::Prctl& step) { result = calls::prctl(caller(cpu), step.enables); },
       [&](const step::Expect& step) { expect(cpu, step); },
       [&](const step::Run& step) { workload_.run(target, step); },
       [&](const step::Overflow& step) { workload_.overflow(target, step.event); },
@@ -73,7 +77,19 @@ std::int64_t Interpreter::call(const PlacedStep& placed, const step::Call& call)
       return result < 0 ? result : calls::ioctl(on, {call.event, PERF_EVENT_IOC_ENABLE});
     }
     case step::Call::Kind::read:
-      return calls::read(on, call.event);
+      return read(placed, call.event);
+    case step::Call::Kind::munmap:
+      return calls::munmap(on, call.event);
+    case step::Call::Kind::poll:
+      return calls::poll(on, call.event);
+    case step::Call::Kind::fcntl:
+      return calls::fasync(on, call.event, true);
+    case step::Call::Kind::madvise:
+      return calls::keep_at_fork(on, call.event);
+    case step::Call::Kind::dup:
+      return calls::dup(on, call.event);
+    case step::Call::Kind::close_fd:
+      return calls::close_descriptor(on, call.event);
     case step::Call::Kind::mmap:
       return calls::mmap(on, call.event, ring_data_pages(machine_.event(call.event)));
     case step::Call::Kind::close:
@@ -91,6 +107,23 @@ std::int64_t Interpreter::call(const PlacedStep& placed, const step::Call& call)
   }
 }
 
+// The kernel cannot add up groups whose members differ, and a close changes them one by one.
+std::int64_t Interpreter::read(const PlacedStep& placed, EventIndex event) {
+  const auto members = [&] { return machine_.events.with_members(machine_.events[event].leader); };
+  const std::vector<EventIndex> group = members();
+  const std::int64_t result = calls::read(caller(placed.cpu), event);
+  const auto differs = [this](EventIndex member) {
+    return machine_.events[member].has_unlike_children || !machine_.events[member].is_open();
+  };
+  if (result != -ECHILD || placed.step.returns != 0 ||
+      !(std::ranges::any_of(group, differs) || group != members())) {
+    return result;
+  }
+  machine_.emit(placed.cpu,
+                record::Note{"`read` gave ECHILD, as a child's group has other members"});
+  return 0;
+}
+
 std::int64_t Interpreter::ioctl(const PlacedStep& placed, const step::Ioctl& ioctl) {
   const std::int64_t result = calls::ioctl(caller(placed.cpu), ioctl);
   if (machine_.setup.scenario.uses_kernel() && machine_.events[ioctl.event].is_open() &&
@@ -102,7 +135,10 @@ std::int64_t Interpreter::ioctl(const PlacedStep& placed, const step::Ioctl& ioc
   return result;
 }
 
-void Interpreter::switch_task(const PlacedStep& placed, TaskIndex next) {
+std::int64_t Interpreter::switch_task(const PlacedStep& placed, TaskIndex next) {
+  if (!machine_.placement.can_run(next)) {
+    return -ESRCH;
+  }
   if (placed.scope.preempted != nullptr) {
     for (const auto& [cpu, task] : *placed.scope.preempted) {
       if (task == next && cpu != placed.cpu) {
@@ -122,6 +158,7 @@ void Interpreter::switch_task(const PlacedStep& placed, TaskIndex next) {
     cpus_.wait_until_free(placed.cpu);
   }
   scheduler_.switch_to(placed.cpu, next);
+  return 0;
 }
 
 std::int64_t Interpreter::set(unsigned cpu, const step::Set& set) {

@@ -25,6 +25,8 @@ std::string_view why_absent(Subject subject) {
     case Subject::read:
     case Subject::value:
       return "not read yet";
+    case Subject::poll:
+      return "not polled yet";
     case Subject::counter:
       return "on no counter";
     case Subject::page:
@@ -50,7 +52,11 @@ std::optional<std::uint64_t> value_of(const Cpus& cpus, unsigned cpu,
   const EventIndex event = entry.event;
   switch (entry.subject) {
     case Subject::count:
-      return machine.events[event].count.value_or(0);
+      return machine.events.count_with_children(event);
+    case Subject::poll:
+      return machine.events[event].file.last_poll;
+    case Subject::signals:
+      return machine.events[event].signals;
     case Subject::read:
       return machine.events[event].file.last_read;
     case Subject::samples:

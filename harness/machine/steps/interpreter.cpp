@@ -61,6 +61,11 @@ unsigned Interpreter::cpu_for(const Step& step, const Scope& scope) const {
       to != nullptr && placement.is_online(placement.last_cpu(to->task))) {
     return placement.last_cpu(to->task);
   }
+  if (const auto* process = std::get_if<step::Process>(&step.action);
+      process != nullptr && !process->makes_task() &&
+      placement.is_online(placement.last_cpu(process->task))) {
+    return placement.last_cpu(process->task);
+  }
   return cpu_of(subject_of(step), scope);
 }
 
@@ -253,15 +258,15 @@ void Interpreter::run_step(std::size_t index) {
   run(machine_.setup.scenario.steps[index], {.number = static_cast<unsigned>(index + 1)});
 }
 
-void Interpreter::run_extra_step(unsigned number, std::string_view text,
+void Interpreter::run_extra_step(unsigned number, std::string_view text, TaskIndex task,
                                  const std::function<void(const StepContext&)>& act) {
   const Placement& placement = machine_.placement;
-  const unsigned cpu = placement.is_online(placement.last_cpu(0))
-                           ? placement.last_cpu(0)
+  const unsigned cpu = placement.is_online(placement.last_cpu(task))
+                           ? placement.last_cpu(task)
                            : placement.lowest_online().value_or(0);
   const auto run_nested = [&](const Step& step) { run(step, {.number = number, .depth = 1}); };
   machine_.emit(cpu, record::StepBegan{number, 0, text});
-  act({caller(cpu), settings_, run_nested});
+  act({caller(cpu), settings_, scheduler_, processes_, workload_, run_nested});
   end_step(cpu, 0);
 }
 
@@ -284,6 +289,7 @@ void Interpreter::set_up() {
   scheduler_.boot();
   leaks_.note_end_of_boot();
   settings_.apply_scenario();
+  processes_.make_first_cgroups();
   const std::vector<Event>& events = machine_.setup.scenario.events;
   EventEncoder encoder(machine_, settings_);
   for (std::size_t event = 0; event < events.size(); ++event) {
@@ -324,7 +330,10 @@ void Interpreter::wind_up() {
   let_pmis_arrive();
   end_step(0, 0);
   for (std::size_t event = 0; event < machine_.events.size(); ++event) {
-    if (machine_.events[event].is_open() && machine_.events[event].is_enabled) {
+    const auto is_enabled = [this](EventIndex each) { return machine_.events[each].is_enabled; };
+    if (machine_.events[event].has_descriptor() &&
+        std::ranges::any_of(machine_.events.with_children({static_cast<EventIndex>(event)}),
+                            is_enabled)) {
       implied_step(number, "disable", event, [&](const calls::Caller& on) {
         return calls::ioctl(on, {static_cast<EventIndex>(event), PERF_EVENT_IOC_DISABLE});
       });

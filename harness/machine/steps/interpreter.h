@@ -10,6 +10,7 @@
 #include "harness/machine/calls/caller.h"
 #include "harness/machine/leaks/leak_search.h"
 #include "harness/machine/steps/injector.h"
+#include "harness/machine/steps/processes.h"
 #include "harness/machine/steps/scheduler.h"
 #include "harness/machine/steps/settings.h"
 #include "harness/machine/steps/step_effects.h"
@@ -18,8 +19,11 @@
 namespace pmusim {
 
 // What a step that is not in the scenario has to work with. See Simulation::run_extra_step().
-struct StepContext : calls::Caller {  // on the CPU where the first task last ran
+struct StepContext : calls::Caller {  // on the CPU where the calling task last ran
   Settings& settings;
+  Scheduler& scheduler;
+  Processes& processes;
+  Workload& workload;
   std::function<void(const Step&)> run;  // as a step nested in this one
 };
 
@@ -35,7 +39,7 @@ class Interpreter {
 
   void set_up();  // boots, and opens and enables the events
   void run_step(std::size_t index);
-  void run_extra_step(unsigned number, std::string_view text,
+  void run_extra_step(unsigned number, std::string_view text, TaskIndex task,
                       const std::function<void(const StepContext&)>& act);
   void wind_up();  // lets PMIs arrive, disables and closes the events, and looks for leaks
 
@@ -91,7 +95,8 @@ class Interpreter {
   std::int64_t call(const PlacedStep& placed, const step::Call& call);
   std::int64_t ioctl(const PlacedStep& placed, const step::Ioctl& ioctl);
   std::int64_t set(unsigned cpu, const step::Set& set);
-  void switch_task(const PlacedStep& placed, TaskIndex next);
+  std::int64_t read(const PlacedStep& placed, EventIndex event);
+  std::int64_t switch_task(const PlacedStep& placed, TaskIndex next);
   void count(const PlacedStep& placed, const step::Count::Entry& entry);
   void expect(unsigned cpu, const step::Expect& expect);
 
@@ -100,6 +105,7 @@ class Interpreter {
   Injector& injector_;
   Settings settings_{cpus_};
   Scheduler scheduler_{cpus_};
+  Processes processes_{cpus_, scheduler_};
   Workload workload_{cpus_};
   LeakSearch leaks_{cpus_};
   StepEffects effects_{machine_, workload_};

@@ -18,8 +18,12 @@ void Scheduler::boot() {
                            .threads_per_l3 = profile.threads_per_l3,
                            .microcode = profile.microcode,
                            .l3_bytes = profile.l3_bytes});
-  const Placement& placement = machine_.placement;
+  Placement& placement = machine_.placement;
   for (std::size_t task = 0; task < placement.task_count(); ++task) {
+    if (machine_.setup.forked_tasks.contains(task)) {
+      placement[task].life = Placement::Life::unborn;
+      continue;
+    }
     cpus_.call(0, machine_.driver.entries().create_task,
                {Placement::pid(task), placement.last_cpu(task)});
   }
@@ -32,7 +36,7 @@ void Scheduler::switch_here(unsigned cpu, TaskIndex next) {
   cpus_.wait_for_window(cpu, true);
   Placement& placement = machine_.placement;
   const TaskIndex previous = placement.task_on(cpu);
-  if (previous == next) {
+  if (previous == next || !placement.can_run(next)) {
     return;
   }
   if (placement.is_leaving(cpu) || !placement.is_online(cpu)) {
@@ -79,6 +83,16 @@ void Scheduler::switch_to(unsigned cpu, TaskIndex task) {
   switch_here(cpu, task);
 }
 
+void Scheduler::leave(TaskIndex task) {
+  const Placement& placement = machine_.placement;
+  const unsigned cpu = placement.last_cpu(task);
+  cpus_.fibers().wait_until(
+      [&] { return !cpus_.is_in_driver(cpu) || !placement.is_running(task); });
+  if (placement.task_on(cpu) == task) {
+    switch_here(cpu, placement.own_task(cpu));
+  }
+}
+
 std::int64_t Scheduler::set_online(unsigned controller, const step::Hotplug& hotplug) {
   Placement& placement = machine_.placement;
   if (placement.is_online(hotplug.cpu) == hotplug.online) {
@@ -112,6 +126,9 @@ std::int64_t Scheduler::set_online(unsigned controller, const step::Hotplug& hot
 
 // An event that no online CPU can serve ends for good, and leaves its group.
 void Scheduler::detach_if_stranded(EventIndex event) {
+  if (machine_.events[event].task) {
+    return;
+  }
   for (unsigned cpu = 0; cpu < machine_.setup.scenario.cpu_count; ++cpu) {
     if (machine_.placement.is_online(cpu) &&
         std::ranges::count(machine_.events.of_cpu(cpu), event) != 0) {

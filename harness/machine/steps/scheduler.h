@@ -14,6 +14,7 @@ class Scheduler {
 
   void boot();
   void switch_to(unsigned cpu, TaskIndex task);
+  void leave(TaskIndex task);  // its CPU, if it has one
   std::int64_t set_online(unsigned controller, const step::Hotplug& hotplug);
   void cause_page_fault(unsigned cpu, EventIndex event);
 

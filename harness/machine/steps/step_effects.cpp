@@ -42,7 +42,7 @@ Effect StepEffects::of_count(const step::Count& count) const {
 }
 
 Effect StepEffects::of_fill(const step::FillPebs& fill, unsigned cpu) const {
-  const EventState& own = machine_.events[fill.event];
+  const EventState& own = machine_.events[machine_.relative_on(cpu, fill.event)];
   if (!own.is_running || own.counter->instance != cpu) {
     return {false, "`fill-pebs` was left out: its counter is stopped"};
   }

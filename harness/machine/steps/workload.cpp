@@ -178,11 +178,49 @@ void Workload::run(WorkTarget target, const step::Run& run) {
     perform(target, work, Clock::ignored, {});
     return;
   }
-  model::Cycle& next_tick = cpus_.state.cpus[target.cpu].next_tick;
+  this->run(target.cpu, work);
+}
+
+void Workload::run(unsigned cpu, const model::Work& work) {
+  model::Cycle& next_tick = cpus_.state.cpus[cpu].next_tick;
   next_tick = next_tick != 0 ? next_tick : machine_.setup.first_cycle_at(kTickNanoseconds);
-  cpus_.state.timers.attend(target.cpu);
-  perform(target, work, Clock::interrupts, {});
-  cpus_.state.timers.leave(target.cpu);
+  cpus_.state.timers.attend(cpu);
+  perform({cpu}, work, Clock::interrupts, {});
+  cpus_.state.timers.leave(cpu);
+}
+
+model::Cycle Workload::take_clock_interrupts(unsigned cpu) {
+  const model::Cycle& next_tick = cpus_.state.cpus[cpu].next_tick;
+  cpus_.state.timers.attend(cpu);
+  cpus_.interrupts.take_elsewhere();
+  fire_timers(cpu);
+  if (next_tick <= machine_.now()) {
+    fire_tick(cpu);
+  }
+  const model::Cycle next = std::min(next_tick, cpus_.state.timers.next_for(cpu, machine_.now()));
+  cpus_.state.timers.leave(cpu);
+  return next;
+}
+
+// A CPU whose task has no events, and that has none itself, stops its tick.
+void Workload::sleep_until(model::Cycle deadline) {
+  const unsigned first = machine_.placement.lowest_online().value_or(0);
+  while (machine_.now() < deadline) {
+    model::Cycle next = deadline;
+    for (unsigned cpu = 0; cpu < cpus_.state.cpus.size(); ++cpu) {
+      bool ticks = false;
+      machine_.for_each_event_on(cpu, [&](EventIndex /*event*/) { ticks = true; });
+      if (machine_.placement.is_online(cpu)) {
+        wait_for_pmis({cpu});
+        next = ticks ? std::min(next, take_clock_interrupts(cpu)) : next;
+      }
+    }
+    cpus_.state.timers.attend(first);
+    fire_timers(first);
+    next = std::min(next, cpus_.state.timers.next_for(first, machine_.now()));
+    cpus_.state.timers.leave(first);
+    cpus_.idle(first, next, false);
+  }
 }
 
 void Workload::tick(WorkTarget target) {
@@ -245,7 +283,7 @@ std::string_view Workload::note_if_left_out(WorkTarget target, const Step& step)
     return {};
   }
   const Aim aim = step.is_any_of<step::Overflow>() ? Aim::overflow : Aim::assist;
-  const EventIndex event = *subject_of(step);
+  const EventIndex event = machine_.relative_on(target.cpu, *subject_of(step));
   const Obstacle obstacle = obstacle_to(target, event, aim);
   return obstacle == Obstacle::none ? "" : note_for(event, aim, obstacle);
 }
@@ -294,7 +332,8 @@ void Workload::refuse_long_instant(unsigned cpu, EventIndex event, const model::
   }
 }
 
-void Workload::overflow(WorkTarget target, EventIndex event) {
+void Workload::overflow(WorkTarget target, EventIndex named) {
+  const EventIndex event = machine_.relative_on(target.cpu, named);
   if (const std::optional<model::CounterView> counter = counter_for(target, event, Aim::overflow)) {
     const std::uint64_t before = machine_.events[event].overflows;
     model::Work work = increments_of(event, counter->until_wrap);
@@ -307,7 +346,8 @@ void Workload::overflow(WorkTarget target, EventIndex event) {
   }
 }
 
-bool Workload::assist(WorkTarget target, EventIndex event) {
+bool Workload::assist(WorkTarget target, EventIndex named) {
+  const EventIndex event = machine_.relative_on(target.cpu, named);
   const std::optional<model::CounterView> counter = counter_for(target, event, Aim::assist);
   if (!counter) {
     return false;
@@ -328,8 +368,9 @@ bool Workload::assist(WorkTarget target, EventIndex event) {
 }
 
 void Workload::fill_pebs(WorkTarget target, const step::FillPebs& fill) {
-  for (unsigned assists = 0; counter_for(target, fill.event, Aim::fill_pebs); ++assists) {
-    const model::CounterId id = *machine_.events[fill.event].counter;
+  const EventIndex event = machine_.relative_on(target.cpu, fill.event);
+  for (unsigned assists = 0; counter_for(target, event, Aim::fill_pebs); ++assists) {
+    const model::CounterId id = *machine_.events[event].counter;
     const std::uint64_t room = machine_.platform.records_until_threshold(id).value_or(0);
     if (room == fill.room) {
       return;

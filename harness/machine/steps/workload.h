@@ -24,9 +24,13 @@ class Workload {
 
   void count(WorkTarget target, EventIndex event, std::uint64_t occurrences);
   void run(WorkTarget target, const step::Run& run);
+  void run(unsigned cpu, const model::Work& work);
+  // Takes the timers and the tick that are due, and returns when the next is.
+  model::Cycle take_clock_interrupts(unsigned cpu);
+  void sleep_until(model::Cycle deadline);  // on all CPUs
   void tick(WorkTarget target);
-  void overflow(WorkTarget target, EventIndex event);
-  bool assist(WorkTarget target, EventIndex event);  // false if it had to be left out
+  void overflow(WorkTarget target, EventIndex named);
+  bool assist(WorkTarget target, EventIndex named);  // false if it had to be left out
   void fill_pebs(WorkTarget target, const step::FillPebs& fill);
   void deliver_pmis(unsigned cpu);
   void raise_other_nmi(unsigned cpu);

@@ -13,6 +13,8 @@
 #include "harness/oracle/checks/no_stuck.h"
 #include "harness/oracle/checks/sample_fields.h"
 #include "harness/oracle/checks/sample_rate.h"
+#include "harness/oracle/checks/side_band.h"
+#include "harness/oracle/checks/signals.h"
 #include "harness/oracle/checks/throttle.h"
 #include "harness/oracle/checks/wakeups.h"
 
@@ -48,7 +50,7 @@ class Checker final : public record::Sink, private checks::MatchListener {
              checks::SampleFields, checks::GroupCoherent, checks::TimeExact, checks::HeadMonotonic,
              checks::UserRead, checks::NoTrouble, checks::Expect, checks::NoExposure,
              checks::Throttle, checks::FairShare, checks::SampleRate, checks::Wakeups,
-             checks::RecordFormat>
+             checks::RecordFormat, checks::Inheritance, checks::SideBand, checks::Signals>
       checks_;
 };
 

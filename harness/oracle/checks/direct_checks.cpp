@@ -64,7 +64,16 @@ void NoExposure::on(Witness& witness, const record::Exposed& exposed) {
           {Check::no_disclosure, exposed.event,
            fmt::format("{} still holds what {} counted, and another task may read it with RDPMC",
                        exposed.where, name)});
+    case record::Exposed::Kind::permission:
+      return witness.report(
+          {Check::no_disclosure, exposed.event,
+           fmt::format("a user without privileges may watch {} with {}", exposed.where, name)});
   }
+}
+
+void Inheritance::on(Witness& witness, const record::Misinherited& wrong) {
+  witness.report({Check::inheritance, wrong.event,
+                  fmt::format("{} {}", witness.name(wrong.event), wrong.flaw)});
 }
 
 void NoExposure::on(Witness& witness, const record::RegisterAccess& access) {

@@ -28,6 +28,10 @@ struct NoExposure {
   static void on(Witness& witness, const record::RegisterAccess& access);
 };
 
+struct Inheritance {
+  static void on(Witness& witness, const record::Misinherited& wrong);
+};
+
 struct RecordFormat {
   static void on(Witness& witness, const record::Malformed& malformed);
 };

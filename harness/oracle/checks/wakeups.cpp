@@ -1,6 +1,7 @@
 #include "harness/oracle/checks/wakeups.h"
 
 #include <fmt/format.h>
+#include <poll.h>
 
 #include <utility>
 
@@ -34,8 +35,33 @@ void Wakeups::on(Witness& /*witness*/, const record::HeadStored& store) {
   }
 }
 
-void Wakeups::on(Witness& /*witness*/, const record::Sampled& sample) {
-  ++rings_[sample.event].samples;
+void Wakeups::on(Witness& witness, const record::Sampled& sample) {
+  ++rings_[witness.facts[sample.event].parent.value_or(sample.event)].samples;
+}
+
+void Wakeups::on(Witness& witness, const record::Polled& poll) {
+  Ring& ring = rings_[poll.event];
+  const auto report = [&](std::string_view what) {
+    witness.report({Check::wakeups, poll.event,
+                    fmt::format("poll() on {} {}", witness.name(poll.event), what)});
+  };
+  const bool is_hung_up = (poll.result & POLLHUP) != 0;
+  const bool is_readable = (poll.result & POLLIN) != 0;
+  if (poll.has_ended && *poll.has_ended != is_hung_up) {
+    report(is_hung_up ? "gives POLLHUP while a task still has it"
+                      : "gives no POLLHUP although no task has it");
+  }
+  // Polls that overlap share one POLLIN.
+  const bool is_alone = calls_ == calls_when_quiet_ + 1;
+  if (poll.has_ended == false && poll.result == 0 && is_alone && ring.watermark != 0 &&
+      ring.head_when_quiet > ring.head_at_poll + 2 * ring.watermark &&
+      witness.samples.are_followed(poll.event)) {
+    report("gives no POLLIN although the watermark has been passed");
+  }
+  if (is_readable && ring.watermark != 0 && ring.head == 0) {
+    report("gives POLLIN for a ring that is empty");
+  }
+  ring.head_at_poll = ring.head;
 }
 
 void Wakeups::on(Witness& witness, const record::Woken& woken) {
@@ -62,8 +88,10 @@ void Wakeups::on(Witness& witness, const record::StepEnded& ended) {
   if (!ended.is_quiet) {
     return;
   }
+  calls_when_quiet_ = calls_;
   for (const record::Event event : written_) {
     Ring& ring = rings_[event];
+    ring.head_when_quiet = ring.head;
     ring.is_written = false;
     const std::uint64_t bytes = excess(ring.head, ring.head_at_wakeup);
     const std::uint64_t samples = ring.samples - ring.samples_at_wakeup;

@@ -20,6 +20,7 @@ class Wakeups {
   void on(Witness& witness, const record::HeadStored& store);
   void on(Witness& witness, const record::Sampled& sample);
   void on(Witness& witness, const record::Woken& woken);
+  void on(Witness& witness, const record::Polled& poll);
   void on(Witness& witness, const record::StepEnded& ended);
 
  private:
@@ -32,12 +33,15 @@ class Wakeups {
     std::uint64_t head_at_wakeup = 0;
     std::uint64_t samples_at_wakeup = 0;
     std::uint64_t calls_at_mapping = 0;
+    std::uint64_t head_when_quiet = 0;
+    std::uint64_t head_at_poll = 0;
     bool is_written = false;  // since the end of the last step
   };
 
   std::vector<Ring> rings_;
   std::vector<record::Event> written_;
   std::uint64_t calls_ = 0;
+  std::uint64_t calls_when_quiet_ = 0;
 };
 
 }  // namespace pmusim::checks

@@ -27,6 +27,7 @@ class FakeMachine final : public MachineView, record::Sink {
 
   pmusim_event_status status_of(EventIndex event) const override { return statuses.at(event); }
   std::uint64_t max_sample_rate() const override { return 0; }
+  int paranoia() const override { return 2; }
   bool shows_skid_address() const override { return false; }
   bool allows_user_rdpmc(unsigned /*cpu*/) const override { return allows_rdpmc; }
   model::Cycle now() const override { return cycle; }

@@ -6,7 +6,11 @@
 #include <set>
 #include <string>
 
-#include "harness/programs/client/connection.h"
+#include "harness/programs/protocol/connection.h"
+
+namespace pmusim::capi {
+pid_t start_server(int socket);
+}  // namespace pmusim::capi
 
 struct pmusim_perf {
   bool owns(int fd) {
@@ -14,7 +18,7 @@ struct pmusim_perf {
     return descriptors.contains(fd);
   }
 
-  pmusim::capi::Connection server;
+  pmusim::capi::Connection server{pmusim::capi::start_server};
   std::mutex mutex;  // for the rest
   std::set<int> descriptors;
   std::map<int, std::string> violations;  // that have been handed out

@@ -86,6 +86,14 @@ int pmusim_perf_step(pmusim_perf* machine, const char* steps) {
   return ask_for_result(machine, Request::step, {}, steps);
 }
 
+pid_t pmusim_perf_fork(pmusim_perf* machine, int is_thread) {
+  return ask_for_result(machine, Request::fork, {is_thread});
+}
+
+int pmusim_perf_become(pmusim_perf* machine, pid_t pid, int cpu) {
+  return ask_for_result(machine, Request::become, {pid, cpu});
+}
+
 int pmusim_perf_time(pmusim_perf* machine, uint64_t* cycles, uint64_t* nanoseconds) {
   return at_boundary(-1, [&] {
     const Words time = server_of(machine).ask(Request::time).words;

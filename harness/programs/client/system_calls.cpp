@@ -95,6 +95,21 @@ void* pmusim_perf_mmap(pmusim_perf* machine, void* address, size_t length, int p
   });
 }
 
+int pmusim_perf_munmap(pmusim_perf* machine, int fd, void* address, size_t length) {
+  return at_boundary(-1, [&] {
+    server_of(machine).ask(Request::munmap, {fd});
+    if (munmap(address, length) != 0) {
+      throw Failure::of_system("munmap");
+    }
+    return 0;
+  });
+}
+
+int pmusim_perf_poll(pmusim_perf* machine, int fd) {
+  return at_boundary(
+      -1, [&] { return static_cast<int>(server_of(machine).ask(Request::poll, {fd}).code); });
+}
+
 int pmusim_perf_close(pmusim_perf* machine, int fd) {
   return at_boundary(-1, [&] {
     Connection& server = server_of(machine);

@@ -3,16 +3,17 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <stdexcept>
 #include <string>
 
-// What the library and its server say to each other. They are installed together, so none of this
-// is an interface.
+// What the library or `pmusim exec` and the server say to each other. They are installed together,
+// so none of this is an interface.
 namespace pmusim::capi {
 
 // Raise it with any change here: an upgrade can replace the server under a running program.
-inline constexpr std::int64_t kProtocolVersion = 2;
+inline constexpr std::int64_t kProtocolVersion = 3;
 
 inline constexpr std::size_t kMostMessageBytes = 64U << 10;
 inline constexpr std::size_t kPageBytes = 4096;
@@ -27,18 +28,57 @@ enum class Request : std::uint8_t {
   close,   // fd
   prctl,   // option
   rdpmc,   // counter -> value
+  munmap,  // fd
+  poll,    // fd
+  fasync,  // fd, 0 or 1
   sysfs,   // path -> text
-  retire,  // count; events
-  tick,    // ticks
-  step,    // steps
-  time,    // -> cycles, nanoseconds
-  truth,   // fd -> count
+  // Tasks. The caller is the first task, until `become` names another.
+  become,  // pid, CPU or -1
+  leave,   // pid, of a task that is to give up its CPU
+  fork,    // 1 for a thread -> pid
+  exec,    // name
+  exit,
+  rename,  // name
+  map,     // a pmusim_region
+  // For real programs
+  run,       // instructions, branches; model::Registers -> see Outlook
+  sleep,     // the cycle to wake at -> likewise
+  cpuid,     // leaf, subleaf -> four words
+  settings,  // 1 for sysfs -> for each file its name, a null character, its text and another
+  set,       // 1 for sysfs; name, a null character, text
+  retire,    // count; events
+  tick,      // ticks
+  step,      // steps
+  time,      // -> cycles, nanoseconds
+  truth,     // fd -> count
   finish,
   violations,
   violation,  // index -> check, a null character, message
 };
 
 using Words = std::array<std::int64_t, 5>;
+
+// In the middle of a request the server may ask for a program's memory: pid, address, size.
+inline constexpr std::int64_t kQuestion = std::numeric_limits<std::int64_t>::max();
+
+// The words of the reply to `run`: how far the caller can go before the machine must hear of it.
+struct Outlook {
+  std::int64_t now;           // in cycles
+  std::int64_t instructions;  // at least 1
+  std::int64_t branches;
+  std::int64_t is_exact;  // if not, a few more instructions do no harm
+  std::int64_t wakeups;   // of readers, so far
+};
+
+// Its bytes are the signals that have been sent since the last.
+struct SentSignal {
+  std::int64_t pid;    // of a SIGTRAP
+  std::int64_t event;  // of a SIGIO: its fd
+  std::int64_t code;
+  std::uint64_t address;
+  std::uint64_t type;
+  std::uint64_t data;
+};
 
 struct Message {
   std::int64_t code = 0;  // a Request; or a result, with a negative errno explained by `bytes`

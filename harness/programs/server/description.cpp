@@ -36,7 +36,8 @@ Description parse_description(std::string_view text) {
     add_key(root, "cpu", std::move(name));
   }
   root.map("a machine's description")
-      .allow_only({"cpu", "cpus", "kernel", "patch", "hardware", "sysctl", "tasks", "trace"});
+      .allow_only(
+          {"cpu", "cpus", "kernel", "patch", "hardware", "sysctl", "tasks", "cgroups", "trace"});
   Description description{.trace = take_trace(root)};
   add_key(root, "steps", {.kind = Node::Kind::list, .place = root.place});
   description.scenario = read_scenario(root, kDescriptionName);

@@ -9,7 +9,7 @@
 namespace pmusim::capi {
 
 Findings::Findings(const Setup& setup, const DebugInfo& debug_info)
-    : debug_info_(debug_info), checker_(setup.facts, setup.scenario.cpu_count) {}
+    : debug_info_(debug_info), checker_(setup.facts, setup.scenario.cpu_count, setup.strict) {}
 
 void Findings::take(const record::Stamp& stamp, const record::Record& record) {
   checker_.take(stamp, record);

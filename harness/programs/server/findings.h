@@ -24,6 +24,7 @@ class Findings : public record::Sink {
   void collect(std::string_view when);
 
   const std::vector<Finding>& all() const { return findings_; }
+  const std::vector<Violation>& violations() const { return checker_.violations(); }
   bool has_violations(EventIndex event) const;
 
  private:

@@ -11,6 +11,8 @@
 #include "harness/machine/calls/ioctls.h"
 #include "harness/machine/calls/open_close.h"
 #include "harness/machine/calls/reads.h"
+#include "harness/machine/calls/unmapping.h"
+#include "harness/programs/server/refusal.h"
 #include "harness/scenario/limits.h"
 #include "harness/support/strings.h"
 
@@ -19,14 +21,6 @@ namespace {
 
 // Stands for a descriptor that is no event, so that the kernel refuses it in its own order.
 constexpr std::uint64_t kNoDescriptor = 1U << 30;
-
-std::int64_t unless_refused(std::int64_t result, std::string_view call) {
-  if (result < 0) {
-    const int number = static_cast<int>(-result);
-    throw Failure(number, fmt::format("{}: the kernel returned {}", call, errno_name(number)));
-  }
-  return result;
-}
 
 void check_open_flags(std::uint64_t flags) {
   constexpr std::uint64_t kNotModelled =
@@ -56,11 +50,15 @@ void check_mapping(std::uint64_t length, std::int64_t flags, std::int64_t offset
 
 std::optional<TaskIndex> task_with(std::int64_t pid, const StepContext& context) {
   const Placement& placement = context.machine.placement;
-  if (pid == 0) {
-    return placement.task_on(context.cpu);
-  }
-  const std::uint64_t task = pid - Placement::pid(0);
-  return task < placement.task_count() ? std::optional<TaskIndex>(task) : std::nullopt;
+  return pid == 0 ? placement.task_on(context.cpu) : placement.task_with(pid);
+}
+
+// A real program must not get an event that seems to work and tells it nothing.
+std::optional<std::string> unmodelled_part_of(const EncodedEvent& event) {
+  const auto missed = std::ranges::find_if(event.unmodelled, [](const Unmodelled& each) {
+    return each.fate != Unmodelled::Fate::unseen;
+  });
+  return missed != event.unmodelled.end() ? std::optional(missed->what) : std::nullopt;
 }
 
 }  // namespace
@@ -77,10 +75,10 @@ void PerfCalls::learn_pmus(const StepContext& context) {
 
 Event PerfCalls::event_for(const StepContext& context, const Message& request) const {
   const auto [fd, pid, cpu, group_fd, flags] = request.words;
-  const std::string name = ProgramEvents::name_of(fd);
+  const std::string name = events_.name_of(fd);
   Event event{.name = name,
               .spelling = {name},
-              .leader = events_.find(ProgramEvents::name_of(group_fd)),
+              .leader = events_.find(events_.name_of(group_fd)),
               .task = task_with(pid, context)};
   request.bytes.copy(reinterpret_cast<char*>(&event.attributes), sizeof event.attributes);
   if (cpu >= 0 && cpu < session_.setup().scenario.cpu_count) {
@@ -103,7 +101,7 @@ Event PerfCalls::event_for(const StepContext& context, const Message& request) c
 Message PerfCalls::open(const Message& request) {
   const Words& words = request.words;
   check_open_flags(words[4]);
-  const std::string name = ProgramEvents::name_of(words[0]);
+  const std::string name = events_.name_of(words[0]);
   if (events_.find(name)) {
     close(request);  // the program closed that number behind the library's back
   }
@@ -114,6 +112,11 @@ Message PerfCalls::open(const Message& request) {
     }
     const Event event = event_for(context, request);
     const EventIndex index = events_.add(context, event);
+    if (const auto missed = unmodelled_part_of(context.machine.events.encoded(index));
+        missed && session_.is_for_exec) {
+      events_.remove(context, index);
+      throw Failure(EOPNOTSUPP, Failure::not_modelled(*missed).what());
+    }
     const std::uint64_t group_fd = event.leader     ? context.fd_of(*event.leader)
                                    : words[3] == -1 ? ~0ULL
                                                     : kNoDescriptor;
@@ -125,8 +128,6 @@ Message PerfCalls::open(const Message& request) {
                               static_cast<std::uint64_t>(words[2]), group_fd});
     if (result < 0) {
       events_.remove(context, index);
-    } else {
-      owners_[index] = context.machine.placement.task_on(context.cpu);
     }
     if (result == -E2BIG) {
       reply.words[0] = session_.driver().load<perf_event_attr>(buffer).size;
@@ -139,11 +140,10 @@ Message PerfCalls::open(const Message& request) {
 Message PerfCalls::read(const Message& request) {
   const EventIndex index = events_.of_descriptor(request.words[0]);
   Message reply;
-  session_.call(
-      "read: " + ProgramEvents::name_of(request.words[0]), [&](const StepContext& context) {
-        reply.bytes.resize(unless_refused(calls::read(context, index, request.words[1]), "read"));
-        session_.driver().read(context.buffer(), reply.bytes.data(), reply.bytes.size());
-      });
+  session_.call("read: " + events_.name_of(request.words[0]), [&](const StepContext& context) {
+    reply.bytes.resize(unless_refused(calls::read(context, index, request.words[1]), "read"));
+    session_.driver().read(context.buffer(), reply.bytes.data(), reply.bytes.size());
+  });
   return reply;
 }
 
@@ -156,7 +156,7 @@ step::Ioctl PerfCalls::ioctl_for(const Message& request) const {
       ioctl.argument = static_cast<std::uint32_t>(argument);
       break;
     case PERF_EVENT_IOC_SET_OUTPUT:
-      ioctl.argument_event = events_.find(ProgramEvents::name_of(static_cast<int>(argument)));
+      ioctl.argument_event = events_.find(events_.name_of(static_cast<int>(argument)));
       ioctl.argument = static_cast<int>(argument) == -1 ? ~0ULL : kNoDescriptor;
       break;
     case PERF_EVENT_IOC_SET_FILTER:
@@ -174,7 +174,7 @@ Message PerfCalls::ioctl(const Message& request) {
   const step::Ioctl ioctl = ioctl_for(request);
   Message reply;
   const std::string text =
-      fmt::format("ioctl: {{{}: {:#x}}}", ProgramEvents::name_of(request.words[0]), ioctl.request);
+      fmt::format("ioctl: {{{}: {:#x}}}", events_.name_of(request.words[0]), ioctl.request);
   session_.call(text, [&](const StepContext& context) {
     reply.code = unless_refused(calls::ioctl(context, ioctl), "ioctl");
     reply.words[0] = session_.driver().load<std::int64_t>(context.buffer());
@@ -187,7 +187,7 @@ Message PerfCalls::mmap(const Message& request) {
   const EventIndex index = events_.of_descriptor(words[0]);
   const std::uint64_t length = words[1];
   check_mapping(length, words[3], words[4]);
-  session_.call("mmap: " + ProgramEvents::name_of(words[0]), [&](const StepContext& context) {
+  session_.call("mmap: " + events_.name_of(words[0]), [&](const StepContext& context) {
     // A ring whose tail the program cannot write is overwritten, as if it were always drained.
     if (!session_.has_ring(index)) {
       session_.setup().scenario.events[index].manual_drain = (words[2] & PROT_WRITE) != 0;
@@ -198,16 +198,39 @@ Message PerfCalls::mmap(const Message& request) {
   return {};
 }
 
+Message PerfCalls::munmap(const Message& request) {
+  const EventIndex index = events_.of_descriptor(request.words[0]);
+  session_.call("munmap: " + events_.name_of(request.words[0]), [&](const StepContext& context) {
+    unless_refused(calls::munmap(context, index), "munmap");
+  });
+  return {};
+}
+
+Message PerfCalls::poll(const Message& request) {
+  const EventIndex index = events_.of_descriptor(request.words[0]);
+  Message reply;
+  session_.call("poll: " + events_.name_of(request.words[0]), [&](const StepContext& context) {
+    reply.code = unless_refused(calls::poll(context, index), "poll");
+  });
+  return reply;
+}
+
+Message PerfCalls::fasync(const Message& request) {
+  const EventIndex index = events_.of_descriptor(request.words[0]);
+  session_.call("fcntl: " + events_.name_of(request.words[0]), [&](const StepContext& context) {
+    unless_refused(calls::fasync(context, index, request.words[1] != 0), "fcntl");
+  });
+  return {};
+}
+
 Message PerfCalls::close(const Message& request) {
   const EventIndex index = events_.of_descriptor(request.words[0]);
   session_.forget_ring(index);
-  owners_.erase(index);
   if (!session_.has_stopped()) {
-    session_.call("close: " + ProgramEvents::name_of(request.words[0]),
-                  [&](const StepContext& context) {
-                    calls::close(context, index);
-                    events_.remove(context, index);
-                  });
+    session_.call("close: " + events_.name_of(request.words[0]), [&](const StepContext& context) {
+      calls::close(context, index);
+      events_.remove(context, index);
+    });
   }
   return {};
 }
@@ -219,13 +242,7 @@ Message PerfCalls::prctl(const Message& request) {
   }
   const bool enables = option == PR_TASK_PERF_EVENTS_ENABLE;
   session_.call(enables ? "prctl: enable" : "prctl: disable", [&](const StepContext& context) {
-    std::vector<EventIndex> owned;
-    for (const auto& [index, task] : owners_) {
-      if (task == context.machine.placement.task_on(context.cpu)) {
-        owned.push_back(index);
-      }
-    }
-    unless_refused(calls::prctl(context, enables, owned), "prctl");
+    unless_refused(calls::prctl(context, enables), "prctl");
   });
   return {};
 }

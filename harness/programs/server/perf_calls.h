@@ -19,6 +19,9 @@ class PerfCalls {
   Message read(const Message& request);
   Message ioctl(const Message& request);
   Message mmap(const Message& request);
+  Message munmap(const Message& request);
+  Message poll(const Message& request);
+  Message fasync(const Message& request);
   Message close(const Message& request);
   Message prctl(const Message& request);
   Message rdpmc(const Message& request);
@@ -32,7 +35,6 @@ class PerfCalls {
   Session& session_;
   ProgramEvents& events_;
   std::map<std::uint64_t, std::string> pmus_;  // by type
-  std::map<EventIndex, TaskIndex> owners_;     // of each open event, the task that opened it
 };
 
 }  // namespace pmusim::capi

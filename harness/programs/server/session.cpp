@@ -11,21 +11,25 @@
 namespace pmusim::capi {
 
 Session::Session(Description description)
-    : trace_writer_(std::move(description.trace)),
+    : is_for_exec(description.is_for_exec),
+      keeps_all_events(description.html.has_value()),
+      outputs_(description),
       setup_(std::move(description.scenario)),
-      image_(Images({}).get(setup_.scenario)),
+      image_(description.image ? *description.image : Images({}).get(setup_.scenario)),
       driver_(image_.files),
       platform_(setup_.scenario.cpu_count),
       findings_(setup_, driver_.debug_info()),
       machine_(setup_, driver_, platform_, false) {
-  std::vector<record::Sink*> sinks = {&findings_};
-  if (trace_writer_) {
-    sinks.push_back(&trace_.emplace(setup_, driver_));
-  }
-  machine_.set_sinks(sinks);
+  outputs_.start(setup_, machine_, driver_);
+  machine_.set_sinks(sinks_);
   machine_.run_until(1);
   findings_.collect("in the boot");
   require_running();
+}
+
+void Session::listen(record::Sink& sink) {
+  sinks_.push_back(&sink);
+  machine_.set_sinks(sinks_);
 }
 
 void Session::require_running() const {
@@ -51,14 +55,18 @@ void Session::call(const std::string& text, const std::function<void(const StepC
   // A refusal may come after some of the work.
   std::exception_ptr refusal;
   try {
-    machine_.run_extra_step(++calls_, text, act);
+    machine_.run_extra_step(++calls_, text, caller, act);
   } catch (const std::runtime_error&) {
     refusal = std::current_exception();
   }
+  std::erase_if(rings_, [this](const auto& shared) {
+    return !shared.second.is_of(machine_.view().events[shared.first].ring);
+  });
   for (auto& [event, ring] : rings_) {
     ring.publish();
   }
   findings_.collect(fmt::format("in call {} ({})", calls_, text));
+  outputs_.end_call(findings_);
   if (refusal) {
     std::rethrow_exception(refusal);
   }
@@ -73,15 +81,13 @@ void Session::finish() {
     if (const std::optional<std::string> missing = machine_.not_modelled()) {
       std::fputs(fmt::format("pmusim: {}\n", *missing).c_str(), stderr);
     }
-    if (trace_) {
-      trace_writer_->write(trace_->text());
-    }
+    outputs_.write(findings_);
   }
   // Having no violations says nothing of a run that could not go on.
   if (findings_.all().empty() && machine_.ended_early()) {
     require_running();
   }
-  if (findings_.all().empty() && image_.why_untested) {
+  if (findings_.all().empty() && image_.why_untested && !is_for_exec) {
     throw Failure(EIO, *image_.why_untested);
   }
 }

@@ -16,10 +16,10 @@ namespace pmusim::capi {
 SharedRing::SharedRing(Driver& driver, const RingBuffer& ring, int descriptor)
     : driver_(driver),
       user_page_(ring.user_page),
-      data_pages_(ring.size_bytes / kPageBytes),
+      data_pages_(*ring.pages),
       size_bytes_(kPageBytes + ring.size_bytes) {
-  driver.read(ring.page_list, data_pages_.data(), data_pages_.size() * sizeof(Address));
-  memory_ = ftruncate(descriptor, size_bytes_) != 0
+  // It may hold an earlier ring of the event.
+  memory_ = ftruncate(descriptor, 0) != 0 || ftruncate(descriptor, size_bytes_) != 0
                 ? MAP_FAILED
                 : mmap(nullptr, size_bytes_, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
   if (memory_ == MAP_FAILED) {

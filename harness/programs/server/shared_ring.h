@@ -18,6 +18,7 @@ class SharedRing {
   SharedRing(const SharedRing&) = delete;
   SharedRing& operator=(const SharedRing&) = delete;
 
+  bool is_of(const RingBuffer& ring) const { return ring.user_page == user_page_; }
   void take_tail();
   void publish();
 

@@ -18,8 +18,13 @@ void check_is_allowed(const Step& step) {
     throw InputError(place, "'during' and 'parallel' are for scenario files");
   }
   const auto* call = std::get_if<step::Call>(&step.action);
-  if (call != nullptr && call->kind != Kind::read && call->kind != Kind::rdpmc) {
+  if (call != nullptr && call->kind != Kind::read && call->kind != Kind::rdpmc &&
+      call->kind != Kind::poll && call->kind != Kind::fcntl) {
     throw InputError(place, "opening, mapping, draining and closing are the program's own to do");
+  }
+  if (const auto* process = std::get_if<step::Process>(&step.action);
+      process != nullptr && process->makes_task()) {
+    throw InputError(place, "pmusim_perf_fork() makes tasks");
   }
 }
 

@@ -297,6 +297,9 @@ void StepWriter::add_with_injections(const Step& step) {
 
 void StepWriter::add_call(const Step& step, const step::Call& call) {
   using Kind = step::Call::Kind;
+  if (call.kind >= Kind::munmap) {
+    return leave_out(step, "the program does not make this call");
+  }
   if (call.kind == Kind::mmap || call.kind == Kind::drain || call.kind == Kind::rdpmc) {
     result_.parts.insert(call.kind == Kind::rdpmc ? "WITH_RDPMC" : "WITH_RINGS");
   }
@@ -395,6 +398,11 @@ void StepWriter::add_action(const Step& step) {
       [&](const step::Assist& assist) { to_overflow(assist.event, 1); },
       [&](const step::FillPebs& fill) { to_overflow(fill.event, kRecordsInFullBuffer); },
       [&](const step::Pmi&) { leave_out(step, "no program can hold a PMI back"); },
+      [&](const step::Process&) {
+        leave_out(step, "the program's tasks are threads that never change");
+      },
+      [&](const step::Cgroups&) { leave_out(step, "the program makes no cgroups"); },
+      [&](const step::Prctl&) { leave_out(step, "the program does not make this call"); },
       [&](const step::Fail&) { leave_out(step, "no program can make one request fail"); },
       [&](const step::OtherNmi&) { leave_out(step, "no program can raise an NMI"); },
       [&](const step::Expect&) { result_.has_expectations = true; },

@@ -155,6 +155,9 @@ void TimelineRecorder::look_at_events(std::optional<unsigned> only_on_cpu) {
 }
 
 void TimelineRecorder::take(const record::Stamp& stamp, const record::Record& record) {
+  // A program's events come as it opens them.
+  event_cpus_.resize(run_.setup.facts.size());
+  timeline_.tracks.resize(event_cpus_.size());
   if (++records_ > last_record_) {
     return;
   }

@@ -162,11 +162,10 @@ Catalog::Catalog(Node named, const std::filesystem::path& event_lists)
     : cpu(std::move(named)),
       profile(load_profile(cpu, {})),
       uncore(uncore_sources(profile.uncore)),
-      software{{SourceKind::faults, "page-faults"},
-               {SourceKind::faults, "major-faults"},
-               {SourceKind::scheduling, "context-switches"},
-               {SourceKind::scheduling, "cpu-migrations"},
-               {SourceKind::scheduling, "dummy"}},
+      software{
+          {SourceKind::faults, "page-faults"},          {SourceKind::faults, "major-faults"},
+          {SourceKind::scheduling, "context-switches"}, {SourceKind::scheduling, "cpu-migrations"},
+          {SourceKind::scheduling, "cgroup-switches"},  {SourceKind::scheduling, "dummy"}},
       clocks{{SourceKind::clock, "cpu-clock"}, {SourceKind::clock, "task-clock"}} {
   const std::vector<VendorEvent> listed = VendorEvents(event_lists, profile).all();
   for (const model::CoreType& type : profile.core_types) {

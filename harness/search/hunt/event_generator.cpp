@@ -55,10 +55,13 @@ void EventGenerator::draw_place(TestEvent& event) {
   using Binding = TestEvent::Binding;
   event.leader.reset();
   event.cpu = random_.chance(60) ? 0 : random_.below(test_.cpus());
-  event.task = random_.below(test_.tasks);
-  event.binding = !uses(Trait::tasks, 55) ? Binding::cpu
-                  : random_.chance(85)    ? Binding::task
-                                          : Binding::both;
+  event.task = uses(Trait::processes, 70) ? 0 : random_.below(test_.tasks);
+  event.cgroup =
+      uses(Trait::cgroups, 60) ? std::optional(random_.one_of({0U, 1U, 1U, 2U})) : std::nullopt;
+  event.binding = event.cgroup || !(uses(Trait::tasks, 55) || uses(Trait::processes, 70))
+                      ? Binding::cpu
+                  : random_.chance(85) ? Binding::task
+                                       : Binding::both;
   event.priority = uses(Trait::priorities, 40) ? random_.one_of({"D", "D", "e", "W"}) : "";
   const bool wants_group = uses(Trait::groups, 60) || uses(Trait::topdown, 50);
   if (wants_group && !test_.events.empty()) {
@@ -166,7 +169,19 @@ void EventGenerator::draw_attributes(TestEvent& event) {
   }
   while (uses(Trait::attributes, 60)) {
     add_attribute(event,
-                  random_.among(random_.chance(60) ? record_attributes() : event_attributes()));
+                  random_.among(random_.chance(60) ? record_attributes() : plain_attributes()));
+  }
+  if (uses(Trait::processes, 75)) {
+    add_attribute(event, {"inherit"});
+  }
+  while (uses(Trait::processes, 30)) {
+    add_attribute(event, random_.among(process_attributes()));
+  }
+  while (uses(Trait::side_band, 70)) {
+    add_attribute(event, random_.among(side_band_attributes()));
+  }
+  if (uses(Trait::signals, 50)) {
+    add_attribute(event, {"sigtrap"});
   }
 }
 

@@ -25,6 +25,7 @@ constexpr auto kSampleTypes = std::to_array<SampleType>({
     {"transaction"},
     {"callchain"},
     {"raw"},
+    {"cgroup"},
     {"regs_intr", {"sample_regs_intr", 0x1ff}},
     {"regs_user", {"sample_regs_user", 0x1ff}},
 });
@@ -32,7 +33,11 @@ constexpr auto kSampleTypes = std::to_array<SampleType>({
 constexpr std::uint64_t kFormatLost = 1U << 4;
 constexpr std::uint64_t kAllFormats = 2 * kFormatLost - 1;
 
-constexpr std::size_t kRecordAttributes = 5;  // the first so many
+// How many there are of each kind, in the order of the list. The signal's comes last.
+constexpr std::size_t kRecordAttributes = 5;
+constexpr std::size_t kPlainAttributes = 17;  // with those before
+constexpr std::size_t kProcessAttributes = 5;
+constexpr std::size_t kSideBandAttributes = 7;
 constexpr auto kAttributes = std::to_array<Attribute>({
     {"wakeup_events"},
     {"wakeup_events", 3},
@@ -51,6 +56,19 @@ constexpr auto kAttributes = std::to_array<Attribute>({
     {"read_format", kAllFormats & ~PERF_FORMAT_GROUP},
     {"read_format", PERF_FORMAT_GROUP},
     {"read_format", kAllFormats},
+    {"inherit"},
+    {"inherit_stat"},
+    {"inherit_thread"},
+    {"enable_on_exec"},
+    {"remove_on_exec"},
+    {"task"},
+    {"comm"},
+    {"comm_exec"},
+    {"mmap"},
+    {"mmap2"},
+    {"mmap_data"},
+    {"cgroup"},
+    {"sigtrap"},
 });
 
 using Needs = Flaw::Needs;
@@ -125,6 +143,18 @@ std::span<const Attribute> event_attributes() {
 
 std::span<const Attribute> record_attributes() {
   return event_attributes().first(kRecordAttributes);
+}
+
+std::span<const Attribute> plain_attributes() {
+  return event_attributes().first(kPlainAttributes);
+}
+
+std::span<const Attribute> process_attributes() {
+  return event_attributes().subspan(kPlainAttributes, kProcessAttributes);
+}
+
+std::span<const Attribute> side_band_attributes() {
+  return event_attributes().subspan(kPlainAttributes + kProcessAttributes, kSideBandAttributes);
 }
 
 std::span<const Flaw> event_flaws() {

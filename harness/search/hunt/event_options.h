@@ -38,6 +38,9 @@ std::span<const SampleType> plain_sample_types();
 std::span<const SampleType> rich_sample_types();
 std::span<const Attribute> event_attributes();
 std::span<const Attribute> record_attributes();  // those that add records or wake-ups
+std::span<const Attribute> plain_attributes();   // those that need no step of their own
+std::span<const Attribute> process_attributes();
+std::span<const Attribute> side_band_attributes();
 std::span<const Flaw> event_flaws();
 
 void add_sample_type(TestEvent& event, const SampleType& type);

@@ -79,7 +79,7 @@ void Generator::grant(TestCase& test, Trait trait) {
   if (test.cpus() == 1 && test.has(Trait::cpus)) {
     draw_cpus(test);
   }
-  if (trait == Trait::tasks) {
+  if (trait == Trait::tasks || (test.tasks == 1 && test.has(Trait::tasks))) {
     draw_tasks(test);
   } else if (trait == Trait::throttling) {
     draw_sample_rate(test);

@@ -49,12 +49,16 @@ void mend_place(TestEvent& event, const TestCase& test, const Catalog& catalog) 
     event.cpu %= test.cpus();
     event.task = event.binding == TestEvent::Binding::cpu ? 0 : event.task % test.tasks;
     event.priority = event.priority == "W" ? "" : event.priority;
+    if (event.binding != TestEvent::Binding::cpu || event.is(Source::Kind::uncore)) {
+      event.cgroup.reset();
+    }
     return;
   }
   event.leader = leader->name;
   event.binding = leader->binding;
   event.cpu = leader->cpu;
   event.task = leader->task;
+  event.cgroup = leader->cgroup;
   // A group has one clock.
   event.attributes.erase("clockid");
   if (const auto clock = leader->attributes.find("clockid"); clock != leader->attributes.end()) {
@@ -98,6 +102,39 @@ void mend_sampling(TestEvent& event, const TestCase& test) {
   }
 }
 
+// The rules are those of perf_event_open(2). `test` holds only the events before this one.
+void mend_processes(TestEvent& event, const TestCase& test) {
+  const TestEvent* leader = event.leader ? test.find(*event.leader) : nullptr;
+  const auto set = [&](std::string_view name, bool is_set) {
+    if (is_set) {
+      event.attributes[name] = 1;
+    } else {
+      event.attributes.erase(name);
+    }
+  };
+  const bool is_for_task = event.binding != TestEvent::Binding::cpu && event.flaw == nullptr;
+  const TestEvent& head = leader != nullptr ? *leader : event;
+  const bool is_for_threads = is_for_task && head.has("inherit_thread");
+  set("inherit",
+      is_for_threads || (is_for_task && (head.has("inherit") || head.has("inherit_stat"))));
+  set("inherit_thread", is_for_threads);
+  set("inherit_stat", event.has("inherit") && event.has("inherit_stat"));
+  // Only an inherited event that is bound to a CPU can have a ring.
+  if (event.has("inherit") && event.is_sampling() && event.binding == TestEvent::Binding::task) {
+    event.rate = leader != nullptr ? 0 : event.rate;
+    event.binding = leader != nullptr ? event.binding : TestEvent::Binding::both;
+  }
+  if (event.has("inherit") && event.sample.contains("read")) {
+    event.sample.insert("tid");
+  }
+  set("sigtrap", is_for_task && event.has("sigtrap") && event.is_sampling());
+  set("remove_on_exec", event.has("sigtrap") || (is_for_task && event.has("remove_on_exec")));
+  set("enable_on_exec", is_for_task && event.has("enable_on_exec") && !event.has("remove_on_exec"));
+  if (event.has("enable_on_exec") && event.start == Event::Start::enabled) {
+    event.start = Event::Start::disabled;
+  }
+}
+
 void mend_flaw(TestEvent& event) {
   if (event.flaw != nullptr && !event.flaw->fits(event)) {
     event.flaw = nullptr;
@@ -114,6 +151,8 @@ void mend_events(TestCase& test, const Catalog& catalog) {
     mend_place(event, test, catalog);
     mend_sampling(event, test);
     mend_flaw(event);
+    mend_processes(event, test);
+    mend_sampling(event, test);
     const CoreSources& core = catalog.cores[test.core_types[event.cpu]];
     if (!core.has_auto_reload || event.period() == 0 || !event.is(Source::Kind::core)) {
       event.reload_mask = 0;
@@ -169,10 +208,12 @@ class StepMender {
     }
     if (step.verb == Verb::open) {
       const Flaw* flaw = test_.find(step.event)->flaw;
-      step.returns = flaw != nullptr ? flaw->returns : "";
+      step.returns = flaw != nullptr                 ? flaw->returns
+                     : situation_.is_forbidden(step) ? "EACCES"
+                                                     : "";
     }
     const unsigned cpu = situation_.cpu_of(step, stopped);
-    situation_.follow(step);
+    situation_.follow(step, stopped.has_value());
     mend_list(step.steps, stopped);
     for (TestInjection& injection : std::exchange(step.during, {})) {
       // That would unmap the page under its reader.

@@ -118,8 +118,9 @@ class StepConverter {
 
   static Steps convert(const step::Call& call) {
     // In the order of Call::Kind.
-    constexpr Verb kVerbs[] = {Verb::open,  Verb::read,  Verb::mmap,
-                               Verb::close, Verb::drain, Verb::rdpmc};
+    constexpr Verb kVerbs[] = {Verb::open,  Verb::read,    Verb::mmap,   Verb::close,
+                               Verb::drain, Verb::rdpmc,   Verb::munmap, Verb::poll,
+                               Verb::fcntl, Verb::madvise, Verb::dup,    Verb::close_fd};
     return {{kVerbs[static_cast<int>(call.kind)], letter(call.event)}};
   }
 
@@ -156,8 +157,35 @@ class StepConverter {
     }
   }
 
+  std::uint64_t task_for(TaskIndex task) const {
+    const auto child = children_.find(task);
+    return child != children_.end() ? child->second : task % test_.tasks;
+  }
+
   Steps convert(const step::Switch& next) const {
-    return {{.verb = Verb::switch_task, .amount = next.task % test_.tasks}};
+    return {{.verb = Verb::switch_task, .amount = task_for(next.task)}};
+  }
+
+  Steps convert(const step::Process& process) {
+    // In the order of Process::Kind.
+    constexpr Verb kVerbs[] = {Verb::fork,   Verb::thread, Verb::exec,  Verb::exit,
+                               Verb::rename, Verb::map,    Verb::setuid};
+    if (process.makes_task()) {
+      children_.emplace(process.task,
+                        kFirstChild + children_.size() % (kTaskNames.size() - kFirstChild));
+    }
+    return {{.verb = kVerbs[static_cast<int>(process.kind)], .amount = task_for(process.task)}};
+  }
+
+  Steps convert(const step::Cgroups& change) const {
+    constexpr Verb kVerbs[] = {Verb::mkdir, Verb::rmdir, Verb::move};
+    return {{.verb = kVerbs[static_cast<int>(change.kind)],
+             .amount = task_for(change.task),
+             .cgroup = std::min<unsigned>(change.cgroup, kMadeCgroup)}};
+  }
+
+  static Steps convert(const step::Prctl& prctl) {
+    return {{.verb = Verb::prctl, .key = prctl.enables ? "enable" : "disable"}};
   }
   static Steps convert(const step::Tick& tick) {
     return {{.verb = Verb::tick, .amount = std::min(tick.times, kMostSeedTicks)}};
@@ -245,6 +273,7 @@ class StepConverter {
 
   const TestCase& test_;
   std::set<std::string>& texts_;
+  std::map<TaskIndex, std::uint64_t> children_;
 };
 
 }  // namespace

@@ -148,6 +148,9 @@ std::optional<TestEvent> convert_event(const Event& written, EventIndex index, c
   event.binding = !written.task ? Binding::cpu : written.cpu ? Binding::both : Binding::task;
   event.cpu = written.cpu.value_or(0) % test.cpus();
   event.task = written.task.value_or(0);
+  if (written.cgroup) {
+    event.cgroup = std::min<unsigned>(*written.cgroup, kMadeCgroup - 1);
+  }
   for (unsigned cpu = 0; !written.cpu && cpu < test.cpus(); ++cpu) {
     event.cpu = catalog.cores[test.core_types[cpu]].pmu == written.pmu.text ? cpu : event.cpu;
   }

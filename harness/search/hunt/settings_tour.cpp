@@ -59,7 +59,7 @@ Node settings_tour(const Catalog& catalog, const Testbed& testbed) {
     Runner trial(document, {}, testbed);
     Simulation& machine = trial.power_on();
     machine.run_until(1);
-    machine.run_extra_step(1, "settings", [&](const StepContext& context) {
+    machine.run_extra_step(1, "settings", 0, [&](const StepContext& context) {
       for (const pmusim_settings space : {PMUSIM_SYSFS, PMUSIM_SYSCTL}) {
         for (const std::string& name : context.settings.list(context.cpu, space)) {
           visit_setting(context, space, name, steps);

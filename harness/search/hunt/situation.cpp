@@ -25,8 +25,14 @@ bool takes_long(const TestStep& step, const std::set<Letter>& with_long_periods)
 Placement first_placement(const TestCase& test) {
   Scenario shape;
   shape.cpu_count = test.cpus();
-  shape.tasks.resize(test.tasks);
-  return Placement(shape);
+  shape.tasks.resize(kTaskNames.size());
+  shape.cgroups.resize(kCgroupNames.size());
+  Placement placement(shape);
+  for (std::size_t task = test.tasks; task < kTaskNames.size(); ++task) {
+    placement[task].life = Placement::Life::unborn;
+  }
+  placement.set_cgroup(kMadeCgroup, false);
+  return placement;
 }
 
 }  // namespace
@@ -48,16 +54,16 @@ Situation::Situation(const TestCase& test, const Catalog& catalog)
 
 Situation::Situation(const TestCase& test, const Catalog& catalog, std::size_t steps_done)
     : Situation(test, catalog) {
-  const auto follow_all = [this](const std::vector<TestStep>& steps) {
+  const auto follow_all = [this](const std::vector<TestStep>& steps, bool are_injected) {
     for (const TestStep& step : steps) {
-      follow(step);
+      follow(step, are_injected);
     }
   };
   for (const TestStep& step : std::span(test.steps).first(steps_done)) {
     follow(step);
-    follow_all(step.steps);
+    follow_all(step.steps, false);
     for (const TestInjection& injection : step.during) {
-      follow_all(injection.steps);
+      follow_all(injection.steps, true);
     }
   }
 }
@@ -79,7 +85,8 @@ unsigned Situation::cpu_of(const TestStep& step, std::optional<unsigned> stopped
   if (is_about_event(step.verb)) {
     return home_of(*test_.find(step.event));
   }
-  if (step.verb == Verb::switch_task && placement_.is_online(placement_.last_cpu(step.amount))) {
+  if ((step.verb == Verb::switch_task || (step.verb >= Verb::exec && step.verb <= Verb::setuid)) &&
+      placement_.is_online(placement_.last_cpu(step.amount))) {
     return placement_.last_cpu(step.amount);
   }
   if (!step.rates.empty()) {
@@ -100,11 +107,38 @@ std::vector<unsigned> Situation::online_cpus() const {
 
 bool Situation::has_mapped(const TestStep& step) const {
   const auto found = mapped_by_.find(step.event);
-  return found != mapped_by_.end() && found->second.contains(placement_.task_on(cpu_of(step)));
+  return found != mapped_by_.end() && found->second.contains(placement_.process_on(cpu_of(step)));
 }
 
+std::vector<unsigned> Situation::living_tasks() const {
+  std::vector<unsigned> tasks;
+  for (unsigned task = 0; task < kTaskNames.size(); ++task) {
+    if (placement_.is_alive(task)) {
+      tasks.push_back(task);
+    }
+  }
+  return tasks;
+}
+
+// With perf_event_paranoid at its default of 2.
+bool Situation::is_forbidden(const TestStep& open) const {
+  const TestEvent& event = *test_.find(open.event);
+  return !placement_[placement_.task_on(cpu_of(open))].is_privileged &&
+         (event.binding == TestEvent::Binding::cpu || event.rings != "u" ||
+          placement_[event.task].is_privileged);
+}
+
+// A member must be of its leader's context, which a swap may have given to another task.
 bool Situation::may_open(const TestEvent& event) const {
-  return !open_.contains(event.name) && (!event.leader || open_.contains(*event.leader)) &&
+  const bool has_place =
+      event.binding == TestEvent::Binding::cpu
+          ? placement_.has_cgroup(event.cgroup.value_or(0))
+          : placement_.is_alive(event.task) && !(event.leader && may_have_swapped_);
+  const TestEvent* leader = event.leader ? test_.find(*event.leader) : nullptr;
+  const bool may_lack_leader = leader != nullptr && (without_descriptor_.contains(leader->name) ||
+                                                     removed_.contains(leader->name));
+  return has_place && !may_lack_leader && !open_.contains(event.name) &&
+         (!event.leader || open_.contains(*event.leader)) &&
          (event.binding == TestEvent::Binding::task || placement_.is_online(event.cpu)) &&
          (!event.is_frequency || event.rate <= max_sample_rate_);
 }
@@ -113,10 +147,10 @@ bool Situation::may_open(const TestEvent& event) const {
 // clock.
 bool Situation::may_redirect(const TestEvent& event, Letter target) const {
   const TestEvent* other = test_.find(target);
-  const bool fits = other != nullptr && other->is_sampling() && open_.contains(target) &&
-                    other->binding == event.binding && other->cpu == event.cpu &&
-                    other->task == event.task && !other->attributes.contains("clockid") &&
-                    !event.attributes.contains("clockid");
+  const bool fits = other != nullptr && other->is_sampling() && mapped_by_.contains(target) &&
+                    !without_descriptor_.contains(target) && other->binding == event.binding &&
+                    other->cpu == event.cpu && other->task == event.task &&
+                    !other->attributes.contains("clockid") && !event.attributes.contains("clockid");
   return !mapped_by_.contains(event.name) && !event.is(Source::Kind::uncore) &&
          (target == 0 || fits);
 }
@@ -130,7 +164,12 @@ bool Situation::allows_for(const TestStep& step, const TestEvent& event) const {
                                             : event.source->is_hardware();
   }
   if (step.verb == Verb::open || !open_.contains(event.name)) {
-    return step.verb == Verb::open && may_open(event);
+    return step.verb == Verb::open && may_open(event) &&
+           (event.flaw == nullptr || placement_[placement_.task_on(cpu_of(step))].is_privileged);
+  }
+  if (without_descriptor_.contains(event.name) && is_system_call(step.verb) &&
+      step.verb != Verb::munmap) {
+    return false;
   }
   switch (step.verb) {
     case Verb::overflow:
@@ -142,21 +181,26 @@ bool Situation::allows_for(const TestStep& step, const TestEvent& event) const {
       return event.is_sampling() && (!event.is_frequency || step.amount <= max_sample_rate_);
     case Verb::ioctl:
       if (step.key == "REFRESH") {
-        return event.is_sampling() == step.returns.empty();
+        return (event.is_sampling() && !event.has("inherit")) == step.returns.empty();
       }
-      return event.is_sampling() || step.key != "PAUSE_OUTPUT";
+      return (event.is_sampling() && mapped_by_.contains(event.name)) || step.key != "PAUSE_OUTPUT";
     case Verb::redirect:
       return may_redirect(event, static_cast<Letter>(step.amount));
     case Verb::mmap:
-      return !redirected_.contains(event.name);
+      return !redirected_.contains(event.name) &&
+             !(event.has("inherit") && event.binding == TestEvent::Binding::task);
+    case Verb::munmap:
+    case Verb::madvise:
+      return has_mapped(step);
     case Verb::rdpmc:
       // The documented loop is for an event's own CPU and task, and knows nothing of topdown
       // metrics.
       return has_mapped(step) && cpu_of(step) == home_of(event) && event.is(Source::Kind::core) &&
+             !event.has("inherit") && !event.cgroup &&
              (event.binding == TestEvent::Binding::cpu ||
               placement_.task_on(cpu_of(step)) == event.task);
     case Verb::drain:
-      return event.pages != 0;
+      return event.pages != 0 && mapped_by_.contains(event.name);
     default:
       return true;
   }
@@ -172,13 +216,43 @@ bool Situation::allows_while_held(const TestStep& step) const {
   return step.verb != Verb::offline;
 }
 
+bool Situation::allows_for_tasks(const TestStep& step, std::optional<unsigned> stopped) const {
+  switch (step.verb) {
+    case Verb::fork:
+    case Verb::thread:
+      return step.amount >= kFirstChild && placement_[step.amount].life == Placement::Life::unborn;
+    case Verb::exec:
+    case Verb::exit:
+    case Verb::rename:
+    case Verb::map:
+    case Verb::setuid:
+      return placement_.is_alive(step.amount) &&
+             (!stopped || placement_.task_on(*stopped) != step.amount) &&
+             !(step.verb == Verb::exec && placement_.has_other_threads(step.amount));
+    case Verb::move:
+      return placement_.is_alive(step.amount) && placement_.has_cgroup(step.cgroup);
+    case Verb::mkdir:
+      return step.cgroup == kMadeCgroup && !placement_.has_cgroup(step.cgroup);
+    case Verb::rmdir: {
+      bool is_busy = are_cgroups_unsure_ || (step.cgroup == 1 && placement_.has_cgroup(2));
+      for (unsigned task = 0; task < kTaskNames.size(); ++task) {
+        is_busy |= placement_[task].cgroup == step.cgroup &&
+                   placement_[task].life != Placement::Life::exited;
+      }
+      return step.cgroup != 0 && placement_.has_cgroup(step.cgroup) && !is_busy;
+    }
+    default:
+      return true;
+  }
+}
+
 bool Situation::allows(const TestStep& step, std::optional<unsigned> stopped) const {
   const auto is_online = [&](std::uint64_t cpu) {
     return cpu < test_.cpus() && placement_.is_online(cpu);
   };
   const TestEvent* event = test_.find(step.event);
   if ((step.cpu && !is_online(*step.cpu)) || (is_about_event(step.verb) && event == nullptr) ||
-      (step.verb == Verb::switch_task && step.amount >= test_.tasks) ||
+      (is_about_task(step.verb) && step.amount >= kTaskNames.size()) ||
       (!holding_.empty() && !allows_while_held(step))) {
     return false;
   }
@@ -190,7 +264,7 @@ bool Situation::allows(const TestStep& step, std::optional<unsigned> stopped) co
   switch (step.verb) {
     case Verb::switch_task:
       // In `do`, the task that is inside the enclosing step cannot leave its CPU.
-      return placement_.task_on(cpu) != step.amount &&
+      return placement_.is_alive(step.amount) && placement_.task_on(cpu) != step.amount &&
              (!stopped || placement_.task_on(*stopped) != step.amount);
     case Verb::offline:
       return is_online(step.amount) && online_cpus().size() > 1 && step.amount != stopped;
@@ -200,7 +274,7 @@ bool Situation::allows(const TestStep& step, std::optional<unsigned> stopped) co
     case Verb::deliver:
       return holding_.contains(cpu) == (step.verb == Verb::deliver);
     default:
-      return !is_about_event(step.verb) || allows_for(step, *event);
+      return is_about_event(step.verb) ? allows_for(step, *event) : allows_for_tasks(step, stopped);
   }
 }
 
@@ -208,13 +282,14 @@ void Situation::open(const TestEvent& event, unsigned cpu) {
   if (event.flaw != nullptr) {
     return;
   }
+  removed_.erase(event.name);
   open_.insert(event.name);
   enabled_.insert(event.name);
   if (is_long_period(event, event.rate)) {
     with_long_periods_.insert(event.name);
   }
   if (event.is_sampling()) {
-    mapped_by_[event.name] = {placement_.task_on(cpu)};
+    mapped_by_[event.name] = {placement_.process_on(cpu)};
   }
 }
 
@@ -222,16 +297,96 @@ void Situation::switch_to(unsigned cpu, unsigned task) {
   if (const unsigned old = placement_.last_cpu(task); old != cpu && placement_.is_running(task)) {
     placement_.begin_switch(old, placement_.own_task(old));
   }
+  may_have_swapped_ |= has_forked_;
   placement_.begin_switch(cpu, task);
 }
 
-void Situation::follow(const TestStep& step) {
+void Situation::unmap(Letter event, TaskIndex process, bool is_all) {
+  std::multiset<TaskIndex>& processes = mapped_by_[event];
+  if (is_all) {
+    processes.erase(process);
+  } else {
+    processes.extract(process);
+  }
+  if (processes.empty()) {
+    mapped_by_.erase(event);
+    if (without_descriptor_.contains(event)) {
+      // A child may still have a mapping, so it can be neither used nor opened again.
+      enabled_.erase(event);
+    }
+  }
+}
+
+void Situation::follow_for_tasks(const TestStep& step, bool is_injected) {
+  using Life = Placement::Life;
+  const unsigned cpu = cpu_of(step);
+  const auto task = static_cast<TaskIndex>(step.amount);
+  if (step.verb >= Verb::exec && step.verb <= Verb::setuid && placement_.task_on(cpu) != task) {
+    switch_to(cpu, task);
+  }
+  if (step.verb == Verb::exec || (step.verb == Verb::exit && !placement_.has_other_threads(task)) ||
+      (step.verb == Verb::exit && is_injected)) {
+    for (const TestEvent& event : test_.events) {
+      unmap(event.name, placement_[task].process, true);
+      if (step.verb == Verb::exec && event.has("remove_on_exec")) {
+        removed_.insert(event.name);
+      } else if (step.verb == Verb::exec && event.has("enable_on_exec")) {
+        enabled_.insert(event.name);
+      }
+    }
+  }
+  switch (step.verb) {
+    case Verb::fork:
+    case Verb::thread:
+      placement_[task] = placement_[placement_.task_on(cpu)];
+      placement_[task].process = step.verb == Verb::thread ? placement_[task].process : task;
+      placement_[task].life = is_injected ? Life::forking : Life::alive;
+      has_forked_ = true;
+      break;
+    case Verb::exit:
+      placement_[task].life = is_injected ? Life::exiting : Life::exited;
+      placement_.begin_switch(cpu, placement_.own_task(cpu));
+      break;
+    case Verb::setuid:
+      placement_[task].is_privileged = false;
+      break;
+    case Verb::move:
+      placement_[task].cgroup = step.cgroup;
+      are_cgroups_unsure_ |= is_injected;
+      break;
+    case Verb::mkdir:
+    case Verb::rmdir:
+      placement_.set_cgroup(step.cgroup, step.verb == Verb::mkdir);
+      are_cgroups_unsure_ |= is_injected;
+      break;
+    default:
+      break;
+  }
+}
+
+void Situation::follow(const TestStep& step, bool is_injected) {
   const unsigned cpu = cpu_of(step);
   switch (step.verb) {
     case Verb::open:
-      return open(*test_.find(step.event), cpu);
+      if (!is_forbidden(step)) {
+        open(*test_.find(step.event), cpu);
+      }
+      break;
+    case Verb::munmap:
+      return unmap(step.event, placement_.process_on(cpu), false);
+    case Verb::dup:
+      ++duplicates_[step.event];
+      break;
+    case Verb::close_fd:
+      if (duplicates_[step.event] > 0) {
+        --duplicates_[step.event];
+      } else {
+        without_descriptor_.insert(step.event);
+      }
+      break;
     case Verb::close:
       open_.erase(step.event);
+      duplicates_.erase(step.event);
       mapped_by_.erase(step.event);
       redirected_.erase(step.event);
       [[fallthrough]];
@@ -250,7 +405,7 @@ void Situation::follow(const TestStep& step) {
       redirected_.insert(step.event);
       break;
     case Verb::mmap:
-      mapped_by_[step.event].insert(placement_.task_on(cpu));
+      mapped_by_[step.event].insert(placement_.process_on(cpu));
       break;
     case Verb::switch_task:
       return switch_to(cpu, step.amount);
@@ -268,7 +423,7 @@ void Situation::follow(const TestStep& step) {
       max_sample_rate_ = step.amount != 0 ? step.amount : max_sample_rate_;
       break;
     default:
-      break;
+      follow_for_tasks(step, is_injected);
   }
 }
 

@@ -19,7 +19,10 @@ class Situation {
 
   // `stopped` is the CPU that stands at the anchor, for a step in `do`.
   bool allows(const TestStep& step, std::optional<unsigned> stopped = {}) const;
-  void follow(const TestStep& step);  // but not the steps inside it
+  // But not the steps inside it. One in `do` may never come to run.
+  void follow(const TestStep& step, bool is_injected = false);
+  bool is_forbidden(const TestStep& open) const;  // to its caller, who has no privileges
+  std::vector<unsigned> living_tasks() const;
 
   unsigned cpu_of(const TestStep& step, std::optional<unsigned> stopped = {}) const;
   std::vector<unsigned> online_cpus() const;
@@ -30,6 +33,9 @@ class Situation {
  private:
   bool allows_for(const TestStep& step, const TestEvent& event) const;
   bool allows_while_held(const TestStep& step) const;
+  bool allows_for_tasks(const TestStep& step, std::optional<unsigned> stopped) const;
+  void follow_for_tasks(const TestStep& step, bool is_injected);
+  void unmap(Letter event, TaskIndex process, bool is_all);
   bool may_open(const TestEvent& event) const;
   bool may_redirect(const TestEvent& event, Letter target) const;
   unsigned home_of(const TestEvent& event) const;
@@ -42,8 +48,14 @@ class Situation {
   std::set<Letter> open_;
   std::set<Letter> enabled_;
   std::set<Letter> redirected_;
-  std::set<Letter> with_long_periods_;  // now or earlier
-  std::map<Letter, std::set<TaskIndex>> mapped_by_;
+  std::set<Letter> with_long_periods_;   // now or earlier
+  std::set<Letter> without_descriptor_;  // which only a mapping holds
+  std::set<Letter> removed_;             // perhaps, by an exec
+  std::map<Letter, unsigned> duplicates_;
+  std::map<Letter, std::multiset<TaskIndex>> mapped_by_;  // processes
+  bool has_forked_ = false;
+  bool may_have_swapped_ = false;  // two tasks their events
+  bool are_cgroups_unsure_ = false;
   std::set<unsigned> holding_;
   std::uint64_t max_sample_rate_;
 };

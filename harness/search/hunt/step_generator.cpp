@@ -47,6 +47,25 @@ constexpr auto kVerbOdds = std::to_array<VerbOdds>({
     {Verb::other_nmi, Trait::other_nmis, {6, 6, 20}},
     {Verb::fail, Trait::failures, {3, 0, 60}},
     {Verb::set, Trait::settings, {8, 0, 2}},
+    {Verb::munmap, Trait::files, {6, 0, 3}},
+    {Verb::poll, Trait::files, {6, 6, 3}},
+    {Verb::poll, Trait::processes, {3, 3, 1}},
+    {Verb::fcntl, Trait::signals, {10, 0, 1}},
+    {Verb::madvise, Trait::files, {4, 0, 0}},
+    {Verb::dup, Trait::files, {1, 0, 0}},
+    {Verb::close_fd, Trait::files, {3, 0, 0}},
+    {Verb::prctl, Trait::files, {6, 6, 3}},
+    {Verb::fork, Trait::processes, {30, 0, 4}},
+    {Verb::thread, Trait::processes, {20, 0, 2}},
+    {Verb::switch_task, Trait::processes, {20, 10, 4}},
+    {Verb::exec, Trait::processes, {8, 0, 4}},
+    {Verb::exit, Trait::processes, {8, 0, 10}},
+    {Verb::rename, Trait::side_band, {8, 8, 2}},
+    {Verb::map, Trait::side_band, {8, 8, 2}},
+    {Verb::setuid, Trait::privileges, {16, 0, 0}},
+    {Verb::move, Trait::cgroups, {24, 0, 6}},
+    {Verb::mkdir, Trait::cgroups, {3, 0, 0}},
+    {Verb::rmdir, Trait::cgroups, {5, 0, 2}},
     {Verb::repeat, Trait::repeats, {8, 0, 0}},
     {Verb::parallel, Trait::parallel, {16, 0, 0}},
     {Verb::open, Trait::refusals, {30, 0, 0}},
@@ -201,9 +220,30 @@ void StepGenerator::draw_operands(TestStep& step, const TestEvent& event,
     case Verb::tick:
       step.amount = random_.magnitude(random_.chance(95) ? 2 : 8);
       break;
-    case Verb::switch_task:
-      step.amount = random_.below(test_.tasks);
+    case Verb::fork:
+    case Verb::thread:
+      step.amount = random_.between(kFirstChild, kTaskNames.size() - 1);
       break;
+    case Verb::prctl:
+      step.key = random_.one_of({"enable", "disable"});
+      break;
+    case Verb::mkdir:
+      step.cgroup = kMadeCgroup;
+      break;
+    case Verb::rmdir:
+    case Verb::move:
+      step.cgroup = random_.one_of({0U, 1U, 1U, 2U, 2U, kMadeCgroup});
+      [[fallthrough]];
+    case Verb::switch_task:
+    case Verb::exec:
+    case Verb::exit:
+    case Verb::rename:
+    case Verb::map:
+    case Verb::setuid: {
+      const std::vector<unsigned> tasks = situation.living_tasks();
+      step.amount = tasks.empty() ? 0 : random_.among(tasks);
+      break;
+    }
     case Verb::offline:
     case Verb::online:
       step.amount = random_.below(test_.cpus());

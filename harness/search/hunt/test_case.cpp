@@ -27,14 +27,4 @@ std::vector<std::uint64_t> TestCase::points() const {
   return all;
 }
 
-void for_each_step(std::vector<TestStep>& steps, const std::function<void(TestStep&)>& visit) {
-  for (TestStep& step : steps) {
-    visit(step);
-    for_each_step(step.steps, visit);
-    for (TestInjection& injection : step.during) {
-      for_each_step(injection.steps, visit);
-    }
-  }
-}
-
 }  // namespace pmusim::hunt

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -18,6 +19,14 @@
 namespace pmusim::hunt {
 
 inline constexpr unsigned kMostCpus = 4;
+
+// A test case has the first few of these from the boot on. Only a step makes the last two.
+inline constexpr auto kTaskNames =
+    std::to_array<std::string_view>({"main", "other", "third", "child", "second"});
+inline constexpr unsigned kFirstChild = 3;
+// Likewise, only a step makes the last, so no event is for it.
+inline constexpr auto kCgroupNames = std::to_array<std::string_view>({"/", "a", "a/b", "c"});
+inline constexpr unsigned kMadeCgroup = 3;
 
 // An event's name, which stays when others come and go.
 using Letter = char;
@@ -46,11 +55,13 @@ struct TestEvent {
   Binding binding = Binding::cpu;
   unsigned cpu = 0;  // also decides the core type of a task's event
   unsigned task = 0;
+  std::optional<unsigned> cgroup;
   Event::Start start = Event::Start::enabled;
   const Flaw* flaw = nullptr;  // with one, it starts closed and every `open` is refused
 
   bool is_sampling() const { return rate != 0; }
   std::uint64_t period() const { return is_frequency ? 0 : rate; }
+  bool has(std::string_view attribute) const { return attributes.contains(attribute); }
   bool is(Source::Kind kind) const { return source->kind == kind; }
 };
 
@@ -71,6 +82,12 @@ enum class Verb : std::uint8_t {
   close,
   mmap,
   rdpmc,
+  munmap,
+  poll,
+  fcntl,
+  madvise,
+  dup,
+  close_fd,
   drain,
   // These are not.
   run,
@@ -83,6 +100,17 @@ enum class Verb : std::uint8_t {
   other_nmi,
   fail,
   set,
+  fork,
+  thread,
+  exec,
+  exit,
+  rename,
+  map,
+  setuid,
+  move,
+  prctl,
+  mkdir,
+  rmdir,
   repeat,
   parallel,
 };
@@ -93,7 +121,12 @@ constexpr bool is_about_event(Verb verb) {
 }
 constexpr bool is_system_call(Verb verb) {
   return (verb >= Verb::read && verb <= Verb::drain) || verb == Verb::offline ||
-         verb == Verb::online || verb == Verb::set;
+         verb == Verb::online || (verb >= Verb::set && verb <= Verb::rmdir);
+}
+
+// Its `amount` is a task.
+constexpr bool is_about_task(Verb verb) {
+  return verb == Verb::switch_task || (verb >= Verb::fork && verb <= Verb::move);
 }
 
 struct TestStep;
@@ -112,6 +145,7 @@ struct TestStep {
   std::string key;    // an ioctl's or a setting's name
   std::string value;  // its argument
   std::string_view returns;
+  unsigned cgroup = 0;
   std::map<Letter, std::string_view> rates;
   std::vector<TestStep> steps;        // of `repeat`; or of `parallel`, each with its lane as `cpu`
   std::vector<TestInjection> during;  // only at the top level
@@ -135,6 +169,16 @@ struct TestCase {
 };
 
 // Visits each step and then those inside it.
-void for_each_step(std::vector<TestStep>& steps, const std::function<void(TestStep&)>& visit);
+template <typename Steps, typename Visit>
+void for_each_step(Steps& steps, const Visit& visit) requires
+    std::same_as<std::remove_const_t<Steps>, std::vector<TestStep>> {
+  for (auto& step : steps) {
+    visit(step);
+    for_each_step(step.steps, visit);
+    for (auto& injection : step.during) {
+      for_each_step(injection.steps, visit);
+    }
+  }
+}
 
 }  // namespace pmusim::hunt

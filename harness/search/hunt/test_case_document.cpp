@@ -12,14 +12,14 @@
 namespace pmusim::hunt {
 namespace {
 
-constexpr auto kTaskNames = std::to_array<std::string_view>({"main", "other", "third"});
-
 // In the order of Verb.
 constexpr auto kVerbKeys = std::to_array<std::string_view>(
-    {"count", "overflow", "assist", "fill-pebs", "read",   "enable",  "disable",
-     "reset", "period",   "ioctl",  "ioctl",     "open",   "close",   "mmap",
-     "rdpmc", "drain",    "run",    "tick",      "switch", "offline", "online",
-     "pmi",   "pmi",      "nmi",    "fail",      "set",    "repeat",  "parallel"});
+    {"count",  "overflow", "assist",  "fill-pebs", "read",     "enable", "disable", "reset",
+     "period", "ioctl",    "ioctl",   "open",      "close",    "mmap",   "rdpmc",   "munmap",
+     "poll",   "fcntl",    "madvise", "dup",       "close-fd", "drain",  "run",     "tick",
+     "switch", "offline",  "online",  "pmi",       "pmi",      "nmi",    "fail",    "set",
+     "fork",   "thread",   "exec",    "exit",      "rename",   "map",    "setuid",  "move",
+     "prctl",  "mkdir",    "rmdir",   "repeat",    "parallel"});
 static_assert(kVerbKeys.size() == kVerbCount);
 
 Node word(std::string_view text) {
@@ -131,6 +131,9 @@ Node event_node(const TestEvent& event, const TestCase& test, const Catalog& cat
       (event.cpu != 0 || event.binding == TestEvent::Binding::both)) {
     keys.put("cpu", number(event.cpu));
   }
+  if (!event.leader && event.cgroup) {
+    keys.put("cgroup", word(kCgroupNames[*event.cgroup]));
+  }
   if (event.start != Event::Start::enabled) {
     keys.put("start", word(event.start == Event::Start::closed ? "closed" : "disabled"));
   }
@@ -167,8 +170,11 @@ Node operand_of(const TestStep& step) {
     case Verb::offline:
     case Verb::online:
       return number(step.amount);
-    case Verb::switch_task:
-      return word(kTaskNames[step.amount]);
+    case Verb::move:
+      return MapOf(kTaskNames[step.amount], word(kCgroupNames[step.cgroup])).done();
+    case Verb::mkdir:
+    case Verb::rmdir:
+      return word(kCgroupNames[step.cgroup]);
     case Verb::hold:
       return word("hold");
     case Verb::deliver:
@@ -176,6 +182,7 @@ Node operand_of(const TestStep& step) {
     case Verb::other_nmi:
       return word("other");
     case Verb::fail:
+    case Verb::prctl:
       return word(step.key);
     case Verb::set:
       return MapOf(step.key, word(step.value)).done();
@@ -186,7 +193,7 @@ Node operand_of(const TestStep& step) {
     case Verb::parallel:
       return lanes_node(step);
     default:
-      return word(event);
+      return word(is_about_task(step.verb) ? kTaskNames[step.amount] : event);
   }
 }
 
@@ -216,8 +223,20 @@ Node document_of(const TestCase& test, const Catalog& catalog) {
   } else if (test.cpus() > 1) {
     root.put("cpus", number(test.cpus()));
   }
-  if (test.tasks > 1) {
-    root.put("tasks", list_of(std::span(kTaskNames).first(test.tasks), word));
+  std::vector<std::string_view> tasks(kTaskNames.begin(), kTaskNames.begin() + test.tasks);
+  bool has_cgroups = std::ranges::any_of(
+      test.events, [](const TestEvent& event) { return event.cgroup.has_value(); });
+  for_each_step(test.steps, [&](const TestStep& step) {
+    if (step.verb == Verb::fork || step.verb == Verb::thread) {
+      tasks.push_back(kTaskNames[step.amount]);
+    }
+    has_cgroups |= step.verb == Verb::move || step.verb == Verb::mkdir || step.verb == Verb::rmdir;
+  });
+  if (tasks.size() > 1) {
+    root.put("tasks", list_of(tasks, word));
+  }
+  if (has_cgroups) {
+    root.put("cgroups", list_of(std::span(kCgroupNames).subspan(1), word));
   }
   root.put_any("hardware", map_of(test.hardware, word));
   if (test.max_sample_rate != 0) {

@@ -27,6 +27,7 @@ unsigned percent_with(Trait trait) {
     case Trait::choices:
     case Trait::ioctls:
     case Trait::holds:
+    case Trait::processes:
       return 25;
     case Trait::crowd:
     case Trait::refusals:
@@ -36,6 +37,7 @@ unsigned percent_with(Trait trait) {
     case Trait::settings:
     case Trait::parallel:
     case Trait::repeats:
+    case Trait::privileges:
       return 6;
     default:
       return 14;
@@ -60,7 +62,9 @@ void Traits::add(Trait trait) {
     add(Trait::cpus);
   } else if (trait == Trait::clocks) {
     add(Trait::time);
-  } else if (trait == Trait::failures) {
+  } else if (trait == Trait::processes || trait == Trait::cgroups || trait == Trait::signals) {
+    add(Trait::tasks);
+  } else if (trait == Trait::failures || trait == Trait::privileges) {
     add(Trait::open_and_close);
   }
 }

@@ -32,9 +32,13 @@ enum class Trait : std::uint8_t {
   crowd,
   small_rings,
   refusals,
+  side_band,
+  signals,
   // The machine
   cpus,
   tasks,
+  processes,
+  cgroups,
   throttling,
   delays,
   choices,
@@ -52,6 +56,8 @@ enum class Trait : std::uint8_t {
   parallel,
   repeats,
   failures,
+  files,
+  privileges,
   extremes,
 };
 inline constexpr std::size_t kTraitCount = static_cast<std::size_t>(Trait::extremes) + 1;

@@ -25,6 +25,10 @@ bool is_extreme(std::uint64_t amount) {
 void add_event_traits(Traits& traits, const TestEvent& event) {
   using Kind = Source::Kind;
   const auto is_sampled = [&](const SampleType& type) { return event.sample.contains(type.name); };
+  const auto has_any = [&](std::span<const Attribute> attributes) {
+    return std::ranges::any_of(
+        attributes, [&](const Attribute& each) { return event.attributes.contains(each.name); });
+  };
   add_those_used(
       traits, {{Trait::counting, !event.is_sampling()},
                {Trait::sampling, event.is_sampling()},
@@ -45,6 +49,10 @@ void add_event_traits(Traits& traits, const TestEvent& event) {
                {Trait::priorities, !event.priority.empty()},
                {Trait::small_rings, event.pages != 0},
                {Trait::refusals, event.flaw != nullptr},
+               {Trait::processes, has_any(process_attributes())},
+               {Trait::side_band, has_any(side_band_attributes())},
+               {Trait::signals, event.attributes.contains("sigtrap")},
+               {Trait::cgroups, event.cgroup.has_value()},
                {Trait::tasks, event.binding != TestEvent::Binding::cpu},
                {Trait::open_and_close, event.start == Event::Start::closed},
                {Trait::toggles, event.start == Event::Start::disabled},

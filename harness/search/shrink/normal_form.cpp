@@ -73,6 +73,7 @@ void normalise_shape(Node& document) {
   }
   drop_empty_keys(document);
   make_list(document, "tasks");
+  make_list(document, "cgroups");
   if (Node* events = value_at(document, "events")) {
     for (Node& event : events->items) {
       if (event.kind == Node::Kind::scalar) {

@@ -17,7 +17,7 @@ constexpr std::size_t kMostFlowColumns = 100;
 // The keys that come before the events, in this order.
 constexpr auto kOpeningKeys = std::to_array<std::string_view>(
     {"format", "about", "cpu", "cpus", "driver", "options", "cflags", "kernel", "with-fixes",
-     "patch", "strict", "needs", "hardware", "sysctl", "tasks"});
+     "patch", "strict", "needs", "hardware", "sysctl", "tasks", "cgroups"});
 
 // A space or colon needs no quotes, but reads better in them.
 std::string flow_text(const Node& node) {

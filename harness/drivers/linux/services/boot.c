@@ -37,6 +37,7 @@ long pmusim_boot(void) {
   set_cpu_online(0, true);
   radix_tree_init();
   perf_event_init();
+  setup_cgroups();
   setup_nmi_handlers();
   run_initcalls(pmusim_early_initcalls, pmusim_later_initcalls);
   for (unsigned int cpu = 1; cpu < machine.cpus; cpu++) {

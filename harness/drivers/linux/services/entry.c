@@ -26,6 +26,9 @@ struct x86_platform_ops x86_platform = {.get_nmi_reason = no_nmi_reason};
 static struct pt_regs* save_registers(struct pt_regs* spare, unsigned long ip, bool user) {
   struct pt_regs* regs = user ? task_pt_regs(current) : spare;
 
+  if (user && runs_a_program(current)) {
+    return regs;
+  }
   *regs = (struct pt_regs){
       .ip = ip,
       .cs = user ? __USER_CS : __KERNEL_CS,

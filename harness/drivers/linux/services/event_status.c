@@ -11,6 +11,7 @@ const unsigned long pmusim_offset_of_state = offsetof(struct perf_event, state);
 long pmusim_event_status(const void* handle, struct pmusim_event_status* status) {
   struct perf_event* event = (struct perf_event*)handle;
   struct perf_event* leader = event->group_leader;
+  struct task_struct* task = event->ctx ? event->ctx->task : NULL;
   const bool is_hardware = !is_software_event(event);
   const bool is_waiting = leader->state == PERF_EVENT_STATE_INACTIVE &&
                           rotation_context_of(leader) &&
@@ -26,6 +27,7 @@ long pmusim_event_status(const void* handle, struct pmusim_event_status* status)
       .crowded_out = is_waiting || (leader->attr.pinned && leader->state == PERF_EVENT_STATE_ERROR),
       .turn_ms = is_waiting ? rotation_context_of(leader)->pmu->hrtimer_interval_ms : 0,
       .id = event->id,
+      .pid = IS_ERR_OR_NULL(task) ? 0 : task->pid,
   };
   return 0;
 }

@@ -2,6 +2,7 @@
 #ifndef PMUSIM_SERVICES_H
 #define PMUSIM_SERVICES_H
 
+#include <linux/fs.h>
 #include <linux/kernel.h>
 #include <linux/sched.h>
 #include <pmusim_driver.h>
@@ -77,8 +78,40 @@ void send_ipi(int cpu, int vector);
 long return_to_user(long result);
 void setup_nmi_handlers(void);
 
+/* cgroups.c */
+void setup_cgroups(void);
+void put_in_cgroup_of(struct task_struct* task, struct task_struct* parent); /* NULL: the root */
+const char* unreturned_by_cgroups(void);
+
+/* credentials.c */
+extern struct cred root_credentials;
+bool do_users_have_charges(void);
+
 /* files.c */
+struct user_mapping;
+struct open_file {
+  struct file file;
+  struct inode inode;
+  long references;
+  struct callback_head release;
+  struct user_mapping* mappings;
+  struct wait_queue_entry reader; /* stands for a task that is always asleep in poll() */
+  struct fasync_struct listener;
+};
+
+static inline struct open_file* open_file_of(struct file* file) {
+  return container_of(file, struct open_file, file);
+}
+
 bool has_open_files(void);
+void for_each_mapped_file(void (*visit)(struct open_file* open, struct mm_struct* mm),
+                          struct mm_struct* mm);
+long finish_call(struct file* file, long result); /* drops the file, which may be NULL */
+long open_for_folder(void* attributes, struct dentry* folder, long cpu, long group_fd);
+
+/* mappings.c */
+void unmap_file(struct open_file* open, struct mm_struct* mm); /* NULL: from all */
+void copy_mappings(struct open_file* open, struct mm_struct* to);
 
 /* hotplug.c */
 extern struct rw_semaphore cpu_hotplug_lock;
@@ -117,6 +150,10 @@ long list_sysctl(char* buffer, size_t size);
 long list_sysfs(char* buffer, size_t size);
 
 /* tasks.c */
+struct task_struct* new_task(long pid, long cpu, struct task_struct* parent, bool is_thread);
+struct mm_struct* create_address_space(void);
+void use_address_space(struct mm_struct* mm); /* in the current task */
+bool runs_a_program(const struct task_struct* task);
 const char* unreturned_by_tasks(void);
 void run_task_work(void);
 

@@ -1,4 +1,4 @@
-/* Tasks, each with an address space of its own, and the scheduler's calls into perf. */
+/* Tasks, their address spaces, and the scheduler's calls into perf. */
 #include <asm/mmu_context.h>
 #include <linux/cred.h>
 #include <linux/perf_event.h>
@@ -6,28 +6,33 @@
 #include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task_stack.h>
-#include <linux/sched/user.h>
 #include <linux/task_work.h>
 
 #include "services.h"
 
 struct process {
   struct process* next;
+  bool runs_a_program;
+  bool is_dead;
   struct signal_struct signal;
   struct task_struct task;
 };
 
 static struct process* processes;
-static struct user_struct the_user = {.__count = REFCOUNT_INIT(1)};
-static struct cred root_credentials = {.user = &the_user};
 static struct pid_namespace the_namespace;
+/* What the scheduler has chosen. It is ahead of `current` during a switch. */
+static struct task_struct* chosen_tasks[NR_CPUS];
+
+static struct process* process_of(const struct task_struct* task) {
+  return container_of((struct task_struct*)task, struct process, task);
+}
 
 /* `current` is a constant to the compiler, which code that changes it cannot use. */
 static struct task_struct* running_on(unsigned int cpu) {
   return per_cpu(PERCPU_TASK, cpu);
 }
 
-static struct mm_struct* create_address_space(void) {
+struct mm_struct* create_address_space(void) {
   struct mm_struct* mm = pmusim_alloc(sizeof(*mm) + cpumask_size(), __alignof__(*mm));
 
   atomic_set(&mm->mm_users, 1);
@@ -35,28 +40,64 @@ static struct mm_struct* create_address_space(void) {
   return mm;
 }
 
-long pmusim_create_task(long pid, long cpu) {
+/* A task that the boot makes has no parent. Perf has yet to hear of it. */
+struct task_struct* new_task(long pid, long cpu, struct task_struct* parent, bool is_thread) {
   struct process* process = pmusim_alloc(sizeof(*process), __alignof__(*process));
   struct task_struct* task = &process->task;
 
-  task->pid = task->tgid = pid;
-  snprintf(task->comm, sizeof(task->comm), "task-%ld", pid);
+  task->pid = pid;
+  task->tgid = is_thread ? parent->tgid : pid;
   task->stack = pmusim_alloc(THREAD_SIZE, sizeof(long));
   *task_pt_regs(task) = (struct pt_regs){.cs = __USER_CS, .ss = __USER_DS};
-  task->mm = task->active_mm = create_address_space();
-  task->signal = &process->signal;
-  set_lock_class(&task->signal->exec_update_lock.wait_lock, "exec_update_lock");
-  task->group_leader = task->real_parent = task;
-  task->cred = task->real_cred = &root_credentials;
+  task->mm = task->active_mm = is_thread ? parent->mm : create_address_space();
+  task->signal = is_thread ? parent->signal : &process->signal;
+  set_lock_class(&process->signal.exec_update_lock.wait_lock, "exec_update_lock");
+  task->group_leader = is_thread ? parent->group_leader : task;
+  task->real_parent = is_thread ? parent->real_parent : parent ?: task;
+  task->cred = task->real_cred = parent ? parent->cred : &root_credentials;
   task->thread_info.cpu = cpu;
   refcount_set(&task->usage, 1);
+  put_in_cgroup_of(task, parent);
+  if (parent) {
+    memcpy(task->comm, parent->comm, sizeof(task->comm));
+    memcpy(process->signal.rlim, parent->signal->rlim, sizeof(process->signal.rlim));
+    atomic_add(is_thread, &task->mm->mm_users);
+  } else {
+    snprintf(task->comm, sizeof(task->comm), "task-%ld", pid);
+  }
   process->next = processes;
   processes = process;
+  return task;
+}
+
+long pmusim_create_task(long pid, long cpu) {
+  struct task_struct* task = new_task(pid, cpu, NULL, false);
+
   if (!running_on(cpu)) {
-    per_cpu(PERCPU_TASK, cpu) = task;
+    per_cpu(PERCPU_TASK, cpu) = chosen_tasks[cpu] = task;
     cpumask_set_cpu(cpu, mm_cpumask(task->mm));
   }
   return perf_event_init_task(task, 0);
+}
+
+long pmusim_set_registers(long pid, const struct pmusim_registers* registers) {
+  struct task_struct* task = find_task_by_vpid(pid);
+  struct pt_regs* regs = task_pt_regs(task);
+  unsigned long* const in_order[] = {
+      &regs->ax, &regs->cx, &regs->dx,  &regs->bx,  &regs->sp,  &regs->bp,  &regs->si,  &regs->di,
+      &regs->r8, &regs->r9, &regs->r10, &regs->r11, &regs->r12, &regs->r13, &regs->r14, &regs->r15};
+
+  for (size_t i = 0; i < ARRAY_SIZE(in_order); i++) {
+    *in_order[i] = registers->general[i];
+  }
+  regs->ip = registers->ip;
+  regs->flags = registers->flags;
+  process_of(task)->runs_a_program = true;
+  return 0;
+}
+
+bool runs_a_program(const struct task_struct* task) {
+  return process_of(task)->runs_a_program;
 }
 
 struct task_struct* find_task_by_vpid(pid_t pid) {
@@ -69,7 +110,7 @@ struct task_struct* find_task_by_vpid(pid_t pid) {
 }
 
 pid_t __task_pid_nr_ns(struct task_struct* task, enum pid_type type, struct pid_namespace* ns) {
-  return task->pid;
+  return type == PIDTYPE_TGID ? task->tgid : task->pid;
 }
 
 struct pid_namespace* task_active_pid_ns(struct task_struct* task) {
@@ -77,20 +118,12 @@ struct pid_namespace* task_active_pid_ns(struct task_struct* task) {
 }
 
 int task_curr(const struct task_struct* task) {
-  return running_on(task_cpu(task)) == task;
-}
-
-void free_uid(struct user_struct* user) {
-  refcount_dec(&user->__count);
+  return chosen_tasks[task_cpu(task)] == task;
 }
 
 /* What a mapping has taken from its user or its address space, and not given back. */
 const char* unreturned_by_tasks(void) {
-  static const struct user_struct unused = {.__count = REFCOUNT_INIT(1)};
-
-  /* The charge has other names in other kernels. Both are static, so their padding is zero. */
-  /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison) */
-  if (memcmp(&the_user, &unused, sizeof(unused)) != 0) {
+  if (do_users_have_charges()) {
     return "a reference to the user, or its locked memory,";
   }
   for (struct process* process = processes; process; process = process->next) {
@@ -120,10 +153,39 @@ void cr4_update_pce(void* unused) {
   update_rdpmc_permission(running_on(smp_processor_id())->mm);
 }
 
+void use_address_space(struct mm_struct* mm) {
+  const unsigned int cpu = smp_processor_id();
+  struct task_struct* task = running_on(cpu);
+
+  local_irq_disable();
+  cpumask_clear_cpu(cpu, mm_cpumask(task->mm));
+  cpumask_set_cpu(cpu, mm_cpumask(mm));
+  task->mm = task->active_mm = mm;
+  update_rdpmc_permission(mm);
+  local_irq_enable();
+}
+
 long pmusim_preemptible(void) {
   return preempt_count() == 0;
 }
 
+static void switch_events_out(struct task_struct* previous, struct task_struct* next) {
+  typeof(previous->perf_event_ctxp) contexts;
+
+  /* An older kernel has several contexts for each task. */
+  memcpy(&contexts, &previous->perf_event_ctxp, sizeof(contexts));
+  perf_event_task_sched_out(previous, next);
+  for (size_t i = 0; i < sizeof(contexts) / sizeof(long); i++) {
+    const void* own = ((void**)&contexts)[i];
+
+    if (own && own == ((void**)&next->perf_event_ctxp)[i]) {
+      host(PMUSIM_EVENTS_SWAPPED, 0, 0);
+      return;
+    }
+  }
+}
+
+/* The order is that of __schedule() and context_switch() in kernel/sched/core.c. */
 long pmusim_switch(long pid) {
   const unsigned int cpu = smp_processor_id();
   struct task_struct* previous = running_on(cpu);
@@ -135,12 +197,20 @@ long pmusim_switch(long pid) {
     perf_event_task_migrate(next);
     next->thread_info.cpu = cpu;
   }
-  perf_event_task_sched_out(previous, next);
-  cpumask_clear_cpu(cpu, mm_cpumask(previous->mm));
-  cpumask_set_cpu(cpu, mm_cpumask(next->mm));
-  update_rdpmc_permission(next->mm);
+  chosen_tasks[cpu] = next;
+  switch_events_out(previous, next);
+  if (previous->mm != next->mm) {
+    cpumask_clear_cpu(cpu, mm_cpumask(previous->mm));
+    cpumask_set_cpu(cpu, mm_cpumask(next->mm));
+    update_rdpmc_permission(next->mm);
+  }
   per_cpu(PERCPU_TASK, cpu) = next;
   perf_event_task_sched_in(previous, next);
+  process_of(previous)->is_dead = previous->exit_state != 0;
+  /* The task does its work on the way to user mode, for which an interrupt stands. */
+  if (next->task_works) {
+    host(PMUSIM_RAISE_INTERRUPT, cpu, 0);
+  }
   local_irq_enable();
   preempt_count_dec();
   pmusim_point();
@@ -149,11 +219,18 @@ long pmusim_switch(long pid) {
 
 int task_work_add(struct task_struct* task, struct callback_head* work,
                   enum task_work_notify_mode mode) {
+  if (IS_ERR(task)) {
+    panic("task_work_add() for a task that has exited");
+  }
+  /* A task's work ends early in its exit. Later, only pmusim's own unmapping adds any. */
+  if (process_of(task)->is_dead || (task->exit_state && !in_task())) {
+    return -ESRCH;
+  }
   work->next = task->task_works;
   task->task_works = work;
   /* An NMI does not return through the task's work, so an interrupt follows it. */
-  if (in_nmi()) {
-    host(PMUSIM_RAISE_INTERRUPT, smp_processor_id(), 0);
+  if (in_nmi() || task != running_on(smp_processor_id())) {
+    host(PMUSIM_RAISE_INTERRUPT, task_cpu(task), 0);
   }
   return 0;
 }

@@ -1,4 +1,4 @@
-/* User memory. System call buffers are ordinary memory; stacks and code are not there to be read.
+/* User memory. System call buffers are ordinary memory. Only a real program has stacks and code.
  */
 #include <asm/tlbflush.h>
 #include <asm/unwind.h>
@@ -37,6 +37,9 @@ unsigned long _copy_to_user(void __user* to, const void* from, unsigned long siz
 }
 
 unsigned long copy_from_user_nmi(void* to, const void __user* from, unsigned long size) {
+  if (runs_a_program(current)) {
+    return size - pmusim_host_call(PMUSIM_READ_USER, (long)from, (long)to, size, current->pid);
+  }
   if (!is_mapped(from, size)) {
     return size;
   }
@@ -49,8 +52,28 @@ int check_zeroed_user(const void __user* from, size_t size) {
 }
 
 bool nmi_uaccess_okay(void) {
-  return false;
+  return runs_a_program(current);
 }
+
+struct user_word {
+  long error;
+  unsigned long value;
+};
+
+static __used struct user_word get_user_word(const void __user* from) {
+  struct user_word word = {};
+
+  word.error = copy_from_user_nmi(&word.value, from, sizeof(word.value)) ? -EFAULT : 0;
+  return word;
+}
+
+/* The address is in rax, and the results are in rax and rdx. All else is kept. */
+#define KEPT "rcx, rsi, rdi, r8, r9, r10, r11"
+#define KEPT_IN_REVERSE "r11, r10, r9, r8, rdi, rsi, rcx"
+ASSEMBLY_FUNCTION("__get_user_nocheck_8",
+                  FOR_EACH(KEPT,
+                           "push") "mov %rax, %rdi\ncall get_user_word\n" FOR_EACH(KEPT_IN_REVERSE,
+                                                                                   "pop") "ret");
 
 int get_user_pages_fast_only(unsigned long start, int count, unsigned int flags,
                              struct page** pages) {

@@ -22,6 +22,7 @@ OLD_NAME(__kmalloc_node, __kmalloc_node_noprof);
 OLD_NAME(__kmalloc_node_track_caller, __kmalloc_node_noprof);
 OLD_NAME(__kmalloc_node_track_caller_noprof, __kmalloc_node_noprof);
 OLD_NAME(__mutex_init, mutex_init_generic);
+OLD_NAME(build_id_parse, build_id_parse_nofault);
 OLD_NAME(init_srcu_struct, init_srcu_struct_generic);
 OLD_NAME(kmalloc_large, __kmalloc_large_noprof);
 OLD_NAME(kmalloc_large_node, __kmalloc_large_node_noprof);

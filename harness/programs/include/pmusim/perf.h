@@ -32,16 +32,17 @@ const char* pmusim_perf_error(void);
 
 /*
  * Boots a machine. `description` is a CPU's name, or YAML with the keys cpu, cpus, kernel, patch,
- * hardware, sysctl and tasks of a scenario, and trace: "{cpu: zen4, cpus: 2, patch: fix.diff}".
- * If the kernel has to be fetched or built first, progress goes to standard error.
+ * hardware, sysctl, tasks and cgroups of a scenario, and trace: "{cpu: zen4, cpus: 2, patch:
+ * fix.diff}". If the kernel has to be fetched or built first, progress goes to standard error.
  */
 struct pmusim_perf* pmusim_perf_create(const char* description);
 /* Closes its descriptors too. Mappings stay, and no longer change. Takes NULL. */
 void pmusim_perf_destroy(struct pmusim_perf* machine);
 
 /*
- * The system calls. The caller is the machine's first task, which pid 0 stands for. A descriptor is
- * a real one, so it is never the number of an open file. Unmap with the ordinary munmap().
+ * The system calls. The caller, which pid 0 stands for, is at first the machine's first task. A
+ * descriptor is a real one, so it is never the number of an open file. Unmap with the ordinary
+ * munmap().
  */
 int pmusim_perf_event_open(struct pmusim_perf* machine, struct perf_event_attr* attr, pid_t pid,
                            int cpu, int group_fd, unsigned long flags);
@@ -52,6 +53,17 @@ void* pmusim_perf_mmap(struct pmusim_perf* machine, void* address, size_t length
 int pmusim_perf_close(struct pmusim_perf* machine, int fd);
 /* PR_TASK_PERF_EVENTS_ENABLE or _DISABLE: switches all events that the task has opened. */
 int pmusim_perf_prctl(struct pmusim_perf* machine, int option);
+
+/* poll() with no wait. Returns POLLIN, POLLHUP and so on, as they would be in `revents`. */
+int pmusim_perf_poll(struct pmusim_perf* machine, int fd);
+/* Unmaps the calling task's latest mapping of the event, in the machine and in this program. */
+int pmusim_perf_munmap(struct pmusim_perf* machine, int fd, void* address, size_t length);
+
+/* The calling task makes a child process, or a thread. Returns its pid, by which steps name it. */
+pid_t pmusim_perf_fork(struct pmusim_perf* machine, int is_thread);
+/* Switches to that task on that CPU, or -1 for its last. It makes the calls and work from now on.
+ */
+int pmusim_perf_become(struct pmusim_perf* machine, pid_t pid, int cpu);
 
 /* RDPMC in user mode. Fails with EPERM where the instruction would fault. */
 int pmusim_perf_rdpmc(struct pmusim_perf* machine, uint32_t counter, uint64_t* value);

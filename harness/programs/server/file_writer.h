@@ -10,9 +10,9 @@ namespace pmusim::capi {
 
 // Writes one file, once, for a server that has given up its own rights to run the driver. It is a
 // process of its own, so it must be made before that.
-class TraceWriter {
+class FileWriter {
  public:
-  explicit TraceWriter(const std::filesystem::path& path);
+  explicit FileWriter(const std::filesystem::path& path);
 
   void write(std::string_view text);  // throws InputError
 

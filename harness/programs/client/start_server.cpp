@@ -1,15 +1,12 @@
-#include "harness/programs/client/connection.h"
-
 #include <dlfcn.h>
 #include <spawn.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+
+#include "harness/programs/client/handle.h"
 
 namespace pmusim::capi {
 namespace {
@@ -47,52 +44,12 @@ int spawn_server(pid_t& pid, int socket) {
 
 }  // namespace
 
-Connection::Connection() : owner_(getpid()) {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw Failure::of_system("cannot make a socket");
-  }
-  socket_ = ends[0];
-  const int error = spawn_server(server_, ends[1]);
-  close(ends[1]);
-  if (error != 0) {
-    close(socket_);
+pid_t start_server(int socket) {
+  pid_t pid = -1;
+  if (const int error = spawn_server(pid, socket); error != 0) {
     throw Failure(ENOEXEC, "cannot run " + kServerPath + ": " + std::strerror(error));
   }
-}
-
-Connection::~Connection() {
-  if (!is_inherited()) {
-    // Closing would not be enough while a forked child has a copy.
-    shutdown(socket_, SHUT_RDWR);
-    TEMP_FAILURE_RETRY(waitpid(server_, nullptr, 0));
-  }
-  close(socket_);
-}
-
-bool Connection::is_inherited() const {
-  return getpid() != owner_;
-}
-
-Message Connection::ask(Request request, const Words& words, std::string_view bytes,
-                        int descriptor) {
-  if (is_inherited()) {
-    throw Failure::not_modelled("calls from a forked child");
-  }
-  if (bytes.size() > kMostMessageBytes) {
-    throw Failure(EINVAL, "a text has at most " + std::to_string(kMostMessageBytes) + " bytes");
-  }
-  const std::lock_guard lock(turn_);
-  const Message message{static_cast<std::int64_t>(request), words, std::string(bytes), descriptor};
-  std::optional<Message> reply =
-      send_message(socket_, message) ? receive_message(socket_) : std::nullopt;
-  if (!reply) {
-    throw Failure(EIO, "the machine's process has ended");
-  }
-  if (reply->code < 0) {
-    throw Failure(static_cast<int>(-reply->code), reply->bytes);
-  }
-  return std::move(*reply);
+  return pid;
 }
 
 }  // namespace pmusim::capi

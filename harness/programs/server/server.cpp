@@ -1,14 +1,14 @@
-// The process behind one machine of libpmusim-perf. Its standard input is the library's socket.
+#include "harness/programs/server/server.h"
+
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 
 #include "harness/programs/server/perf_calls.h"
+#include "harness/programs/server/program_calls.h"
+#include "harness/programs/server/task_calls.h"
 #include "harness/programs/server/work.h"
-#include "harness/support/confinement.h"
 #include "harness/support/descriptor.h"
 
 namespace pmusim::capi {
@@ -16,7 +16,8 @@ namespace {
 
 class Server {
  public:
-  explicit Server(std::string_view description) : session_(parse_description(description)) {}
+  Server(Description description, int socket)
+      : session_(std::move(description)), events_(session_, socket) {}
 
   Message answer(const Message& request) {
     switch (static_cast<Request>(request.code)) {
@@ -36,6 +37,36 @@ class Server {
         return calls_.rdpmc(request);
       case Request::sysfs:
         return calls_.sysfs(request);
+      case Request::munmap:
+        return calls_.munmap(request);
+      case Request::poll:
+        return calls_.poll(request);
+      case Request::fasync:
+        return calls_.fasync(request);
+      case Request::become:
+        return tasks_.become(request);
+      case Request::leave:
+        return tasks_.leave(request);
+      case Request::fork:
+        return tasks_.fork(request);
+      case Request::exec:
+        return tasks_.exec(request);
+      case Request::exit:
+        return tasks_.exit(request);
+      case Request::rename:
+        return tasks_.rename(request);
+      case Request::map:
+        return tasks_.map(request);
+      case Request::run:
+        return programs_.run(request);
+      case Request::sleep:
+        return programs_.sleep(request);
+      case Request::cpuid:
+        return programs_.cpuid(request);
+      case Request::settings:
+        return programs_.settings(request);
+      case Request::set:
+        return programs_.set(request);
       case Request::retire:
         work_.retire(request.bytes, request.words[0]);
         return {};
@@ -84,12 +115,15 @@ class Server {
   }
 
   Session session_;
-  ProgramEvents events_{session_};
+  ProgramEvents events_;
   PerfCalls calls_{session_, events_};
+  TaskCalls tasks_{session_};
+  ProgramCalls programs_{session_, events_};
   Work work_{session_, events_};
 };
 
-Message reply_to(std::optional<Server>& server, const Message& request) {
+Message reply_to(std::optional<Server>& server, const Message& request, int socket,
+                 const std::optional<Description>& given) {
   const auto refusal = [](int number, const std::exception& error) {
     return Message{.code = -number, .bytes = error.what()};
   };
@@ -100,7 +134,7 @@ Message reply_to(std::optional<Server>& server, const Message& request) {
     if (request.words[0] != kProtocolVersion) {
       throw Failure(ENOEXEC, "libpmusim-perf and its server are of different versions");
     }
-    server.emplace(request.bytes);
+    server.emplace(given ? *given : parse_description(request.bytes), socket);
     return {};
   } catch (const Failure& failure) {
     return refusal(failure.number(), failure);
@@ -114,23 +148,17 @@ Message reply_to(std::optional<Server>& server, const Message& request) {
 }
 
 }  // namespace
-}  // namespace pmusim::capi
 
-int main() {
-  using namespace pmusim::capi;
-  closefrom(STDERR_FILENO + 1);
-  // A closed pipe for progress, or a limit on the trace's size, is no reason to end.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  pmusim::enable_confinement(false);
+void serve(int socket, const std::optional<Description>& given) {
   std::optional<Server> server;
-  while (const std::optional<Message> request = receive_message(STDIN_FILENO)) {
-    const pmusim::Descriptor passed(request->descriptor);
-    send_message(STDIN_FILENO, reply_to(server, *request));
-  }
-  if (!server) {
-    return 2;
+  while (const std::optional<Message> request = receive_message(socket)) {
+    const Descriptor passed(request->descriptor);
+    send_message(socket, reply_to(server, *request, socket, given));
   }
   // A program that crashed still gets its trace.
-  reply_to(server, {static_cast<std::int64_t>(Request::finish)});
+  if (server) {
+    reply_to(server, {static_cast<std::int64_t>(Request::finish)}, socket, given);
+  }
 }
+
+}  // namespace pmusim::capi

@@ -1,4 +1,4 @@
-#include "harness/programs/server/trace_writer.h"
+#include "harness/programs/server/file_writer.h"
 
 #include <fcntl.h>
 
@@ -7,10 +7,10 @@
 
 namespace pmusim::capi {
 
-TraceWriter::TraceWriter(const std::filesystem::path& path) {
+FileWriter::FileWriter(const std::filesystem::path& path) {
   int ends[2] = {-1, -1};
   if (pipe2(ends, O_CLOEXEC) != 0) {
-    throw InputError("cannot prepare to write the trace: " + last_system_error());
+    throw InputError("cannot prepare to write a file: " + last_system_error());
   }
   const Descriptor reading(ends[0]);
   pipe_.reset(ends[1]);
@@ -30,7 +30,7 @@ TraceWriter::TraceWriter(const std::filesystem::path& path) {
   });
 }
 
-void TraceWriter::write(std::string_view text) {
+void FileWriter::write(std::string_view text) {
   pipe_.write_all(text);
   pipe_.reset();
   std::string error;
@@ -38,7 +38,7 @@ void TraceWriter::write(std::string_view text) {
     job_->receive(error);
   }
   if (!error.empty() || job_->failure()) {
-    throw InputError(error.empty() ? "cannot write the trace: " + *job_->failure() : error);
+    throw InputError(error.empty() ? "cannot write a file: " + *job_->failure() : error);
   }
 }
 

@@ -1,0 +1,83 @@
+#include "harness/oracle/checks/signals.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace pmusim::checks {
+
+void Signals::on(Witness& /*witness*/, const record::Opened& opened) {
+  listens_[opened.event] = false;
+}
+
+void Signals::on(Witness& /*witness*/, const record::Listening& asked) {
+  listens_[asked.event] = asked.is_on;
+  owes_sigio_.reset();
+}
+
+void Signals::on(Witness& /*witness*/, const record::Closing& closing) {
+  listens_[closing.event] = false;
+  owes_trap_.reset();
+  owes_sigio_.reset();
+}
+
+// A task gets its SIGTRAP on the way to user mode, which a switch puts off.
+void Signals::on(Witness& /*witness*/, const record::Entered& entered) {
+  has_switched_ |= entered.pid != entered.previous_pid;
+}
+
+void Signals::on(Witness& witness, const record::PeriodEnded& ended) {
+  traps_earned_ += witness.facts[ended.event].sends_sigtrap ? 1 : 0;
+}
+
+// No record says when a software event's period ends, but its count changes each time.
+void Signals::on(Witness& witness, const record::CountStored& store) {
+  const record::EventFacts& facts = witness.facts[store.event];
+  traps_earned_ += facts.sends_sigtrap && !facts.is_hardware() ? 1 : 0;
+}
+
+void Signals::on(Witness& witness, const record::Sampled& sample) {
+  const record::EventFacts& facts = witness.facts[sample.event];
+  // A PEBS record that is drained outside its PMI is no overflow to the kernel.
+  if (facts.precise_level > 0) {
+    return;
+  }
+  const bool is_from_user = sample.ip.value_or(0) != 0 && *sample.ip >> 63 == 0;
+  if (facts.sends_sigtrap && is_from_user) {
+    owes_trap_ = sample.event;
+  }
+  if (const record::Event root = facts.parent.value_or(sample.event); listens_[root]) {
+    owes_sigio_ = root;
+  }
+}
+
+void Signals::on(Witness& witness, const record::Trapped& trap) {
+  owes_trap_.reset();
+  if (traps_earned_ == 0) {
+    witness.report({Check::signals, std::nullopt,
+                    fmt::format("pid {} gets a SIGTRAP for which there is no overflow", trap.pid)});
+  } else {
+    --traps_earned_;
+  }
+}
+
+void Signals::on(Witness& /*witness*/, const record::Notified& sent) {
+  owes_sigio_ = owes_sigio_ == sent.event ? std::nullopt : owes_sigio_;
+}
+
+void Signals::on(Witness& witness, const record::StepEnded& ended) {
+  if (!ended.is_quiet) {
+    return;
+  }
+  const auto report = [&](std::optional<record::Event> event, std::string_view signal) {
+    if (event) {
+      witness.report({Check::signals, event,
+                      fmt::format("an overflow of {} sends no {}", witness.name(*event), signal)});
+    }
+  };
+  const std::optional<record::Event> owes_trap = std::exchange(owes_trap_, {});
+  report(std::exchange(has_switched_, false) ? std::nullopt : owes_trap, "SIGTRAP");
+  report(std::exchange(owes_sigio_, {}), "SIGIO");
+}
+
+}  // namespace pmusim::checks

@@ -1,0 +1,1 @@
+pmusim_library(perf_serving PUBLIC pmusim_perf_protocol pmusim_report pmusim_exports)
