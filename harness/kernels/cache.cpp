@@ -32,9 +32,9 @@ struct FolderBound {
 };
 
 // Series are not here: there are few of them, and having one again would need the network.
-constexpr FolderBound kFolderBounds[] = {{"images", 256}, {"objects", 768}, {"trees", 4},
-                                         {"indexes", 16}, {"runtimes", 4},  {"locks", 0},
-                                         {"scratch", 0},  {"extras", 16},   {"rules", 256}};
+constexpr FolderBound kFolderBounds[] = {
+    {"images", 256}, {"objects", 768}, {"trees", 4},   {"indexes", 16}, {"runtimes", 4},
+    {"locks", 0},    {"scratch", 0},   {"extras", 16}, {"rules", 256},  {"failures", 16}};
 constexpr std::size_t kMirrorsKept = 6;
 constexpr std::string_view kDoomedSuffix = ".doomed";
 
@@ -81,8 +81,7 @@ fs::path cache_directory() {
 }
 
 DirLock::DirLock(const fs::path& directory)
-    : directory_(std::make_unique<Descriptor>(
-          open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC))) {}
+    : directory_(std::make_unique<Descriptor>(open(directory.c_str(), O_RDONLY | O_CLOEXEC))) {}
 
 bool DirLock::lock(int operation, const fs::path& directory) const {
   while (flock(directory_->number(), operation) != 0) {

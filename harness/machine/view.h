@@ -66,8 +66,14 @@ class MachineView {
 
   // The member of the event's family that the CPU's task has, or else the event itself.
   EventIndex relative_on(unsigned cpu, EventIndex event) const {
-    return events[event].children.empty()
-               ? event
+    if (events[event].children.empty()) {
+      return event;
+    }
+    // During a switch, the task that is leaving may still have the counter.
+    const std::optional<EventIndex> old =
+        events.relative_in(placement.previous_task_on(cpu), event);
+    return old && events[*old].is_running && events[*old].counter->instance == cpu
+               ? *old
                : events.relative_in(placement.task_on(cpu), event).value_or(event);
   }
 

@@ -359,8 +359,13 @@ call::Ended Oracle::begin(unsigned cpu, const call::SwitchIn& tasks) {
   }
   const SideBand::Due due = side_band_.begin_switch(cpu);
   const EventList affected = switched_events(machine_, cpu, tasks.previous, tasks.next);
+  const int changes_cgroup =
+      machine_.placement[tasks.previous].cgroup != machine_.placement[tasks.next].cgroup ? 1 : 0;
   begin_change(affected);
-  return [this, cpu, affected, due, migrates = tasks.migrates](std::int64_t /*result*/) {
+  wanted_.note_cgroup_change(cpu, changes_cgroup);
+  return [this, cpu, affected, due, changes_cgroup,
+          migrates = tasks.migrates](std::int64_t /*result*/) {
+    wanted_.note_cgroup_change(cpu, -changes_cgroup);
     end_change(affected);
     side_band_.end(cpu, due);
     if (migrates) {

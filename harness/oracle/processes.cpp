@@ -192,8 +192,15 @@ call::Ended Oracle::begin(unsigned cpu, const call::Move& /*move*/) {
       affected.push_back(event);
     }
   }
+  const auto note_on_all_cpus = [this](int difference) {
+    for (unsigned each = 0; each < machine_.setup.scenario.cpu_count; ++each) {
+      wanted_.note_cgroup_change(each, difference);
+    }
+  };
   begin_change(affected);
-  return [this, cpu, affected, since = machine_.now()](std::int64_t /*result*/) {
+  note_on_all_cpus(1);
+  return [this, cpu, affected, note_on_all_cpus, since = machine_.now()](std::int64_t /*result*/) {
+    note_on_all_cpus(-1);
     end_change(affected);
     activity_.note_stops(affected, cpu, since);
   };

@@ -26,7 +26,7 @@ void Wanted::add(EventIndex event) {
 
 void Wanted::create(EventIndex event) {
   Entry& own = state.events[event];
-  own = {own.changes_under_way, own.changes_begun, machine_.now()};
+  own = {own.changes_under_way, own.changes_begun, own.cgroup_changes, machine_.now()};
   own.period = machine_.attr(event).sample_period;
   for (const EventIndex other : rmid_sharers(event)) {
     own.has_given_away_rmid |=
@@ -162,6 +162,19 @@ void Wanted::note_pinned_change(std::span<const EventIndex> events, int differen
   }
 }
 
+void Wanted::note_cgroup_change(unsigned cpu, int difference) {
+  const std::span<const EventIndex> events = machine_.events.of_cpu(cpu);
+  if (std::ranges::any_of(
+          events, [&](EventIndex each) { return machine_.event(each).cgroup.has_value(); })) {
+    for (const EventIndex event : events) {
+      // A program may add an event in between.
+      state.events[event].cgroup_changes =
+          std::max(0, state.events[event].cgroup_changes + difference);
+      update_stopwatches(event);
+    }
+  }
+}
+
 void Wanted::update_stopwatches(EventIndex event) {
   Entry& own = state.events[event];
   const EventState& actual = machine_.events[event];
@@ -175,12 +188,14 @@ void Wanted::update_stopwatches(EventIndex event) {
                                             machine_.allowances.apply(Allowance::refresh_limit)));
   const bool may_make_way = state.pinned_changes > 0 && machine_.event(event).task && is_on &&
                             machine_.allowances.apply(Allowance::pinned_resched);
-  own.enabled.surely.set(is_on && !in_doubt && !may_fail && !may_make_way, now);
+  const bool may_pause = own.cgroup_changes > 0 && is_on && !in_doubt &&
+                         machine_.allowances.apply(Allowance::cgroup_resched);
+  own.enabled.surely.set(is_on && !in_doubt && !may_fail && !may_make_way && !may_pause, now);
   const bool is_enabled_in_vain = actual.is_detached && actual.is_enabled && !actual.task &&
                                   own.switches != own.switches_when_detached &&
                                   machine_.allowances.apply(Allowance::enabled_unplugged);
   own.enabled.maybe.set(is_on || in_doubt || is_enabled_in_vain, now);
-  own.running.surely.set(is_on && !in_doubt && own.is_placed && !own.is_in_flux, now);
+  own.running.surely.set(is_on && !in_doubt && own.is_placed && !own.is_in_flux && !may_pause, now);
   own.running.maybe.set((is_on && (own.is_placed || own.is_in_flux)) || in_doubt, now);
 }
 

@@ -35,6 +35,7 @@ class Wanted {
   struct Entry {
     unsigned changes_under_way = 0;  // calls that may start or stop it
     std::uint64_t changes_begun = 0;
+    int cgroup_changes = 0;  // under way on its CPU
     // The rest starts afresh when the driver creates the event.
     model::Cycle created_at = 0;
     bool is_unknown = false;      // the driver may start or stop it with no call to say so
@@ -79,6 +80,8 @@ class Wanted {
   // Around a call that may start or stop these events.
   void begin_change(std::span<const EventIndex> events);
   void end_change(std::span<const EventIndex> events);
+  // Around a call that may change the cgroup that the CPU counts for, with 1 and then -1.
+  void note_cgroup_change(unsigned cpu, int difference);
   void lose_track(EventIndex event, Allowance why);  // the driver may now stop it unasked
   void set_scheduling(EventIndex event, bool is_placed, bool is_in_flux);
 

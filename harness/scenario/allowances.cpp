@@ -84,6 +84,10 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "The time_enabled of a task's events stands still while they make way for a pinned event "
      "of the CPU",
      "The comments in ctx_resched() on the order of priorities"},
+    {"cgroup-resched", "time-exact",
+     "The time_enabled of a CPU's events stands still while it changes from one cgroup's events to "
+     "another's",
+     "The comments in perf_cgroup_switch() and ctx_sched_out()"},
     {"pinned-error", "no-stuck, time-exact",
      "A pinned group that does not fit may stand still until it is disabled",
      "perf_event_open(2), on pinned"},

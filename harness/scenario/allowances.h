@@ -36,6 +36,7 @@ enum class Allowance : std::uint8_t {
   no_ring,
   orphaned_metric,
   pinned_resched,
+  cgroup_resched,
   pinned_error,
   refresh_limit,
   held_back,

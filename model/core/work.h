@@ -36,10 +36,10 @@ struct Work {
   // Ends the work early, after the first cycle in which one of this CPU's own counters overflows or
   // triggers, an assist runs, or an NMI becomes ready to take.
   bool pauses_on_event = false;
-  std::uint8_t rate_count = 0;
-  std::array<Rate, kMaxRates> rates{};  // of two with one signal, the first holds
   // If given, PEBS records show these in place of `ip`. They must outlive the work.
   const Registers* registers = nullptr;
+  std::uint8_t rate_count = 0;
+  std::array<Rate, kMaxRates> rates{};  // of two with one signal, the first holds
 };
 
 }  // namespace pmusim::model

@@ -198,7 +198,7 @@ void Interpreter::run(const Step& step, const Scope& scope) {
   const unsigned cpu = cpu_for(step, scope);
   if (!scope.stopped_cpu || !runs_beside(step)) {
     run_placed({step, scope, cpu});
-  } else if (cpu == scope.stopped_cpu) {
+  } else if (cpu == scope.stopped_cpu && !scope.is_in_ipi) {
     throw InputError(
         step.spelling.place,
         fmt::format("CPU {} is stopped at the anchor; give this step another `cpu`", cpu));
@@ -233,8 +233,8 @@ void Interpreter::run_placed(const PlacedStep& placed) {
     injector_.follow(
         step.during,
         [&](const Injection& injection, unsigned cpu) {
-          inject(injection,
-                 {placed.scope.number, placed.scope.depth + 1, cpu, &unfinished, &injection});
+          inject(injection, {placed.scope.number, placed.scope.depth + 1, cpu, &unfinished,
+                             &injection, nullptr, cpu != placed.cpu});
         },
         act);
     cpus_.fibers().wait_until([&] { return unfinished == 0; });

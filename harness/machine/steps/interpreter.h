@@ -55,6 +55,7 @@ class Interpreter {
     unsigned* unfinished = nullptr;
     const Injection* injection = nullptr;
     std::map<unsigned, TaskIndex>* preempted = nullptr;  // in mid-call, by CPU
+    bool is_in_ipi = false;                              // the stopped CPU is not the step's own
   };
 
   // One step, with the CPU that it has been given.

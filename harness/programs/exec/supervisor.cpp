@@ -12,7 +12,8 @@ namespace pmusim::exec {
 namespace {
 
 constexpr std::uint64_t kTurnNanoseconds = 3'000'000;
-constexpr std::uint64_t kInstructionBytes = 2;  // of SYSCALL and of RDPMC
+constexpr std::uint64_t kWakeupNanoseconds = 50'000;  // until a woken reader runs
+constexpr std::uint64_t kInstructionBytes = 2;        // of SYSCALL and of RDPMC
 
 std::atomic<pid_t> first_process;
 
@@ -107,10 +108,9 @@ class Supervisor {
 
   void give_turn(Task& task) {
     const int tid = task.tid;
-    const model::Cycle end = machine_.now() + machine_.cycles(kTurnNanoseconds);
+    model::Cycle end = machine_.now() + machine_.cycles(kTurnNanoseconds);
     const std::int64_t wakeups = machine_.wakeups();
     world_.is_turn_over = false;
-    // A reader that is woken gets to empty its ring at once.
     do {
       const ToolReply stop = run_until_stop(task);
       task.registers = stop.kind != TOOL_KILLED ? stop.registers : task.registers;
@@ -126,9 +126,11 @@ class Supervisor {
         }
         return;
       }
+      if (machine_.wakeups() != wakeups) {
+        end = std::min(end, machine_.now() + machine_.cycles(kWakeupNanoseconds));
+      }
       // The host's part of a call must follow the look that found it would not block.
-    } while (task.owes_call ||
-             (machine_.now() < end && machine_.wakeups() == wakeups && !world_.is_turn_over));
+    } while (task.owes_call || (machine_.now() < end && !world_.is_turn_over));
   }
 
   // All tasks wait. Time leaps to the next deadline, unless input may come first.

@@ -81,8 +81,13 @@ std::vector<pmusim_region> Task::regions(Address start, Address end) const {
                                                              .protection = word(3),
                                                              .device = word(4),
                                                              .inode = word(5)});
-    (is_stack && region.inode == 0 ? "[stack]" : reply.bytes)
-        .copy(region.name, sizeof region.name - 1);
+    std::string label = is_stack && region.inode == 0 ? "[stack]" : reply.bytes;
+    // Valgrind lends a page of its own for what the kernel's vDSO would hold.
+    if (label.ends_with("/exec-tool")) {
+      label = "[vdso]";
+      region.device = region.inode = 0;
+    }
+    label.copy(region.name, sizeof region.name - 1);
     start = word(1);
   }
   return found;

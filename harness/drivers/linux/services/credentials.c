@@ -30,6 +30,10 @@ bool ns_capable(struct user_namespace* namespace, int capability) {
   return capable(capability);
 }
 
+bool has_capability_noaudit(struct task_struct* task, int capability) {
+  return task->cred == &root_credentials;
+}
+
 bool ptrace_may_access(struct task_struct* task, unsigned int mode) {
   return task->cred == current->cred || capable(CAP_SYS_PTRACE);
 }

@@ -150,7 +150,12 @@ void copy_mappings(struct open_file* open, struct mm_struct* to) {
     memcpy(&copy->vma, &own->vma, sizeof(copy->vma));
     copy->vma.vm_mm = to;
     copy->pages.pages = pmusim_alloc(sizeof(long), sizeof(long));
+    /* The child's lock nests in the parent's, and nobody else can know it yet. */
+    set_lock_class(&to->mmap_lock.wait_lock, "a new mmap_lock");
+    down_write(&to->mmap_lock);
     copy->vma.vm_ops->open(&copy->vma);
+    up_write(&to->mmap_lock);
+    set_lock_class(&to->mmap_lock.wait_lock, "mmap_lock");
     copy->next = open->mappings;
     open->mappings = copy;
   }

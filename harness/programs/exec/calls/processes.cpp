@@ -1,5 +1,7 @@
 // The calls that make, end, name and place tasks. The ids that the program sees are the machine's.
+#include <fmt/format.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -94,16 +96,54 @@ Task* other_thread(const Call& call) {
   return other != call.world.tasks.end() ? &*other : nullptr;
 }
 
+// In new memory of the task's own.
+Address place_text(Task& task, const std::string& text) {
+  const tool_registers own = task.registers;
+  const std::array<std::uint64_t, 6> arguments = {
+      0, text.size() + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, ~0UL, 0};
+  task[Task::ax] = SYS_mmap;
+  for (unsigned i = 0; i < arguments.size(); ++i) {
+    task.argument(i) = arguments[i];
+  }
+  const Address address = task.make_call();
+  task.registers = own;
+  task.write(address, text);
+  return address;
+}
+
+// Valgrind starts a program with its path for argv[0]. A script's interpreter keeps its own.
+void restore_first_argument(Task& task, const std::string& path, const std::string& wanted) {
+  const Address pointer = task[Task::sp] + sizeof(long);
+  const auto old = task.load<Address>(pointer);
+  if (wanted == path || task.read_text(old) != path) {
+    return;
+  }
+  // Some programs count on the arguments being next to each other.
+  const Address address =
+      wanted.size() <= path.size() ? old + path.size() - wanted.size() : place_text(task, wanted);
+  task.write(address, wanted);
+  task.store(pointer, address);
+}
+
 Result on_execve(const Call& call) {
   Task& task = call.task;
   if (task.tid != task.process.pid) {
     return call.unsupported("execve() in any thread but a process's first");
   }
-  const std::string path = task.read_text(call[0]);
+  const std::string written = task.read_text(call[0]);
+  const bool is_own =
+      written == "/proc/self/exe" || written == fmt::format("/proc/{}/exe", task.process.pid);
+  const std::string path = is_own ? task.process.program : written;
+  const Address first = call[1] != 0 ? task.load<Address>(call[1]) : 0;
+  const std::string first_argument = first != 0 ? task.read_text(first) : "";
+  const tool_registers own = task.registers;
+  task.argument(0) = is_own ? place_text(task, path) : call[0];
   // The machine may ask for the program's memory, which is about to go.
   call.world.machine.catch_up();
   try {
-    return task.make_call();
+    const std::int64_t error = task.make_call();
+    task.registers = own;
+    return error;
   } catch (const ProcessGone&) {
     task.process.link.reconnect(call.world.listener);
   }
@@ -111,7 +151,8 @@ Result on_execve(const Call& call) {
   while (Task* other = other_thread(call)) {
     call.world.end_task(*other);
   }
-  call.world.begin_program(task, path);
+  restore_first_argument(task, path, first_argument);
+  call.world.begin_program(task, written);
   return static_cast<std::int64_t>(task[Task::ax]);
 }
 
