@@ -24,6 +24,12 @@ void CountStores::note_new_member(EventIndex event) {
 void CountStores::abandon() {
   resets_.clear();
   resetting_cpus_.clear();
+  exchanged_.clear();
+}
+
+std::int64_t CountStores::take_exchanged(EventIndex event) {
+  const auto node = exchanged_.extract(event);
+  return node ? node.mapped() : 0;
 }
 
 void CountStores::apply(Reset& reset) {
@@ -90,6 +96,7 @@ void CountStores::after_store(const WatchedStore& store) {
   if (is_reset) {
     resets_.erase(reset);
   } else if (may_be_exchanged(event, store.stamp.cpu)) {
+    exchanged_[event] += static_cast<std::int64_t>(store.after - store.before);
     return;
   }
   machine_.emit(store.stamp,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 #include <vector>
 
@@ -23,6 +24,8 @@ class CountStores {
   // The call has returned. Events for which it stored nothing are reset all the same, if `is_due`.
   void end_resets(unsigned cpu, const std::function<bool(EventIndex)>& is_due);
   void abandon();
+  // What a switch has added to the count of an event of the next task, since this was last asked.
+  std::int64_t take_exchanged(EventIndex event);
 
  private:
   // A reset whose store of zero is still to come.
@@ -43,6 +46,7 @@ class CountStores {
   record::Range truth_before_store_;
   std::vector<Reset> resets_;
   std::set<unsigned> resetting_cpus_;
+  std::map<EventIndex, std::int64_t> exchanged_;
 };
 
 }  // namespace pmusim

@@ -338,6 +338,9 @@ call::Ended Oracle::begin(unsigned cpu, const call::Read& read) {
 }
 
 call::Ended Oracle::begin(unsigned cpu, const call::SwitchOut& tasks) {
+  for (const EventIndex event : machine_.events.of_task(tasks.next)) {
+    stores_.take_exchanged(event);
+  }
   SoftwareEvents::Occurrences switches = software_.begin(cpu, PERF_COUNT_SW_CONTEXT_SWITCHES);
   if (machine_.placement[tasks.previous].cgroup != machine_.placement[tasks.next].cgroup) {
     std::ranges::copy(software_.begin(cpu, PERF_COUNT_SW_CGROUP_SWITCHES),

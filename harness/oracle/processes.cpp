@@ -76,11 +76,10 @@ void Oracle::events_swapped(unsigned cpu, EventIndex leaving, EventIndex arrivin
     machine_.emit(cpu, record::Misinherited{leaving, "was exchanged for a copy in another state"});
   }
   if (machine_.attr(leaving).inherit_stat != 0) {
-    // Each should now hold what the other did. If it does not, its truth no longer fits.
-    const auto moved = static_cast<std::int64_t>(machine_.events[leaving].count.value_or(0) -
-                                                 machine_.events[arriving].count.value_or(0));
-    ledger_.accounts[leaving].carried += moved;
-    ledger_.accounts[arriving].carried -= moved;
+    // What one has gained the other must have lost, or its truth no longer fits.
+    const std::int64_t moved = stores_.take_exchanged(arriving);
+    ledger_.accounts[arriving].carried += moved;
+    ledger_.accounts[leaving].carried -= moved;
   }
 }
 
@@ -214,7 +213,8 @@ call::Ended Oracle::begin(unsigned cpu, const call::Unmap& unmap) {
     machine_.emit(cpu, record::Mapped{owner, 0, 0});
     for (const EventIndex event : machine_.events.with_children(std::move(writers))) {
       if (machine_.facts(event).is_sampling && !machine_.events[event].is_detached &&
-          (machine_.events[event].is_enabled || wanted_.is_maybe_on(event))) {
+          (machine_.events[event].is_enabled || machine_.events[event].awaits_exec ||
+           wanted_.is_maybe_on(event))) {
         machine_.emit(cpu, record::Unfollowed{event});
       }
     }

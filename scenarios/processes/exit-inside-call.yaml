@@ -2,6 +2,7 @@ about: A child exits on another CPU at each point of a read, and of a close.
 cpu: skylake-x
 cpus: 2
 golden: false
+with-fixes: true
 tasks: [main, child]
 
 events:

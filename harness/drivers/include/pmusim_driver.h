@@ -40,6 +40,7 @@ enum pmusim_request {
   PMUSIM_SIGTRAP,            /* (pid, address, the event's type, its sig_data) */
   PMUSIM_SIGIO,              /* (event, si_code) */
   PMUSIM_READ_USER,          /* (address, buffer, size, pid) -> the bytes copied from a program */
+  PMUSIM_IS_NESTED,          /* () -> 1 if this interrupt has come in driver code */
 };
 
 enum pmusim_fallible { PMUSIM_ALLOCATION, PMUSIM_MAPPING, PMUSIM_USER_COPY };
@@ -155,8 +156,10 @@ long pmusim_mmap(long fd, unsigned long pages); /* -> struct pmusim_mapping * */
 long pmusim_close(long fd);                     /* unmaps it too */
 
 /* Optional, and together: files, processes and cgroups. The caller is the task that is meant. */
-long pmusim_prctl(long enable);    /* switches all events that this task has opened */
-long pmusim_munmap(long fd);       /* this process's latest mapping of it */
+long pmusim_prctl(long enable); /* switches all events that this task has opened */
+/* Of this process's latest mapping of it. For a part, it only asks whether that would be allowed.
+ */
+long pmusim_munmap(long fd, long is_part);
 long pmusim_keep_at_fork(long fd); /* MADV_DOFORK */
 long pmusim_poll(long fd);         /* -> what poll() would give at once */
 long pmusim_fasync(long fd, long on);

@@ -62,7 +62,7 @@ std::int64_t munmap(const Caller& caller, EventIndex event) {
     return -EINVAL;
   }
   return unmapping(caller, {&event, 1}, 1, [&] {
-    return caller.cpus.call(caller.cpu, caller.entries().munmap, {caller.fd_of(event)});
+    return caller.cpus.call(caller.cpu, caller.entries().munmap, {caller.fd_of(event), 0});
   });
 }
 

@@ -163,6 +163,8 @@ std::int64_t answer(Cpus& cpus, Activation& activation, pmusim_request request,
       return 0;
     case PMUSIM_CLAIM_OTHER_NMI:
       return std::exchange(cpus.state.cpus[cpu].is_other_nmi_taken, false) ? 1 : 0;
+    case PMUSIM_IS_NESTED:
+      return activation.interrupted != nullptr ? 1 : 0;
     case PMUSIM_EVENT_CREATED:
       note_event_created(cpus, activation, words);
       return 0;

@@ -11,6 +11,11 @@ namespace pmusim::checks {
 
 void Wakeups::on(Witness& /*witness*/, const record::Opened& opened) {
   rings_[opened.event] = {};
+  has_listened_[opened.event] = false;
+}
+
+void Wakeups::on(Witness& /*witness*/, const record::Listening& asked) {
+  has_listened_[asked.event] = true;
 }
 
 void Wakeups::on(Witness& /*witness*/, const record::Mapped& mapped) {
@@ -68,7 +73,9 @@ void Wakeups::on(Witness& witness, const record::Woken& woken) {
   Ring& ring = rings_[woken.event];
   ring.head_at_wakeup = ring.head;
   ring.samples_at_wakeup = ring.samples;
-  if (ring.watermark == 0 || !witness.samples.are_followed(woken.event)) {
+  // By perf_event_open(2), each overflow is signalled, and that wakes the reader too.
+  if (ring.watermark == 0 || has_listened_[woken.event] ||
+      !witness.samples.are_followed(woken.event)) {
     return;
   }
   // Any call may have a reason of its own, such as a REFRESH that then runs out.

@@ -11,7 +11,10 @@ namespace pmusim::checks {
 // come, and not much more often than that.
 class Wakeups {
  public:
-  void grow(std::size_t events) { rings_.resize(events); }
+  void grow(std::size_t events) {
+    rings_.resize(events);
+    has_listened_.resize(events);
+  }
 
   void on(Witness& witness, const record::Opened& opened);
   void on(Witness& witness, const record::Mapped& mapped);
@@ -20,6 +23,7 @@ class Wakeups {
   void on(Witness& witness, const record::HeadStored& store);
   void on(Witness& witness, const record::Sampled& sample);
   void on(Witness& witness, const record::Woken& woken);
+  void on(Witness& witness, const record::Listening& asked);
   void on(Witness& witness, const record::Polled& poll);
   void on(Witness& witness, const record::StepEnded& ended);
 
@@ -39,6 +43,7 @@ class Wakeups {
   };
 
   std::vector<Ring> rings_;
+  std::vector<bool> has_listened_;  // by event: for SIGIO
   std::vector<record::Event> written_;
   std::uint64_t calls_ = 0;
   std::uint64_t calls_when_quiet_ = 0;

@@ -47,7 +47,7 @@ class Supervisor {
       world_.post_due_signals();
       Task& task = world_.tasks.front();
       world_.tasks.splice(world_.tasks.end(), world_.tasks, world_.tasks.begin());
-      if (!task.wait || go_on_with_call(task)) {
+      if (!task.process.is_stopped && (!task.wait || go_on_with_call(task))) {
         return &task;
       }
     }
@@ -126,6 +126,10 @@ class Supervisor {
         }
         return;
       }
+      if (task.process.is_stopped) {
+        machine_.put_to_sleep(task);
+        return;
+      }
       if (machine_.wakeups() != wakeups) {
         end = std::min(end, machine_.now() + machine_.cycles(kWakeupNanoseconds));
       }
@@ -139,6 +143,9 @@ class Supervisor {
     model::Cycle deadline = model::kNever;
     bool is_for_outside = false;
     for (const Task& task : world_.tasks) {
+      if (task.process.is_stopped) {
+        continue;
+      }
       // A try of one task may have let another go on.
       if (!task.wait || task.wait->is_woken ||
           task.wait->wakeups.value_or(machine_.wakeups()) != machine_.wakeups()) {

@@ -32,6 +32,17 @@ std::int64_t Task::make_call() {
   return static_cast<std::int64_t>(ask(TOOL_CALL).registers.general[ax]);
 }
 
+std::int64_t Task::make_other_call(long number, const std::array<std::uint64_t, 6>& arguments) {
+  const tool_registers own = registers;
+  (*this)[ax] = number;
+  for (unsigned i = 0; i < arguments.size(); ++i) {
+    argument(i) = arguments[i];
+  }
+  const std::int64_t result = make_call();
+  registers = own;
+  return result;
+}
+
 std::string Task::read_some(Address address, std::size_t size) const {
   return ask(TOOL_READ, {static_cast<long>(address), static_cast<long>(size)}).bytes;
 }

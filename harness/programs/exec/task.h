@@ -39,6 +39,8 @@ struct Process {
   model::Cycle alarm = model::kNever;
   model::Cycle alarm_interval = 0;
   bool holds_up_parent = false;  // after a vfork()
+  bool is_stopped = false;
+  bool has_told_of_stop = false;  // to its parent's wait
 };
 
 // What a system call that cannot end yet remembers until it is tried again.
@@ -80,6 +82,8 @@ class Task {
                 std::string_view bytes = {}) const;
   // Makes the system call that it stands at, as its registers have it, and returns the result.
   std::int64_t make_call();
+  // Likewise through Valgrind, which has to know of mappings. The registers stay as they are.
+  std::int64_t make_other_call(long number, const std::array<std::uint64_t, 6>& arguments);
 
   // A system call of the host's that Valgrind does not see.
   template <typename... Arguments>

@@ -28,7 +28,7 @@ enum class Request : std::uint8_t {
   close,   // fd
   prctl,   // option
   rdpmc,   // counter -> value
-  munmap,  // fd
+  munmap,  // fd, 1 for only a part
   poll,    // fd
   fasync,  // fd, 0 or 1
   sysfs,   // path -> text

@@ -201,6 +201,12 @@ Message PerfCalls::mmap(const Message& request) {
 Message PerfCalls::munmap(const Message& request) {
   const EventIndex index = events_.of_descriptor(request.words[0]);
   session_.call("munmap: " + events_.name_of(request.words[0]), [&](const StepContext& context) {
+    if (request.words[1] != 0) {
+      unless_refused(
+          context.cpus.call(context.cpu, context.entries().munmap, {context.fd_of(index), 1}),
+          "munmap");
+      throw Failure::not_modelled("splitting the mapping of an event");
+    }
     unless_refused(calls::munmap(context, index), "munmap");
   });
   return {};

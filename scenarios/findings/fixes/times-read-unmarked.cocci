@@ -10,3 +10,20 @@ identifier time = {total_time_enabled, total_time_running};
 +	READ_ONCE(event->time)
  ...>
  }
+
+@@
+identifier child;
+identifier time = {total_time_enabled, total_time_running};
+expression sum;
+@@
+ __perf_event_read_value(...)
+ {
+ ...
+ struct perf_event *child;
+ <...
+	sum +=
+-	child->time
++	READ_ONCE(child->time)
+	;
+ ...>
+ }

@@ -68,7 +68,8 @@ static long take_interrupt(unsigned long ip, bool user, void (*handler)(void)) {
   if (!irqs_disabled()) {
     report(PMUSIM_WARNING, "an interrupt's handler has turned interrupts on");
   }
-  if (!user) {
+  /* Work in kernel mode has no return to user mode, at which the task would do its own. */
+  if (!user && (!current->task_works || host(PMUSIM_IS_NESTED, 0, 0))) {
     return 0;
   }
   local_irq_enable();

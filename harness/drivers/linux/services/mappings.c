@@ -123,10 +123,21 @@ void unmap_file(struct open_file* open, struct mm_struct* mm) {
   }
 }
 
-long pmusim_munmap(long fd) {
-  struct file* file = fget(fd);
+static long try_to_split(struct user_mapping* mapping) {
+  struct vm_area_struct* vma = &mapping->vma;
 
-  return finish_call(file, file && unmap_latest(open_file_of(file), current->mm) ? 0 : -EINVAL);
+  return vma->vm_ops->may_split ? vma->vm_ops->may_split(vma, vma->vm_start + PAGE_SIZE) : 0;
+}
+
+long pmusim_munmap(long fd, long is_part) {
+  struct file* file = fget(fd);
+  struct user_mapping* mapping = file ? *latest_mapping(open_file_of(file), current->mm) : NULL;
+
+  if (mapping && is_part) {
+    return finish_call(file, try_to_split(mapping));
+  }
+
+  return finish_call(file, mapping && unmap_latest(open_file_of(file), current->mm) ? 0 : -EINVAL);
 }
 
 long pmusim_keep_at_fork(long fd) {

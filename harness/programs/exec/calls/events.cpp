@@ -73,19 +73,20 @@ std::vector<EventMapping> mappings_within(const Call& call, Address start, std::
   std::vector<EventMapping> found;
   std::ranges::copy_if(
       call.task.process.mappings, std::back_inserter(found), [&](const EventMapping& mapping) {
-        return mapping.start < start + size && start < mapping.start + mapping.size;
+        return size != 0 && mapping.start < start + size && start < mapping.start + mapping.size;
       });
   return found;
 }
 
-// The kernel refuses to split the mapping of an event.
-void require_whole(std::span<const EventMapping> mappings, Address start, std::uint64_t size) {
+// The mappings of events that the range has, none of which it may split.
+std::vector<EventMapping> whole_mappings(const Call& call, Address start, std::uint64_t size) {
+  std::vector<EventMapping> mappings = mappings_within(call, start, size);
   for (const EventMapping& mapping : mappings) {
-    if (mapping.start < start ||
-        mapping.start + mapping.size > start + size + capi::kPageBytes - 1) {
-      throw Failure(EINVAL, "");
+    if (mapping.start < start || mapping.start + mapping.size >= start + size + capi::kPageBytes) {
+      call.world.machine.call(call.task, Request::munmap, {mapping.event, 1});
     }
   }
+  return mappings;
 }
 
 void forget(const Call& call, std::span<const EventMapping> mappings) {
@@ -98,11 +99,10 @@ void forget(const Call& call, std::span<const EventMapping> mappings) {
 }
 
 Result on_munmap(const Call& call) {
-  const std::vector<EventMapping> mappings = mappings_within(call, call[0], call[1]);
+  const std::vector<EventMapping> mappings = whole_mappings(call, call[0], call[1]);
   if (mappings.empty()) {
     return kForHost;
   }
-  require_whole(mappings, call[0], call[1]);
   const std::int64_t result = call.task.make_call();
   if (result == 0) {
     forget(call, mappings);
@@ -127,8 +127,10 @@ Result map_event(const Call& call, const EventFiles::File& file) {
 }
 
 Result on_mmap(const Call& call) {
-  if ((call[3] & MAP_FIXED) != 0 && !mappings_within(call, call[0], call[1]).empty()) {
-    return call.unsupported("a mapping over that of an event");
+  for (const EventMapping& old :
+       whole_mappings(call, call[0], (call[3] & MAP_FIXED) != 0 ? call[1] : 0)) {
+    call.task.make_other_call(SYS_munmap, {old.start, old.size});
+    forget(call, {&old, 1});
   }
   if (const auto* file =
           (call[3] & MAP_ANONYMOUS) == 0 ? call.world.events.find(call.task, call[4]) : nullptr) {
@@ -158,10 +160,39 @@ Result on_mprotect(const Call& call) {
   return result;
 }
 
-Result change_mapping(const Call& call) {
-  const bool matters = call.number == SYS_mremap || call.as_int(2) == MADV_DOFORK;
-  return matters && !mappings_within(call, call[0], call[1]).empty()
-             ? Result(call.unsupported("mremap() or MADV_DOFORK on an event's mapping"))
+Result on_mremap(const Call& call) {
+  const Address start = call[0];
+  const std::uint64_t old_size = call[1];
+  const std::uint64_t size = call[2];
+  const bool is_moved = (call[3] & MREMAP_FIXED) != 0;
+  if (is_moved && !mappings_within(call, call[4], size).empty()) {
+    return call.unsupported("mremap() onto an event's mapping");
+  }
+  if (mappings_within(call, start, old_size).empty()) {
+    return kForHost;
+  }
+  if (size > old_size) {
+    return -EFAULT;
+  }
+  const auto cut = whole_mappings(call, start + size, old_size - size);
+  const auto moved = whole_mappings(call, start, is_moved ? size : 0);
+  if (size < old_size) {
+    call.task.make_other_call(SYS_munmap, {start + size, old_size - size});
+    forget(call, cut);
+  }
+  const std::int64_t result =
+      call.task.make_other_call(SYS_mremap, {start, size, size, call[3], call[4]});
+  for (EventMapping& mapping : call.task.process.mappings) {
+    if (result >= 0 && std::ranges::count(moved, mapping.start, &EventMapping::start) != 0) {
+      mapping.start += result - start;
+    }
+  }
+  return result;
+}
+
+Result on_madvise(const Call& call) {
+  return call.as_int(2) == MADV_DOFORK && !mappings_within(call, call[0], call[1]).empty()
+             ? Result(call.unsupported("MADV_DOFORK on an event's mapping"))
              : kForHost;
 }
 
@@ -192,8 +223,8 @@ constexpr Handler kEventHandlers[] = {
     {SYS_mmap, on_mmap},
     {SYS_munmap, on_munmap},
     {SYS_mprotect, on_mprotect},
-    {SYS_mremap, change_mapping},
-    {SYS_madvise, change_mapping},
+    {SYS_mremap, on_mremap},
+    {SYS_madvise, on_madvise},
     {SYS_prctl, on_prctl},
 };
 

@@ -35,13 +35,8 @@ std::int64_t clone_on_host(Task& task, const CloneArguments& asked) {
   constexpr std::uint64_t kEmulated =
       CLONE_VFORK | CLONE_PARENT_SETTID | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID;
   const bool is_thread = (asked.flags & CLONE_THREAD) != 0;
-  const tool_registers own = task.registers;
-  task[Task::ax] = SYS_clone;
-  task.argument(0) = asked.flags & ~kEmulated & ~(is_thread ? 0U : CLONE_VM);
-  task.argument(1) = is_thread ? asked.stack : 0;
-  const std::int64_t host = task.make_call();
-  task.registers = own;
-  return host;
+  return task.make_other_call(SYS_clone, {asked.flags & ~kEmulated & ~(is_thread ? 0U : CLONE_VM),
+                                          is_thread ? asked.stack : 0, 0, 0, task.argument(4)});
 }
 
 Result on_clone(const Call& call) {
@@ -98,15 +93,8 @@ Task* other_thread(const Call& call) {
 
 // In new memory of the task's own.
 Address place_text(Task& task, const std::string& text) {
-  const tool_registers own = task.registers;
-  const std::array<std::uint64_t, 6> arguments = {
-      0, text.size() + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, ~0UL, 0};
-  task[Task::ax] = SYS_mmap;
-  for (unsigned i = 0; i < arguments.size(); ++i) {
-    task.argument(i) = arguments[i];
-  }
-  const Address address = task.make_call();
-  task.registers = own;
+  const Address address = task.make_other_call(
+      SYS_mmap, {0, text.size() + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, ~0UL});
   task.write(address, text);
   return address;
 }
@@ -136,14 +124,11 @@ Result on_execve(const Call& call) {
   const std::string path = is_own ? task.process.program : written;
   const Address first = call[1] != 0 ? task.load<Address>(call[1]) : 0;
   const std::string first_argument = first != 0 ? task.read_text(first) : "";
-  const tool_registers own = task.registers;
-  task.argument(0) = is_own ? place_text(task, path) : call[0];
+  const Address place = is_own ? place_text(task, path) : call[0];
   // The machine may ask for the program's memory, which is about to go.
   call.world.machine.catch_up();
   try {
-    const std::int64_t error = task.make_call();
-    task.registers = own;
-    return error;
+    return task.make_other_call(SYS_execve, {place, call[1], call[2]});
   } catch (const ProcessGone&) {
     task.process.link.reconnect(call.world.listener);
   }
@@ -201,7 +186,27 @@ std::int64_t on_host(const Call& call, int id, int error = ESRCH) {
   }
 }
 
+// Null unless the wait is for children that have stopped, and one has. An `id` of 0 means any.
+Process* stopped_child(const Call& call, int id, std::uint64_t options) {
+  const auto found = std::ranges::find_if(call.world.processes, [&](const Process& each) {
+    return each.parent == call.task.process.pid && (id <= 0 || id == each.pid) && each.is_stopped &&
+           !each.has_told_of_stop;
+  });
+  if ((options & WSTOPPED) == 0 || found == call.world.processes.end()) {
+    return nullptr;
+  }
+  found->has_told_of_stop = (options & WNOWAIT) == 0;
+  return &*found;
+}
+
 Result on_wait4(const Call& call) {
+  if (const Process* child = stopped_child(call, call.as_int(0), call[2])) {
+    if (call[1] != 0) {
+      call.task.store(call[1], W_STOPCODE(SIGSTOP));
+    }
+    account_for_child(call, child->pid, call[3], false);
+    return child->pid;
+  }
   const std::int64_t host = call.task.raw(SYS_wait4, on_host(call, call.as_int(0), ECHILD), call[1],
                                           call[2] | WNOHANG, 0);
   if (host <= 0) {
@@ -213,8 +218,17 @@ Result on_wait4(const Call& call) {
 }
 
 Result on_waitid(const Call& call) {
+  const int kind = call.as_int(0);
+  if (const Process* child = stopped_child(call, kind == P_PID ? call.as_int(1) : 0, call[3])) {
+    siginfo_t info{.si_signo = SIGCHLD, .si_code = CLD_STOPPED};
+    info.si_pid = child->pid;
+    info.si_status = SIGSTOP;
+    call.task.store(call[2], info);
+    return 0;
+  }
   std::string bytes = bytes_of(siginfo_t{});
-  const std::int64_t id = call.as_int(0) == P_ALL ? 0 : on_host(call, call.as_int(1), ECHILD);
+  const std::int64_t id =
+      kind == P_PID || kind == P_PGID ? on_host(call, call.as_int(1), ECHILD) : call.as_int(1);
   const std::int64_t result =
       call.task.raw_with(bytes, SYS_waitid, call[0], id, Inside{}, call[3] | WNOHANG, 0);
   auto info = value_in<siginfo_t>(bytes);
@@ -335,6 +349,7 @@ constexpr Handler kProcessHandlers[] = {
     {SYS_setpriority, on_priority},
     {SYS_ioprio_get, on_priority},
     {SYS_ioprio_set, on_priority},
+    {SYS_pidfd_open, with_host_id<0>},
     {SYS_prlimit64, with_host_id<0>},
     {SYS_sched_setparam, with_host_id<0>},
     {SYS_sched_getparam, with_host_id<0>},

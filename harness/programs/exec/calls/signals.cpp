@@ -23,8 +23,16 @@ Result send_to(const Call& call, int id, int signal, bool is_for_thread,
   if (task == nullptr || signal == 0) {
     return task != nullptr || world.cycles_of_zombies.contains(id) ? 0 : -ESRCH;
   }
-  if (signal == SIGSTOP || signal == SIGTSTP) {
-    return call.unsupported("stopping a process");
+  if (signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU) {
+    return call.unsupported("job control");
+  }
+  // To the host, a process that gets no turns is as good as stopped.
+  if (signal == SIGSTOP || signal == SIGCONT) {
+    task->process.has_told_of_stop &= task->process.is_stopped;
+    task->process.is_stopped = signal == SIGSTOP;
+  }
+  if (signal == SIGSTOP) {
+    return 0;
   }
   if (signal == SIGKILL) {
     const bool is_own = &task->process == &call.task.process;

@@ -22,9 +22,10 @@ constexpr std::pair<long, const char*> kUnsupported[] = {{SYS_timer_create, "tim
                                                          {SYS_execveat, "execveat()"}};
 
 // A kernel may lack these, so programs do without them.
-constexpr long kAbsent[] = {SYS_clone3,     SYS_rseq,    SYS_bpf,          SYS_io_uring_setup,
-                            SYS_pidfd_open, SYS_openat2, SYS_epoll_pwait2, SYS_splice,
-                            SYS_sendfile,   SYS_tee,     SYS_vmsplice,     SYS_close_range};
+constexpr long kAbsent[] = {
+    SYS_clone3,   SYS_rseq,         SYS_bpf,    SYS_io_uring_setup, SYS_pidfd_send_signal,
+    SYS_openat2,  SYS_epoll_pwait2, SYS_splice, SYS_sendfile,       SYS_tee,
+    SYS_vmsplice, SYS_close_range};
 
 Result refuse_unsupported(const Call& call) {
   return call.unsupported(
