@@ -142,6 +142,19 @@ void measure_steps(Table& table, Workloads& workloads) {
                 kSameCost, "x");
 }
 
+void measure_programs(Table& table, Workloads& workloads) {
+  const auto millions_a_second = [&](const Arguments& command) {
+    const double seconds = median_seconds({workloads.counted(command)}, kSlowRuns)[0];
+    return workloads.instructions_counted() / seconds / 1e6;
+  };
+  table.at_least("exec: gzip of perf's binary under perf stat",
+                 millions_a_second({"sh", "-c", "gzip -c /usr/bin/perf >/dev/null"}), 100, "M/s");
+  Table::detail("gcc on a small file, whose code mostly runs once",
+                millions_a_second({"gcc", "-O2", "-S", "-o/dev/null",
+                                   PMUSIM_SOURCE_DIR "/harness/tests/exec/own_events.c"}),
+                "M/s");
+}
+
 void measure_all() {
   Table table;
   Workloads workloads;
@@ -153,6 +166,7 @@ void measure_all() {
   measure_sampling(table, workloads);
   measure_cpus(table, workloads);
   measure_steps(table, workloads);
+  measure_programs(table, workloads);
   table.at_most("pmusim test scenarios, on built images",
                 median_seconds({Workloads::scenario_library()}, kSlowRuns)[0], 10, "s");
   table.print_total();

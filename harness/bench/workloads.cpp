@@ -39,6 +39,19 @@ Arguments Workloads::scenario_library() {
   return {"test", PMUSIM_SOURCE_DIR "/scenarios"};
 }
 
+Arguments Workloads::counted(const Arguments& command) {
+  Arguments arguments = {
+      "exec",           "--cpu", "sapphirerapids",         "--", "perf", "stat", "-x,", "-e",
+      "instructions:u", "-o",    folder_.path() / "counts"};
+  arguments.insert(arguments.end(), command.begin(), command.end());
+  return arguments;
+}
+
+double Workloads::instructions_counted() const {
+  const std::string text = read_file(folder_.path() / "counts");
+  return std::stod(text.substr(text.rfind('\n', text.find(",instructions")) + 1));
+}
+
 std::string Workloads::novel_mark() const {
   return Hash().add(folder_.path().native()).add(std::to_string(files_)).hex();
 }

@@ -27,6 +27,10 @@ class Workloads {
   // The review of another such patch, which adds an instruction to the PMI handler.
   Arguments novel_review(unsigned seconds);
 
+  // A command under `perf stat`, on a simulated machine.
+  Arguments counted(const Arguments& command);
+  double instructions_counted() const;  // by the latest of those
+
   Arguments counting(std::string_view occurrences);
   Arguments interrupts(unsigned count, std::uint64_t period);
   Arguments steps(unsigned count);

@@ -90,6 +90,7 @@ check_use() {
   lend_cache
   [[ $(as_user id -u) != 0 ]] || fail "the user is root"
   expect_race "$share" as_user pmusim
+  expect_run 0 "instructions:u" as_user pmusim exec --cpu zen4 -- perf stat -e instructions:u true
   # This one compiles a driver, from nothing but what the program has inside.
   expect_run 0 "ok" as_user pmusim test "$share/scenarios/hwpmc/wrap.yaml"
 }

@@ -153,7 +153,8 @@ void World::end_process(Process& process) {
 
 void World::post(Task& task, int signal, int code, bool is_for_thread, siginfo_t details) {
   details.si_signo = signal;
-  details.si_errno = TOOL_DISGUISE | (code & 0xffff);
+  details.si_errno = TOOL_DISGUISE | (details.si_pid == 0 ? TOOL_HAS_NO_PID : 0) | (code & 0xffff);
+  details.si_pid = details.si_pid == 0 ? 1 : details.si_pid;
   details.si_code = is_for_thread ? SI_TKILL : SI_QUEUE;
   task.signals.push_back({details, is_for_thread});
   // The host then holds it, for whichever thread takes it first.

@@ -1,6 +1,11 @@
-// An event that has left its context has no period to change.
+// A context with no event left is not scheduled in, so the call is made as for an idle task.
 @@
-expression event, value;
+expression ctx;
 @@
-+	if (READ_ONCE(event->state) > PERF_EVENT_STATE_EXIT)
-	event_function_call(event, __perf_event_period, value);
+ event_function(...)
+ {
+ <...
+-	ctx->task != current
++	ctx->task != current || !ctx->nr_events
+ ...>
+ }

@@ -207,13 +207,13 @@ long pmusim_switch(long pid) {
   per_cpu(PERCPU_TASK, cpu) = next;
   perf_event_task_sched_in(previous, next);
   process_of(previous)->is_dead = previous->exit_state != 0;
+  local_irq_enable();
+  preempt_count_dec();
+  pmusim_point();
   /* The task does its work on the way to user mode, for which an interrupt stands. */
   if (next->task_works) {
     host(PMUSIM_RAISE_INTERRUPT, cpu, 0);
   }
-  local_irq_enable();
-  preempt_count_dec();
-  pmusim_point();
   return 0;
 }
 

@@ -94,11 +94,10 @@ Result on_sigtimedwait(const Call& call) {
     return call.block(false);
   }
   if (auto info = value_in<siginfo_t>(bytes); signal > 0 && call[1] != 0) {
-    if ((info.si_errno & ~0xffff) == TOOL_DISGUISE) {
-      info.si_code = static_cast<short>(std::exchange(info.si_errno, 0));
-    } else if (signal == SIGCHLD) {
+    if (signal == SIGCHLD && info.si_code > 0) {
       info.si_pid = call.world.id_of(info.si_pid);
     }
+    TOOL_UNDISGUISE(info, info.si_pid);
     call.task.store(call[1], info);
   }
   return signal;

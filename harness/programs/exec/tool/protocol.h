@@ -8,9 +8,19 @@
 
 #define TOOL_MOST_BYTES 65536
 #define TOOL_SYSTEM_CALLS 512
-/* A signal whose si_errno has this in its upper half is delivered with the lower half as si_code.
+/*
+ * Valgrind takes some codes for its own faults, the host lets no other process send any, and a
+ * fault with an si_pid of 0 is fatal. So a signal travels with its real si_code in the lower half
+ * of si_errno, under these marks.
  */
-#define TOOL_DISGUISE 0x504d0000
+#define TOOL_DISGUISE 0x504c0000
+#define TOOL_HAS_NO_PID 0x10000
+#define TOOL_UNDISGUISE(info, pid)                                        \
+  if (((info).si_errno & ~(TOOL_HAS_NO_PID | 0xffff)) == TOOL_DISGUISE) { \
+    (pid) = ((info).si_errno & TOOL_HAS_NO_PID) != 0 ? 0 : (pid);         \
+    (info).si_code = (short)(info).si_errno;                              \
+    (info).si_errno = 0;                                                  \
+  }
 
 enum tool_command {
   /* These take the registers, and are answered by a stop. */

@@ -20,16 +20,12 @@ WRAPPER(ULong, di_notify_mmap, Addr address, Bool allows_own_files, Int fd) {
   return 0;
 }
 
-/* Valgrind takes some codes for its own faults, and the host lets no other process send any. */
 WRAPPER(void, sigframe_create, ThreadId tid, Bool is_on_other_stack, Addr top,
         const vki_siginfo_t* info, const void* context, void* handler, UInt flags,
         const vki_sigset_t* mask, void* restorer) {
   vki_siginfo_t plain = *info;
 
-  if ((plain.si_errno & ~0xffff) == TOOL_DISGUISE) {
-    plain.si_code = (Short)plain.si_errno;
-    plain.si_errno = 0;
-  }
+  TOOL_UNDISGUISE(plain, plain._sifields._kill._pid);
   real_sigframe_create(tid, is_on_other_stack, top, &plain, context, handler, flags, mask,
                        restorer);
 }
