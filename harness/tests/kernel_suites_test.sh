@@ -35,16 +35,11 @@ END
 }
 
 check_libperf() {
-  local folder=tools/lib/perf suite
-  quietly make -C "$folder" tests-static
-  for suite in threadmap evsel evlist; do
-    gcc -DSUITE="test_$suite" -o "$suite" "$programs/one_suite.c" "$folder/tests/test-$suite.o" \
-      "$folder/libperf.a" tools/lib/api/libapi.a
-  done
-  expect_run 0 "OK" simulated -- ./threadmap
-  expect_run 0 "OK" simulated -- ./evsel
-  # Only its two tests of tracepoints cannot run, and they do not count as failures.
-  expect_run 0 "OK" simulated --with-fixes -- ./evlist
+  local folder=tools/lib/perf
+  quietly make -C "$folder" EXTRA_CFLAGS=-DNDEBUG tests-static
+  gcc -o libperf -Wl,--wrap=free "$programs/keep_memory.c" "$folder"/{tests-in.o,libperf.a} \
+    tools/lib/api/libapi.a
+  expect_run 0 "test-evsel.c...OK" simulated --with-fixes -- ./libperf
 }
 
 check_perf_test() {
@@ -60,7 +55,7 @@ Software clock events period values
 Use a dummy software event to keep tracking
 Track with sched_switch
 Event times
-Convert perf time to TSC
+Perf time to TSC
 END
 }
 

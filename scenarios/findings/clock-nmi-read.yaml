@@ -29,7 +29,7 @@ cases:
             do: [{overflow: A}]
   # The sample falls into a restart, which then stores a baseline older than the sample's.
   - events:
-      A: {event: branches, period: 200, sample: [ip, read]}
+      A: {event: branches, period: 400, sample: [ip, read]}
       clock: {event: cpu-clock, period: 100us, group: A}
     steps:
       - period: {clock: 100}

@@ -37,7 +37,7 @@ cases:
   - cpu: pantherlake
     needs: [arch-pebs]
     cpus: [atom]
-    hardware: {pmi-skid: 54}
+    hardware: {pmi-skid: 57}
     sysctl: {perf_event_max_sample_rate: 1000}
     events:
       A: {event: "cpu_atom/instructions/up", period: 100}

@@ -104,7 +104,7 @@ TEST_F(PatchVerdicts, APatchWithNoCodeInTheImageIsInconclusive) {
 TEST_F(PatchVerdicts, LinesThatOnlyMoveWarningsAreNotInTheImage) {
   const std::string file = "kernel/events/ring_buffer.c";
   const std::string edit =
-      patch(file, stock(file), "#ifdef CONFIG_CGROUP_PERF\nint more;\n#endif\n" + stock(file));
+      patch(file, stock(file), "#ifdef CONFIG_BPF_SYSCALL\nint more;\n#endif\n" + stock(file));
   EXPECT_THAT(pmusim({"run", scenario_, "--patch", edit}), ExitsWith(3));
 }
 

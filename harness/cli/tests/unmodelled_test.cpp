@@ -45,17 +45,10 @@ TEST_F(Unmodelled, IsInconclusiveAndNamed) {
       {"zen4", "'sched:sched_switch'", "tracepoints"},
       {"zen4", "{event: cs, attr: {type: 2}}", "tracepoints"},
       {"zen4", "'mem:0x1000/8:rw:u'", "breakpoints"},
-      {"zen4", "cgroup-switches", "cgroups"},
-      {"zen4", "'cycles/inherit/'", "inherit"},
-      {"zen4", "{event: cycles, attr: {enable_on_exec: 1}}", "enable_on_exec"},
-      {"zen4", "{event: dummy, attr: {mmap: 1, comm: 1}}", "`comm`"},
-      {"zen4",
-       "{event: 'branches:u', period: 1000, task: main, attr: {sigtrap: 1, remove_on_exec: 1}}",
-       "sigtrap"},
+      {"zen4", "{event: dummy, attr: {namespaces: 1}}", "`namespaces`"},
       {"zen4", "'branches/period=1000,overwrite/u'", "backward"},
       {"zen4", "'branches/period=1000,call-graph=dwarf/u'", "user stacks"},
       {"zen4", "{event: 'branches:u', period: 1000, sample: [code_page_size]}", "page tables"},
-      {"zen4", "{event: 'branches:u', period: 1000, sample: [cgroup]}", "cgroups"},
       {"zen4", "{event: 'branches:u', period: 1000, sample: [aux]}", "AUX"},
   };
   for (const Case& each : cases) {

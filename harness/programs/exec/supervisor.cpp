@@ -82,12 +82,16 @@ class Supervisor {
     }
   }
 
-  ToolReply run_until_stop(Task& task) {
+  ToolReply run_until_stop(Task& task, model::Cycle end) {
     const capi::Outlook outlook = machine_.outlook_for(task);
     const model::Cycle start = machine_.now();
     world_.post_due_signals();
     world_.send_posted_signals(task);
-    task.send(TOOL_RUN, {outlook.instructions, outlook.branches, outlook.is_exact,
+    // If turns ended only at overflows, each switch would come between a PEBS overflow and its
+    // record.
+    const long instructions =
+        std::min(outlook.instructions, static_cast<long>(std::max(end, start + 1) - start));
+    task.send(TOOL_RUN, {instructions, outlook.branches, outlook.is_exact,
                          std::exchange(task.owes_call, false) ? 1 : 0});
     while (true) {
       ToolReply stop = task.process.link.receive();
@@ -112,7 +116,7 @@ class Supervisor {
     const std::int64_t wakeups = machine_.wakeups();
     world_.is_turn_over = false;
     do {
-      const ToolReply stop = run_until_stop(task);
+      const ToolReply stop = run_until_stop(task, end);
       task.registers = stop.kind != TOOL_KILLED ? stop.registers : task.registers;
       machine_.add_work(task, stop.words[0], stop.words[1]);
       if (stop.kind == TOOL_KILLED) {

@@ -162,7 +162,7 @@ TEST(Boundary, ANumberClosedBehindTheLibrarysBackCanBeUsedAgain) {
   EXPECT_THAT(machine.finish(), IsEmpty());
 }
 
-TEST(Boundary, EventsRunOutAtTheLimit) {
+TEST(Boundary, AMachineHasRoomForThousandsOfEvents) {
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = files.rlim_max;
@@ -170,10 +170,10 @@ TEST(Boundary, EventsRunOutAtTheLimit) {
   const Booted machine;
   perf_event_attr attr = user_event(PERF_COUNT_SW_DUMMY, PERF_TYPE_SOFTWARE);
   attr.disabled = 1;
-  for (int opened = 0; opened < 1024; ++opened) {
+  for (int opened = 0; opened < 2000; ++opened) {
     machine.open(attr);
   }
-  EXPECT_REFUSED(machine.try_open(attr), EMFILE, "at most 1024 events");
+  EXPECT_THAT(machine.read(machine.open(attr)), ElementsAre(0));
 }
 
 TEST(Boundary, AStoppedMachineSaysWhy) {

@@ -12,15 +12,15 @@ TEST(Tasks, AChildsWorkIsAddedToAnInheritedEvent) {
   const int inherited = machine.open(attr);
   const int own = machine.open(branches());
   const pid_t child = pmusim_perf_fork(machine, 0);
-  EXPECT_EQ(child, 1001);
+  const std::string pid = std::to_string(child);
   machine.retire("branches", 100);
   EXPECT_DONE(pmusim_perf_become(machine, child, -1));
   machine.retire("branches", 20);
   EXPECT_DONE(pmusim_perf_become(machine, 1000, -1));
-  machine.step("exit: 1001");
+  machine.step("exit: " + pid);
   EXPECT_THAT(machine.read(inherited), ElementsAre(120));
   EXPECT_THAT(machine.read(own), ElementsAre(100));
-  EXPECT_REFUSED(pmusim_perf_become(machine, child, -1), ESRCH, "1001");
+  EXPECT_REFUSED(pmusim_perf_become(machine, child, -1), ESRCH, pid);
   EXPECT_THAT(machine.finish(), IsEmpty());
 }
 

@@ -28,7 +28,7 @@ identifier ctx;
 
 @@
 @@
-+static void update_context_time(struct perf_event_context *ctx);
++static void update_context_time(struct perf_event_context *context);
 +
  static void perf_cgroup_switch(...) { ... when any
  ctx_sched_in(...);
