@@ -83,6 +83,9 @@ std::int64_t dispatch_ioctl(const Caller& caller, const step::Ioctl& request) {
                                 .is_for_group = is_for_group},
                                enter_driver);
     case PERF_EVENT_IOC_RESET:
+      for (const EventIndex target : targets) {
+        machine.events[target].count_of_children = 0;
+      }
       return machine.announce(caller.cpu, call::Reset{targets, request.event}, enter_driver);
     case PERF_EVENT_IOC_PERIOD:
       return machine.announce(caller.cpu, call::SetPeriod{request.event, request.argument},

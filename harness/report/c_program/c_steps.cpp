@@ -159,7 +159,7 @@ void StepWriter::set_up() {
     }
   }
   for (std::size_t event = 0; event < events_.size(); ++event) {
-    if (events_[event].is_left_out) {
+    if (events_[event].is_left_out && !scenario_.events[event].parent) {
       cannot_force(scenario_.events[event].name,
                    "this event and its steps are left out, since pmusim did not open it");
     }

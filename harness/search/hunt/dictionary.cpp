@@ -41,7 +41,7 @@ constexpr Cue<Trait> kTraitCues[] = {
     {"task", Trait::tasks},
     {"inherit child parent clone unclone equiv stat generation orphan", Trait::processes},
     {"cgroup cgrp css", Trait::cgroups},
-    {"sigtrap fasync pending", Trait::signals},
+    {"sigtrap fasync pending disable", Trait::signals},
     {"comm mmap sb", Trait::side_band},
     {"throttl unthrottl interrupts stopped", Trait::throttling},
     {"skid late", Trait::delays},

@@ -67,6 +67,13 @@ TestCase Generator::invent() {
     add_event(test);
     make_valid(test, catalog_);
   }
+  // Tasks are in their cgroups before anything else happens, as they mostly are.
+  for (unsigned task = 0; task < test.tasks && test.has(Trait::cgroups); ++task) {
+    if (random_.chance(60)) {
+      TestStep& move = test.steps.emplace_back(TestStep{.verb = Verb::move, .amount = task});
+      move.cgroup = random_.one_of({1U, 1U, 2U});
+    }
+  }
   for (auto left = random_.between(2, 10); left > 0; --left) {
     insert_step(test, test.steps.size());
   }

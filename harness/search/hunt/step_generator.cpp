@@ -51,6 +51,7 @@ constexpr auto kVerbOdds = std::to_array<VerbOdds>({
     {Verb::poll, Trait::files, {6, 6, 3}},
     {Verb::poll, Trait::processes, {3, 3, 1}},
     {Verb::fcntl, Trait::signals, {10, 0, 1}},
+    {Verb::ioctl, Trait::signals, {12, 0, 0}},
     {Verb::madvise, Trait::files, {4, 0, 0}},
     {Verb::dup, Trait::files, {1, 0, 0}},
     {Verb::close_fd, Trait::files, {3, 0, 0}},
@@ -64,6 +65,7 @@ constexpr auto kVerbOdds = std::to_array<VerbOdds>({
     {Verb::map, Trait::side_band, {8, 8, 2}},
     {Verb::setuid, Trait::privileges, {16, 0, 0}},
     {Verb::move, Trait::cgroups, {24, 0, 6}},
+    {Verb::switch_task, Trait::cgroups, {12, 6, 2}},
     {Verb::mkdir, Trait::cgroups, {3, 0, 0}},
     {Verb::rmdir, Trait::cgroups, {5, 0, 2}},
     {Verb::repeat, Trait::repeats, {8, 0, 0}},
@@ -147,8 +149,11 @@ std::uint64_t StepGenerator::draw_occurrences(const TestEvent& event) {
 }
 
 void StepGenerator::draw_ioctl(TestStep& step) {
-  const Ioctl& ioctl =
-      uses(Trait::refusals, 60) ? random_.among(kRefusedIoctls) : random_.among(kIoctls);
+  // A program that takes a signal at each overflow asks for one overflow at a time.
+  constexpr Ioctl kOneOverflow{"REFRESH", "1"};
+  const Ioctl& ioctl = uses(Trait::refusals, 60)  ? random_.among(kRefusedIoctls)
+                       : uses(Trait::signals, 60) ? kOneOverflow
+                                                  : random_.among(kIoctls);
   step.key = ioctl.name;
   step.value = ioctl.argument;
   step.returns = ioctl.returns;

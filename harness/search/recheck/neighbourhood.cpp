@@ -45,7 +45,8 @@ std::vector<Path> timings_in(const Node& document, const Setup& setup) {
   }
   for (std::size_t index = 0; index < setup.facts.size(); ++index) {
     const Path event = path_to(document, {}, "events") / index;
-    if (setup.scenario.events[index].attributes.attr.exclude_kernel == 0 &&
+    if (!setup.facts[index].parent &&
+        setup.scenario.events[index].attributes.attr.exclude_kernel == 0 &&
         setup.facts[index].source == record::EventFacts::Source::counter &&
         node_at(document, event).find("period") != nullptr) {
       paths.push_back(path_to(document, event, "period"));

@@ -10,3 +10,17 @@ identifier ctx;
 	perf_cgroup_set_timestamp(cpuctx, false);
  ...>
  }
+
+// So it must not be stopped while a part of that context runs on.
+@@
+expression cpuctx, ctx, last, type;
+@@
+ ctx_sched_out(...)
+ {
+ <...
+	__ctx_time_update(cpuctx, ctx,
+-		last,
++		last && !(ctx->is_active & EVENT_ALL & ~type),
+		type);
+ ...>
+ }
