@@ -4,7 +4,7 @@ target_link_libraries(pmusim_systemc INTERFACE PkgConfig::SystemC)
 set(PMUSIM_SYSTEMC_STANDARD SC_CPLUSPLUS=201703L CACHE STRING "The C++ that SystemC was built as")
 target_compile_definitions(pmusim_systemc INTERFACE ${PMUSIM_SYSTEMC_STANDARD})
 
-pmusim_library(model FOLDERS core apic intel amd rdt platform PRIVATE pmusim_systemc)
+pmusim_library(model FOLDERS core apic intel amd rdt power platform PRIVATE pmusim_systemc)
 # One unit parses SystemC's headers once, and lets an access be inlined from socket to counter.
 # tests/layers_test.cpp says which folder may include which.
 set_target_properties(pmusim_model PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

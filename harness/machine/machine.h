@@ -20,6 +20,7 @@ class Programs {
   virtual EventIndex add_copy(Machine& machine, EventIndex event, TaskIndex task,
                               std::optional<EventIndex> leader) = 0;
   virtual void remove_copy(Machine& machine, EventIndex copy) = 0;
+  virtual bool have_memory() const = 0;  // not so for those that use the C library
   // As much of the task's memory as is mapped from there on, up to that size.
   virtual std::string read_memory(TaskIndex task, Address address, std::size_t size) = 0;
 };
@@ -61,6 +62,10 @@ struct Machine final : MachineView {
   model::CounterView counter(model::CounterId id) const override { return platform.counter(id); }
   unsigned pmis_in_flight(unsigned cpu) const override { return platform.pmis_in_flight(cpu); }
   model::TopdownSlots topdown(unsigned cpu) const override { return platform.topdown(cpu); }
+  model::BranchTrail branches(unsigned cpu) const override { return platform.branches(cpu); }
+  std::uint64_t odometer(unsigned cpu, model::FreeCounter counter) const override {
+    return platform.odometer(cpu, counter);
+  }
   unsigned rmid(unsigned cpu) const override { return platform.rmid(cpu); }
   model::rdt::Traffic cpu_traffic(unsigned cpu) const override { return platform.cpu_traffic(cpu); }
   model::rdt::Traffic rmid_traffic(unsigned domain, unsigned rmid) const override {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "harness/records/made_up_code.h"
 #include "harness/scenario/scenario.h"
 
 namespace pmusim {
@@ -22,6 +23,7 @@ class Placement {
     CgroupIndex cgroup = 0;
     Life life = Life::alive;
     bool is_privileged = true;
+    std::uint64_t branches = 0;  // that it has taken in user mode, if any event records them
   };
 
   explicit Placement(const Scenario& scenario)
@@ -102,6 +104,12 @@ class Placement {
     return std::nullopt;
   }
 
+  // How many have been taken in that made-up code.
+  std::uint64_t& branches_in(std::uint64_t code) {
+    return code == made_up_code::kOfKernel ? kernel_branches_
+                                           : tasks_[made_up_code::task_of(code)].branches;
+  }
+
   bool are_cgroups_changing = false;
 
  private:
@@ -115,6 +123,7 @@ class Placement {
   };
 
   std::size_t named_tasks_;
+  std::uint64_t kernel_branches_ = 0;
   std::vector<Task> tasks_;
   std::vector<bool> has_cgroup_;
   std::vector<Cpu> cpus_;

@@ -115,6 +115,7 @@ Setup::Setup(Scenario written)
       choices(pinned_choices(scenario.hardware)),
       core_types(core_types_of(scenario, profile)),
       facts(facts_of(scenario.events, profile)),
+      optional_drivers(scenario, profile),
       strict(allowances_named(scenario.strict) | strict_everywhere()) {
   check_driver_keys(scenario);
   std::uint64_t ring_pages = 0;
@@ -239,6 +240,9 @@ void Setup::check_step(const Step& step) {
     }
   } else if (const auto* count = std::get_if<step::Count>(&step.action)) {
     for (const auto& entry : count->entries) {
+      require_source(
+          entry.event, facts[entry.event].source != record::EventFacts::Source::free_running,
+          "an event that `count` can cause; it follows the time that `run` and `tick` let pass");
       if (!facts[entry.event].is_hardware()) {
         check_software_count(scenario.events[entry.event],
                              entry.occurrences.cycles(choices.frequency_hz), step.spelling.place);

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/machine/events/optional_pmus.h"
 #include "harness/records/event_facts.h"
 #include "harness/scenario/allowances.h"
 #include "harness/scenario/scenario.h"
@@ -41,6 +42,7 @@ struct Setup {
   model::Choices choices;
   std::vector<unsigned> core_types;
   std::vector<record::EventFacts> facts;
+  OptionalDrivers optional_drivers;
   AllowanceSet strict;
   // What the boot leaves out, as a step makes it.
   std::set<TaskIndex> forked_tasks;

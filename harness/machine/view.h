@@ -46,6 +46,8 @@ class MachineView {
   virtual model::CounterView counter(model::CounterId id) const = 0;
   virtual unsigned pmis_in_flight(unsigned cpu) const = 0;
   virtual model::TopdownSlots topdown(unsigned cpu) const = 0;
+  virtual model::BranchTrail branches(unsigned cpu) const = 0;
+  virtual std::uint64_t odometer(unsigned cpu, model::FreeCounter counter) const = 0;
   virtual unsigned rmid(unsigned cpu) const = 0;
   virtual model::rdt::Traffic cpu_traffic(unsigned cpu) const = 0;
   virtual model::rdt::Traffic rmid_traffic(unsigned domain, unsigned rmid) const = 0;

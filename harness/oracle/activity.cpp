@@ -25,8 +25,7 @@ bool Activity::may_be_rescheduled_elsewhere(EventIndex event) const {
 }
 
 bool Activity::has_shared_counter(EventIndex event) const {
-  return machine_.facts(event).has_counter() &&
-         machine_.events.encoded(event).unit != model::Unit::core;
+  return machine_.events.encoded(event).sharers > 1;
 }
 
 record::Worked Activity::describe(EventIndex event, unsigned cpu) const {
@@ -39,7 +38,9 @@ record::Worked Activity::describe(EventIndex event, unsigned cpu) const {
     const bool is_crowded_out = machine_.status_of(event).crowded_out != 0 &&
                                 (machine_.attr(own.leader).pinned == 0 ||
                                  machine_.allowances.apply(Allowance::pinned_error));
-    worked.is_excused = is_crowded_out || wanted_.is_throttled(event);
+    worked.is_excused = is_crowded_out || wanted_.is_throttled(event) ||
+                        (machine_.facts(event).is_ibs() && machine_.pmis_in_flight(cpu) > 0 &&
+                         machine_.allowances.apply(Allowance::ibs_halts));
   } else if (machine_.facts(event).is_sampling && machine_.pmis_in_flight(cpu) == 0) {
     const model::CounterView counter = machine_.counter(*own.counter);
     if (!counter.pebs_armed && !counter.assist_pending) {
@@ -215,7 +216,7 @@ void Activity::find_exposed_counters(unsigned cpu) {
   const Placement& placement = machine_.placement;
   const TaskIndex task = placement.task_on(cpu);
   for (const CounterUse& use : machine_.counters[cpu]) {
-    if (use.owner && !use.is_running && !use.written_in &&
+    if (use.owner && !use.is_running && !use.written_in && use.counter.index < model::kIbsFetch &&
         placement[machine_.events[*use.owner].task.value_or(task)].process !=
             placement[task].process &&
         machine_.counter(use.counter).value != 0) {

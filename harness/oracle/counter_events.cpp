@@ -22,6 +22,13 @@ bool is_as_asked(const MachineView& machine, const model::Selector& asked,
          (counts_every_cycle && machine.allowances.apply(Allowance::cycles_by_mask));
 }
 
+// The model gives a load the least latency that the hardware's coarser filter lets through.
+bool is_filtered_out(const perf_event_attr& attr, std::uint64_t ip) {
+  const bool is_in_kernel = ip >> 63 != 0;
+  return (is_in_kernel ? attr.exclude_kernel : attr.exclude_user) != 0 ||
+         attr.config1 % model::kIbsLatencyStep != 0;
+}
+
 }  // namespace
 
 std::uint64_t CounterEvents::in_doubt(EventIndex event) const {
@@ -131,6 +138,9 @@ void CounterEvents::add_group_truth(EventIndex member, bool is_record, const Cod
   } else if (facts.asks_for_reload && machine_.allowances.apply(Allowance::reload_overwrites)) {
     // Auto counter reload can take a value back before anything but a snapshot has read it.
     at_risk = counter != nullptr ? counter->since_load(ledger_.of(member)) : ledger_.age(member);
+  } else if (counter != nullptr && facts.is_ibs() &&
+             machine_.allowances.apply(Allowance::ibs_lag)) {
+    at_risk = counter->since_load(ledger_.of(member));
   } else if (counter != nullptr && where.entry == record::Entry::nmi) {
     // A handler that has read a running counter may yet overwrite what that has counted since.
     at_risk = counter->since_read_by(ledger_.of(member), where.activation);
@@ -163,12 +173,16 @@ void CounterEvents::note_period_end(EventIndex event, const model::Observation& 
   }
   // A cycle with several occurrences steps past the wrap, where the period ended.
   const std::uint64_t past_wrap = is_record ? 0 : machine_.counter(seen.counter).value;
-  machine_.emit({seen.cycle, seen.cpu},
-                record::PeriodEnded{event, is_record, is_record ? seen.value : 0,
-                                    ledger_.as<CounterTruth>(event).total_at(seen) - past_wrap,
-                                    Placement::pid(machine_.placement.task_on(seen.cpu)),
-                                    Placement::pid(machine_.placement.previous_task_on(seen.cpu)),
-                                    group_truths_});
+  machine_.emit(
+      {seen.cycle, seen.cpu},
+      record::PeriodEnded{
+          event, is_record, is_record ? seen.value : seen.detail,
+          ledger_.as<CounterTruth>(event).total_at(seen) - past_wrap,
+          Placement::pid(machine_.placement.task_on(seen.cpu)),
+          Placement::pid(machine_.placement.previous_task_on(seen.cpu)), group_truths_,
+          branches_.due_for(event, seen.cpu),
+          machine_.facts(event).is_ibs() &&
+              is_filtered_out(machine_.events.encoded(event).attributes.attr, seen.detail)});
 }
 
 void CounterEvents::observe(const model::Observation& seen, std::optional<EventIndex> owner,

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "harness/machine/listener.h"
+#include "harness/oracle/branches.h"
 #include "harness/oracle/ledger.h"
 
 namespace pmusim {
@@ -11,7 +12,8 @@ namespace pmusim {
 // Enters what the counters do in the ledger, and tells the checks of it with the truth beside it.
 class CounterEvents {
  public:
-  CounterEvents(const MachineView& machine, Ledger& ledger) : machine_(machine), ledger_(ledger) {}
+  CounterEvents(const MachineView& machine, Ledger& ledger, Branches& branches)
+      : machine_(machine), ledger_(ledger), branches_(branches) {}
 
   void start(const CounterStart& start, const model::Observation& seen, const CodeLocation& where);
   void observe(const model::Observation& seen, std::optional<EventIndex> owner,
@@ -28,6 +30,7 @@ class CounterEvents {
 
   const MachineView& machine_;
   Ledger& ledger_;
+  Branches& branches_;
   // Of the PEBS assist that is being observed.
   std::optional<EventIndex> recorded_for_;
   bool was_record_ = false;  // the observation before

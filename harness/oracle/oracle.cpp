@@ -77,6 +77,7 @@ bool has_surely_reached(const MachineView& machine, EventIndex named,
 void Oracle::restore(const State& saved) {
   wanted_.state = saved.wanted;
   excuses_.state = saved.excuses;
+  branches_.state = saved.branches;
   ledger_.accounts = saved.accounts;
   nmis_under_way_ = 0;
   stores_.abandon();
@@ -143,6 +144,11 @@ void Oracle::end_change(std::span<const EventIndex> events) {
 }
 
 call::Ended Oracle::call_began(unsigned cpu, const call::Any& call) {
+  // A call that reschedules events may clear the records.
+  if (!std::holds_alternative<call::SwitchOut>(call) &&
+      !std::holds_alternative<call::SwitchIn>(call) && !std::holds_alternative<call::Read>(call)) {
+    branches_.forget_call_stacks();
+  }
   return std::visit([&](const auto& kind) { return this->begin(cpu, kind); }, call);
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "harness/oracle/activity.h"
+#include "harness/oracle/branches.h"
 #include "harness/oracle/count_stores.h"
 #include "harness/oracle/counter_events.h"
 #include "harness/oracle/excuses.h"
@@ -20,13 +21,14 @@ class Oracle final : public ExecutionListener {
     Wanted::State wanted;
     std::vector<Ledger::Account> accounts;
     Excuses::State excuses;
+    Branches::State branches;
   };
 
   explicit Oracle(const MachineView& machine) : machine_(machine) {}
 
   const Wanted& wanted() const { return wanted_; }
   const Ledger& ledger() const { return ledger_; }
-  State save() const { return {wanted_.state, ledger_.accounts, excuses_.state}; }
+  State save() const { return {wanted_.state, ledger_.accounts, excuses_.state, branches_.state}; }
   void restore(const State& saved);
 
   void event_added(EventIndex event) override;
@@ -42,6 +44,7 @@ class Oracle final : public ExecutionListener {
   void entry_began(unsigned cpu, record::Entry entry) override {
     nmis_under_way_ += entry == record::Entry::nmi ? 1 : 0;
     activity_.begin_entry(cpu, entry);
+    branches_.enter_driver(cpu);
   }
   void entry_ended(unsigned cpu, const CodeLocation& location, bool is_outermost,
                    bool is_quiet) override {
@@ -51,10 +54,16 @@ class Oracle final : public ExecutionListener {
   }
   void count_will_be_stored(EventIndex event) override { stores_.before_store(event); }
   void stored(const WatchedStore& store) override { stores_.after_store(store); }
-  void work_began(unsigned cpu, bool is_quiet) override { activity_.begin_work(cpu, is_quiet); }
+  void work_began(unsigned cpu, bool is_quiet) override {
+    activity_.begin_work(cpu, is_quiet);
+    branches_.begin_work(cpu);
+  }
   void work_ended(unsigned cpu, const model::Work& work, model::Cycle cycles) override {
     ledger_.charge_traffic(cpu);
     activity_.end_work(cpu, work, cycles);
+    if (work.passes_ring_filter) {
+      branches_.end_injected_work(cpu);
+    }
   }
   void step_found_counter_stopped(unsigned cpu, EventIndex event) override {
     activity_.note_missed_step(cpu, event);
@@ -114,7 +123,8 @@ class Oracle final : public ExecutionListener {
   Ledger ledger_{machine_, wanted_};
   Activity activity_{machine_, wanted_, ledger_};
   Excuses excuses_{machine_, wanted_, ledger_};
-  CounterEvents counters_{machine_, ledger_};
+  Branches branches_{machine_, wanted_};
+  CounterEvents counters_{machine_, ledger_, branches_};
   SoftwareEvents software_{machine_, wanted_, ledger_};
   CountStores stores_{machine_, ledger_};
   SideBand side_band_{machine_, wanted_};

@@ -17,7 +17,9 @@ PendingRead::Snapshot PendingRead::snapshot() const {
     if (const CounterTruth* counter = ledger_.counter(event)) {
       sum.overwritten += counter->overwritten();
       sum.in_doubt += counter->in_doubt();
-      sum.total_at_pebs_snapshot += counter->total_at_snapshot();
+      sum.total_at_pebs_snapshot += of_.machine.facts(event).is_ibs()
+                                        ? excess(counter->total_at_load(), counter->in_doubt())
+                                        : counter->total_at_snapshot();
     }
   }
   return sum;

@@ -18,7 +18,7 @@ SideBand::Due SideBand::begin(unsigned cpu, std::uint32_t type, TaskIndex task, 
     const Event& written = machine_.event(event);
     // An uncore event is on one CPU of those that it counts for.
     if (asks(written.attributes.attr) && wanted_.is_surely_on(event) && wanted_.sees(event, cpu) &&
-        machine_.events.encoded(event).unit == model::Unit::core && ring_of(event) != nullptr) {
+        machine_.events.encoded(event).sharers == 1 && ring_of(event) != nullptr) {
       const bool is_changed =
           changes_task && (written.task || (written.cgroup && type == PERF_RECORD_SWITCH));
       due.owed.push_back(

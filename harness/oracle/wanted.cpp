@@ -195,8 +195,37 @@ void Wanted::update_stopwatches(EventIndex event) {
                                   own.switches != own.switches_when_detached &&
                                   machine_.allowances.apply(Allowance::enabled_unplugged);
   own.enabled.maybe.set(is_on || in_doubt || is_enabled_in_vain, now);
-  own.running.surely.set(is_on && !in_doubt && own.is_placed && !own.is_in_flux && !may_pause, now);
-  own.running.maybe.set((is_on && (own.is_placed || own.is_in_flux)) || in_doubt, now);
+  const bool surely_runs = is_on && !in_doubt && own.is_placed && !own.is_in_flux && !may_pause;
+  const bool may_run = (is_on && (own.is_placed || own.is_in_flux)) || in_doubt;
+  own.running.surely.set(surely_runs, now);
+  own.running.maybe.set(may_run, now);
+  if (machine_.facts(event).source == record::EventFacts::Source::free_running) {
+    update_meters(event, surely_runs, may_run);
+  }
+}
+
+std::uint64_t Wanted::odometer(EventIndex event) const {
+  const std::optional<model::FreeCounter> counter = machine_.events.encoded(event).free_counter;
+  return counter ? machine_.odometer(state.events[event].metered_on, *counter) : 0;
+}
+
+// A task that has moved has another CPU's counter from now on.
+void Wanted::update_meters(EventIndex event, bool surely_runs, bool may_run) {
+  Entry& own = state.events[event];
+  const std::optional<TaskIndex> task = machine_.events[event].task;
+  own.metered.surely.set(false, odometer(event));
+  own.metered.maybe.set(false, odometer(event));
+  own.metered_on =
+      task ? machine_.placement.last_cpu(*task) : machine_.event(event).cpu.value_or(0);
+  own.metered.surely.set(surely_runs, odometer(event));
+  own.metered.maybe.set(may_run, odometer(event));
+}
+
+record::Range Wanted::metered(EventIndex event) const {
+  const Timing& meters = state.events[event].metered;
+  const std::uint64_t low = meters.surely.elapsed(odometer(event));
+  const std::uint64_t high = meters.maybe.elapsed(odometer(event));
+  return {low, high > low && machine_.allowances.apply(Allowance::switch_instant) ? high : low};
 }
 
 void Wanted::add_to_root(EventIndex copy) {

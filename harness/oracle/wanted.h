@@ -57,6 +57,9 @@ class Wanted {
     Timing enabled;
     Timing running;
     Stopwatch throttled;
+    // Like `running`, by the odometer of a free-running counter as that CPU sees it.
+    Timing metered;
+    unsigned metered_on = 0;
     // In nanoseconds, of its children that have ended.
     record::Range children_enabled;
     record::Range children_running;
@@ -93,6 +96,7 @@ class Wanted {
   // The RDT events of the same task or CPU, itself among them.
   std::vector<EventIndex> rmid_sharers(EventIndex event) const;
   record::Range nanoseconds(const Timing& timing) const;
+  record::Range metered(EventIndex event) const;
   // With those of its children.
   record::Range time_enabled(EventIndex event) const;
   record::Range time_running(EventIndex event) const;
@@ -104,6 +108,8 @@ class Wanted {
   bool is_in_doubt(EventIndex event) const;
   void note_pinned_change(std::span<const EventIndex> events, int difference);
   record::Range with_children(EventIndex event, Timing Entry::*timing, record::Range ended) const;
+  std::uint64_t odometer(EventIndex event) const;
+  void update_meters(EventIndex event, bool surely_runs, bool may_run);
   void update_stopwatches(EventIndex event);
 
   const MachineView& machine_;

@@ -4,16 +4,19 @@
 #include <optional>
 #include <string>
 
+#include "harness/records/branch_filter.h"
 #include "model/core/types.h"
 
 namespace pmusim::record {
 
 // What a scenario says of an event, for those who read its records.
 struct EventFacts {
-  enum class Source : std::uint8_t { counter, software, clock };
+  enum class Source : std::uint8_t { counter, software, clock, free_running };
 
   bool is_hardware() const { return source == Source::counter; }
   bool has_counter() const { return is_hardware() && !is_rdt; }
+  bool is_ibs() const { return ibs_ceiling != 0; }
+  bool follows_time() const { return source == Source::clock || source == Source::free_running; }
 
   std::string name;
   Source source = Source::counter;
@@ -29,10 +32,17 @@ struct EventFacts {
   bool excludes_a_ring = false;
   bool sends_sigtrap = false;
   std::optional<std::uint16_t> parent;  // of an inherited event: the one that has the ring
+  std::uint64_t ibs_ceiling = 0;  // the most that its IBS sampler can be armed for; 0 without one
+  BranchFilter branches;
+  bool has_branches_in_records = false;    // of PEBS, and not only in the registers
+  std::optional<std::uint16_t> only_task;  // if it is for a task, and no child inherits it
 };
 
 // "PMC2", "FIXED1", "L3.0/PMC4".
 inline std::string counter_name(model::CounterId counter) {
+  if (counter.unit == model::Unit::core && counter.index >= model::kIbsFetch) {
+    return counter.index == model::kIbsOp ? "IBS_OP" : "IBS_FETCH";
+  }
   if (counter.unit == model::Unit::core) {
     return counter.index >= model::kFirstFixed
                ? "FIXED" + std::to_string(counter.index - model::kFirstFixed)

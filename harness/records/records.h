@@ -6,6 +6,7 @@
 #include <string_view>
 #include <variant>
 
+#include "model/core/branches.h"
 #include "model/core/observation.h"
 
 // The stream that a run produces, and all that checks, traces and reports know of it. Views and
@@ -133,6 +134,7 @@ struct Sampled {
   std::optional<std::uint32_t> cpu;
   std::optional<std::uint64_t> period;
   std::span<const GroupValue> values;
+  std::span<const std::uint64_t> branches;  // three words for each, the newest first
 };
 
 struct LossReported {
@@ -245,7 +247,9 @@ struct PeriodEnded {
   std::uint64_t total;
   std::uint32_t pid;
   std::uint32_t previous_pid;
-  std::span<const GroupTruth> truths;  // of the values that the sample will hold
+  std::span<const GroupTruth> truths;       // of the values that the sample will hold
+  std::span<const model::Branch> branches;  // that its branch stack begins with
+  bool is_filtered = false;                 // IBS has sampled something that the event excludes
 };
 
 // ---- The oracle
@@ -351,7 +355,7 @@ struct ValueRead {
   bool is_from_page;
   std::optional<std::uint64_t> value;  // absent if RDPMC faulted
   Range truth;                         // from the start of the call to its end
-  std::uint64_t truth_at_last_record;  // of its group, before the call
+  std::uint64_t truth_at_last_record;  // of its group, before the call; for IBS, at its last start
   Cycle since = 0;                     // when the call began
   bool was_throttled = false;
 };

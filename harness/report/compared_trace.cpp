@@ -28,7 +28,7 @@ TraceCollector::TraceCollector(const Setup& setup, Driver& driver, const model::
       depths_(setup.scenario.cpu_count) {
   trace_.stacks.emplace_back();
   for (const record::EventFacts& facts : setup.facts) {
-    counts_driver_.push_back(facts.source == record::EventFacts::Source::clock);
+    counts_driver_.push_back(facts.follows_time());
   }
 }
 

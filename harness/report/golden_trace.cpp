@@ -119,9 +119,7 @@ GoldenTrace::GoldenTrace(const Setup& setup)
 bool is_in_goldens(const Setup& setup, const record::Record& record) {
   using namespace record;
   using Kind = model::Observation::Kind;
-  const auto is_timeless = [&](record::Event event) {
-    return setup.facts[event].source != EventFacts::Source::clock;
-  };
+  const auto is_timeless = [&](record::Event event) { return !setup.facts[event].follows_time(); };
   return std::visit(
       Overloaded{[](const Entered& entered) { return is_interrupt(entered.entry); },
                  [](const RegisterAccess& access) {

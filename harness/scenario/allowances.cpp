@@ -66,8 +66,9 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "No samples once `close` has begun to unmap the ring, which nobody could read any more",
      "The comment in perf_mmap_close() on the unreachable buffer"},
     {"period-ceiling", "no-lost, sample-fields",
-     "A period above 2^47 takes several overflows for one sample",
-     "x86_pmu.max_period in Linux, for counters of 48 bits"},
+     "A period above 2^47, or above what an IBS sampler can hold, takes several overflows for one "
+     "sample",
+     "max_period in Linux, for counters of 48 bits and for IBS"},
     {"reloaded", "no-lost",
      "No sample for an overflow that a reload undoes before the handler has read the counter",
      "Linux commit ec980e4facef, which describes auto counter reload"},
@@ -115,10 +116,12 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "The time_enabled of an event may start when it is enabled after its CPU has been offline",
      "perf_event_open(2), on time_enabled"},
     {"switch-instant", "exact, time-exact",
-     "A clock or a time starts and stops at any instant within the driver code that does it",
+     "A clock, a free-running event or a time starts and stops at any instant within the driver "
+     "code that does it",
      "perf_event_open(2) names no instant within a call"},
     {"throttled-clock", "exact",
-     "A clock stands still from the interrupt that throttles it to the one that restarts it",
+     "A clock or a free-running event stands still from the interrupt that throttles it to the one "
+     "that restarts it",
      "Linux commit 9734e25fbf5a, which stops a throttled group"},
     {"leader-closed", "time-exact",
      "Any times from a read during which its group's leader is closed",
@@ -162,6 +165,23 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
     {"unlocked-state", "no-race",
      "A plain read of an event's `state` meets its change on another CPU",
      "The comments in perf_event_read() and perf_install_in_context(), which test it unlocked"},
+    {"ibs-lag", "exact, sample-fields",
+     "A read or a reset of a running IBS event leaves out the period that is under way",
+     "The empty read method in arch/x86/events/amd/ibs.c, which updates at samples and stops"},
+    {"ibs-halts", "no-stuck", "An IBS sampler counts nothing from its sample until the NMI comes",
+     "AMD APM volume 2, on IBS: counting resumes when software clears the valid bit"},
+    {"ibs-stop", "exact, no-lost",
+     "A stop of IBS may drop the period of a sample that is not served yet, and drops the last "
+     "fetches below 16",
+     "The comment on rollovers in perf_ibs_stop(); AMD APM volume 2, on IbsFetchCnt"},
+    {"ibs-floor", "no-lost, no-stuck, sample-fields, sample-rate",
+     "An IBS period is out by less than 144, and a restart with less than that left skips its "
+     "sample",
+     "min_period in arch/x86/events/amd/ibs.c; AMD APM volume 2, on the 4 low bits of the maximum"},
+    {"ibs-filter", "no-lost",
+     "No sample for an op or a fetch in a ring that the event excludes, or for a load that is no "
+     "slower than `ldlat`",
+     "perf-amd-ibs(1), on swfilt and ldlat"},
 });
 static_assert(kAllowances.size() == kAllowanceCount);
 

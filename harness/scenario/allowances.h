@@ -59,9 +59,13 @@ enum class Allowance : std::uint8_t {
   no_count,
   skid_address,
   unlocked_state,
+  ibs_lag,
+  ibs_halts,
+  ibs_stop,
+  ibs_floor,
+  ibs_filter,
 };
-inline constexpr std::size_t kAllowanceCount =
-    static_cast<std::size_t>(Allowance::unlocked_state) + 1;
+inline constexpr std::size_t kAllowanceCount = static_cast<std::size_t>(Allowance::ibs_filter) + 1;
 
 struct AllowanceInfo {
   std::string_view name;

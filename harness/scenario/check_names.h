@@ -35,6 +35,7 @@ enum class Check {
   inheritance,
   side_band,
   signals,
+  branch_stack,
 };
 
 struct CheckInfo {
@@ -79,6 +80,8 @@ inline constexpr auto kChecks = std::to_array<CheckInfo>({
      "A fork, exit, new name, mapping or switch gives the record that was asked for"},
     {Check::signals, "signals",
      "An overflow sends the signal that was asked for, and nothing else does"},
+    {Check::branch_stack, "branch-stack",
+     "A sample's branch stack holds the latest branches of its own task that were asked for"},
 });
 
 constexpr std::string_view check_name(Check check) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fnmatch.h>
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 
@@ -64,6 +65,13 @@ std::string in_quotes(std::string_view word) {
   }
   const std::string shown = with_invisibles_named(printable(word.substr(0, cut)));
   return fmt::format("'{}{}'{}", shown, cut < word.size() ? "..." : "", look_alike_remark(shown));
+}
+
+bool matches_any(std::string_view patterns, std::string_view name) {
+  const std::string plain = lower_case(name);
+  return std::ranges::any_of(split(patterns, ' '), [&](std::string_view pattern) {
+    return fnmatch(std::string(pattern).c_str(), plain.c_str(), 0) == 0;
+  });
 }
 
 }  // namespace pmusim

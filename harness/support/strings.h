@@ -29,4 +29,7 @@ std::string printable(std::string_view text);
 // cut short if very long.
 std::string in_quotes(std::string_view word);
 
+// The patterns are a shell's, in lower case, with spaces between them. The name's case is ignored.
+bool matches_any(std::string_view patterns, std::string_view name);
+
 }  // namespace pmusim

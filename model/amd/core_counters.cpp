@@ -22,10 +22,11 @@ CoreFeatures core_features(const Profile& profile, const CoreType& type) {
 }
 
 CoreCounters::CoreCounters(const Environment& environment, PmuCore& core)
-    : environment_(environment), core_(core), bank_(core.bank) {}
+    : ibs(environment, core), environment_(environment), core_(core), bank_(core.bank) {}
 
 void CoreCounters::reset(const CoreType& type) {
   state = {.features = core_features(*environment_.profile, type), .global_ctl = type.counters};
+  ibs.reset(type);
 }
 
 // An even counter whose odd neighbour selects the merge event has its top 16 bits there.
@@ -58,7 +59,7 @@ void CoreCounters::write_select(unsigned index, std::uint64_t value) {
 
 void CoreCounters::update_enables() {
   const bool frozen = has_bit(state.status, kCountersFrozen);
-  bank_.set_running(frozen ? 0 : state.locally_enabled & state.global_ctl);
+  bank_.set_running((frozen ? 0 : state.locally_enabled & state.global_ctl) | ibs.running());
 }
 
 std::optional<std::uint64_t> CoreCounters::read_pmc(std::uint32_t index, Ring /*ring*/) {
@@ -70,11 +71,12 @@ std::optional<std::uint64_t> CoreCounters::read_pmc(std::uint32_t index, Ring /*
 }
 
 CounterView CoreCounters::view(unsigned index) const {
-  if (!has_bit(state.features.counters, index)) {
+  const bool is_ibs = ibs.state.exists && (index == kIbsFetch || index == kIbsOp);
+  if (!is_ibs && !has_bit(state.features.counters, index)) {
     return {};
   }
   CounterView view = bank_.view(index);
-  view.interrupts = has_bit(state.selects[index], kSelectInterrupt);
+  view.interrupts = is_ibs || has_bit(state.selects[index], kSelectInterrupt);
   return view;
 }
 
@@ -90,7 +92,7 @@ bool CoreCounters::carry_out(unsigned index) {
 bool CoreCounters::end_cycle(const CycleEffects& effects) {
   std::uint64_t overflowed = 0;
   bool interrupt = false;
-  for (const unsigned index : SetBits(effects.wrapped)) {
+  for (const unsigned index : SetBits(effects.wrapped & state.features.counters)) {
     if (carry_out(index)) {
       overflowed |= bit(index);
       bank_.observe(Observation::Kind::overflow, index);
@@ -105,9 +107,15 @@ bool CoreCounters::end_cycle(const CycleEffects& effects) {
     if (overflowed != 0 && environment_.choices.reserved_status == Choices::Bit::set) {
       state.status |= bit(kStrayStatusBit);
     }
+  }
+  const bool has_sampled = (effects.wrapped & ~state.features.counters) != 0;
+  if (has_sampled) {
+    ibs.take_samples(effects);
+  }
+  if (has_sampled || state.features.has_global_registers) {
     update_enables();
   }
-  return overflowed != 0;
+  return overflowed != 0 || has_sampled;
 }
 
 }  // namespace pmusim::model::amd

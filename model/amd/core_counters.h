@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "model/amd/ibs.h"
 #include "model/core/architecture.h"
 #include "model/core/msr_table.h"
 
@@ -32,6 +33,7 @@ class CoreCounters final : public Architecture {
   struct Msrs;  // the table of registers, in core_msrs.cpp
 
   State state;
+  Ibs ibs;
 
   CoreCounters(const Environment& environment, PmuCore& core);
 

@@ -121,7 +121,7 @@ const MsrCatalog& core_msr_catalog() {
 std::optional<std::uint64_t> CoreCounters::read(std::uint32_t address, bool is_debug) const {
   const auto msr = kCoreMsrs.find(address);
   if (!msr.exists(state.features)) {
-    return core_.storage.read(address);
+    return ibs.has_register(address) ? ibs.read(address, is_debug) : core_.storage.read(address);
   }
   const std::uint64_t value = msr->read != nullptr ? msr->read(*this, msr.index) : 0;
   if (msr->is_counter && !is_debug) {
@@ -132,10 +132,11 @@ std::optional<std::uint64_t> CoreCounters::read(std::uint32_t address, bool is_d
 
 bool CoreCounters::write(std::uint32_t address, std::uint64_t value) {
   const auto msr = kCoreMsrs.find(address);
-  if (!msr.exists(state.features)) {
+  if (!msr && ibs.has_register(address)) {
+    ibs.write(address, value);
+  } else if (!msr.exists(state.features)) {
     return core_.storage.write(address, value);
-  }
-  if (msr->write != nullptr) {
+  } else if (msr->write != nullptr) {
     msr->write(*this, msr.index, value);
   }
   update_enables();
@@ -144,7 +145,8 @@ bool CoreCounters::write(std::uint32_t address, std::uint64_t value) {
 
 std::optional<unsigned> CoreCounters::counter_at(std::uint32_t address) const {
   const auto msr = kCoreMsrs.find(address);
-  return msr.exists(state.features) && msr->is_counter ? std::optional(msr.index) : std::nullopt;
+  return msr.exists(state.features) && msr->is_counter ? std::optional(msr.index)
+                                                       : ibs.counter_at(address);
 }
 
 }  // namespace pmusim::model::amd

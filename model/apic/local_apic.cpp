@@ -33,6 +33,8 @@ void LocalApic::access(tlm::tlm_generic_payload& payload, sc_core::sc_time& dela
       [&](std::uint32_t offset, std::uint32_t value) {
         if (offset == kLvtpc) {
           write_lvtpc(value, timebase_.cycle_at(delay));
+        } else if (offset == kExtendedLvt) {
+          state.extended_lvt = value & kLvtBits;
         }
         return true;
       });
@@ -42,7 +44,7 @@ std::uint32_t LocalApic::read(std::uint32_t offset) const {
   if (offset == kIdRegister) {
     return apic_id(*environment_.profile, cpu_) << 24;
   }
-  return offset == kLvtpc ? state.lvtpc : 0;
+  return offset == kLvtpc ? state.lvtpc : offset == kExtendedLvt ? state.extended_lvt : 0;
 }
 
 void LocalApic::write_lvtpc(std::uint32_t value, Cycle at) {
@@ -81,9 +83,21 @@ void LocalApic::receive_pmi() {
 }
 
 void LocalApic::request(Cycle at) {
-  if (tests_mask_on_request() && !passes_lvtpc(at)) {
+  if (!tests_mask_on_request() || passes_lvtpc(at)) {
+    put_in_flight(at);
+  }
+}
+
+void LocalApic::request_extended(Cycle at) {
+  if ((state.extended_lvt & kMasked) != 0 || field(state.extended_lvt, 10, 8) != kNmiMode) {
+    environment_.observe(Observation::Kind::pmi_dropped, cpu_, at);
     return;
   }
+  put_in_flight(at);
+  tick();
+}
+
+void LocalApic::put_in_flight(Cycle at) {
   environment_.observe(Observation::Kind::pmi_raised, cpu_, at);
   if (state.in_flight == kMaxInFlight) {
     environment_.observe(Observation::Kind::nmi_merged, cpu_, at);

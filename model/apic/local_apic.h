@@ -7,21 +7,25 @@
 #include <systemc>
 
 #include "model/core/environment.h"
+#include "model/core/extended_interrupts.h"
 #include "model/core/pulse_output.h"
 #include "model/core/timebase.h"
 
 namespace pmusim::model {
 
-// The part of a local APIC that turns PMIs into NMIs: the LVTPC entry and the skid.
-class LocalApic : public sc_core::sc_module {
+// The part of a local APIC that turns PMIs into NMIs: the LVTPC entry, the one for IBS, and the
+// skid.
+class LocalApic : public sc_core::sc_module, public ExtendedInterrupts {
  public:
   static constexpr std::uint32_t kIdRegister = 0x20;
   static constexpr std::uint32_t kLvtpc = 0x340;
+  static constexpr std::uint32_t kExtendedLvt = 0x500;
   static constexpr std::uint32_t kMasked = 1U << 16;
   static constexpr unsigned kMaxInFlight = 16;
 
   struct State {
     std::uint32_t lvtpc = kMasked;
+    std::uint32_t extended_lvt = kMasked;
     bool held = false;
     bool waits_for_unmask = false;
     unsigned in_flight = 0;
@@ -36,6 +40,7 @@ class LocalApic : public sc_core::sc_module {
   LocalApic(const sc_core::sc_module_name& name, unsigned cpu, const Environment& environment,
             Timebase& timebase);
 
+  void request_extended(Cycle at) override;
   void hold_pmis();
   void deliver_pmis();
   void withdraw_pmis();
@@ -51,6 +56,7 @@ class LocalApic : public sc_core::sc_module {
   void receive_pmi();
   void tick();
   void request(Cycle at);
+  void put_in_flight(Cycle at);
   bool tests_mask_on_request() const;
   bool passes_lvtpc(Cycle at);
   void schedule();

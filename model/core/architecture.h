@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "model/core/branch_recorder.h"
 #include "model/core/common_bits.h"
 #include "model/core/counter_bank.h"
 #include "model/core/storage.h"
@@ -13,7 +14,9 @@ namespace pmusim::model {
 struct PmuCore {
   CounterBank bank;
   Storage storage;
+  BranchRecorder branches;
   unsigned pmi_requests = 0;  // not yet put on the line
+  unsigned ibs_requests = 0;
   // Armed counters that found the buffer full. Only software can make room, so they trigger again
   // only after new work has started or a register has been written.
   std::uint64_t stalled = 0;

@@ -61,6 +61,7 @@ inline Cycle CounterBank::next_own_effect(std::uint64_t watched) const {
 
 void CounterBank::start_work(const Work& work) {
   const std::uint64_t true_conditions = conditions_left_true();
+  busy_before_ = busy_cycles(now_);
   // Most work has few rates, and the rest of the array is never read.
   std::memcpy(static_cast<void*>(&work_), &work,
               offsetof(Work, rates) + work.rate_count * sizeof(Rate));

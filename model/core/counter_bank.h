@@ -25,7 +25,7 @@ class PerCounter {
     return index < kFirstFixed ? index : kMaxGeneralCounters + index - kFirstFixed;
   }
 
-  std::array<Element, kMaxGeneralCounters + kMaxFixedCounters> elements_{};
+  std::array<Element, kMaxGeneralCounters + kIbsOp + 1 - kFirstFixed> elements_{};
 };
 
 // What one cycle did, as bitmaps of counters.
@@ -55,6 +55,8 @@ class CounterBank {
   bool has_work() const { return has_work_; }
   bool pauses_on_event() const { return has_work_ && work_.pauses_on_event; }
   const Registers* registers() const { return work_.registers; }
+  const Work& work() const { return work_; }
+  Cycle busy_cycles(Cycle now) const { return busy_before_ + cycles_worked(now); }  // of all work
   Cycle work_end() const { return work_end_; }
   Cycle cycles_worked(Cycle now) const { return std::min(now, work_end_) - work_start_; }
   // What a counter would have added from that cycle of the latest work until now.
@@ -123,6 +125,7 @@ class CounterBank {
   std::uint16_t cpu_ = 0;
   bool has_work_ = false;
   Cycle now_ = 0;
+  Cycle busy_before_ = 0;
   Cycle work_start_ = 0;
   Cycle work_end_ = 0;
   std::uint64_t running_ = 0;

@@ -15,7 +15,7 @@ struct Observation {
     counter_stopped,
     counter_read,     // by RDPMC or RDMSR; `value` is what was returned
     counter_written,  // `value` is what it holds now
-    overflow,         // `value` is 1 if it armed PEBS, else 0
+    overflow,         // `value` is 1 if it armed PEBS, else 0; `detail` the IP that IBS sampled
     pebs_trigger,
     // An assist gives pebs_record once for each counter served, then pebs_snapshot for each counter
     // value in the record, then pebs_reload for each counter served.

@@ -34,6 +34,7 @@ bool Storage::write(std::uint32_t address, std::uint64_t value) {
       values_ = std::make_shared<Values>(*values_);
     }
     (*values_)[*found] = value;
+    has_changed_ = true;
   }
   return found.has_value();
 }

@@ -17,6 +17,7 @@ class Storage {
 
   std::optional<std::uint64_t> read(std::uint32_t address) const;
   bool write(std::uint32_t address, std::uint64_t value);
+  bool has_been_written() const { return has_changed_; }  // with a new value
 
  private:
   using Values = std::array<std::uint64_t, kMaxStorageRegisters>;
@@ -24,6 +25,7 @@ class Storage {
   std::optional<unsigned> position(std::uint32_t address) const;
 
   const Profile* profile_ = nullptr;
+  bool has_changed_ = false;
   std::shared_ptr<Values> values_;  // copied on write, since most runs change none
 };
 

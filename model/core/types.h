@@ -36,6 +36,10 @@ struct Selector {
 };
 
 inline constexpr unsigned kFirstFixed = 32;  // the index of fixed counter 0
+// AMD's two samplers count as counters of the core.
+inline constexpr unsigned kIbsFetch = 40;
+inline constexpr unsigned kIbsOp = 41;
+inline constexpr unsigned kIbsLatencyStep = 128;  // of the threshold for loads, in cycles
 
 // One physical counter, however many CPUs and addresses reach it.
 struct CounterId {

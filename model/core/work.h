@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "model/core/branches.h"
 #include "model/core/types.h"
 
 namespace pmusim::model {
@@ -38,6 +39,7 @@ struct Work {
   bool pauses_on_event = false;
   // If given, PEBS records show these in place of `ip`. They must outlive the work.
   const Registers* registers = nullptr;
+  BranchStream branches;
   std::uint8_t rate_count = 0;
   std::array<Rate, kMaxRates> rates{};  // of two with one signal, the first holds
 };

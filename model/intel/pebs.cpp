@@ -202,7 +202,8 @@ RecordContents Perfmon::gather(std::uint64_t served) const {
           .status = choices().record_status == Choices::RecordStatus::empty ? 0 : state.status,
           .eventing_ip = first.ip,
           .metrics = chosen.has_metrics() ? metrics() : 0,
-          .bank = &bank_};
+          .bank = &bank_,
+          .branches_of = &core_};
 }
 
 void Perfmon::assist(std::uint64_t served) {

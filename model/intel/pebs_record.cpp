@@ -9,6 +9,7 @@ namespace {
 
 // Bits of PEBS_DATA_CFG.
 constexpr unsigned kRegisterGroup = 1;
+constexpr unsigned kLbrGroup = 3;
 constexpr unsigned kCounterGroup = 4;
 constexpr unsigned kMetricsGroup = 5;
 
@@ -56,6 +57,14 @@ void put_counter_group(const RecordContents& contents, std::uint64_t* words) {
   }
 }
 
+void put_branches(const RecordContents& contents, std::size_t count, std::uint64_t* words) {
+  for (unsigned age = 0; age < count && contents.branches_of != nullptr; ++age) {
+    words = std::ranges::copy(
+                contents.branches_of->branches.entry(contents.branches_of->storage, age), words)
+                .out;
+  }
+}
+
 // Where an adaptive group starts. The order is that of their bits: memory, registers, XMM, LBRs.
 std::size_t words_before(unsigned group, std::uint64_t groups) {
   const std::array<std::size_t, 4> sizes = {4, 18, 32, 3 * (field(groups, 31, 24) + 1)};
@@ -78,6 +87,9 @@ void put_adaptive_record(const RecordContents& contents, std::vector<std::uint64
   words[3] = contents.bank->now();
   if (has_bit(groups, kRegisterGroup)) {
     put_registers(contents, &words[words_before(kRegisterGroup, groups)]);
+  }
+  if (has_bit(groups, kLbrGroup)) {
+    put_branches(contents, field(groups, 31, 24) + 1, &words[words_before(kLbrGroup, groups)]);
   }
   if (has_counter_header(groups)) {
     put_counter_group(contents, &words[words_before(kCounterGroup, groups)]);
@@ -135,6 +147,7 @@ void put_arch_record(const RecordContents& contents, std::uint64_t* words) {
   }
   if ((groups & kArchLbrs) != 0) {
     words[at.lbrs + 2] = lbr_entries(contents.layout);
+    put_branches(contents, lbr_entries(contents.layout), words + at.lbrs + kArchLbrHeaderWords);
   }
   if ((groups & kArchCounterGroups) != 0) {
     put_counter_group(contents, words + at.counters);

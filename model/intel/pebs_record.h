@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "model/core/counter_bank.h"
+#include "model/core/architecture.h"
 
 // The layouts of PEBS records: fixed, adaptive and architectural.
 namespace pmusim::model::intel {
@@ -37,6 +37,7 @@ struct RecordContents {
   std::uint64_t eventing_ip = 0;
   std::uint64_t metrics = 0;
   const CounterBank* bank = nullptr;
+  const PmuCore* branches_of = nullptr;  // without it, the branch records are zero
 };
 
 // Replaces `words` with the record. Fields that the model knows nothing of are zero.

@@ -40,6 +40,7 @@ Cpu::Cpu(const sc_core::sc_module_name& name, unsigned number, const Environment
   pmcs_.socket.bind(pmu.pmcs);
   apic_registers_.socket.bind(apic.registers);
   pmu.records.bind(debug_store);
+  pmu.ibs.bind(apic);
   pmu.pmi.line.bind(pmi_);
   apic.pmi.bind(pmi_);
   apic.nmi.line.bind(nmi_);

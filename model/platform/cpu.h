@@ -36,6 +36,7 @@ class Cpu : public sc_core::sc_module {
   LocalApic apic;
   Initiator uncore_msrs{"uncore_msrs"};
   Initiator rdt_msrs{"rdt_msrs"};
+  Initiator free_msrs{"free_msrs"};
 
   Cpu(const sc_core::sc_module_name& name, unsigned number, const Environment& environment,
       Timebase& timebase);

@@ -7,6 +7,7 @@
 #include "model/core/msr_table.h"
 #include "model/intel/msrs.h"
 #include "model/platform/cpu.h"
+#include "model/power/free_counters.h"
 #include "model/rdt/monitor.h"
 
 namespace pmusim::model {
@@ -24,8 +25,10 @@ struct MsrUnit {
 inline constexpr MsrUnit kMsrUnits[] = {
     {intel::msr_catalog, Vendor::intel},
     {amd::core_msr_catalog, Vendor::amd},
+    {amd::ibs_msr_catalog, Vendor::amd},
     {amd::uncore_msr_catalog, Vendor::amd, &Cpu::uncore_msrs},
     {rdt::msr_catalog, std::nullopt, &Cpu::rdt_msrs},
+    {power::free_msr_catalog, std::nullopt, &Cpu::free_msrs},
 };
 
 }  // namespace pmusim::model

@@ -11,6 +11,7 @@
 #include "model/core/cpuid.h"
 #include "model/platform/cpu.h"
 #include "model/platform/memory_target.h"
+#include "model/power/free_counters.h"
 #include "model/rdt/monitor.h"
 
 // SystemC's library refers to this even in a program with a main() of its own.
@@ -39,6 +40,7 @@ struct Platform::Modules {
   MemoryTarget memory{"memory"};
   amd::Uncore uncore{"uncore", environment, timebase};
   rdt::Monitor monitor{"monitor", environment, timebase};
+  power::FreeCounters free_counters{"free_counters", environment, timebase};
   std::vector<std::unique_ptr<Cpu>> cpus;
 
   // Restoring the baseline, which is the State last saved or restored, copies only the CPUs that
@@ -106,9 +108,14 @@ Platform::Platform(unsigned max_cpus) {
     cpu.debug_store.memory.socket.bind(modules.memory.socket);
     cpu.uncore_msrs.socket.bind(modules.uncore.msrs);
     cpu.rdt_msrs.socket.bind(modules.monitor.msrs);
+    cpu.free_msrs.socket.bind(modules.free_counters.msrs);
     cpu.pmu.uncore.bind(modules.uncore);
     cpu.pmu.uncore.bind(modules.monitor);
   }
+  modules.free_counters.cpu_count = [&modules] { return modules.core_types.size(); };
+  modules.free_counters.busy_cycles = [&modules](unsigned cpu) {
+    return modules.cpus[cpu]->pmu.bank().busy_cycles(modules.timebase.now());
+  };
   sc_core::sc_start(sc_core::SC_ZERO_TIME);
 }
 
@@ -210,6 +217,12 @@ void Platform::start_work(unsigned cpu, const Work& work) {
 
 void Platform::halt(unsigned cpu) {
   modules_->touch(cpu).pmu.halt(now());
+}
+
+void Platform::go_offline(unsigned cpu) {
+  if (modules_->environment.choices.offline_registers == Choices::Status::cleared) {
+    modules_->touch(cpu).pmu.lose_registers(*modules_->core_types[cpu], now());
+  }
 }
 
 bool Platform::is_working(unsigned cpu) const {
@@ -322,6 +335,18 @@ std::optional<std::uint64_t> Platform::records_until_threshold(CounterId id) con
 
 TopdownSlots Platform::topdown(unsigned cpu) const {
   return modules_->touch(cpu).pmu.topdown();
+}
+
+BranchTrail Platform::branches(unsigned cpu) const {
+  return modules_->touch(cpu).pmu.branches();
+}
+
+bool Platform::records_branches(unsigned cpu) const {
+  return modules_->cpus[cpu]->pmu.records_branches();
+}
+
+std::uint64_t Platform::odometer(unsigned cpu, FreeCounter counter) const {
+  return modules_->free_counters.odometer(cpu, counter);
 }
 
 unsigned Platform::rmid(unsigned cpu) const {

@@ -13,6 +13,7 @@
 #include "model/core/profile.h"
 #include "model/core/topdown_slots.h"
 #include "model/core/work.h"
+#include "model/power/free_counter.h"
 #include "model/rdt/traffic.h"
 
 namespace pmusim::model {
@@ -61,6 +62,7 @@ class Platform {
   // Everything below acts at now(), and its effects on signals have settled on return.
   void start_work(unsigned cpu, const Work& work);  // replaces any earlier work
   void halt(unsigned cpu);
+  void go_offline(unsigned cpu);  // see the choice `offline-registers`
   bool is_working(unsigned cpu) const;
   Cycle cycles_worked(unsigned cpu) const;  // of the latest work
 
@@ -91,6 +93,10 @@ class Platform {
   // nullopt if the counter is not set up for PEBS.
   std::optional<std::uint64_t> records_until_threshold(CounterId id) const;
   TopdownSlots topdown(unsigned cpu) const;
+  BranchTrail branches(unsigned cpu) const;
+  bool records_branches(unsigned cpu) const;
+  // All that it has counted, as that CPU sees it. Energy is in units of 2^-32 J.
+  std::uint64_t odometer(unsigned cpu, FreeCounter counter) const;
   // A CPU's L3 domain is its number divided by the profile's threads_per_l3.
   unsigned rmid(unsigned cpu) const;
   rdt::Traffic cpu_traffic(unsigned cpu) const;

@@ -27,19 +27,33 @@ Pmu::Pmu(const sc_core::sc_module_name& name, unsigned cpu, const Environment& e
 }
 
 void Pmu::reset(const CoreType& type, Pmu* sibling) {
-  restore({.core = {CounterBank(environment_, type, cpu_), Storage(*environment_.profile)},
+  restore({.core = {CounterBank(environment_, type, cpu_), Storage(*environment_.profile),
+                    BranchRecorder(*environment_.profile, type)},
            .sibling = sibling});
   architecture_->reset(type);
 }
 
+void Pmu::lose_registers(const CoreType& type, Cycle at) {
+  catch_up(at);
+  core_.bank.set_running(0);
+  for (const unsigned index : SetBits(type.counters)) {
+    core_.bank.load(index, 0);
+  }
+  core_.storage = Storage(*environment_.profile);
+  architecture_->reset(type);
+  follow_branch_controls();
+  schedule();
+}
+
 Pmu::State Pmu::save() const {
-  return {core_, intel_.state, amd_.state, due_, feeds_uncore_, sibling_, coupled_};
+  return {core_, intel_.state, amd_.state, amd_.ibs.state, due_, feeds_uncore_, sibling_, coupled_};
 }
 
 void Pmu::restore(const State& state) {
   core_ = state.core;
   intel_.state = state.intel;
   amd_.state = state.amd;
+  amd_.ibs.state = state.ibs;
   due_ = state.due;
   feeds_uncore_ = state.feeds_uncore;
   sibling_ = state.sibling;
@@ -52,10 +66,16 @@ void Pmu::restore(const State& state) {
 
 void Pmu::access_msr(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   catch_up(timebase_.cycle_at(delay));
+  record_branches();
   serve_register<std::uint64_t>(
       payload, [this](std::uint32_t address) { return architecture_->read(address, false); },
       [this](std::uint32_t address, std::uint64_t value) {
         const bool done = architecture_->write(address, value);
+        // The branch records are off until some storage register has changed.
+        if (core_.storage.has_been_written()) {
+          core_.branches.note_write(address, core_.storage);
+          follow_branch_controls();
+        }
         couple_if_needed();
         schedule();
         return done;
@@ -74,6 +94,7 @@ void Pmu::access_pmc(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay)
 
 unsigned Pmu::peek_msr(tlm::tlm_generic_payload& payload) {
   catch_up(timebase_.now());
+  record_branches();
   return serve_read_only<std::uint64_t>(
       payload, [this](std::uint32_t address) { return architecture_->read(address, true); });
 }
@@ -83,6 +104,9 @@ void Pmu::start_work(const Work& work, Cycle at) {
   stop_work();
   core_.stalled = 0;
   core_.bank.start_work(work);
+  if (core_.branches.is_on()) {
+    core_.branches.start_work(core_.bank, core_.storage);
+  }
   if (work.cycles == 0) {
     finish_work();
   } else if (has_shared_signal(work)) {
@@ -115,6 +139,17 @@ void Pmu::reschedule(Cycle at) {
   schedule();
 }
 
+inline void Pmu::record_branches() {
+  if (core_.branches.is_on()) {
+    core_.branches.catch_up(core_.bank, core_.storage);
+  }
+}
+
+void Pmu::follow_branch_controls() {
+  core_.branches.follow_controls(core_.bank, core_.storage,
+                                 has_bit(intel_.state.status | amd_.state.status, kLbrsFrozen));
+}
+
 void Pmu::finish_work() {
   const bool observed = core_.bank.pauses_on_event();
   stop_work();
@@ -124,6 +159,7 @@ void Pmu::finish_work() {
 }
 
 void Pmu::stop_work() {
+  record_branches();
   if (intel_.state.topdown.is_running()) {
     intel_.state.topdown.settle(core_.bank);
   }
@@ -140,6 +176,11 @@ void Pmu::tick() {
   run_cycle_ending_at(timebase_.now());
   for (; core_.pmi_requests != 0; --core_.pmi_requests) {
     pmi.pulse();
+  }
+  for (; core_.ibs_requests != 0; --core_.ibs_requests) {
+    if (ibs.size() != 0) {
+      ibs->request_extended(timebase_.now());
+    }
   }
   // A tick with nothing due must not advance the sibling: its observations would be out of order.
   is_due ? schedule() : set_timer();
@@ -161,7 +202,11 @@ void Pmu::run_cycle_ending_at(Cycle cycle) {
     bank.skip_to(cycle - 1);
     effects = bank.step();
   }
+  record_branches();
   const bool eventful = architecture_->end_cycle(effects);
+  if (core_.branches.is_on()) {
+    follow_branch_controls();
+  }
   if (bank.has_work() && (bank.now() == bank.work_end() || (eventful && bank.pauses_on_event()))) {
     finish_work();
   }
@@ -195,7 +240,7 @@ void Pmu::exchange_shares() {
 // An access may be ahead of SystemC, so a PMI that it caused waits for a tick at its own cycle.
 inline void Pmu::set_timer() {
   due_ = architecture_->next_due();
-  timer_.set(core_.pmi_requests != 0 ? core_.bank.now() : due_);
+  timer_.set(core_.pmi_requests + core_.ibs_requests != 0 ? core_.bank.now() : due_);
 }
 
 CounterView Pmu::view(unsigned index) {
@@ -206,6 +251,11 @@ CounterView Pmu::view(unsigned index) {
 TopdownSlots Pmu::topdown() {
   catch_up(timebase_.now());
   return intel_.state.topdown.odometers(core_.bank);
+}
+
+BranchTrail Pmu::branches() {
+  catch_up(timebase_.now());
+  return core_.branches.trail(core_.bank);
 }
 
 std::optional<std::uint64_t> Pmu::records_until_threshold(unsigned index) const {

@@ -7,6 +7,7 @@
 #include <systemc>
 
 #include "model/amd/core_counters.h"
+#include "model/core/extended_interrupts.h"
 #include "model/core/pulse_output.h"
 #include "model/core/timebase.h"
 #include "model/core/work_feed.h"
@@ -28,6 +29,7 @@ class Pmu : public sc_core::sc_module {
     PmuCore core;
     intel::Perfmon::State intel;
     amd::CoreCounters::State amd;
+    amd::Ibs::State ibs;
     Cycle due = kNever;
     bool feeds_uncore = false;
     Pmu* sibling = nullptr;
@@ -38,12 +40,14 @@ class Pmu : public sc_core::sc_module {
   tlm_utils::passthrough_target_socket<Pmu> pmcs{"pmcs"};
   sc_core::sc_port<intel::DebugStore> records{"records"};
   sc_core::sc_port<WorkFeed, 0, sc_core::SC_ZERO_OR_MORE_BOUND> uncore{"uncore"};
+  sc_core::sc_port<ExtendedInterrupts, 1, sc_core::SC_ZERO_OR_MORE_BOUND> ibs{"ibs"};
   PulseOutput pmi{"pmi"};
 
   Pmu(const sc_core::sc_module_name& name, unsigned cpu, const Environment& environment,
       Timebase& timebase);
 
   void reset(const CoreType& type, Pmu* sibling = nullptr);
+  void lose_registers(const CoreType& type, Cycle at);  // they return to their reset values
   State save() const;
   void restore(const State& state);
   bool is_busy() const { return timer_.is_set(); }
@@ -63,6 +67,8 @@ class Pmu : public sc_core::sc_module {
   }
   CounterView view(unsigned index);
   TopdownSlots topdown();
+  BranchTrail branches();
+  bool records_branches() const { return core_.branches.is_on(); }
   std::optional<std::uint64_t> records_until_threshold(unsigned index) const;
 
  private:
@@ -75,6 +81,8 @@ class Pmu : public sc_core::sc_module {
   void tick();
   void catch_up(Cycle cycle);
   void run_cycle_ending_at(Cycle cycle);
+  void record_branches();
+  void follow_branch_controls();
   void finish_work();
   void stop_work();
   void couple_if_needed();

@@ -9,11 +9,13 @@ l3-bytes: 32MiB
 cpuid:
   0x0: [0x10, 0, 0, 0]
   0x1: [0x00a10f11, 0x800, 0, 0x178bfbff]
+  0x6: [0, 0, 0x1, 0]
   0x7.0: [0, 0x1000, 0, 0]
   0xf.0: [0, 255, 0, 0x2]
   0xf.1: [20, 64, 255, 0x7]
   0x80000000: [0x80000028, 0, 0, 0]
   0x80000001: [0x00a10f11, 0, 0x75c237ff, 0]
+  0x80000007: [0, 0, 0, 0x4000]
   0x80000008: [0, 0x79bef25f, 0, 0]
   0x8000001b: [0xbff, 0, 0, 0]
   # The real part also offers BMEC, which the model lacks.
@@ -30,4 +32,3 @@ storage:
   DBG_EXTN_CFG: 0xc000010f
   HWCR: 0xc0010015
   SAMP_BR: {at: 0xc0010300, count: 32}
-  IBS: {at: 0xc0011030, count: 12}

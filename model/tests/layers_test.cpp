@@ -19,8 +19,9 @@ const std::map<std::string, std::set<std::string>> kMayInclude = {
     {"intel", {"core", "intel"}},
     {"amd", {"core", "amd"}},
     {"rdt", {"core", "rdt"}},
+    {"power", {"core", "power"}},
     {"profiles", {"core"}},
-    {"platform", {"core", "apic", "intel", "amd", "rdt", "platform"}}};
+    {"platform", {"core", "apic", "intel", "amd", "rdt", "power", "platform"}}};
 
 std::vector<std::string> wrong_includes(const std::string& folder, std::istream&& source) {
   std::vector<std::string> wrong;

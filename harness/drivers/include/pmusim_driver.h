@@ -41,6 +41,8 @@ enum pmusim_request {
   PMUSIM_SIGIO,              /* (event, si_code) */
   PMUSIM_READ_USER,          /* (address, buffer, size, pid) -> the bytes copied from a program */
   PMUSIM_IS_NESTED,          /* () -> 1 if this interrupt has come in driver code */
+  PMUSIM_SHOULD_START,       /* (initcall) -> 0 if it is of a PMU that nothing will use */
+  PMUSIM_DECODE,             /* (code, size, struct pmusim_instruction *) */
 };
 
 enum pmusim_fallible { PMUSIM_ALLOCATION, PMUSIM_MAPPING, PMUSIM_USER_COPY };
@@ -67,6 +69,13 @@ struct pmusim_registers {
   unsigned long general[16];
   unsigned long ip;
   unsigned long flags;
+};
+
+struct pmusim_instruction {
+  unsigned char length; /* 0 if the bytes are no instruction */
+  unsigned char opcode[2];
+  unsigned char modrm;
+  int immediate;
 };
 
 /* A range of a task's memory that has just been mapped. */

@@ -142,6 +142,9 @@ void Cpus::end_work(unsigned cpu) {
     own.user_ip += *live.cycles_worked;
     // nmi.c tells back-to-back NMIs by their IP, which work inside a handler must not move.
     own.ip_lead = live.top != nullptr ? own.ip_lead + *live.cycles_worked : 0;
+    if (const std::uint64_t code = live.work->branches.code; code != 0) {
+      machine.placement.branches_in(code) = machine.branches(cpu).end;
+    }
     machine.listener->work_ended(cpu, *live.work, *live.cycles_worked);
     live.work = nullptr;
   }

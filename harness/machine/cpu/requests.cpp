@@ -10,6 +10,7 @@
 #include "harness/machine/calls/open_close.h"
 #include "harness/machine/cpu/instructions.h"
 #include "harness/machine/cpu/trouble.h"
+#include "harness/machine/cpu/user_code.h"
 
 namespace pmusim {
 namespace {
@@ -102,11 +103,26 @@ void note_sigio(Machine& machine, unsigned cpu, Address handle, int code) {
 std::int64_t read_user(Machine& machine, const Arguments& words) {
   const auto [address, buffer, size, pid] = words;
   const std::optional<TaskIndex> task = machine.placement.task_with(static_cast<std::int64_t>(pid));
-  const std::string bytes = machine.programs != nullptr && task
-                                ? machine.programs->read_memory(*task, address, size)
-                                : "";
+  std::string bytes = made_up_bytes(address, size);
+  if (machine.programs != nullptr && task && machine.programs->have_memory()) {
+    bytes = machine.programs->read_memory(*task, address, size);
+  }
   machine.driver.write(buffer, bytes.data(), bytes.size());
   return std::ssize(bytes);
+}
+
+bool should_start(const Machine& machine, Address initcall) {
+  return std::ranges::none_of(
+      machine.setup.optional_drivers.unwanted_initcalls(),
+      [&](std::string_view name) { return machine.driver.image().symbol(name) == initcall; });
+}
+
+void decode(Driver& driver, Address code, std::size_t size, Address result) {
+  constexpr std::size_t kLongestInstruction = 15;
+  std::string bytes(std::min(size, kLongestInstruction), '\0');
+  driver.read(code, bytes.data(), bytes.size());
+  const pmusim_instruction instruction = decode_instruction(bytes);
+  driver.write(result, &instruction, sizeof(instruction));
 }
 
 std::int64_t answer(Cpus& cpus, Activation& activation, pmusim_request request,
@@ -198,6 +214,11 @@ std::int64_t answer(Cpus& cpus, Activation& activation, pmusim_request request,
       return 0;
     case PMUSIM_READ_USER:
       return read_user(cpus.machine, words);
+    case PMUSIM_SHOULD_START:
+      return should_start(cpus.machine, words[0]) ? 1 : 0;
+    case PMUSIM_DECODE:
+      decode(cpus.machine.driver, words[0], words[1], words[2]);
+      return 0;
     case PMUSIM_BEGIN_ASIDE:  // the callers answer these
     case PMUSIM_END_ASIDE:
       break;

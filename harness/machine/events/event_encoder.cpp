@@ -9,6 +9,7 @@
 #include "harness/machine/events/select_formats.h"
 #include "harness/scenario/generic_events.h"
 #include "harness/support/strings.h"
+#include "model/core/bits.h"
 #include "model/core/selector.h"
 
 namespace pmusim {
@@ -19,6 +20,20 @@ model::Unit unit_of(std::string_view pmu) {
          : pmu == "amd_df"            ? model::Unit::data_fabric
          : pmu.starts_with("amd_umc") ? model::Unit::memory_controller
                                       : model::Unit::core;
+}
+
+// An op or a fetch is an instruction here. The sampler counts in all rings, whatever is asked.
+model::Selector ibs_selector(const model::Profile& profile, std::string_view pmu,
+                             std::uint64_t config) {
+  constexpr unsigned kCountsOps = 19;
+  constexpr std::uint64_t kRetiredOps = 0xc1;
+  const bool counts_cycles = pmu == "ibs_op" ? !model::has_bit(config, kCountsOps)
+                                             : pmu != "ibs_fetch" && config != kRetiredOps;
+  const auto encoding =
+      profile.generic_events[counts_cycles ? PERF_COUNT_HW_CPU_CYCLES : PERF_COUNT_HW_INSTRUCTIONS];
+  return {.signal = model::decode_selector(profile, model::Unit::core, encoding.value_or(0)).signal,
+          .user = true,
+          .kernel = true};
 }
 
 __u64* config_word(perf_event_attr& attr, std::string_view name) {
@@ -118,19 +133,37 @@ Event EventEncoder::with_event_name_as_term(Event event) {
   return event;
 }
 
+// What a real machine would have for that event, and this one lacks.
+std::optional<Unmodelled> EventEncoder::missing_part(const Event& event, const std::string& pmu) {
+  for (const EventTerm& term : event.terms) {
+    if (pmu == "msr" && matches_any("irperf ptsc cpu_thermal_margin", term.name.text)) {
+      return Unmodelled{fmt::format("the event `{}` of the PMU `msr`", term.name.text),
+                        Unmodelled::Fate::unusable};
+    }
+  }
+  if (file(pmu + "/type")) {
+    return std::nullopt;
+  }
+  if (driver_of_pmu(pmu) && !machine_.setup.scenario.uses_kernel()) {
+    return Unmodelled{fmt::format("the PMU `{}`, which only Linux has", pmu),
+                      Unmodelled::Fate::unusable};
+  }
+  return unmodelled_pmu(pmu, machine_.setup.profile.vendor);
+}
+
 std::string EventEncoder::pmu_of(const Event& event) {
   std::string pmu = event.pmu.text;
   if (event.named_only) {
     const std::string& name = event.terms.front().name.text;
     pmu = default_pmu(event);
     const std::optional<VendorEvent> listed = vendor_event(name, pmu, true);
-    pmu = listed ? listed->pmu : unmodelled_pmu_of_event(name).value_or(pmu);
+    pmu = listed ? listed->pmu : pmu_of_bare_name(name).value_or(pmu);
   } else if (pmu == "cpu" && !file("cpu/type")) {
     pmu = "cpu_core";
   } else if (pmu == "amd_umc") {
     pmu = "amd_umc_0";
   }
-  if (!file(pmu + "/type") && !unmodelled_pmu(pmu, machine_.setup.profile.vendor)) {
+  if (!file(pmu + "/type") && !missing_part(event, pmu)) {
     throw InputError(event.named_only ? event.spelling.place : event.pmu.place,
                      unknown_word("PMU", pmu, names_in("")));
   }
@@ -232,6 +265,40 @@ pmusim_request_to_open EventEncoder::plain_request(const Event& event, const Enc
   return request;
 }
 
+// Works out what the event should count, and returns its config if the manuals give that a meaning.
+std::optional<std::uint64_t> EventEncoder::choose_counter(EncodedEvent& encoded, EventIndex index,
+                                                          const std::string& pmu) const {
+  const Event& event = machine_.event(index);
+  const perf_event_attr& attr = encoded.attributes.attr;
+  const model::Profile& profile = machine_.setup.profile;
+  if (is_free_running(event)) {
+    encoded.free_counter = free_counter_of(pmu, attr.config);
+    const model::FreeCounter counter = encoded.free_counter.value_or(model::FreeCounter::tsc);
+    encoded.sharers = is_of_thread(counter) ? 1
+                      : is_of_core(counter) ? profile.threads_per_core
+                                            : model::kMaxCpus;
+    return std::nullopt;
+  }
+  encoded.sharers = encoded.unit == model::Unit::core ? 1
+                    : encoded.unit == model::Unit::l3 ? profile.threads_per_l3
+                                                      : model::kMaxCpus;
+  const auto generic = static_cast<std::uint32_t>(attr.config);
+  std::optional<std::uint64_t> config;
+  if (attr.type == PERF_TYPE_HARDWARE && generic < profile.generic_events.size()) {
+    config = profile.generic_events[generic];
+  } else if (attr.type == PERF_TYPE_RAW || attr.type >= PERF_TYPE_MAX) {
+    config = attr.config;
+  }
+  if (const std::optional<model::rdt::Event> measured = rdt_event_of(event)) {
+    encoded.selector = {.signal = signal_of(*measured), .user = true, .kernel = true};
+  } else if (machine_.facts(index).is_ibs()) {
+    encoded.selector = ibs_selector(profile, pmu, attr.config);
+  } else if (config) {
+    encoded.selector = selector_for(profile, encoded, *config);
+  }
+  return config;
+}
+
 EncodedEvent EventEncoder::encode(EventIndex index) {
   const Event event = with_event_name_as_term(machine_.event(index));
   EncodedEvent encoded{event.attributes};
@@ -239,8 +306,8 @@ EncodedEvent EventEncoder::encode(EventIndex index) {
   const bool names_pmu = event.named_only || !event.pmu.text.empty();
   const std::string pmu = names_pmu ? pmu_of(event) : "cpu";
   const model::Profile& profile = machine_.setup.profile;
-  if (names_pmu && !file(pmu + "/type")) {
-    encoded.unmodelled = {*unmodelled_pmu(pmu, profile.vendor)};
+  if (const auto missing = names_pmu ? missing_part(event, pmu) : std::nullopt) {
+    encoded.unmodelled = {*missing};
     encoded.selector.emplace();
     return encoded;
   }
@@ -256,7 +323,7 @@ EncodedEvent EventEncoder::encode(EventIndex index) {
   }
   if (event.most_precise) {
     const Text level{file(default_pmu(event) + "/caps/max_precise").value_or("0")};
-    attr.precise_ip = parse_number(level.text, level.place);
+    attr.precise_ip = machine_.facts(index).is_ibs() ? 2 : parse_number(level.text, level.place);
   }
   // Linux gives an event that names no PMU to the P-cores, unless it is bound to a CPU.
   for (unsigned type = 0; profile.core_types.size() > 1 && type < profile.core_types.size();
@@ -266,21 +333,13 @@ EncodedEvent EventEncoder::encode(EventIndex index) {
       encoded.core_type = type;
     }
   }
-  const auto generic = static_cast<std::uint32_t>(attr.config);
-  std::optional<std::uint64_t> config;
-  if (attr.type == PERF_TYPE_HARDWARE && generic < profile.generic_events.size()) {
-    config = profile.generic_events[generic];
-  } else if (attr.type == PERF_TYPE_RAW || attr.type >= PERF_TYPE_MAX) {
-    config = attr.config;
-  }
-  if (const std::optional<model::rdt::Event> measured = rdt_event_of(event)) {
-    encoded.selector = {.signal = signal_of(*measured), .user = true, .kernel = true};
-  } else if (config) {
-    encoded.selector = selector_for(profile, encoded, *config);
-  }
-  const bool is_core = encoded.unit == model::Unit::core && !rdt_event_of(event);
+  const std::optional<std::uint64_t> config = choose_counter(encoded, index, pmu);
+  const bool is_core = encoded.unit == model::Unit::core && machine_.facts(index).has_counter();
   encoded.unmodelled =
       unmodelled_features(event, encoded.attributes, is_core ? config : std::nullopt, profile);
+  if (is_free_running(event) && !encoded.free_counter) {
+    encoded.unmodelled.push_back({fmt::format("event {:#x} of the PMU `{}`", attr.config, pmu)});
+  }
   if (machine_.driver.is_plain()) {
     // Such a driver is not told of `exclude_host`, and has its own ways of sampling.
     std::erase_if(encoded.unmodelled,

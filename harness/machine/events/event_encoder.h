@@ -30,6 +30,9 @@ class EventEncoder {
   std::vector<std::string> names_in(const std::string& folder);
   std::string default_pmu(const Event& event);
   Event with_event_name_as_term(Event event);
+  std::optional<Unmodelled> missing_part(const Event& event, const std::string& pmu);
+  std::optional<std::uint64_t> choose_counter(EncodedEvent& encoded, EventIndex index,
+                                              const std::string& pmu) const;
   std::string pmu_of(const Event& event);
   std::optional<VendorEvent> vendor_event(const std::string& name, const std::string& pmu,
                                           bool any_pmu);

@@ -26,7 +26,9 @@ void EventTable::add(EventIndex event, EncodedEvent encoded) {
   states_.resize(std::max<std::size_t>(size(), event + 1));
   encoded_.resize(size());
   states_[event] = {.asked = encoded.selector, .leader = event};
-  const model::Unit unit = encoded.unit;
+  const unsigned sharers = encoded.sharers;
+  has_branch_stacks_ |= setup_.facts[event].branches.is_on();
+  has_energy_ |= encoded.free_counter && is_energy(*encoded.free_counter);
   encoded_[event] = std::move(encoded);
 
   const Event& written = setup_.scenario.events[event];
@@ -34,9 +36,6 @@ void EventTable::add(EventIndex event, EncodedEvent encoded) {
     list(event, *written.task);
     return;
   }
-  const unsigned sharers = unit == model::Unit::core ? 1
-                           : unit == model::Unit::l3 ? setup_.profile.threads_per_l3
-                                                     : model::kMaxCpus;
   const unsigned first = written.cpu.value_or(0) / sharers * sharers;
   for (unsigned cpu = first; cpu < first + sharers && cpu < of_cpu_.size(); ++cpu) {
     of_cpu_[cpu].push_back(event);

@@ -22,6 +22,8 @@ struct EncodedEvent {
   std::optional<model::Selector> selector;
   pmusim_request_to_open plain{};  // for a plain driver
   std::vector<Unmodelled> unmodelled;
+  std::optional<model::FreeCounter> free_counter;
+  unsigned sharers = 1;  // how many CPUs in a row have the same counter
 };
 
 struct RingBuffer {
@@ -106,6 +108,9 @@ class EventTable {
   const EventState& operator[](EventIndex event) const { return states_[event]; }
   const EncodedEvent& encoded(EventIndex event) const { return encoded_[event]; }
   std::optional<EventIndex> find(Address handle) const;
+  // Whether any event has been of that kind.
+  bool has_branch_stacks() const { return has_branch_stacks_; }
+  bool has_energy() const { return has_energy_; }
 
   // Those that can see its work, whether or not they are open.
   std::span<const EventIndex> of_cpu(unsigned cpu) const { return of_cpu_[cpu]; }
@@ -143,6 +148,8 @@ class EventTable {
   std::vector<std::vector<EventIndex>> of_cpu_;
   std::vector<std::vector<EventIndex>> of_task_;  // each in order
   bool has_given_ = false;
+  bool has_branch_stacks_ = false;
+  bool has_energy_ = false;
 };
 
 }  // namespace pmusim

@@ -2,18 +2,46 @@
 
 #include <algorithm>
 
+#include "harness/machine/events/optional_pmus.h"
 #include "harness/machine/events/rdt_events.h"
+#include "model/core/bits.h"
 
 namespace pmusim {
 namespace {
 
-bool has_counter_snapshots(const model::Profile& profile) {
-  constexpr unsigned kFirstFormatWithSnapshots = 6;
-  return (profile.core_types.front().perf_capabilities >> 8 & 0xf) >= kFirstFormatWithSnapshots;
+constexpr unsigned kFirstFormatWithBranches = 4;
+constexpr unsigned kFirstFormatWithSnapshots = 6;
+
+unsigned pebs_format(const model::Profile& profile) {
+  return model::field(profile.core_types.front().perf_capabilities, 11, 8);
+}
+
+// Without rings of its own, the filter has the event's.
+record::BranchFilter branch_filter_of(const perf_event_attr& attr) {
+  if ((attr.sample_type & PERF_SAMPLE_BRANCH_STACK) == 0) {
+    return {};
+  }
+  const std::uint64_t rings = (attr.exclude_user == 0 ? PERF_SAMPLE_BRANCH_USER : 0) |
+                              (attr.exclude_kernel == 0 ? PERF_SAMPLE_BRANCH_KERNEL : 0);
+  return {attr.branch_sample_type |
+          ((attr.branch_sample_type & PERF_SAMPLE_BRANCH_PLM_ALL) == 0 ? rings : 0)};
+}
+
+// Its maximum has no low four bits, and the op sampler's may have seven more on top.
+void add_ibs_facts(record::EventFacts& facts, unsigned sampler, const model::Profile& profile) {
+  const bool is_wide =
+      sampler == model::kIbsOp &&
+      model::has_bit(model::listed_cpuid(profile.core_types.front(), 0x8000001b)[0], 6);
+  facts.ibs_ceiling = model::bits(is_wide ? 26 : 19, 4);
+  facts.period &= ~model::bits(3, 0);
+  facts.precise_level = 0;
 }
 
 record::EventFacts::Source source_of(const Event& event) {
   const perf_event_attr& attr = event.attributes.attr;
+  if (is_free_running(event)) {
+    return record::EventFacts::Source::free_running;
+  }
   const bool is_software =
       event.pmu.text == "software" ||
       (event.pmu.text.empty() && !event.named_only && attr.type == PERF_TYPE_SOFTWARE);
@@ -61,15 +89,25 @@ std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
          .period = attr.freq != 0 ? 0 : attr.sample_period,
          .precise_level = event.most_precise ? 3U : static_cast<unsigned>(attr.precise_ip),
          .samples_period = (attr.sample_type & PERF_SAMPLE_PERIOD) != 0,
-         .asks_for_reload = asks_for_reload(event),
+         .asks_for_reload = profile.vendor == model::Vendor::intel && asks_for_reload(event),
          .is_rdt = rdt_event_of(event).has_value(),
          .is_level = rdt_event_of(event) == model::rdt::Event::occupancy,
          .frequency = attr.freq != 0 ? attr.sample_freq : 0,
          .excludes_a_ring = attr.exclude_user != 0 || attr.exclude_kernel != 0,
          .sends_sigtrap = attr.sigtrap != 0,
-         .parent = event.parent});
-    if (has_counter_snapshots(profile) && facts.back().precise_level > 0 && event.is_sampling() &&
-        (attr.sample_type & PERF_SAMPLE_READ) != 0) {
+         .parent = event.parent,
+         .branches = branch_filter_of(attr),
+         .has_branches_in_records = pebs_format(profile) >= kFirstFormatWithBranches,
+         .only_task =
+             !event.parent &&
+                     events[event.leader.value_or(facts.size())].attributes.attr.inherit == 0
+                 ? event.task
+                 : std::nullopt});
+    if (const std::optional<unsigned> sampler = ibs_sampler_of(event, profile)) {
+      add_ibs_facts(facts.back(), *sampler, profile);
+    }
+    if (pebs_format(profile) >= kFirstFormatWithSnapshots && facts.back().precise_level > 0 &&
+        event.is_sampling() && (attr.sample_type & PERF_SAMPLE_READ) != 0) {
       // Linux uses no snapshots in a group that a software event leads.
       record::EventFacts& leader = facts[event.leader.value_or(facts.size() - 1)];
       leader.in_snapshot_group = leader.is_hardware();

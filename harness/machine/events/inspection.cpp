@@ -35,7 +35,8 @@ KnownOfEvent known_of(const MachineView& machine, EventIndex event) {
           machine.setup.nanoseconds(machine.now()),
           &machine.placement,
           machine.attr(machine.event(event).leader.value_or(event)).inherit != 0 ||
-              machine.attr(event).inherit != 0};
+              machine.attr(event).inherit != 0,
+          machine.facts(event).is_ibs()};
 }
 
 }  // namespace
@@ -61,10 +62,11 @@ void inspect_record(const MachineView& machine, EventIndex event, unsigned cpu,
         cpu, record::Malformed{event, type == PERF_RECORD_SAMPLE ? "a sample" : "a record", flaw});
   }
   search(Exposure::uninitialised, is_uninitialised);
-  // A user who asks for the kernel's call chains, and may have them, is given them.
+  // A user who asks for the kernel's call chains or branches, and may have them, is given them.
   const perf_event_attr& attr = machine.attr(event);
   if (type == PERF_RECORD_SAMPLE && attr.exclude_kernel != 0 &&
       ((attr.sample_type & PERF_SAMPLE_CALLCHAIN) == 0 || attr.exclude_callchain_kernel != 0) &&
+      !machine.facts(event).branches.has(PERF_SAMPLE_BRANCH_KERNEL) &&
       std::ranges::any_of(words, is_kernel_text)) {
     const bool has_skidded =
         (header.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
@@ -73,6 +75,12 @@ void inspect_record(const MachineView& machine, EventIndex event, unsigned cpu,
       search(Exposure::kernel_address, is_kernel_text);
     }
   }
+}
+
+std::span<const std::uint64_t> branches_of_sample(const MachineView& machine, EventIndex event,
+                                                  std::span<const std::uint64_t> words) {
+  return machine.facts(event).branches.is_on() ? branches_in(words, known_of(machine, event))
+                                               : std::span<const std::uint64_t>();
 }
 
 void inspect_read(const MachineView& machine, EventIndex event, unsigned cpu,

@@ -15,4 +15,7 @@ void inspect_record(const MachineView& machine, EventIndex event, unsigned cpu,
 void inspect_read(const MachineView& machine, EventIndex event, unsigned cpu,
                   std::span<const std::uint64_t> words);
 
+std::span<const std::uint64_t> branches_of_sample(const MachineView& machine, EventIndex event,
+                                                  std::span<const std::uint64_t> words);
+
 }  // namespace pmusim

@@ -31,6 +31,7 @@ class Walk {
 
   void record();
   void read_values();
+  std::span<const std::uint64_t> branches() const { return branches_; }
   std::string_view end() {
     require(position_ >= words_.size(), "is longer than its fields");
     return flaw_;
@@ -81,6 +82,7 @@ class Walk {
   }
   void registers(std::uint64_t type, std::uint64_t mask);
   void call_chain();
+  void branch_stack();
   void sample(std::uint16_t misc);
   void trailer();
 
@@ -89,6 +91,7 @@ class Walk {
   const perf_event_attr& attr_;
   std::size_t position_ = 0;
   std::string_view flaw_;
+  std::span<const std::uint64_t> branches_;
 };
 
 void Walk::read_values() {
@@ -130,6 +133,17 @@ void Walk::call_chain() {
   }
 }
 
+void Walk::branch_stack() {
+  constexpr std::uint64_t kWordsOfABranch = 3;
+  if (const std::optional<std::uint64_t> count = field(PERF_SAMPLE_BRANCH_STACK)) {
+    const bool has_index = (attr_.branch_sample_type & PERF_SAMPLE_BRANCH_HW_INDEX) != 0;
+    skip(has_index ? 1 : 0);
+    const std::size_t first = position_;
+    skip(std::min<std::uint64_t>(*count, words_.size()) * kWordsOfABranch);
+    branches_ = words_.subspan(first, flaw_.empty() ? position_ - first : 0);
+  }
+}
+
 void Walk::sample(std::uint16_t misc) {
   id(field(PERF_SAMPLE_IDENTIFIER));
   if (const std::uint64_t ip = field(PERF_SAMPLE_IP).value_or(0); ip != 0 && !may_be_either(ip)) {
@@ -137,7 +151,7 @@ void Walk::sample(std::uint16_t misc) {
                 (is_kernel_address(ip) ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER),
             "has another CPU mode than its address");
   }
-  require((misc & PERF_RECORD_MISC_EXACT_IP) == 0 || attr_.precise_ip != 0,
+  require((misc & PERF_RECORD_MISC_EXACT_IP) == 0 || attr_.precise_ip != 0 || event_.is_ibs,
           "claims an exact address");
   task(field(PERF_SAMPLE_TID));
   time(field(PERF_SAMPLE_TIME));
@@ -152,6 +166,7 @@ void Walk::sample(std::uint16_t misc) {
   call_chain();
   // The size of raw data shares a word with their first four bytes.
   skip((static_cast<std::uint32_t>(field(PERF_SAMPLE_RAW).value_or(0)) + 3ULL) / kWordBytes);
+  branch_stack();
   registers(PERF_SAMPLE_REGS_USER, attr_.sample_regs_user);
   if (const std::uint64_t bytes = field(PERF_SAMPLE_STACK_USER).value_or(0); bytes != 0) {
     skip(bytes / kWordBytes);
@@ -207,9 +222,9 @@ void Walk::side_band(const perf_event_header& header) {
 void Walk::record() {
   const auto header = std::bit_cast<perf_event_header>(next());
   require(header.size == words_.size() * kWordBytes, "has a size that is no whole number of words");
-  // Branch stacks are not modelled, and newer attributes may add fields that are not known here.
+  // Newer attributes may add fields that are not known here.
   const bool is_known =
-      attr_.sample_type < PERF_SAMPLE_MAX && (attr_.sample_type & PERF_SAMPLE_BRANCH_STACK) == 0 &&
+      attr_.sample_type < PERF_SAMPLE_MAX && attr_.branch_sample_type < PERF_SAMPLE_BRANCH_MAX &&
       std::ranges::count(event_.attributes.newer, 0) == std::ssize(event_.attributes.newer);
   switch (is_known ? header.type : ~0U) {
     case PERF_RECORD_SAMPLE:
@@ -250,6 +265,13 @@ std::string_view flaw_of_record(std::span<const std::uint64_t> words, const Know
   Walk walk(words, event);
   walk.record();
   return walk.end();
+}
+
+std::span<const std::uint64_t> branches_in(std::span<const std::uint64_t> words,
+                                           const KnownOfEvent& event) {
+  Walk walk(words, event);
+  walk.record();
+  return walk.branches();
 }
 
 std::string_view flaw_of_read(std::span<const std::uint64_t> words, const KnownOfEvent& event) {

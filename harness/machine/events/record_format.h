@@ -19,10 +19,15 @@ struct KnownOfEvent {
   std::uint64_t now = 0;
   const Placement* tasks = nullptr;  // if absent, each task is a process of its own
   bool may_have_children = false;
+  bool is_ibs = false;
 };
 
 // `words` is a whole record of the event's ring, from its header on.
 std::string_view flaw_of_record(std::span<const std::uint64_t> words, const KnownOfEvent& event);
 std::string_view flaw_of_read(std::span<const std::uint64_t> words, const KnownOfEvent& event);
+
+// The entries of a sample's branch stack; none if there is a flaw before their end.
+std::span<const std::uint64_t> branches_in(std::span<const std::uint64_t> words,
+                                           const KnownOfEvent& event);
 
 }  // namespace pmusim

@@ -113,8 +113,10 @@ void Rings::note_head(EventIndex event, unsigned cpu, std::uint64_t head) {
     if (header.type == PERF_RECORD_SAMPLE) {
       ++machine_.events[source].ring.samples_written;
       const EventIndex writer = writer_on(cpu, source);
-      machine_.emit(cpu, decode_sample(words, machine_.attr(writer), writer,
-                                       machine_.events.group_of(writer), values_));
+      record::Sampled sample = decode_sample(words, machine_.attr(writer), writer,
+                                             machine_.events.group_of(writer), values_);
+      sample.branches = branches_of_sample(machine_, source, words_);
+      machine_.emit(cpu, sample);
     } else if (header.type == PERF_RECORD_LOST_SAMPLES) {
       note_loss(source, cpu, words.next());
     } else if (const auto told = decode_side_band(words, header.type, source)) {

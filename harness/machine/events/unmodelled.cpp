@@ -1,7 +1,6 @@
 #include "harness/machine/events/unmodelled.h"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <bit>
@@ -23,26 +22,15 @@ struct AbsentPmu {
 };
 
 constexpr AbsentPmu kAbsentPmus[] = {
-    {"ibs_op ibs_fetch", Vendor::amd, "IBS"},
     {"amd_iommu*", Vendor::amd, "IOMMU counters"},
     {"intel_pt", Vendor::intel, "Intel PT"},
     {"intel_bts", Vendor::intel, "BTS"},
-    {"cstate_*", Vendor::intel, "C-state counters"},
     // perf lets the prefix be left out.
     {"uncore* imc* cha cha_* cbox* arb arb_* upi* qpi* iio* irp* m2m* m3upi* pcu ubox",
      Vendor::intel, "Intel's uncore counters"},
-    {"msr", {}, "free-running MSR counters"},
-    {"power power_core", {}, "RAPL energy counters"},
     {"tracepoint kprobe uprobe", {}, "tracepoints and probes"},
     {"breakpoint", {}, "breakpoints"},
     {"tool", {}, "events that the perf tool works out itself"},
-};
-
-constexpr std::pair<std::string_view, std::string_view> kPmuOfEvents[] = {
-    {"tsc aperf mperf pperf irperf smi", "msr"},
-    {"energy-*", "power"},
-    {"c[0-9]*-residency", "cstate_core"},
-    {"duration_time user_time system_time", "tool"},
 };
 
 struct Feature {
@@ -64,13 +52,6 @@ constexpr Feature kSampleFeatures[] = {
     {"phys_addr data_page_size code_page_size", "page tables"},
     {"aux", "AUX areas"},
 };
-
-bool matches_any(std::string_view patterns, std::string_view name) {
-  const std::string plain = lower_case(name);
-  return std::ranges::any_of(split(patterns, ' '), [&](std::string_view pattern) {
-    return fnmatch(std::string(pattern).c_str(), plain.c_str(), 0) == 0;
-  });
-}
 
 struct FeatureBits {
   EventAttributes bits;
@@ -130,8 +111,13 @@ void add_branch_records(std::vector<Unmodelled>& found, const perf_event_attr& a
   }
   // The image is configured without the driver of Zen 3's branch sampling.
   const bool has_brs = profile.vendor == Vendor::amd && has_cpuid_bit(profile, 0x80000008, 1, 31);
-  found.push_back({fmt::format("{} branch records (`branch_stack`)", has_brs ? "BRS" : "LBR"),
-                   has_brs && attr.type != PERF_TYPE_SOFTWARE ? Fate::refused : Fate::inert});
+  if (has_brs && attr.type != PERF_TYPE_SOFTWARE) {
+    found.push_back({"BRS branch records (`branch_stack`)", Fate::refused});
+  }
+  constexpr unsigned kCounters = 19;
+  if (model::has_bit(attr.branch_sample_type, kCounters)) {
+    found.push_back({"counters in branch records (`branch_type=counter`)"});
+  }
 }
 
 void add_intel_features(std::vector<Unmodelled>& found, const perf_event_attr& attr,
@@ -146,19 +132,7 @@ void add_intel_features(std::vector<Unmodelled>& found, const perf_event_attr& a
   }
 }
 
-void add_amd_features(std::vector<Unmodelled>& found, const Event& written,
-                      const perf_event_attr& attr, std::optional<std::uint64_t> config,
-                      const model::Profile& profile) {
-  if (has_cpuid_bit(profile, 0x80000001, 2, 10) && attr.type != PERF_TYPE_SOFTWARE) {
-    // IBS has no third level and no ring filter, so `ppp` is refused and `uP` falls back to level
-    // 0.
-    if (attr.precise_ip == 1 || attr.precise_ip == 2) {
-      found.push_back({"IBS (a precise event on AMD)", Fate::refused});
-    } else if (written.most_precise && attr.exclude_user == 0 && attr.exclude_kernel == 0 &&
-               selects(profile, config, PERF_COUNT_HW_CPU_CYCLES)) {
-      found.push_back({"IBS (the most precise cycles on AMD)"});
-    }
-  }
+void add_amd_features(std::vector<Unmodelled>& found, const Event& written) {
   for (const EventTerm& term : written.terms) {
     if (written.pmu.text == "amd_l3" && matches_any("coreid sliceid slicemask", term.name.text)) {
       found.push_back({fmt::format("the L3 counters' filters (`{}`)", term.name.text)});
@@ -177,15 +151,6 @@ std::optional<Unmodelled> unmodelled_pmu(std::string_view pmu, Vendor vendor) {
   return std::nullopt;
 }
 
-std::optional<std::string> unmodelled_pmu_of_event(std::string_view name) {
-  for (const auto& [patterns, pmu] : kPmuOfEvents) {
-    if (matches_any(patterns, name)) {
-      return std::string(pmu);
-    }
-  }
-  return std::nullopt;
-}
-
 std::vector<Unmodelled> unmodelled_features(const Event& written, const EventAttributes& attributes,
                                             std::optional<std::uint64_t> core_config,
                                             const model::Profile& profile) {
@@ -195,7 +160,7 @@ std::vector<Unmodelled> unmodelled_features(const Event& written, const EventAtt
   if (profile.vendor == Vendor::intel) {
     add_intel_features(found, attributes.attr, core_config, profile);
   } else {
-    add_amd_features(found, written, attributes.attr, core_config, profile);
+    add_amd_features(found, written);
   }
   add_branch_records(found, attributes.attr, profile);
   for (const FeatureBits& each : kFeatureBits) {

@@ -26,9 +26,6 @@ struct Unmodelled {
 // For a PMU that the image does not have. Absent if the real processor has none either.
 std::optional<Unmodelled> unmodelled_pmu(std::string_view pmu, model::Vendor vendor);
 
-// The PMU that perf finds a bare name in, such as `msr` for `tsc`, if that is one of those.
-std::optional<std::string> unmodelled_pmu_of_event(std::string_view name);
-
 // `attributes` are complete, so it makes no difference how the scenario spelt them.
 // `core_config` is what an event of a core PMU selects, where that is known.
 std::vector<Unmodelled> unmodelled_features(const Event& written, const EventAttributes& attributes,

@@ -118,6 +118,10 @@ std::int64_t Scheduler::set_online(unsigned controller, const step::Hotplug& hot
     placement.set_leaving(hotplug.cpu, false);
     if (result >= 0) {
       placement.set_online(hotplug.cpu, hotplug.online);
+      if (!hotplug.online) {
+        machine_.platform.go_offline(hotplug.cpu);
+        cpus_.catch_up();
+      }
       std::ranges::for_each(events, [this](EventIndex event) { detach_if_stranded(event); });
     }
     return result;

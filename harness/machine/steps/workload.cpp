@@ -64,7 +64,8 @@ const model::Selector& Workload::selector_of(EventIndex event) const {
 model::Work Workload::work_for(EventIndex event) const {
   const model::Selector& selector = selector_of(event);
   const perf_event_attr& attr = machine_.attr(event);
-  const bool is_kernel_only = !selector.user && attr.exclude_user != 0 && attr.exclude_kernel == 0;
+  const bool is_kernel_only = (!selector.user || machine_.facts(event).is_ibs()) &&
+                              attr.exclude_user != 0 && attr.exclude_kernel == 0;
   model::Work work{.ring = is_kernel_only ? model::Ring::kernel : model::Ring::user,
                    .rate_count = 1};
   work.rates[0] = {selector.signal};
@@ -114,13 +115,24 @@ void Workload::fire_tick(unsigned cpu) {
   cpus_.interrupts.take(cpu);
 }
 
+void Workload::refuse_too_long(model::Cycle length, Clock clock) const {
+  // An energy counter takes some minutes to go half way round.
+  constexpr std::uint64_t kLongestUnpolled = 10'000'000'000;
+  if (length > excess(kLastCycle, machine_.now())) {
+    throw Inconclusive{"a run cannot last longer than 2^62 cycles"};
+  }
+  if (clock == Clock::ignored && machine_.events.has_energy() &&
+      length > machine_.setup.first_cycle_at(kLongestUnpolled)) {
+    throw Inconclusive{
+        "an energy counter could wrap in a step of over 10 s that fires no timers; use `run`"};
+  }
+}
+
 void Workload::perform(WorkTarget target, model::Work work, Clock clock,
                        const std::function<bool()>& is_done) {
   const unsigned cpu = target.cpu;
   const model::Cycle length = work.cycles;
-  if (length > excess(kLastCycle, machine_.now())) {
-    throw Inconclusive{"a run cannot last longer than 2^62 cycles"};
-  }
+  refuse_too_long(length, clock);
   const bool has_user_ip = work.ring == model::Ring::user;
   work.pauses_on_event = true;
   work.passes_ring_filter = target.is_injected;
@@ -148,7 +160,14 @@ void Workload::perform(WorkTarget target, model::Work work, Clock clock,
       continue;
     }
     work.ip = has_user_ip ? own.user_ip : kKernelWorkIp + own.user_ip % (1U << 24);
+    if (machine_.events.has_branch_stacks() && work.registers == nullptr) {
+      work.branches.code = work.ring == model::Ring::user
+                               ? made_up_code::of_task(machine_.placement.task_on(cpu))
+                               : made_up_code::kOfKernel;
+      work.branches.first = machine_.placement.branches_in(work.branches.code);
+    }
     work.phase += cpus_.work(cpu, work, target.is_injected);
+    work.branches.real = {};
   }
   cpus_.interrupts.take(cpu);
 }

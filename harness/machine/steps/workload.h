@@ -52,6 +52,7 @@ class Workload {
   std::string_view note_for(EventIndex event, Aim aim, Obstacle obstacle);
   // Notes that the step is left out, if it has to be.
   std::optional<model::CounterView> counter_for(WorkTarget target, EventIndex event, Aim aim);
+  void refuse_too_long(model::Cycle length, Clock clock) const;
   void perform(WorkTarget target, model::Work work, Clock clock,
                const std::function<bool()>& is_done);
   void fire_timers(unsigned cpu);

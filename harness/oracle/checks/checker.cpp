@@ -53,6 +53,7 @@ void Checker::take(const record::Stamp& stamp, const record::Record& record) {
 
 void Checker::matched(const record::Sampled& sample, const checks::Cause& cause) {
   std::get<checks::SampleFields>(checks_).matched(witness_, sample, cause);
+  checks::BranchStack::matched(witness_, sample, cause);
 }
 
 void Checker::unmatched(const record::Sampled& sample) {

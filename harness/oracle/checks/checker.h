@@ -3,6 +3,7 @@
 #include <tuple>
 #include <vector>
 
+#include "harness/oracle/checks/branch_stack.h"
 #include "harness/oracle/checks/direct_checks.h"
 #include "harness/oracle/checks/exact.h"
 #include "harness/oracle/checks/fair_share.h"
@@ -50,7 +51,8 @@ class Checker final : public record::Sink, private checks::MatchListener {
              checks::SampleFields, checks::GroupCoherent, checks::TimeExact, checks::HeadMonotonic,
              checks::UserRead, checks::NoTrouble, checks::Expect, checks::NoExposure,
              checks::Throttle, checks::FairShare, checks::SampleRate, checks::Wakeups,
-             checks::RecordFormat, checks::Inheritance, checks::SideBand, checks::Signals>
+             checks::RecordFormat, checks::Inheritance, checks::SideBand, checks::Signals,
+             checks::BranchStack>
       checks_;
 };
 

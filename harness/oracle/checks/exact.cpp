@@ -67,12 +67,14 @@ void Exact::on(Witness& witness, const record::ValueRead& read) {
   const record::EventFacts& facts = witness.facts[read.event];
   const std::uint64_t value = *read.value;
   const std::uint64_t freshest =
-      facts.in_snapshot_group ? read.truth_at_last_record : read.truth.low;
+      facts.in_snapshot_group || facts.is_ibs() ? read.truth_at_last_record : read.truth.low;
   const bool may_lag =
-      value < read.truth.low && ((value >= freshest && witness.allows(Allowance::snapshot_lag)) ||
-                                 (read.was_throttled && facts.precise_level > 0 &&
-                                  value >= excess(freshest, witness.samples.backlog(read.event)) &&
-                                  witness.allows(Allowance::throttled_lag)));
+      value < read.truth.low &&
+      ((value >= freshest &&
+        witness.allows(facts.is_ibs() ? Allowance::ibs_lag : Allowance::snapshot_lag)) ||
+       (read.was_throttled && facts.precise_level > 0 &&
+        value >= excess(freshest, witness.samples.backlog(read.event)) &&
+        witness.allows(Allowance::throttled_lag)));
   if (!read.truth.holds(value) && !may_lag) {
     report(witness, read.event, *read.value, read.truth, "was read as");
   }

@@ -158,7 +158,13 @@ void NoLost::on(Witness& witness, const record::Armed& armed) {
     // The period may have run out, by the floor or with PEBS armed, unsignalled.
     const bool has_run_out = tally.awaits_trigger || tally.has_missed_pebs ||
                              (tally.floor > 0 && armed.total + tally.floor > tally.wraps_at);
-    if (has_slipped(witness, tally, armed)) {
+    if (witness.facts[armed.event].is_ibs()) {
+      // It stands still at each sample, so it never runs late.
+      tally.began_at = tally.began_at.value_or(armed.total);
+      const bool skips = !armed.in_nmi && armed.total + armed.distance > tally.wraps_at &&
+                         armed.total + kIbsFloor > tally.wraps_at && tally.wraps_at != 0;
+      tally.accounted_for += skips && witness.allows(Allowance::ibs_floor) ? 1 : 0;
+    } else if (has_slipped(witness, tally, armed)) {
       end_stretch(witness, armed.event, excess(armed.total, armed.in_doubt));
       tally.began_at =
           armed.total +

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "harness/oracle/checks/periods.h"
+#include "harness/records/excess.h"
 
 namespace pmusim::checks {
 
@@ -27,7 +28,10 @@ void NoStuck::on(Witness& witness, const record::Worked& worked) {
   const std::uint64_t period = periods_[worked.event];
   const std::uint64_t furthest =
       period == 0 ? kLongestArming : std::max(period, kHighestPeriodFloor);
-  if (worked.wanted > 0 && worked.distance.value_or(0) > furthest) {
+  const std::uint64_t beyond = excess(worked.distance.value_or(0), furthest);
+  if (worked.wanted > 0 && beyond > 0 &&
+      !(witness.facts[worked.event].is_ibs() && beyond < kIbsFloor &&
+        witness.allows(Allowance::ibs_floor))) {
     witness.report({Check::no_stuck, worked.event,
                     fmt::format("{} was not re-armed: its next overflow is {} occurrences away",
                                 name, count_text(*worked.distance))});

@@ -9,6 +9,9 @@ namespace pmusim::checks {
 inline constexpr std::array<std::uint64_t, 3> kPeriodFloors = {2, 32, 128};
 inline constexpr std::uint64_t kHighestPeriodFloor = kPeriodFloors.back();
 
+// An IBS sampler is armed for at least this, or a ninth of it, in steps of 16.
+inline constexpr std::uint64_t kIbsFloor = 144;
+
 // A counter is armed for less than this. A longer period takes several overflows.
 inline constexpr std::uint64_t kLongestArming = std::uint64_t{1} << 47;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/oracle/checks/periods.h"
 #include "harness/records/excess.h"
 
 namespace pmusim::checks {
@@ -76,7 +77,11 @@ void SampleFields::check_period(Witness& witness, const record::Sampled& sample,
   // After a skid of a period or more, the next period starts afresh.
   const bool started_afresh = sample.period && period.fixed == 0 && cause.skid >= *sample.period &&
                               cause.length == cause.skid + *sample.period;
+  const bool is_rounded =
+      witness.facts[sample.event].is_ibs() && period.fixed == 0 && sample.period && truth &&
+      std::max(*sample.period, *truth) - std::min(*sample.period, *truth) < kIbsFloor;
   if (sample.period && truth && sample.period != truth &&
+      !(is_rounded && witness.allows(Allowance::ibs_floor)) &&
       !(period.is_new && witness.allows(Allowance::period_changed)) &&
       !(started_afresh && witness.allows(Allowance::long_skid))) {
     report_field(witness, cause, "its period", *sample.period, *truth);
@@ -96,6 +101,10 @@ void SampleFields::matched(Witness& witness, const record::Sampled& sample, cons
   }
   if (sample.cpu && sample.cpu != cpu) {
     report_field(witness, cause, "its CPU", *sample.cpu, cpu);
+  }
+  // The kernel blanks an address that it hides.
+  if (witness.facts[sample.event].is_ibs() && sample.ip.value_or(0) != 0 && sample.ip != cause.ip) {
+    report_field(witness, cause, "its address", *sample.ip, cause.ip);
   }
   check_period(witness, sample, cause);
   check_values(witness, sample, cause);

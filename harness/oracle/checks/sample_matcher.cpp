@@ -41,14 +41,21 @@ void SampleMatcher::on(const Witness& witness, const record::Closing& closing,
   }
 }
 
-void SampleMatcher::on(const Witness& /*witness*/, const record::Armed& armed,
-                       MatchListener& /*listener*/) {
+void SampleMatcher::on(const Witness& witness, const record::Armed& armed,
+                       MatchListener& listener) {
   Queue& queue = queues_[armed.event];
-  queue.is_being_served = armed.in_nmi;
+  const record::EventFacts& facts = witness.facts[armed.event];
+  // The driver of IBS writes the sample before it starts the sampler again.
+  queue.is_being_served = armed.in_nmi && !facts.is_ibs();
   const std::uint64_t due = armed.total + armed.distance;
   // A floor can put an overflow after its period's end, which blurs that period and the next.
   queue.may_be_late = armed.distance <= kHighestPeriodFloor;
-  queue.is_at_ceiling = armed.distance >= kLongestArming - 1;
+  queue.is_at_ceiling =
+      armed.distance >= (facts.is_ibs() ? facts.ibs_ceiling - kIbsFloor : kLongestArming - 1);
+  // It puts the longest part of a period last.
+  if (facts.is_ibs() && queue.is_at_ceiling && armed.in_nmi && !queue.causes.empty()) {
+    excuse(witness, queue.causes.back(), Allowance::period_ceiling, listener);
+  }
   if (queue.due.value_or(due) != due || (!queue.due && !armed.in_nmi) || queue.may_be_late) {
     queue.period_began.reset();
   }
@@ -101,7 +108,8 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
                                       .pid = ended.pid,
                                       .previous_pid = ended.previous_pid,
                                       .truths = {ended.truths.begin(), ended.truths.end()},
-                                      .awaits_pmi = awaits_pmi});
+                                      .awaits_pmi = awaits_pmi,
+                                      .branches = {ended.branches.begin(), ended.branches.end()}});
   // A cycle with many occurrences can step past the wrap, so the period ends where it was due.
   const std::uint64_t end = queue.due.value_or(ended.total);
   if (queue.period_began && !ended.is_record) {
@@ -109,7 +117,9 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
     cause.skid = queue.skid;
   }
   // A period beyond what can be loaded takes several overflows.
-  const bool is_partial = queue.period == 0 && queue.due && queue.is_at_ceiling;
+  const std::uint64_t ibs_ceiling = witness.facts[ended.event].ibs_ceiling;
+  const bool is_partial = (queue.period == 0 || (ibs_ceiling != 0 && queue.period > ibs_ceiling)) &&
+                          queue.due && queue.is_at_ceiling;
   if (is_partial) {
     cause.length.reset();
   }
@@ -117,6 +127,9 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
   queue.due.reset();
   if (queue.is_closing) {
     excuse(witness, cause, Allowance::unmapped_first, listener);
+  }
+  if (ended.is_filtered) {
+    excuse(witness, cause, Allowance::ibs_filter, listener);
   }
   if (queue.period >= kLongestArming || is_partial) {
     excuse(witness, cause, Allowance::period_ceiling, listener);
@@ -186,8 +199,8 @@ void SampleMatcher::on(const Witness& witness, const record::Left& left,
 void SampleMatcher::on(const Witness& witness, const record::Withdrawn& withdrawn,
                        MatchListener& listener) {
   for (Cause& cause : queues_[withdrawn.event].causes) {
-    const bool was_in_flight = !cause.nmi_at || (*cause.nmi_at >= withdrawn.since &&
-                                                 *cause.nmi_at > cause.moment.stamp.cycle + 1);
+    const bool was_in_flight =
+        !cause.nmi_at || (*cause.nmi_at >= withdrawn.since && !cause.has_had_no_skid());
     if (cause.awaits_pmi && (was_in_flight || withdrawn.is_throttled)) {
       excuse(witness, cause,
              withdrawn.is_throttled ? Allowance::throttled : Allowance::pmi_in_flight, listener);

@@ -21,6 +21,9 @@ struct Cause {
   bool awaits_pmi = false;
   std::optional<record::Cycle> nmi_at;  // the first NMI after its PMI was raised
   bool is_excused = false;
+  std::vector<model::Branch> branches;
+
+  bool has_had_no_skid() const { return nmi_at && *nmi_at <= moment.stamp.cycle + 1; }
 };
 
 // What the matcher tells the checks on samples.

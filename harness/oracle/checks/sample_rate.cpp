@@ -65,11 +65,14 @@ void SampleRate::on(Witness& witness, const record::PeriodChanged& change) {
   }
 }
 
-void SampleRate::on(Witness& /*witness*/, const record::Armed& armed) {
-  events_[armed.event].is_at_floor = std::ranges::count(kPeriodFloors, armed.distance) != 0;
+void SampleRate::on(Witness& witness, const record::Armed& armed) {
+  events_[armed.event].is_at_floor = witness.facts[armed.event].is_ibs()
+                                         ? armed.distance <= kIbsFloor
+                                         : std::ranges::count(kPeriodFloors, armed.distance) != 0;
 }
 
-void SampleRate::on(Witness& witness, const record::PeriodEnded& /*ended*/) {
+void SampleRate::on(Witness& witness, const record::PeriodEnded& ended) {
+  events_[ended.event].tick = ended.is_filtered ? 0 : events_[ended.event].tick;
   overflowed_at_ = overflowed_at_.value_or(witness.now.stamp.cycle);
 }
 
@@ -123,8 +126,10 @@ void SampleRate::measure(Witness& witness, record::Event event) {
     return;
   }
   const auto samples = static_cast<double>(tally.samples);
-  const bool has_too_few =
-      samples * kTolerance < due && !(tally.is_at_floor && witness.allows(Allowance::period_floor));
+  const bool has_too_few = samples * kTolerance < due &&
+                           !(tally.is_at_floor && witness.allows(witness.facts[event].is_ibs()
+                                                                     ? Allowance::ibs_floor
+                                                                     : Allowance::period_floor));
   if (has_too_few || samples > due * kTolerance) {
     witness.report(
         {Check::sample_rate, event,

@@ -48,6 +48,7 @@ void Throttle::note_overflow(const Witness& witness, record::Event event) {
 
 void Throttle::on(Witness& witness, const record::PeriodEnded& ended) {
   note_overflow(witness, ended.event);
+  events_[ended.event].was_filtered = ended.is_filtered;
 }
 
 // A collided record is lost for each event that was armed, and the kernel counts that too.
@@ -66,10 +67,21 @@ void Throttle::on(Witness& witness, const record::CountStored& store) {
 }
 
 void Throttle::on(Witness& witness, const record::Sampled& sample) {
-  const Cpu& cpu = cpus_[witness.now.stamp.cpu];
-  Tally& tally = events_[sample.event];
   last_overflow_ = witness.now.record;
-  if (cpu.depth > 0 || cpu.nmi <= tally.last_nmi || !witness.samples.are_followed(sample.event)) {
+  note_interrupt(witness, sample.event);
+}
+
+// A sample that a filter discards has cost an NMI too.
+void Throttle::on(Witness& witness, const record::Armed& armed) {
+  if (armed.in_nmi && events_[armed.event].was_filtered) {
+    note_interrupt(witness, armed.event);
+  }
+}
+
+void Throttle::note_interrupt(Witness& witness, record::Event event) {
+  const Cpu& cpu = cpus_[witness.now.stamp.cpu];
+  Tally& tally = events_[event];
+  if (cpu.depth > 0 || cpu.nmi <= tally.last_nmi || !witness.samples.are_followed(event)) {
     return;
   }
   tally.nmis = cpu.restart > tally.last_nmi ? 1 : tally.nmis + 1;
@@ -77,9 +89,9 @@ void Throttle::on(Witness& witness, const record::Sampled& sample) {
   // Kernels differ on whether it is the sample at the limit that throttles, or the next.
   if (limit_ != 0 && tally.nmis > limit_ + 1) {
     witness.report(
-        {Check::throttle, sample.event,
+        {Check::throttle, event,
          fmt::format("{} is not throttled after {} interrupts in one tick, where the limit is {}",
-                     witness.name(sample.event), tally.nmis, limit_)});
+                     witness.name(event), tally.nmis, limit_)});
   }
 }
 

@@ -23,6 +23,7 @@ class Throttle {
   void on(Witness& witness, const record::LossReported& loss);
   void on(Witness& witness, const record::CountStored& store);
   void on(Witness& witness, const record::Sampled& sample);
+  void on(Witness& witness, const record::Armed& armed);
   void on(Witness& witness, const record::Throttled& throttled);
   void on(Witness& witness, const record::Ticked& ticked);
 
@@ -40,11 +41,13 @@ class Throttle {
     std::uint64_t at_tick_before = 0;
     std::optional<unsigned> cpu;
     bool has_moved = false;
+    bool was_filtered = false;  // its latest overflow
     // NMIs that have sampled it, with no chance of a restart between them.
     std::uint64_t nmis = 0;
     std::uint64_t last_nmi = 0;
   };
 
+  void note_interrupt(Witness& witness, record::Event event);
   void note_overflow(const Witness& witness, record::Event event);
 
   std::uint64_t limit_ = 0;          // 0 if the driver has none

@@ -36,6 +36,10 @@ class FakeMachine final : public MachineView, record::Sink {
   }
   unsigned pmis_in_flight(unsigned /*cpu*/) const override { return pmis; }
   model::TopdownSlots topdown(unsigned /*cpu*/) const override { return slots; }
+  model::BranchTrail branches(unsigned /*cpu*/) const override { return {}; }
+  std::uint64_t odometer(unsigned /*cpu*/, model::FreeCounter /*counter*/) const override {
+    return cycle;
+  }
   unsigned rmid(unsigned /*cpu*/) const override { return 1; }
   model::rdt::Traffic cpu_traffic(unsigned /*cpu*/) const override { return traffic; }
   model::rdt::Traffic rmid_traffic(unsigned /*domain*/, unsigned /*rmid*/) const override {

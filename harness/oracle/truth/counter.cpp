@@ -28,8 +28,11 @@ std::uint64_t CounterTruth::past_wrap(const Of& of) const {
   return known < 0 ? excess(since, -known) : since + known;
 }
 
-record::Range CounterTruth::total_at_reset(const Of& /*of*/, model::Cycle since,
+record::Range CounterTruth::total_at_reset(const Of& of, model::Cycle since,
                                            record::Range before) const {
+  if (of.machine.facts(of.event).is_ibs() && of.machine.allowances.apply(Allowance::ibs_lag)) {
+    return {total_at_load_before_reset_, std::max(total_at_load_, total_at_read_)};
+  }
   record::Range zero = before;
   if (cycle_of_read_ >= since) {
     // A later read in the call need not be for an update: AMD's driver reads to see an overflow.
@@ -62,6 +65,7 @@ void CounterTruth::note_read(const model::Observation& seen, const CodeLocation&
 
 void CounterTruth::note_load(const model::Observation& seen, std::uint64_t value) {
   total_at_load_ = total_at(seen);
+  loaded_ = value;
   known_ = {value, total_at_load_};
 }
 
@@ -69,6 +73,18 @@ void CounterTruth::note_snapshot(const model::Observation& seen, bool is_of_own_
   total_at_snapshot_ = total_at(seen);
   total_at_own_snapshot_ = is_of_own_group ? total_at_snapshot_ : total_at_own_snapshot_;
   known_ = {seen.value, total_at_snapshot_};
+}
+
+void CounterTruth::note_ibs_stop(const Of& of, const model::Observation& seen) {
+  constexpr std::uint64_t kFetchStep = 16;
+  const std::uint64_t counted = excess(total_at(seen), total_at_load_);
+  const bool has_sampled = counted > model::kCounterMask - loaded_;
+  const std::uint64_t at_risk = has_sampled                              ? counted
+                                : seen.counter.index == model::kIbsFetch ? counted % kFetchStep
+                                                                         : 0;
+  if (at_risk > 0 && of.machine.allowances.apply(Allowance::ibs_stop)) {
+    in_doubt_ += at_risk;
+  }
 }
 
 // A driver that reads a running counter and then writes it cannot see what came in between.
@@ -81,6 +97,10 @@ void CounterTruth::note_write(const Of& of, const model::Observation& seen,
       of.machine.allowances.apply(Allowance::read_then_write)) {
     overwritten_ += age_at(seen) - age_at_read_;
     age_at_read_ = age_at(seen);
+  }
+  // A write that takes a sampler's maximum away stops it.
+  if (of.machine.facts(of.event).is_ibs() && seen.value == model::kCounterMask) {
+    note_ibs_stop(of, seen);
   }
   note_load(seen, seen.value);
 }

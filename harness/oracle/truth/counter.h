@@ -28,7 +28,10 @@ class CounterTruth final : public Truth {
   void note_snapshot(const model::Observation& seen, bool is_of_own_group);
   void note_pebs_reload(const Of& of, const model::Observation& seen, bool is_in_snapshot);
   void note_auto_reload(const Of& of, const model::Observation& seen, bool may_be_recorded);
-  void begin_reset() { total_at_first_read_.reset(); }
+  void begin_reset() {
+    total_at_first_read_.reset();
+    total_at_load_before_reset_ = total_at_load_;
+  }
 
   std::uint64_t age_at(const model::Observation& seen) const { return age_at(seen.odometer); }
   std::uint64_t total_at(const model::Observation& seen) const {
@@ -37,6 +40,7 @@ class CounterTruth final : public Truth {
   std::uint64_t overwritten() const { return overwritten_; }
   std::uint64_t in_doubt() const { return in_doubt_; }
   std::uint64_t total_at_snapshot() const { return total_at_snapshot_; }
+  std::uint64_t total_at_load() const { return total_at_load_; }
   std::uint64_t total_at_own_snapshot() const { return total_at_own_snapshot_; }
   std::uint64_t since_load(const Of& of) const {
     return excess(age(of) - overwritten_, total_at_load_);
@@ -60,6 +64,8 @@ class CounterTruth final : public Truth {
     return age_at_start_ + (running_on_ ? odometer - odometer_at_start_ : 0);
   }
 
+  void note_ibs_stop(const Of& of, const model::Observation& seen);
+
   std::optional<model::CounterId> running_on_;
   std::uint64_t odometer_at_start_ = 0;
   std::uint64_t age_at_start_ = 0;
@@ -68,6 +74,8 @@ class CounterTruth final : public Truth {
   std::uint64_t in_doubt_ = 0;
   Known known_;
   std::uint64_t total_at_load_ = 0;
+  std::uint64_t total_at_load_before_reset_ = 0;
+  std::uint64_t loaded_ = 0;
   std::uint64_t total_at_snapshot_ = 0;
   std::uint64_t total_at_own_snapshot_ = 0;  // in a record of its own group
   std::uint64_t total_at_read_ = 0;

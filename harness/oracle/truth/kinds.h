@@ -5,6 +5,7 @@
 #include "harness/oracle/truth/bandwidth.h"
 #include "harness/oracle/truth/clock.h"
 #include "harness/oracle/truth/counter.h"
+#include "harness/oracle/truth/free_running.h"
 #include "harness/oracle/truth/software.h"
 #include "harness/oracle/truth/topdown.h"
 
@@ -12,8 +13,8 @@
 namespace pmusim {
 
 // Held by value, so that a checkpoint is a plain copy.
-using AnyTruth =
-    std::variant<CounterTruth, ClockTruth, SoftwareTruth, TopdownTruth, BandwidthTruth>;
+using AnyTruth = std::variant<CounterTruth, ClockTruth, SoftwareTruth, TopdownTruth, BandwidthTruth,
+                              FreeRunningTruth>;
 
 inline AnyTruth new_truth(const Truth::Of& of) {
   const record::EventFacts& facts = of.machine.facts(of.event);
@@ -22,6 +23,9 @@ inline AnyTruth new_truth(const Truth::Of& of) {
   }
   if (facts.source == record::EventFacts::Source::clock) {
     return ClockTruth();
+  }
+  if (facts.source == record::EventFacts::Source::free_running) {
+    return FreeRunningTruth();
   }
   if (facts.source == record::EventFacts::Source::software) {
     return SoftwareTruth();

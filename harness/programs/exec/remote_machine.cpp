@@ -63,7 +63,7 @@ void RemoteMachine::take_outlook(const capi::Message& reply) {
 
 void RemoteMachine::tell_of_work() {
   take_outlook(send(Request::run, {std::exchange(instructions_, 0), std::exchange(branches_, 0)},
-                    bytes_of(running_->registers)));
+                    std::string(bytes_of(running_->registers)) + std::exchange(taken_, {})));
 }
 
 void RemoteMachine::become(const Task& task) {
@@ -104,7 +104,10 @@ capi::Outlook RemoteMachine::outlook_for(const Task& task) {
   return left;
 }
 
-void RemoteMachine::add_work(Task& task, std::uint64_t instructions, std::uint64_t branches) {
+void RemoteMachine::add_work(Task& task, std::uint64_t instructions, std::uint64_t branches,
+                             std::string_view taken) {
+  static_assert(sizeof(tool_branch) == sizeof(capi::TakenBranch));
+  taken_ += taken;
   task.cycles += instructions;
   task.process.cycles += instructions;
   instructions_ += static_cast<std::int64_t>(instructions);

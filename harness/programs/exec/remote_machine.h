@@ -28,7 +28,8 @@ class RemoteMachine {
 
   // How far the task may go from here.
   capi::Outlook outlook_for(const Task& task);
-  void add_work(Task& task, std::uint64_t instructions, std::uint64_t branches);
+  void add_work(Task& task, std::uint64_t instructions, std::uint64_t branches,
+                std::string_view taken);
   void put_to_sleep(const Task& task);
   void end_task(const Task& task);
   void idle_until(model::Cycle deadline);
@@ -57,6 +58,7 @@ class RemoteMachine {
   // What the running task has done since the outlook.
   std::int64_t instructions_ = 0;
   std::int64_t branches_ = 0;
+  std::string taken_;  // of TakenBranch
   capi::Outlook outlook_{};
   bool is_outlook_stale_ = true;
   std::vector<capi::SentSignal> signals_;

@@ -91,7 +91,7 @@ class Supervisor {
     // record.
     const long instructions =
         std::min(outlook.instructions, static_cast<long>(std::max(end, start + 1) - start));
-    task.send(TOOL_RUN, {instructions, outlook.branches, outlook.is_exact,
+    task.send(TOOL_RUN, {instructions, outlook.branches, outlook.care,
                          std::exchange(task.owes_call, false) ? 1 : 0});
     while (true) {
       ToolReply stop = task.process.link.receive();
@@ -118,7 +118,7 @@ class Supervisor {
     do {
       const ToolReply stop = run_until_stop(task, end);
       task.registers = stop.kind != TOOL_KILLED ? stop.registers : task.registers;
-      machine_.add_work(task, stop.words[0], stop.words[1]);
+      machine_.add_work(task, stop.words[0], stop.words[1], stop.bytes);
       if (stop.kind == TOOL_KILLED) {
         throw ProcessGone{task.process.link.host()};
       }

@@ -13,7 +13,7 @@
 namespace pmusim::capi {
 
 // Raise it with any change here: an upgrade can replace the server under a running program.
-inline constexpr std::int64_t kProtocolVersion = 3;
+inline constexpr std::int64_t kProtocolVersion = 4;
 
 inline constexpr std::size_t kMostMessageBytes = 64U << 10;
 inline constexpr std::size_t kPageBytes = 4096;
@@ -41,7 +41,7 @@ enum class Request : std::uint8_t {
   rename,  // name
   map,     // a pmusim_region
   // For real programs
-  run,       // instructions, branches; model::Registers -> see Outlook
+  run,       // instructions, branches; model::Registers, any TakenBranch -> see Outlook
   sleep,     // the cycle to wake at -> likewise
   cpuid,     // leaf, subleaf -> four words
   settings,  // 1 for sysfs -> for each file its name, a null character, its text and another
@@ -66,11 +66,15 @@ struct Outlook {
   std::int64_t now;           // in cycles
   std::int64_t instructions;  // at least 1
   std::int64_t branches;
-  std::int64_t is_exact;  // if not, a few more instructions do no harm
-  std::int64_t wakeups;   // of readers, so far
+  std::int64_t care;     // 0 if a few more instructions do no harm; 2 if branches are recorded
+  std::int64_t wakeups;  // of readers, so far
 };
 
-// Its bytes are the signals that have been sent since the last.
+struct TakenBranch {
+  std::uint64_t from, to, kind;
+};
+
+// The bytes of that reply are the signals that have been sent since the last.
 struct SentSignal {
   std::int64_t pid;    // of a SIGTRAP
   std::int64_t event;  // of a SIGIO: its fd

@@ -129,7 +129,7 @@ Outlook InstructionStream::outlook(unsigned cpu, model::Cycle interrupt) const {
   return {.now = static_cast<std::int64_t>(machine_.now()),
           .instructions = static_cast<std::int64_t>(std::min(instructions, until_interrupt)),
           .branches = static_cast<std::int64_t>(branches),
-          .is_exact = std::min(instructions, branches) < reach ? 1 : 0};
+          .care = std::min(instructions, branches) < reach ? 1 : 0};
 }
 
 }  // namespace pmusim::capi

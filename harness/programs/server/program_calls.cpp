@@ -1,5 +1,6 @@
 #include "harness/programs/server/program_calls.h"
 
+#include <algorithm>
 #include <bit>
 #include <cerrno>
 #include <utility>
@@ -47,6 +48,14 @@ Message ProgramCalls::run(const Message& request) {
   static_assert(offsetof(model::Registers, retired_ip) == sizeof(pmusim_registers));
   const auto instructions = static_cast<std::uint64_t>(request.words[0]);
   request.bytes.copy(reinterpret_cast<char*>(&registers_), sizeof registers_);
+  taken_.clear();
+  for (std::size_t at = sizeof registers_; at < request.bytes.size(); at += sizeof(TakenBranch)) {
+    TakenBranch branch{};
+    request.bytes.copy(reinterpret_cast<char*>(&branch), sizeof branch, at);
+    taken_.push_back({branch.from, branch.to,
+                      static_cast<model::BranchKind>(std::min<std::uint64_t>(
+                          branch.kind, static_cast<unsigned>(model::BranchKind::ret)))});
+  }
   events_.forget_memory();
   Outlook outlook{};
   const std::string text =
@@ -59,9 +68,16 @@ Message ProgramCalls::run(const Message& request) {
     if (instructions > 0) {
       model::Work work = stream_.next(context.cpu, instructions, request.words[1]);
       work.registers = &registers_;
+      work.branches.real = taken_;
       context.workload.run(context.cpu, work);
     }
     outlook = stream_.outlook(context.cpu, context.workload.take_clock_interrupts(context.cpu));
+    if (session_.platform().records_branches(context.cpu)) {
+      // So many fit in one message.
+      constexpr std::int64_t kMostBranches = 2048;
+      outlook.branches = std::min(outlook.branches, kMostBranches);
+      outlook.care = 2;
+    }
   });
   return reply_with(outlook);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "harness/programs/server/instruction_stream.h"
 #include "harness/programs/server/program_events.h"
@@ -27,6 +28,7 @@ class ProgramCalls : public record::Sink {
   ProgramEvents& events_;
   InstructionStream stream_{session_.machine().view()};
   model::Registers registers_;
+  std::vector<model::Branch> taken_;
   std::int64_t wakeups_ = 0;
   std::string signals_;  // of SentSignal
 };

@@ -22,6 +22,7 @@ class ProgramEvents final : public Programs {
   EventIndex add_copy(Machine& machine, EventIndex event, TaskIndex task,
                       std::optional<EventIndex> leader) override;
   void remove_copy(Machine& machine, EventIndex copy) override;
+  bool have_memory() const override { return session_.is_for_exec; }
   std::string read_memory(TaskIndex task, Address address, std::size_t size) override;
   void forget_memory() { page_.reset(); }  // the program has run since
 

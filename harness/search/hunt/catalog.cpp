@@ -9,6 +9,7 @@
 #include "harness/machine/events/vendor_events.h"
 #include "harness/scenario/profile/profile_loader.h"
 #include "harness/support/strings.h"
+#include "model/core/bits.h"
 
 namespace pmusim::hunt {
 namespace {
@@ -109,7 +110,9 @@ CoreSources core_sources(const model::Profile& profile, const model::CoreType& t
       .generic = generic_sources(profile),
       .topdown = topdown_sources(type.topdown_metrics),
       .has_pebs = has_pebs,
-      .has_auto_reload = model::listed_cpuid(type, kPerfmonLeaf, kAutoReloadSubleaf)[0] != 0};
+      .has_auto_reload = model::listed_cpuid(type, kPerfmonLeaf, kAutoReloadSubleaf)[0] != 0,
+      .has_branch_records = profile.vendor == model::Vendor::intel ||
+                            model::has_bit(model::listed_cpuid(type, 0x80000022)[0], 1)};
   for (const VendorEvent& event : listed) {
     if (event.pmu == sources.pmu && !event.terms.empty()) {
       sources.listed.push_back({.name = terms_of(event),
@@ -133,6 +136,52 @@ std::vector<Source> uncore_sources(const model::UncoreShape& shape) {
     for (unsigned event = 1; counters > 0 && event <= 2; ++event) {
       sources.push_back({SourceKind::uncore, fmt::format("event={:#x}", event), pmu});
     }
+  }
+  return sources;
+}
+
+std::vector<Source> ibs_sources(const model::Profile& profile) {
+  const std::uint32_t caps = model::listed_cpuid(profile.core_types.front(), 0x8000001b)[0];
+  struct Offer {
+    unsigned cap;
+    const char* pmu;
+    const char* terms;
+  };
+  std::vector<Source> sources;
+  // `cycles` is a precise event of the core, which IBS takes over.
+  for (const Offer& offer : {Offer{2, "ibs_op", "cnt_ctl=0"},
+                             {4, "ibs_op", "cnt_ctl=1"},
+                             {1, "ibs_fetch", "rand_en=0"},
+                             {2, "ibs_op", "cycles"},
+                             {11, "ibs_op", "l3missonly=1"},
+                             {12, "ibs_op", "ldlat=130"},
+                             {12, "ibs_op", "ldlat=256"}}) {
+    if (profile.vendor == model::Vendor::amd && model::has_bit(caps, offer.cap)) {
+      sources.push_back({.kind = SourceKind::ibs,
+                         .name = offer.terms,
+                         .pmu = offer.pmu,
+                         .counts_driver_code = true});
+    }
+  }
+  return sources;
+}
+
+std::vector<Source> free_running_sources(model::Vendor vendor) {
+  std::vector<Source> sources;
+  const auto add = [&](const char* pmu, std::string_view names) {
+    for (const std::string_view name : split(names, ' ')) {
+      sources.push_back({SourceKind::free_running, std::string(name), pmu});
+    }
+  };
+  if (vendor == model::Vendor::amd) {
+    add("msr", "tsc aperf mperf");
+    add("power", "energy-pkg");
+    add("power_core", "energy-core");
+  } else {
+    add("msr", "tsc aperf smi");
+    add("power", "energy-pkg energy-cores energy-ram");
+    add("cstate_core", "c6-residency");
+    add("cstate_pkg", "c6-residency");
   }
   return sources;
 }
@@ -162,6 +211,8 @@ Catalog::Catalog(Node named, const std::filesystem::path& event_lists)
     : cpu(std::move(named)),
       profile(load_profile(cpu, {})),
       uncore(uncore_sources(profile.uncore)),
+      ibs(ibs_sources(profile)),
+      free_running(free_running_sources(profile.vendor)),
       software{
           {SourceKind::faults, "page-faults"},          {SourceKind::faults, "major-faults"},
           {SourceKind::scheduling, "context-switches"}, {SourceKind::scheduling, "cpu-migrations"},

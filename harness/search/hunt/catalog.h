@@ -14,19 +14,35 @@ namespace pmusim::hunt {
 
 // Something that an event can count.
 struct Source {
-  enum class Kind : std::uint8_t { core, slots, metric, uncore, faults, scheduling, clock };
+  enum class Kind : std::uint8_t {
+    core,
+    slots,
+    metric,
+    uncore,
+    ibs,
+    faults,
+    scheduling,
+    clock,
+    free_running
+  };
 
   Kind kind = Kind::core;
   std::string name;  // a generic name, a raw encoding or a list of terms
-  std::string pmu;   // of an uncore event
+  std::string pmu;   // unless it is of the core, or software
   bool can_be_precise = false;
   bool counts_driver_code = false;
   std::string listed_name;     // in the vendor's list, in lower case
   std::uint64_t encoding = 0;  // of such an event: its unit mask and the low byte of its code
 
   bool is_on_core() const { return kind <= Kind::metric; }
-  bool is_hardware() const { return kind <= Kind::uncore; }
-  bool can_sample() const { return kind != Kind::metric && kind != Kind::uncore; }
+  bool is_hardware() const { return kind <= Kind::ibs; }
+  // By several CPUs, so that it cannot follow a task.
+  bool is_shared() const {
+    return kind == Kind::uncore || (kind == Kind::free_running && pmu != "msr");
+  }
+  bool can_sample() const {
+    return kind != Kind::metric && kind != Kind::uncore && kind != Kind::free_running;
+  }
 };
 
 // The events of one core type.
@@ -39,6 +55,7 @@ struct CoreSources {
   std::vector<Source> topdown;  // slots, and then the metrics; or none
   bool has_pebs = false;
   bool has_auto_reload = false;
+  bool has_branch_records = false;
 };
 
 // For a unit mask and an event code that is not 0.
@@ -53,6 +70,8 @@ struct Catalog {
   model::Profile profile;
   std::vector<CoreSources> cores;
   std::vector<Source> uncore;
+  std::vector<Source> ibs;
+  std::vector<Source> free_running;
   std::vector<Source> software;
   std::vector<Source> clocks;
   std::vector<const model::Choice*> delays;

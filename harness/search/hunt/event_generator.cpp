@@ -72,6 +72,10 @@ void EventGenerator::draw_place(TestEvent& event) {
 }
 
 const Source* EventGenerator::draw_core_source(const CoreSources& core, bool is_precise) {
+  // Only this event's occurrences are branches.
+  if (uses(Trait::branch_stacks, 70)) {
+    return &core.common.front();
+  }
   if (uses(Trait::listed_events, 50)) {
     const bool is_generic = core.listed.empty() || (!is_precise && random_.chance(20));
     return &random_.among(is_generic ? core.generic : core.listed);
@@ -99,6 +103,10 @@ void EventGenerator::draw_source(TestEvent& event) {
     event.source = same != test_.events.end() && random_.chance(50)
                        ? same->source
                        : &random_.among(catalog_.uncore);
+  } else if (uses(Trait::ibs, 70) && !catalog_.ibs.empty()) {
+    event.source = &random_.among(catalog_.ibs);
+  } else if (uses(Trait::free_running, 70)) {
+    event.source = &random_.among(catalog_.free_running);
   } else if (uses(Trait::software, 35)) {
     event.source = &random_.among(catalog_.software);
   } else if (uses(Trait::clocks, 35)) {
@@ -127,6 +135,11 @@ std::uint64_t EventGenerator::draw_rate(const TestEvent& event) {
   if (!event.source->is_hardware()) {
     return random_.one_of({1, 1, 2, 10});
   }
+  if (event.is(Source::Kind::ibs)) {
+    // Some are just past what a sampler can hold.
+    return uses(Trait::extremes, 50) ? random_.one_of({144, 160, 0x100000, 0x280000, 0x8000010})
+                                     : random_.one_of({1008, 2000, 20'000, 100'000});
+  }
   if (uses(Trait::extremes, 50)) {
     const std::uint64_t power = std::uint64_t{1} << random_.one_of({1, 2, 5, 7, 31, 32, 47, 48});
     return power - 1 + random_.below(3);
@@ -147,6 +160,25 @@ void EventGenerator::draw_sampling(TestEvent& event) {
   event.pages = uses(Trait::small_rings, 60) ? random_.one_of({1, 1, 2}) : 0;
 }
 
+std::uint64_t EventGenerator::draw_branch_filter() {
+  if (random_.chance(25)) {
+    return PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_CALL_STACK |
+           random_.one_of<std::uint64_t>(
+               {0, PERF_SAMPLE_BRANCH_NO_CYCLES | PERF_SAMPLE_BRANCH_NO_FLAGS,
+                PERF_SAMPLE_BRANCH_HW_INDEX});
+  }
+  std::uint64_t filter = random_.one_of<std::uint64_t>(
+      {0, 0, 0, PERF_SAMPLE_BRANCH_USER, PERF_SAMPLE_BRANCH_TYPE_SAVE, PERF_SAMPLE_BRANCH_HW_INDEX,
+       PERF_SAMPLE_BRANCH_NO_CYCLES | PERF_SAMPLE_BRANCH_NO_FLAGS});
+  do {
+    filter |= random_.one_of(
+        {PERF_SAMPLE_BRANCH_ANY, PERF_SAMPLE_BRANCH_ANY, PERF_SAMPLE_BRANCH_ANY,
+         PERF_SAMPLE_BRANCH_ANY_CALL, PERF_SAMPLE_BRANCH_ANY_RETURN, PERF_SAMPLE_BRANCH_IND_CALL,
+         PERF_SAMPLE_BRANCH_COND, PERF_SAMPLE_BRANCH_IND_JUMP, PERF_SAMPLE_BRANCH_CALL});
+  } while (random_.chance(20));
+  return filter;
+}
+
 void EventGenerator::draw_sample(TestEvent& event) {
   event.sample = {"ip"};
   for (const SampleType& type : sample_types()) {
@@ -160,6 +192,10 @@ void EventGenerator::draw_sample(TestEvent& event) {
   }
   while (uses(Trait::rich_samples, 55)) {
     add_sample_type(event, random_.among(rich_sample_types()));
+  }
+  if (uses(Trait::branch_stacks, 75)) {
+    event.sample.insert("branch_stack");
+    event.attributes["branch_sample_type"] = draw_branch_filter();
   }
 }
 

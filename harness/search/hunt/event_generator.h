@@ -22,6 +22,7 @@ class EventGenerator {
  private:
   bool uses(Trait trait, unsigned percent) { return test_.has(trait) && random_.chance(percent); }
   const Source* draw_core_source(const CoreSources& core, bool is_precise);
+  std::uint64_t draw_branch_filter();
   void draw_place(TestEvent& event);
   void draw_source(TestEvent& event);
   void draw_sampling(TestEvent& event);

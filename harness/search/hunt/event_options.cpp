@@ -7,7 +7,7 @@
 namespace pmusim::hunt {
 namespace {
 
-// The plain ones come first, then `read`, and then the rich ones.
+// The plain ones come first, then `read`, the rich ones, and last the branch stack.
 constexpr std::size_t kPlainSampleTypes = 7;
 constexpr auto kSampleTypes = std::to_array<SampleType>({
     {"tid"},
@@ -28,6 +28,7 @@ constexpr auto kSampleTypes = std::to_array<SampleType>({
     {"cgroup"},
     {"regs_intr", {"sample_regs_intr", 0x1ff}},
     {"regs_user", {"sample_regs_user", 0x1ff}},
+    {"branch_stack", {"branch_sample_type", PERF_SAMPLE_BRANCH_ANY}},
 });
 
 constexpr std::uint64_t kFormatLost = 1U << 4;
@@ -119,7 +120,7 @@ constexpr auto kFlaws = std::to_array<Flaw>({
     flaw(Needs::pebs, {"precise_ip"}, {"freq", 0}, {"sample_period", 0}),
     flaw(Needs::metric, {"sample_period", 1000}),
     flaw(Needs::metric, {"config1"}),
-    flaw(Needs::uncore, {"exclude_user"}),
+    flaw(Needs::shared, {"exclude_user"}),
     giving("EOPNOTSUPP", flaw(Needs::uncore, {"sample_period", 1000})),
 });
 
@@ -134,7 +135,7 @@ std::span<const SampleType> plain_sample_types() {
 }
 
 std::span<const SampleType> rich_sample_types() {
-  return sample_types().subspan(kPlainSampleTypes + 1);
+  return sample_types().subspan(kPlainSampleTypes + 1, kSampleTypes.size() - kPlainSampleTypes - 2);
 }
 
 std::span<const Attribute> event_attributes() {
@@ -172,7 +173,9 @@ bool Flaw::fits(const TestEvent& event) const {
     case Needs::metric:
       return event.is(Source::Kind::metric);
     case Needs::uncore:
-      return event.is(Source::Kind::uncore);
+      return event.source->pmu.starts_with("amd_");
+    case Needs::shared:
+      return event.source->is_shared();
     default:
       return true;
   }

@@ -24,7 +24,7 @@ struct SampleType {
 
 // Attributes for which perf_event_open() must give an error.
 struct Flaw {
-  enum class Needs : std::uint8_t { nothing, leader, core, pebs, metric, uncore };
+  enum class Needs : std::uint8_t { nothing, leader, core, pebs, metric, uncore, shared };
 
   std::array<Attribute, 3> attributes;  // an unused one has no name
   Needs needs = Needs::nothing;

@@ -48,6 +48,10 @@ void Generator::draw_hardware(TestCase& test) {
     const std::uint64_t other = choice.get({}) + random_.between(1, choice.words.size() - 1);
     test.hardware[choice.name] = choice.words[other % choice.words.size()];
   }
+  if (test.has(Trait::free_running) && random_.chance(50)) {
+    test.hardware["energy-start"] =
+        std::to_string((std::uint64_t{1} << 32) - random_.magnitude(14));
+  }
 }
 
 TestCase Generator::invent() {

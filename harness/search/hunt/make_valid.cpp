@@ -23,6 +23,13 @@ std::vector<const TestEvent*> group_of(const TestCase& test, Letter leader) {
   return group;
 }
 
+bool can_share_a_group(const Source& one, const Source& other) {
+  if (one.is_shared() || other.is_shared()) {
+    return one.pmu == other.pmu;
+  }
+  return !one.is_hardware() || !other.is_hardware() || (one.is_on_core() && other.is_on_core());
+}
+
 // `test` holds only the events before this one.
 bool may_join(const TestEvent& event, const TestEvent& leader, const TestCase& test,
               const Catalog& catalog) {
@@ -31,7 +38,8 @@ bool may_join(const TestEvent& event, const TestEvent& leader, const TestCase& t
   int counters = std::popcount(type.counters & kGeneralCounters);
   for (const TestEvent* member : group_of(test, leader.name)) {
     const bool is_twin = member->source == event.source && !event.is(Source::Kind::core);
-    if (member->source->pmu != event.source->pmu || (is_twin && event.source->is_on_core())) {
+    if (!can_share_a_group(*member->source, *event.source) ||
+        (is_twin && event.source->is_on_core())) {
       return false;
     }
     counters -= member->is(Source::Kind::core) || member->is(Source::Kind::uncore) ? 1 : 0;
@@ -45,11 +53,11 @@ void mend_place(TestEvent& event, const TestCase& test, const Catalog& catalog) 
   leader = leader != nullptr && leader->leader ? test.find(*leader->leader) : leader;
   if (leader == nullptr || leader->flaw != nullptr || !may_join(event, *leader, test, catalog)) {
     event.leader.reset();
-    event.binding = event.is(Source::Kind::uncore) ? TestEvent::Binding::cpu : event.binding;
+    event.binding = event.source->is_shared() ? TestEvent::Binding::cpu : event.binding;
     event.cpu %= test.cpus();
     event.task = event.binding == TestEvent::Binding::cpu ? 0 : event.task % test.tasks;
     event.priority = event.priority == "W" ? "" : event.priority;
-    if (event.binding != TestEvent::Binding::cpu || event.is(Source::Kind::uncore)) {
+    if (event.binding != TestEvent::Binding::cpu || event.source->is_shared()) {
       event.cgroup.reset();
     }
     return;
@@ -97,8 +105,39 @@ void mend_sampling(TestEvent& event, const TestCase& test) {
   if (event.is(Source::Kind::core) && event.period() == 1 && event.precise == 0) {
     event.rate = 2;
   }
-  if (event.is(Source::Kind::uncore)) {
+  if (event.source->is_shared()) {
     event.attributes.clear();
+  } else if (event.is(Source::Kind::ibs) || event.is(Source::Kind::free_running)) {
+    std::erase_if(event.attributes, [](const auto& pair) {
+      return pair.first == "exclude_guest" || pair.first == "exclude_idle";
+    });
+  }
+}
+
+// IBS only samples. A precise event that it takes over cannot ask for its filter.
+void mend_ibs(TestEvent& event) {
+  if (!event.is_frequency) {
+    event.rate = event.is_sampling()
+                     ? std::max(event.rate - event.rate % kIbsStep, kShortestIbsPeriod)
+                     : 2000;
+  }
+  event.sample.insert("ip");
+  event.rings = event.source->name == "cycles" ? "" : event.rings;
+}
+
+// The members of a group cannot have different filters. `test` holds only the events before this
+// one.
+void mend_branches(TestEvent& event, const TestCase& test, const Catalog& catalog) {
+  const auto records = [](const TestEvent* each) { return each->sample.contains("branch_stack"); };
+  if (!records(&event) || !event.is(Source::Kind::core) ||
+      !catalog.cores[test.core_types[event.cpu]].has_branch_records ||
+      (event.leader && std::ranges::any_of(group_of(test, *event.leader), records))) {
+    event.sample.erase("branch_stack");
+    event.attributes.erase("branch_sample_type");
+  } else if (std::uint64_t& filter = event.attributes["branch_sample_type"];
+             (filter & PERF_SAMPLE_BRANCH_CALL_STACK) != 0 &&
+             catalog.profile.vendor == model::Vendor::amd) {
+    filter = PERF_SAMPLE_BRANCH_ANY;
   }
 }
 
@@ -151,17 +190,22 @@ void mend_flaw(TestEvent& event) {
 void mend_events(TestCase& test, const Catalog& catalog) {
   for (TestEvent& event : std::exchange(test.events, {})) {
     mend_place(event, test, catalog);
+    if (event.is(Source::Kind::ibs)) {
+      mend_ibs(event);
+    }
     mend_sampling(event, test);
     mend_flaw(event);
     mend_processes(event, test);
     mend_sampling(event, test);
+    mend_branches(event, test, catalog);
     const CoreSources& core = catalog.cores[test.core_types[event.cpu]];
     if (!core.has_auto_reload || event.period() == 0 || !event.is(Source::Kind::core)) {
       event.reload_mask = 0;
     }
     const bool is_topdown = event.is(Source::Kind::slots) || event.is(Source::Kind::metric);
     if ((!is_topdown || !core.topdown.empty()) &&
-        (event.leader || !event.is(Source::Kind::metric))) {
+        (event.leader || !event.is(Source::Kind::metric)) &&
+        (event.is_sampling() || !event.is(Source::Kind::ibs))) {
       test.events.push_back(std::move(event));
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/machine/events/optional_pmus.h"
 #include "harness/scenario/generic_events.h"
 #include "harness/search/hunt/event_options.h"
 #include "harness/support/strings.h"
@@ -81,6 +82,15 @@ const Source* core_source(const Event& written, const CoreSources& core,
   return known != sources.end() ? &*known : &sources.emplace_back(raw);
 }
 
+const Source* closest_in(const std::vector<Source>& sources, std::string_view pmu,
+                         const Event& written) {
+  const auto closest = std::ranges::max_element(sources, {}, [&](const Source& source) {
+    return std::pair(source.pmu == pmu,
+                     written.spelling.text.find(source.name) != std::string::npos);
+  });
+  return closest == sources.end() ? nullptr : &*closest;
+}
+
 const Source* source_of(const Event& written, EventIndex index, const CoreSources& core,
                         const Catalog& catalog, std::deque<Source>& sources) {
   const std::string& pmu = written.pmu.text;
@@ -88,6 +98,12 @@ const Source* source_of(const Event& written, EventIndex index, const CoreSource
   if (pmu.empty() && !written.named_only && attr.type == PERF_TYPE_SOFTWARE) {
     const Source* clock = find_generic(catalog.clocks, {attr.type, attr.config});
     return clock != nullptr ? clock : find_generic(catalog.software, {attr.type, attr.config});
+  }
+  if (const std::optional<unsigned> sampler = ibs_sampler_of(written, catalog.profile)) {
+    return closest_in(catalog.ibs, sampler == model::kIbsOp ? "ibs_op" : "ibs_fetch", written);
+  }
+  if (is_free_running(written)) {
+    return closest_in(catalog.free_running, pmu, written);
   }
   if (pmu.starts_with("amd_")) {
     const auto found = std::ranges::find_if(catalog.uncore, [&](const Source& source) {
@@ -122,6 +138,10 @@ void convert_sampling(TestEvent& event, const Event& written) {
     if ((attr.sample_type & sample_bit({std::string(type.name)})) != 0) {
       add_sample_type(event, type);
     }
+  }
+  if (event.sample.contains("branch_stack")) {
+    event.attributes["branch_sample_type"] =
+        attr.branch_sample_type & ~(PERF_SAMPLE_BRANCH_KERNEL | PERF_SAMPLE_BRANCH_HV);
   }
   for (const AttributeOverride& field : written.overrides) {
     const Attribute* closest = nullptr;

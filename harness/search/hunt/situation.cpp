@@ -151,8 +151,7 @@ bool Situation::may_redirect(const TestEvent& event, Letter target) const {
                     !without_descriptor_.contains(target) && other->binding == event.binding &&
                     other->cpu == event.cpu && other->task == event.task &&
                     !other->attributes.contains("clockid") && !event.attributes.contains("clockid");
-  return !mapped_by_.contains(event.name) && !event.is(Source::Kind::uncore) &&
-         (target == 0 || fits);
+  return !mapped_by_.contains(event.name) && !event.source->is_shared() && (target == 0 || fits);
 }
 
 bool Situation::allows_for(const TestStep& step, const TestEvent& event) const {
@@ -173,11 +172,15 @@ bool Situation::allows_for(const TestStep& step, const TestEvent& event) const {
   }
   switch (step.verb) {
     case Verb::overflow:
-      return event.source->is_on_core() && !event.is(Source::Kind::metric);
+      return (event.source->is_on_core() && !event.is(Source::Kind::metric)) ||
+             event.is(Source::Kind::ibs);
     case Verb::assist:
     case Verb::fill_pebs:
       return event.precise > 0;
     case Verb::period:
+      if (event.is(Source::Kind::ibs) && !event.is_frequency) {
+        return step.amount % kIbsStep == 0 && step.amount >= kShortestIbsPeriod;
+      }
       return event.is_sampling() && (!event.is_frequency || step.amount <= max_sample_rate_);
     case Verb::ioctl:
       if (step.key == "REFRESH") {

@@ -20,6 +20,10 @@ namespace pmusim::hunt {
 
 inline constexpr unsigned kMostCpus = 4;
 
+// The kernel refuses other periods for IBS.
+inline constexpr std::uint64_t kIbsStep = 16;
+inline constexpr std::uint64_t kShortestIbsPeriod = 144;
+
 // A test case has the first few of these from the boot on. Only a step makes the last two.
 inline constexpr auto kTaskNames =
     std::to_array<std::string_view>({"main", "other", "third", "child", "second"});

@@ -72,7 +72,13 @@ Node map_of(const Pairs& pairs, Convert convert) {
 
 std::string event_spelling(const TestEvent& event, const TestCase& test, const Catalog& catalog) {
   const Source& source = *event.source;
-  if (event.is(Source::Kind::uncore)) {
+  if (event.is(Source::Kind::ibs) && source.name == "cycles") {
+    return fmt::format("cycles:p{}", event.priority);
+  }
+  if (event.is(Source::Kind::ibs) && !event.rings.empty()) {
+    return fmt::format("{}/{},swfilt=1/{}{}", source.pmu, source.name, event.rings, event.priority);
+  }
+  if (!source.pmu.empty()) {
     return fmt::format("{}/{}/{}", source.pmu, source.name, event.priority);
   }
   const std::string modifiers =

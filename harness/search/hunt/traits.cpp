@@ -38,6 +38,7 @@ unsigned percent_with(Trait trait) {
     case Trait::parallel:
     case Trait::repeats:
     case Trait::privileges:
+    case Trait::free_running:
       return 6;
     default:
       return 14;
@@ -60,7 +61,7 @@ void Traits::add(Trait trait) {
   bits_.set(static_cast<std::size_t>(trait));
   if (trait == Trait::hotplug || trait == Trait::parallel) {
     add(Trait::cpus);
-  } else if (trait == Trait::clocks) {
+  } else if (trait == Trait::clocks || trait == Trait::free_running) {
     add(Trait::time);
   } else if (trait == Trait::processes || trait == Trait::cgroups || trait == Trait::signals) {
     add(Trait::tasks);

@@ -13,10 +13,12 @@ namespace {
 
 std::string kind_of_event(const record::EventFacts& facts) {
   using Source = record::EventFacts::Source;
-  return facts.source == Source::clock      ? "clock"
-         : facts.source == Source::software ? "software event"
-         : facts.precise_level > 0          ? "PEBS"
-                                            : "plain counter";
+  return facts.source == Source::clock          ? "clock"
+         : facts.source == Source::software     ? "software event"
+         : facts.source == Source::free_running ? "free-running counter"
+         : facts.is_ibs()                       ? "IBS"
+         : facts.precise_level > 0              ? "PEBS"
+                                                : "plain counter";
 }
 
 std::set<std::string> traits_of(const Setup& setup, const Violation& violation) {

@@ -14,7 +14,7 @@
  */
 #define LEFT_OUT(type, name) __weak ANY_PROTOTYPE(type, name, void)
 
-/* The intel_bts, intel_pt, IBS and breakpoint PMUs never register, so they have no events. */
+/* The intel_bts, intel_pt and breakpoint PMUs never register, so they have no events. */
 LEFT_OUT(void, intel_bts_enable_local) {}
 
 LEFT_OUT(void, intel_bts_disable_local) {}
@@ -24,10 +24,6 @@ LEFT_OUT(int, intel_bts_interrupt) {
 }
 
 LEFT_OUT(int, is_intel_pt_event) {
-  return 0;
-}
-
-LEFT_OUT(u32, get_ibs_caps) {
   return 0;
 }
 

@@ -27,7 +27,11 @@ long pmusim_prepare(const struct pmusim_machine* description) {
 static void run_initcalls(initcall_entry_t* first, initcall_entry_t* end) {
   /* As in the kernel, a driver that finds no hardware fails quietly. */
   for (initcall_entry_t* entry = first; entry < end; entry++) {
-    initcall_from_entry(entry)();
+    const initcall_t initcall = initcall_from_entry(entry);
+
+    if (host(PMUSIM_SHOULD_START, (long)initcall, 0)) {
+      initcall();
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 /* What the kernel's CPU detection leaves behind for the PMU drivers, read from the model's CPUID.
  */
+#include <asm/apic.h>
 #include <asm/cpu_device_id.h>
 #include <asm/cpufeature.h>
 #include <asm/irq_vectors.h>
@@ -15,6 +16,8 @@ DEFINE_PER_CPU_READ_MOSTLY(cpumask_var_t, cpu_sibling_map);
 DEFINE_PER_CPU_READ_MOSTLY(cpumask_var_t, cpu_core_map);
 DEFINE_PER_CPU_READ_MOSTLY(cpumask_var_t, cpu_die_map);
 int __max_smt_threads = 1;
+unsigned int __max_logical_packages = 1;
+unsigned int __num_cores_per_package;
 
 struct leaf {
   u32 eax, ebx, ecx, edx;
@@ -85,6 +88,7 @@ static void derive_amd_features(struct cpuinfo_x86* info) {
   const u8 model = info->x86_model;
   const bool is_zen3 = model < 0x10 || (model >= 0x20 && model < 0x60);
 
+  add_feature(info, X86_FEATURE_RAPL, read_leaf(info, 0x80000007, 0).edx & BIT(14));
   add_feature(info, X86_FEATURE_PERFMON_V2, monitoring & BIT(0));
   add_feature(info, X86_FEATURE_AMD_LBR_V2, monitoring & BIT(1));
   add_feature(info, X86_FEATURE_AMD_LBR_PMC_FREEZE, monitoring & BIT(2));
@@ -108,6 +112,7 @@ static void place_in_topology(struct cpuinfo_x86* info, unsigned int cpu) {
     }
   }
   __max_smt_threads = min(machine.cpus, machine.threads_per_core);
+  __num_cores_per_package = DIV_ROUND_UP(machine.cpus, machine.threads_per_core);
 }
 
 void identify_this_cpu(void) {
@@ -121,6 +126,7 @@ void identify_this_cpu(void) {
   } else {
     derive_intel_features(info);
   }
+  add_feature(info, X86_FEATURE_APERFMPERF, read_leaf(info, 6, 0).ecx & BIT(0));
   info->cpu_index = cpu;
   place_in_topology(info, cpu);
 }
@@ -139,6 +145,12 @@ void write_local_apic(u32 offset, u32 value) {
 
 u32 read_local_apic(u32 offset) {
   return host(PMUSIM_READ_APIC, offset, 0);
+}
+
+/* No other user of the extended entries is there to claim one. */
+int setup_APIC_eilvt(u8 entry, u8 vector, u8 mode, u8 is_masked) {
+  write_local_apic(APIC_EILVTn(entry), is_masked << 16 | mode << 8 | vector);
+  return 0;
 }
 
 void send_ipi(int cpu, int vector) {

@@ -8,6 +8,14 @@
 
 const unsigned long pmusim_offset_of_state = offsetof(struct perf_event, state);
 
+/* An IBS sampler has its count in its control register. */
+static unsigned long counter_register_of(const struct hw_perf_event* hw) {
+  if (!hw->event_base) {
+    return hw->config_base;
+  }
+  return hw->idx >= 0 ? hw->event_base : 0;
+}
+
 long pmusim_event_status(const void* handle, struct pmusim_event_status* status) {
   struct perf_event* event = (struct perf_event*)handle;
   struct perf_event* leader = event->group_leader;
@@ -19,7 +27,7 @@ long pmusim_event_status(const void* handle, struct pmusim_event_status* status)
 
   *status = (struct pmusim_event_status){
       .cpu = event->oncpu,
-      .counter_msr = is_hardware && event->hw.idx >= 0 ? event->hw.event_base : 0,
+      .counter_msr = is_hardware ? counter_register_of(&event->hw) : 0,
       .config = is_hardware ? event->hw.config : 0,
       .stopped = (event->hw.state & PERF_HES_STOPPED) != 0,
       .throttled = event->hw.interrupts == THROTTLED_INTERRUPTS,

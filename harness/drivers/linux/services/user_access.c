@@ -1,4 +1,4 @@
-/* User memory. System call buffers are ordinary memory. Only a real program has stacks and code.
+/* User memory. System call buffers are ordinary memory. Only a real program has stacks.
  */
 #include <asm/tlbflush.h>
 #include <asm/unwind.h>
@@ -37,7 +37,7 @@ unsigned long _copy_to_user(void __user* to, const void* from, unsigned long siz
 }
 
 unsigned long copy_from_user_nmi(void* to, const void __user* from, unsigned long size) {
-  if (runs_a_program(current)) {
+  if (runs_a_program(current) || !virt_addr_valid(from)) {
     return size - pmusim_host_call(PMUSIM_READ_USER, (long)from, (long)to, size, current->pid);
   }
   if (!is_mapped(from, size)) {

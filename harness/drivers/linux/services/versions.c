@@ -123,6 +123,12 @@ void set_topology_ids(struct cpuinfo_x86* info, unsigned int cpu, unsigned int c
 }
 #endif
 
+#if BEFORE(6, 9)
+unsigned int __max_die_per_package = 1;
+#else
+unsigned int __max_dies_per_package = 1;
+#endif
+
 /* CPUID leaf 0x1a has the core's type above its model. */
 #define CORE_TYPE_SHIFT 24
 

@@ -10,12 +10,14 @@ extern VexControl vex_control;
 void VG_(discard_translations)(Addr start, ULong size, const HChar* who);
 
 struct progress progress;
-static Bool stops_exactly;
+struct tool_branch taken[TOOL_MOST_BYTES / sizeof(struct tool_branch)];
+UInt taken_count;
+static enum tool_care care;
 
-/* It is several times slower, as all registers must be up to date at each instruction. */
-void stop_exactly_from_now_on(void) {
-  if (!stops_exactly) {
-    stops_exactly = True;
+/* Exact stops are several times slower, as all registers must be up to date at each instruction. */
+void take_care_from_now_on(enum tool_care wanted) {
+  if (wanted > care) {
+    care = wanted;
     vex_control.iropt_register_updates_default = VexRegUpdAllregsAtEachInsn;
     VG_(discard_translations)(0, ~0ULL >> 1, "pmusim");
   }
@@ -54,10 +56,33 @@ static enum kind kind_of(Addr address) {
              : PLAIN;
 }
 
+static ULong kind_of_branch(Addr address) {
+  enum { CONDITIONAL, INDIRECT_JUMP, JUMP, INDIRECT_CALL, CALL, RETURN };
+  const UChar* code = (const UChar*)address; /* NOLINT(performance-no-int-to-ptr) */
+
+  while (is_prefix(*code)) {
+    code++;
+  }
+  if (code[0] == 0xff) {
+    return (code[1] >> 3 & 7) < 4 ? INDIRECT_CALL : INDIRECT_JUMP;
+  }
+  return code[0] == 0xe8                      ? CALL
+         : code[0] == 0xe9 || code[0] == 0xeb ? JUMP
+         : (code[0] & 0xfe) == 0xc2           ? RETURN
+                                              : CONDITIONAL;
+}
+
+static void note_branch(ULong from, ULong to, ULong kind) {
+  if (taken_count < sizeof(taken) / sizeof(taken[0])) {
+    taken[taken_count++] = (struct tool_branch){from, to, kind};
+  }
+}
+
 /* A block that is being written. */
 struct writer {
   IRSB* block;
   Addr address; /* of the instruction at hand */
+  Addr next;    /* of the one after it */
   enum kind kind;
   Bool is_counted;
   ULong instructions; /* that have retired and are not subtracted yet */
@@ -106,6 +131,20 @@ static void retire(struct writer* out) {
   }
 }
 
+/* `guard` may be NULL. A branch to the next instruction is not taken. */
+static void note_if_taken(struct writer* out, IRExpr* target, IRExpr* guard) {
+  const Bool goes_on = target->tag == Iex_Const && target->Iex.Const.con->Ico.U64 == out->next;
+
+  if (care == TOOL_WITH_BRANCHES && out->kind == BRANCH && !goes_on) {
+    IRDirty* call = unsafeIRDirty_0_N(
+        0, "note_branch", note_branch,
+        mkIRExprVec_3(word(out->address), target, word(kind_of_branch(out->address))));
+
+    call->guard = guard ?: call->guard;
+    addStmtToIRSB(out->block, IRStmt_Dirty(call));
+  }
+}
+
 /* To Valgrind, a stop looks like a system call. */
 static void stop_if_spent(struct writer* out, const Long* variable) {
   IRExpr* is_spent = value_of(out, IRExpr_Binop(Iop_CmpLE64S, load(out, variable), word(0)));
@@ -121,11 +160,11 @@ static void begin_instruction(struct writer* out, Addr address, Bool is_first) {
   out->address = address;
   out->kind = kind_of(address);
   out->is_counted = False;
-  if (is_first || stops_exactly) {
+  if (is_first || care >= TOOL_EXACTLY) {
     settle(out);
     stop_if_spent(out, &progress.instructions);
   }
-  if (stops_exactly) {
+  if (care >= TOOL_EXACTLY) {
     if (follows_branch) {
       stop_if_spent(out, &progress.branches);
     }
@@ -140,6 +179,9 @@ static void before_exit(struct writer* out, const IRStmt* exit) {
              value_of(out, IRExpr_Unop(Iop_1Uto64, exit->Ist.Exit.guard)));
   } else if (out->kind != REPEATED) {
     retire(out);
+  }
+  if (exit->Ist.Exit.jk == Ijk_Boring) {
+    note_if_taken(out, IRExpr_Const(exit->Ist.Exit.dst), exit->Ist.Exit.guard);
   }
   settle(out);
 }
@@ -202,6 +244,7 @@ static void end_block(struct writer* out) {
     block->jumpkind = Ijk_Sys_syscall;
     block->next = word(out->address + 2);
   }
+  note_if_taken(out, block->next, NULL);
   if (!repeats && block->jumpkind != Ijk_NoDecode) {
     retire(out);
   }
@@ -222,6 +265,7 @@ IRSB* instrument(VgCallbackClosure* closure, IRSB* block, const VexGuestLayout* 
     }
     if (statement->tag == Ist_IMark) {
       begin_instruction(&out, statement->Ist.IMark.addr, out.address == 0);
+      out.next = out.address + statement->Ist.IMark.len;
     } else if (statement->tag == Ist_Exit) {
       before_exit(&out, statement);
     }

@@ -22,9 +22,17 @@
     (info).si_errno = 0;                                                  \
   }
 
+enum tool_care { TOOL_ROUGHLY, TOOL_EXACTLY, TOOL_WITH_BRANCHES };
+
+/* With TOOL_WITH_BRANCHES, the bytes of a stop are those that were taken, the oldest first. */
+struct tool_branch {
+  unsigned long from, to;
+  unsigned long kind; /* as in an architectural LBR */
+};
+
 enum tool_command {
   /* These take the registers, and are answered by a stop. */
-  TOOL_RUN,  /* instructions, branches, 1 to stop exactly, 1 to make the system call first */
+  TOOL_RUN,  /* instructions, branches, enum tool_care, 1 to make the system call first */
   TOOL_CALL, /* makes the system call; a new process answers too, on a socket of its own */
   /* These are answered with a result in the first word. */
   TOOL_LOOK,     /* only asks for the registers */

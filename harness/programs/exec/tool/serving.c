@@ -32,6 +32,7 @@ static long socket_fd;
 static long process;
 static UChar is_watched[TOOL_SYSTEM_CALLS];
 static struct progress granted;
+static Bool tells_of_branches;
 
 /* The thread that has the socket, and whether a command waits for it. Others sleep on the futex. */
 static volatile int turn;
@@ -119,10 +120,14 @@ static void take_registers(ThreadId tid) {
 
 /* With nothing granted, any thread that Valgrind lets run stops at once. */
 static void send_stop(ThreadId tid, enum tool_stop reason) {
+  const SizeT bytes = tells_of_branches ? taken_count * sizeof(taken[0]) : 0;
+
   put_counts();
   put_registers(tid);
+  VG_(memcpy)(message.bytes, taken, bytes);
   granted = progress = (struct progress){};
-  send(reason, 0);
+  taken_count = 0;
+  send(reason, bytes);
 }
 
 const long* ask(enum tool_stop question, const long details[6]) {
@@ -302,9 +307,9 @@ static void run(ThreadId tid, UInt trc) {
 
   take_registers(tid);
   granted = progress = (struct progress){words[0], words[1]};
-  if (words[2]) {
-    stop_exactly_from_now_on();
-  }
+  taken_count = 0;
+  tells_of_branches = words[2] == TOOL_WITH_BRANCHES;
+  take_care_from_now_on(words[2]);
   if (words[3]) {
     real_client_syscall(tid, trc);
   }

@@ -27,7 +27,9 @@ struct progress {
 
 /* counting.c */
 extern struct progress progress;
-void stop_exactly_from_now_on(void);
+extern struct tool_branch taken[TOOL_MOST_BYTES / sizeof(struct tool_branch)];
+extern UInt taken_count;
+void take_care_from_now_on(enum tool_care wanted);
 IRSB* instrument(VgCallbackClosure* closure, IRSB* block, const VexGuestLayout* layout,
                  const VexGuestExtents* extents, const VexArchInfo* host, IRType guest_word,
                  IRType host_word);

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <bitset>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "harness/scenario/scenario.h"
+#include "model/core/profile.h"
+#include "model/power/free_counter.h"
+
+// The PMUs whose drivers start only for a scenario that uses them. Each costs time at every boot,
+// and IBS at every NMI.
+namespace pmusim {
+
+enum class OptionalDriver : std::uint8_t { msr, rapl, cstate, ibs, intel_uncore };
+
+class OptionalDrivers {
+ public:
+  OptionalDrivers(const Scenario& scenario, const model::Profile& profile);
+
+  void add_all() { wanted_.set(); }
+  std::vector<std::string_view> unwanted_initcalls() const;
+
+ private:
+  void add_for(std::string_view pmu);
+
+  std::bitset<static_cast<std::size_t>(OptionalDriver::intel_uncore) + 1> wanted_;
+};
+
+std::optional<OptionalDriver> driver_of_pmu(std::string_view pmu);
+
+// The PMU that perf finds a bare name in, such as `msr` for `tsc`, unless that is the core's.
+std::optional<std::string> pmu_of_bare_name(std::string_view name);
+
+bool is_free_running(const Event& event);
+
+// What a PMU's event counts, by the numbers in its sysfs files.
+std::optional<model::FreeCounter> free_counter_of(std::string_view pmu, std::uint64_t config);
+
+// The counter of IBS that it takes: by name, or as a precise event on AMD.
+std::optional<unsigned> ibs_sampler_of(const Event& event, const model::Profile& profile);
+
+}  // namespace pmusim
