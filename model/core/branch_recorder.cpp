@@ -96,10 +96,15 @@ BranchTrail BranchRecorder::trail(const CounterBank& bank) const {
 void BranchRecorder::start_work(const CounterBank& bank, Storage& storage) {
   recorded_ = trail(bank).begin;
   const std::span<const Branch> real = bank.work().branches.real;
-  // Older ones would only be overwritten.
+  const auto is_wanted = [this](const Branch& branch) {
+    return has_bit(kinds_, static_cast<unsigned>(branch.kind));
+  };
+  // Older ones would only be overwritten. Only whole turns of a ring leave its top where it was.
+  const unsigned needed =
+      depth_ + (style_ == Style::ring ? std::ranges::count_if(real, is_wanted) % depth_ : 0);
   std::size_t first = is_call_stack_ ? 0 : real.size();
-  for (unsigned kept = 0; first > 0 && kept < depth_;) {
-    kept += has_bit(kinds_, static_cast<unsigned>(real[--first].kind)) ? 1 : 0;
+  for (unsigned kept = 0; first > 0 && kept < needed;) {
+    kept += is_wanted(real[--first]) ? 1 : 0;
   }
   for (const Branch& branch : real.subspan(first)) {
     record(branch, bank.work().ring, storage);
