@@ -7,12 +7,13 @@
 namespace pmusim {
 namespace {
 
-// The manuals let each general counter count these.
+// The manuals let each general counter count these. A CPU has only one filter for its branches.
 bool fits_any_counter(const MachineView& machine, EventIndex event) {
   const perf_event_attr& attr = machine.events.encoded(event).attributes.attr;
   return attr.type == PERF_TYPE_HARDWARE &&
          (attr.config & PERF_HW_EVENT_MASK) <= PERF_COUNT_HW_BRANCH_MISSES &&
-         attr.precise_ip == 0 && !machine.facts(event).asks_for_reload;
+         attr.precise_ip == 0 && (attr.sample_type & PERF_SAMPLE_BRANCH_STACK) == 0 &&
+         !machine.facts(event).asks_for_reload;
 }
 
 }  // namespace

@@ -2,5 +2,10 @@
 @@
 expression counter, old, new;
 @@
+x86_perf_event_update(...)
+{
+<...
 - local64_try_cmpxchg(&counter->prev_count, old, new)
 + (local64_set(&counter->prev_count, new), true)
+...>
+}

@@ -51,12 +51,12 @@ constexpr FreeEvents kFreeEvents[] = {
     {"cstate_pkg", 0, model::FreeCounter::package_c2, 7},
 };
 
+}  // namespace
+
 std::string written_pmu(const Event& event) {
   return event.named_only ? pmu_of_bare_name(event.terms.front().name.text).value_or("")
                           : event.pmu.text;
 }
-
-}  // namespace
 
 OptionalDrivers::OptionalDrivers(const Scenario& scenario, const model::Profile& profile) {
   for (const Event& event : scenario.events) {

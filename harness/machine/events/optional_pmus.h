@@ -42,4 +42,7 @@ std::optional<model::FreeCounter> free_counter_of(std::string_view pmu, std::uin
 // The counter of IBS that it takes: by name, or as a precise event on AMD.
 std::optional<unsigned> ibs_sampler_of(const Event& event, const model::Profile& profile);
 
+// The PMU that an event names, or that its bare name stands for.
+std::string written_pmu(const Event& event);
+
 }  // namespace pmusim

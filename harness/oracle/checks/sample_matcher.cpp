@@ -251,6 +251,10 @@ void SampleMatcher::on(const Witness& witness, const record::Sampled& sample,
   }
   queues_[sample.event].is_being_served = false;
   std::deque<Cause>& causes = queues_[sample.event].causes;
+  // An IBS sampler holds one sample, which is that of its latest overflow.
+  while (facts.is_ibs() && causes.size() > 1 && causes.front().is_excused) {
+    causes.pop_front();
+  }
   // From precise level 2 on, a sample has its record's own IP. The kernel blanks one that it hides.
   const bool is_named = facts.precise_level >= 2 && sample.ip.value_or(0) != 0;
   take_back_loss(witness, queues_[sample.event], is_named ? sample.ip : std::nullopt);

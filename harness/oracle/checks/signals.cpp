@@ -8,6 +8,7 @@ namespace pmusim::checks {
 
 void Signals::on(Witness& /*witness*/, const record::Opened& opened) {
   listens_[opened.event] = false;
+  is_closing_[opened.event] = false;
 }
 
 void Signals::on(Witness& /*witness*/, const record::Listening& asked) {
@@ -17,6 +18,7 @@ void Signals::on(Witness& /*witness*/, const record::Listening& asked) {
 
 void Signals::on(Witness& /*witness*/, const record::Closing& closing) {
   listens_[closing.event] = false;
+  is_closing_[closing.event] = true;
   owes_trap_.reset();
   owes_sigio_.reset();
 }
@@ -43,10 +45,11 @@ void Signals::on(Witness& witness, const record::Sampled& sample) {
     return;
   }
   const bool is_from_user = sample.ip.value_or(0) != 0 && *sample.ip >> 63 == 0;
-  if (facts.sends_sigtrap && is_from_user) {
+  const record::Event root = facts.parent.value_or(sample.event);
+  if (facts.sends_sigtrap && is_from_user && !is_closing_[root]) {
     owes_trap_ = sample.event;
   }
-  if (const record::Event root = facts.parent.value_or(sample.event); listens_[root]) {
+  if (listens_[root]) {
     owes_sigio_ = root;
   }
 }

@@ -11,7 +11,10 @@ namespace pmusim::checks {
 // Signals merge, so one serves for all the overflows before it.
 class Signals {
  public:
-  void grow(std::size_t events) { listens_.resize(events); }
+  void grow(std::size_t events) {
+    listens_.resize(events);
+    is_closing_.resize(events);
+  }
 
   void on(Witness& witness, const record::Opened& opened);
   void on(Witness& witness, const record::Listening& asked);
@@ -26,6 +29,7 @@ class Signals {
 
  private:
   std::vector<bool> listens_;
+  std::vector<bool> is_closing_;
   std::uint64_t traps_earned_ = 0;
   bool has_switched_ = false;  // since the machine was last quiet
   std::optional<record::Event> owes_trap_;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "harness/oracle/checks/periods.h"
+
 namespace pmusim::checks {
 
 void Throttle::on(Witness& /*witness*/, const record::Opened& opened) {
@@ -71,9 +73,12 @@ void Throttle::on(Witness& witness, const record::Sampled& sample) {
   note_interrupt(witness, sample.event);
 }
 
-// A sample that a filter discards has cost an NMI too.
+// A sample that a filter discards has cost an NMI too. The first parts of a period that is too long
+// for the sampler are no samples.
 void Throttle::on(Witness& witness, const record::Armed& armed) {
-  if (armed.in_nmi && events_[armed.event].was_filtered) {
+  Tally& tally = events_[armed.event];
+  const bool is_last_part = armed.distance + kIbsFloor >= witness.facts[armed.event].ibs_ceiling;
+  if (armed.in_nmi && tally.was_filtered && !is_last_part) {
     note_interrupt(witness, armed.event);
   }
 }

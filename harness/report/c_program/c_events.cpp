@@ -10,6 +10,7 @@
 #include <set>
 
 #include "harness/machine/events/facts.h"
+#include "harness/machine/events/optional_pmus.h"
 #include "harness/report/c_program/c_text.h"
 #include "harness/scenario/vocabulary.h"
 #include "harness/support/strings.h"
@@ -47,7 +48,7 @@ std::string numbered_pmu(const Event& event, const EncodedEvent& encoded,
     default:
       return encoded.core_type  ? "cpu_" + profile.core_types[*encoded.core_type].name
              : is_generic(attr) ? "cpu"
-                                : event.pmu.text;
+                                : written_pmu(event);
   }
 }
 

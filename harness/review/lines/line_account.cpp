@@ -28,12 +28,6 @@ class LineAccount::Reach {
       entry.why = line.why;
       return;
     }
-    // These drivers are in the image, and the calls lead to them, but the model has no such unit.
-    if (line.file.ends_with("/lbr.c")) {
-      entry.reason = Gap::not_modelled;
-      entry.why = "branch records are not simulated";
-      return;
-    }
     const Pair& pair = account_.pairs_[form.pair];
     const std::vector<coverage::Block>& blocks = line.is_deletion ? line.base_blocks : line.blocks;
     const std::vector<coverage::Block>& start_up =

@@ -99,18 +99,30 @@ static void derive_amd_features(struct cpuinfo_x86* info) {
   add_feature(info, X86_FEATURE_ZEN5, info->x86 == 0x1a);
 }
 
+static void set_in_masks_of(unsigned int cpu, unsigned int other, bool is_there) {
+  const bool shares_core = other / machine.threads_per_core == cpu / machine.threads_per_core;
+
+  __assign_bit(other, cpumask_bits(per_cpu(cpu_core_map, cpu)), is_there);
+  __assign_bit(other, cpumask_bits(per_cpu(cpu_die_map, cpu)), is_there);
+  __assign_bit(other, cpumask_bits(per_cpu(cpu_sibling_map, cpu)), is_there && shares_core);
+}
+
+/* The masks of the topology hold only CPUs that are up. */
+void set_siblings_of(unsigned int cpu, bool is_up) {
+  for (unsigned int other = 0; other < machine.cpus; other++) {
+    const bool are_both_up = is_up && (other == cpu || cpu_online(other));
+
+    set_in_masks_of(cpu, other, are_both_up);
+    set_in_masks_of(other, cpu, are_both_up);
+  }
+}
+
 /* One package; consecutive CPUs share a core, and then an L3. */
 static void place_in_topology(struct cpuinfo_x86* info, unsigned int cpu) {
   const unsigned int core = cpu / machine.threads_per_core;
 
   set_topology_ids(info, cpu, core, cpu / machine.threads_per_l3);
-  for (unsigned int other = 0; other < machine.cpus; other++) {
-    __cpumask_set_cpu(other, per_cpu(cpu_core_map, cpu));
-    __cpumask_set_cpu(other, per_cpu(cpu_die_map, cpu));
-    if (other / machine.threads_per_core == core) {
-      __cpumask_set_cpu(other, per_cpu(cpu_sibling_map, cpu));
-    }
-  }
+  set_siblings_of(cpu, true);
   __max_smt_threads = min(machine.cpus, machine.threads_per_core);
   __num_cores_per_package = DIV_ROUND_UP(machine.cpus, machine.threads_per_core);
 }

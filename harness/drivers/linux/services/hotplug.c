@@ -115,6 +115,7 @@ static void tear_down_from(enum cpuhp_state highest, unsigned int cpu) {
       /* Stands for stop_machine(): no CPU is inside an atomic section while this one leaves. */
       synchronize_rcu();
       set_cpu_online(cpu, false);
+      set_siblings_of(cpu, false);
       adopt_hrtimers_of(cpu);
     }
     invoke(state, steps[state].teardown, cpu);

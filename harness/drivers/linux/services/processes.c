@@ -28,6 +28,7 @@ long pmusim_fork(long pid, long is_thread) {
     return return_to_user(error);
   }
   tell_of_inherited_events(child);
+  publish_task(child);
   if (!is_thread) {
     for_each_mapped_file(copy_mappings, child->mm);
   }

@@ -70,6 +70,7 @@ struct kmem_cache* create_cache(size_t size, size_t alignment, void (*construct)
 
 /* cpu_setup.c */
 void identify_this_cpu(void);
+void set_siblings_of(unsigned int cpu, bool is_up);
 void write_local_apic(u32 offset, u32 value);
 u32 read_local_apic(u32 offset);
 void send_ipi(int cpu, int vector);
@@ -150,6 +151,7 @@ long list_sysctl(char* buffer, size_t size);
 long list_sysfs(char* buffer, size_t size);
 
 /* tasks.c */
+void publish_task(struct task_struct* task);
 struct task_struct* new_task(long pid, long cpu, struct task_struct* parent, bool is_thread);
 struct mm_struct* create_address_space(void);
 void use_address_space(struct mm_struct* mm); /* in the current task */

@@ -20,6 +20,8 @@ struct process {
 
 static struct process* processes;
 static struct pid_namespace the_namespace;
+/* Only the head of the list of all processes. */
+struct task_struct init_task = {.tasks = LIST_HEAD_INIT(init_task.tasks)};
 /* What the scheduler has chosen. It is ahead of `current` during a switch. */
 static struct task_struct* chosen_tasks[NR_CPUS];
 
@@ -70,6 +72,15 @@ struct task_struct* new_task(long pid, long cpu, struct task_struct* parent, boo
   return task;
 }
 
+/* From now on, a walk over all tasks finds it. */
+void publish_task(struct task_struct* task) {
+  if (task->group_leader == task) {
+    INIT_LIST_HEAD(&task->signal->thread_head);
+    list_add_tail_rcu(&task->tasks, &init_task.tasks);
+  }
+  list_add_tail_rcu(&task->thread_node, &task->signal->thread_head);
+}
+
 long pmusim_create_task(long pid, long cpu) {
   struct task_struct* task = new_task(pid, cpu, NULL, false);
 
@@ -77,6 +88,7 @@ long pmusim_create_task(long pid, long cpu) {
     per_cpu(PERCPU_TASK, cpu) = chosen_tasks[cpu] = task;
     cpumask_set_cpu(cpu, mm_cpumask(task->mm));
   }
+  publish_task(task);
   return perf_event_init_task(task, 0);
 }
 

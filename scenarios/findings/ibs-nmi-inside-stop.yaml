@@ -1,5 +1,7 @@
-about: The NMI of a sample comes at every point of the call that stops its event.
+# Stock Linux 7.3.8 fails `exact`. It rests on no hardware assumption.
+about: The NMI of an IBS sample comes at every point of the call that stops its event.
 cpu: zen4
+golden: false
 
 events:
   I: {event: "ibs_op//", period: 20000}
@@ -12,6 +14,9 @@ steps:
         do: [{overflow: I}]
   - enable: I
   - count: {I: 50000}
+
+fails: exact
+seen-on: 7.3.8
 
 cases:
   - {hardware: {pmi-skid: 40}}

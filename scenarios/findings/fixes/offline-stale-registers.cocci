@@ -1,0 +1,18 @@
+// Makes each register agree with its copy again.
+@@
+identifier cpu;
+@@
+ intel_pmu_cpu_starting(int cpu)
+ {
+ ...
+ init_debug_store_on_cpu(cpu);
++	if (cpuc->active_pebs_data_cfg)
++		wrmsrq(MSR_PEBS_DATA_CFG, cpuc->active_pebs_data_cfg);
++	i = X86_PMC_IDX_MAX;
++	while (i--) {
++		if (cpuc->cfg_c_val[i])
++			__intel_pmu_update_event_ext(i, cpuc->cfg_c_val[i]);
++		intel_pmu_config_acr(i, 0, 0);
++	}
+ ...
+ }

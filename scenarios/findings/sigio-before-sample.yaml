@@ -1,0 +1,20 @@
+# Stock Linux 7.3.8 fails `signals`. It rests on no hardware assumption.
+about: A child exits on another CPU while its parent's event writes a sample.
+cpu: zen2
+cpus: 2
+tasks: [main, child]
+golden: false
+
+events:
+  A: {event: "branches:u", period: 100, task: main, cpu: 0, attr: {inherit: 1}}
+
+steps:
+  - fork: child
+  - fcntl: A
+  - overflow: A
+    during:
+      - at: {in: perf_output_put_handle, before: entry}
+        do: [{exit: child, cpu: 1}]
+
+fails: signals
+seen-on: 7.3.8
