@@ -52,7 +52,14 @@ void Branches::add_open_calls(const model::BranchTrail& trail, std::uint64_t sin
   }
 }
 
+// perf_event_open(2) lets sample_max_stack bound a sample's frames, and Linux its branches too.
 std::span<const model::Branch> Branches::due_for(EventIndex event, unsigned cpu) {
+  const std::span<const model::Branch> recorded = recorded_for(event, cpu);
+  const std::size_t most = machine_.attr(event).sample_max_stack;
+  return most != 0 && most < recorded.size() ? recorded.first(most) : recorded;
+}
+
+std::span<const model::Branch> Branches::recorded_for(EventIndex event, unsigned cpu) {
   const record::BranchFilter filter = machine_.facts(event).branches;
   due_.clear();
   if (!filter.has(PERF_SAMPLE_BRANCH_USER) || filter.has(PERF_SAMPLE_BRANCH_IN_TX) ||

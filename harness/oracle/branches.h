@@ -30,6 +30,7 @@ class Branches {
   State state;
 
  private:
+  std::span<const model::Branch> recorded_for(EventIndex event, unsigned cpu);
   void add_open_calls(const model::BranchTrail& trail, std::uint64_t since);
 
   const MachineView& machine_;

@@ -348,9 +348,15 @@ call::Ended Oracle::begin(unsigned cpu, const call::SwitchOut& tasks) {
     stores_.take_exchanged(event);
   }
   SoftwareEvents::Occurrences switches = software_.begin(cpu, PERF_COUNT_SW_CONTEXT_SWITCHES);
-  if (machine_.placement[tasks.previous].cgroup != machine_.placement[tasks.next].cgroup) {
-    std::ranges::copy(software_.begin(cpu, PERF_COUNT_SW_CGROUP_SWITCHES),
-                      std::back_inserter(switches));
+  // A task that is being moved is in either cgroup.
+  const bool is_moving = wanted_.state.moves > 0;
+  if (is_moving ||
+      machine_.placement[tasks.previous].cgroup != machine_.placement[tasks.next].cgroup) {
+    for (SoftwareEvents::Occurrence each : software_.begin(cpu, PERF_COUNT_SW_CGROUP_SWITCHES)) {
+      each.counted =
+          is_moving ? std::min(each.counted, SoftwareEvents::Counted::maybe) : each.counted;
+      switches.push_back(each);
+    }
   }
   return [this, cpu, since = machine_.now(),
           affected = switched_events(machine_, cpu, tasks.previous, tasks.next),

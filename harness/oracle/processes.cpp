@@ -192,6 +192,7 @@ call::Ended Oracle::begin(unsigned cpu, const call::Move& /*move*/) {
     }
   }
   const auto note_on_all_cpus = [this](int difference) {
+    wanted_.state.moves += difference;
     for (unsigned each = 0; each < machine_.setup.scenario.cpu_count; ++each) {
       wanted_.note_cgroup_change(each, difference);
     }

@@ -69,6 +69,7 @@ class Wanted {
     std::vector<Entry> events;
     std::vector<EventIndex> rdt_events;
     int pinned_changes = 0;  // under way, to pinned events of a CPU
+    int moves = 0;           // to another cgroup, that are under way
   };
 
   explicit Wanted(const MachineView& machine) : machine_(machine) {}

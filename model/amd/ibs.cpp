@@ -88,6 +88,10 @@ IbsFeatures ibs_features(const Profile& /*profile*/, const CoreType& type) {
 
 constexpr MsrTable<IbsFeatures, IbsRule> kIbsMsrs(kIbsEntries, ibs_features);
 
+std::uint64_t count_bits(unsigned index) {
+  return index == kIbsOp ? kOpCount : kFetchCount;
+}
+
 std::uint64_t maximum_of(unsigned index, std::uint64_t control) {
   return field(control, 15, 0) << 4 | (index == kIbsOp ? control & bits(26, 20) : 0);
 }
@@ -121,6 +125,9 @@ std::uint64_t Ibs::running() const {
 // After a sample the fetch count stays at its maximum. The op count is back at the start.
 std::uint64_t Ibs::control_with_count(unsigned index) const {
   const std::uint64_t control = state.controls[index - kIbsFetch];
+  if ((control & count_bits(index)) != 0) {
+    return control;
+  }
   const std::uint64_t maximum = maximum_of(index, control);
   const std::uint64_t left = -core_.bank.value(index) & kCounterMask;
   const std::uint64_t count = left <= maximum ? maximum - left : maximum;
@@ -176,7 +183,6 @@ void Ibs::write(std::uint32_t address, std::uint64_t value) {
     return;
   }
   const bool is_op = index == kIbsOp;
-  state.controls[*index - kIbsFetch] = value & ~(is_op ? kOpCount : kFetchCount);
   const Profile& profile = *environment_.profile;
   const unsigned generic = is_op && !has_bit(value, kOpCountsOps) ? kCycles : kInstructions;
   const Signal signal =
@@ -184,6 +190,8 @@ void Ibs::write(std::uint32_t address, std::uint64_t value) {
   core_.bank.select(*index, {.signal = signal, .user = true, .kernel = true});
   const std::uint64_t maximum = maximum_of(*index, value);
   const std::uint64_t count = is_op ? field(value, 58, 32) : field(value, 31, 16) << 4;
+  // The bank holds the distance to the maximum, so a count that is past it stays in the control.
+  state.controls[*index - kIbsFetch] = count < maximum ? value & ~count_bits(*index) : value;
   core_.bank.write(*index, count < maximum ? count - maximum : kCounterMask);
 }
 
@@ -191,6 +199,7 @@ void Ibs::take_samples(const CycleEffects& effects) {
   for (const unsigned index : SetBits(effects.wrapped & (bit(kIbsFetch) | bit(kIbsOp)))) {
     core_.bank.observe(Observation::Kind::overflow, index, 0, effects.ip);
     state.ops_sampled += index == kIbsOp ? 1 : 0;
+    state.controls[index - kIbsFetch] &= ~count_bits(index);
     state.controls[index - kIbsFetch] |=
         index == kIbsOp ? bit(kOpValid) : bits(kFetchComplete, kFetchValid);
     state.addresses[index - kIbsFetch] = effects.ip;

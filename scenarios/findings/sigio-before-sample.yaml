@@ -18,3 +18,15 @@ steps:
 
 fails: signals
 seen-on: 7.3.8
+
+cases:
+  # The note of a second overflow is wiped by the wake-up for the first.
+  - cpus: 1
+    events:
+      A: {event: "branches:u", period: 100}
+    steps:
+      - fcntl: A
+      - run: {cycles: 500000, rates: {A: 1/5000}}
+        during:
+          - at: {in: perf_event_wakeup, after: call perf_event_fasync}
+            do: [{overflow: A}]

@@ -52,8 +52,10 @@ void SampleMatcher::on(const Witness& witness, const record::Armed& armed,
   queue.may_be_late = armed.distance <= kHighestPeriodFloor;
   queue.is_at_ceiling =
       armed.distance >= (facts.is_ibs() ? facts.ibs_ceiling - kIbsFloor : kLongestArming - 1);
-  // It puts the longest part of a period last.
-  if (facts.is_ibs() && queue.is_at_ceiling && armed.in_nmi && !queue.causes.empty()) {
+  // It puts the longest part of a period last, and what rounding has left over before that.
+  const bool may_be_split = queue.period == 0 || queue.period > facts.ibs_ceiling;
+  if (facts.is_ibs() && (queue.is_at_ceiling || (may_be_split && armed.distance <= kIbsFloor)) &&
+      armed.in_nmi && !queue.causes.empty()) {
     excuse(witness, queue.causes.back(), Allowance::period_ceiling, listener);
   }
   if (queue.due.value_or(due) != due || (!queue.due && !armed.in_nmi) || queue.may_be_late) {

@@ -54,6 +54,9 @@ void CounterTruth::stop(std::uint64_t odometer) {
 }
 
 void CounterTruth::note_read(const model::Observation& seen, const CodeLocation& reader) {
+  if (reader.entry != record::Entry::nmi) {
+    outer_read_ = {reader.activation, reader.points, age_at(seen)};
+  }
   read_by_ = reader.activation;
   read_at_point_ = reader.points;
   age_at_read_ = age_at(seen);
@@ -66,6 +69,7 @@ void CounterTruth::note_read(const model::Observation& seen, const CodeLocation&
 void CounterTruth::note_load(const model::Observation& seen, std::uint64_t value) {
   total_at_load_ = total_at(seen);
   loaded_ = value;
+  outer_read_ = {};
   known_ = {value, total_at_load_};
 }
 
@@ -92,6 +96,14 @@ void CounterTruth::note_write(const Of& of, const model::Observation& seen,
                               const CodeLocation& writer) {
   // Linux takes about a quarter of this to work out the next period.
   constexpr std::uint64_t kMostPointsApart = 100;
+  // Every NMI looks at an IBS sampler, and leaves one without a sample to the code that it
+  // interrupts.
+  if (of.machine.facts(of.event).is_ibs() && outer_read_.by != 0 &&
+      outer_read_.by == writer.activation) {
+    read_by_ = outer_read_.by;
+    read_at_point_ = outer_read_.point;
+    age_at_read_ = outer_read_.age;
+  }
   if (writer.activation != 0 && read_by_ == writer.activation && age_at(seen) > age_at_read_ &&
       writer.points - read_at_point_ <= kMostPointsApart &&
       of.machine.allowances.apply(Allowance::read_then_write)) {

@@ -84,6 +84,11 @@ class CounterTruth final : public Truth {
   model::Cycle cycle_of_read_ = 0;
   record::Activation read_by_ = 0;
   std::uint64_t read_at_point_ = 0;
+  struct {
+    record::Activation by = 0;
+    std::uint64_t point = 0;
+    std::uint64_t age = 0;
+  } outer_read_;  // the latest outside an NMI, unless the counter has been loaded since
 };
 
 }  // namespace pmusim

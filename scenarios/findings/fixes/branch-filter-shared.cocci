@@ -1,5 +1,6 @@
 // Lets events with different branch filters take turns.
 @@
+typedef bool;
 identifier cpuc, event, n;
 @@
 +static bool branch_filters_differ(struct perf_event *new, struct perf_event **others, int count)

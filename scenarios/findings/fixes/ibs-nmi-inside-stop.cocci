@@ -7,7 +7,7 @@ statement restart;
  {
  ...
  out:
-+	if (!throttle && test_bit(IBS_STOPPING, pcpu->state)) {
++	if (test_bit(IBS_STOPPING, pcpu->state)) {
 +		perf_ibs_disable_event(ibs, hwc, 0);
 +		hwc->state |= PERF_HES_UPTODATE;
 +		throttle = 1;

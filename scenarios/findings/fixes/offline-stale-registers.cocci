@@ -6,8 +6,6 @@ identifier cpu;
  {
  ...
  init_debug_store_on_cpu(cpu);
-+	if (cpuc->active_pebs_data_cfg)
-+		wrmsrq(MSR_PEBS_DATA_CFG, cpuc->active_pebs_data_cfg);
 +	i = X86_PMC_IDX_MAX;
 +	while (i--) {
 +		if (cpuc->cfg_c_val[i])

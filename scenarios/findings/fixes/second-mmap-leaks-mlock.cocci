@@ -10,3 +10,27 @@ perf_mmap_rb(...)
   }
 ...>
 }
+
+// Remembers which address space has the charge.
+@@
+@@
+ struct perf_buffer {
+ ...
+ unsigned long mmap_locked;
++	struct mm_struct *mmap_mm;
+ ...
+ };
+
+@@
+expression ring, extra;
+@@
+ ring->mmap_locked = extra;
++	ring->mmap_mm = vma->vm_mm;
++	mmgrab(ring->mmap_mm);
+
+@@
+expression ring, area;
+@@
+-	atomic64_sub(ring->mmap_locked, &area->vm_mm->pinned_vm);
++	atomic64_sub(ring->mmap_locked, &ring->mmap_mm->pinned_vm);
++	mmdrop(ring->mmap_mm);

@@ -10,3 +10,17 @@ identifier event;
 +		event->pending_kill = POLL_IN;
  ...
  }
+
+// Takes the note in one step, so that an NMI's new one is not wiped.
+@@
+identifier event;
+expression owner;
+@@
+ perf_event_wakeup(struct perf_event *event)
+ {
+ <...
+-	kill_fasync(owner, SIGIO, event->pending_kill);
+-	event->pending_kill = 0;
++	kill_fasync(owner, SIGIO, xchg(&event->pending_kill, 0) ?: POLL_IN);
+ ...>
+ }

@@ -38,6 +38,7 @@ struct mm_struct* create_address_space(void) {
   struct mm_struct* mm = pmusim_alloc(sizeof(*mm) + cpumask_size(), __alignof__(*mm));
 
   atomic_set(&mm->mm_users, 1);
+  atomic_set(&mm->mm_count, 1);
   set_lock_class(&mm->mmap_lock.wait_lock, "mmap_lock");
   return mm;
 }

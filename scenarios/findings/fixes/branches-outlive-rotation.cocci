@@ -1,0 +1,13 @@
+// Clears the records when their filter changes.
+@@
+identifier event;
+expression own;
+@@
+ intel_pmu_lbr_add(struct perf_event *event)
+ {
+ ...
++	if (own->br_sel != event->hw.branch_reg.reg)
++		intel_pmu_lbr_reset();
+ own->br_sel = event->hw.branch_reg.reg;
+ ...
+ }
