@@ -1,5 +1,7 @@
 #include "harness/oracle/side_band.h"
 
+#include <algorithm>
+
 namespace pmusim {
 
 // Null unless its records can be seen.
@@ -23,6 +25,7 @@ SideBand::Due SideBand::begin(unsigned cpu, std::uint32_t type, TaskIndex task, 
           changes_task && (written.task || (written.cgroup && type == PERF_RECORD_SWITCH));
       due.owed.push_back(
           {event, wanted_[event].changes_begun + (is_changed ? 1 : 0), ring_of(event)->mapped_at});
+      ++wanted_[event].writers;
     }
   });
   return due;
@@ -38,6 +41,7 @@ SideBand::Due SideBand::begin_switch(unsigned cpu) const {
 void SideBand::end(unsigned cpu, const Due& due) const {
   for (const auto& [event, changes_begun, mapped_at] : due.owed) {
     const RingBuffer* ring = ring_of(event);
+    wanted_[event].writers = std::max(0, wanted_[event].writers - 1);
     if (wanted_[event].changes_begun == changes_begun && !wanted_[event].is_unknown &&
         ring != nullptr && ring->mapped_at == mapped_at) {
       machine_.emit(

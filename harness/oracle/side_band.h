@@ -25,7 +25,7 @@ class SideBand {
 
   using Asks = bool (*)(const perf_event_attr& attr);
 
-  SideBand(const MachineView& machine, const Wanted& wanted) : machine_(machine), wanted_(wanted) {}
+  SideBand(const MachineView& machine, Wanted& wanted) : machine_(machine), wanted_(wanted) {}
 
   // `changes_task` if the call is itself a change to the task's events.
   Due begin(unsigned cpu, std::uint32_t type, TaskIndex task, Asks asks,
@@ -37,7 +37,7 @@ class SideBand {
   const RingBuffer* ring_of(EventIndex event) const;
 
   const MachineView& machine_;
-  const Wanted& wanted_;
+  Wanted& wanted_;
 };
 
 }  // namespace pmusim

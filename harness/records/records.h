@@ -348,6 +348,8 @@ struct Settled {
   std::uint64_t count;
   Range truth;
   std::uint64_t toward_periods;  // since it was opened, less what PEBS reloads overwrote
+  // Another record is being written, and its ring shows no later one until that is done.
+  bool is_ring_busy = false;
 };
 
 struct ValueRead {

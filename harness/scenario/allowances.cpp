@@ -168,7 +168,8 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
     {"ibs-lag", "exact, sample-fields",
      "A read or a reset of a running IBS event leaves out the period that is under way",
      "The empty read method in arch/x86/events/amd/ibs.c, which updates at samples and stops"},
-    {"ibs-halts", "no-stuck", "An IBS sampler counts nothing from its sample until the NMI comes",
+    {"ibs-halts", "exact, no-stuck",
+     "An IBS sampler counts nothing from its sample until the NMI comes",
      "AMD APM volume 2, on IBS: counting resumes when software clears the valid bit"},
     {"ibs-stop", "exact, no-lost",
      "A stop of IBS may drop the period of a sample that is not served yet, and drops the last "
@@ -182,6 +183,10 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "No sample for an op or a fetch in a ring that the event excludes, or for a load that is no "
      "slower than `ldlat`",
      "perf-amd-ibs(1), on swfilt and ldlat"},
+    {"empty-branches", "branch-stack",
+     "A branch stack of all branches in all modes ends in entries of zeros, for records not yet "
+     "used",
+     "The comment in intel_pmu_lbr_filter(), which passes such a stack on as it was read"},
 });
 static_assert(kAllowances.size() == kAllowanceCount);
 

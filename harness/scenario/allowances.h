@@ -64,8 +64,10 @@ enum class Allowance : std::uint8_t {
   ibs_stop,
   ibs_floor,
   ibs_filter,
+  empty_branches,
 };
-inline constexpr std::size_t kAllowanceCount = static_cast<std::size_t>(Allowance::ibs_filter) + 1;
+inline constexpr std::size_t kAllowanceCount =
+    static_cast<std::size_t>(Allowance::empty_branches) + 1;
 
 struct AllowanceInfo {
   std::string_view name;

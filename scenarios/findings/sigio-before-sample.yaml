@@ -30,3 +30,14 @@ cases:
         during:
           - at: {in: perf_event_wakeup, after: call perf_event_fasync}
             do: [{overflow: A}]
+  # The sample is nested in another record, and its signal is sent before that one is published.
+  - cpus: 1
+    events:
+      A: {event: "branches:u", period: 100, attr: {mmap: 1}}
+    tasks: [main]
+    steps:
+      - fcntl: A
+      - map: main
+        during:
+          - at: {in: perf_event__output_id_sample, before: entry}
+            do: [{overflow: A}]

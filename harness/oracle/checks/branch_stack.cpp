@@ -82,12 +82,21 @@ void report_entry(Witness& witness, const record::Sampled& sample, std::size_t i
 }  // namespace
 
 void BranchStack::on(Witness& witness, const record::Sampled& sample) {
-  for (std::size_t index = 0; index < length_of(sample); ++index) {
+  const record::BranchFilter filter = witness.facts[sample.event].branches;
+  const bool is_unfiltered = filter.has(PERF_SAMPLE_BRANCH_ANY) &&
+                             filter.has(PERF_SAMPLE_BRANCH_USER) &&
+                             filter.has(PERF_SAMPLE_BRANCH_KERNEL);
+  std::size_t length = length_of(sample);
+  while (is_unfiltered && length > 0 &&
+         (Entry(sample, length - 1).from | Entry(sample, length - 1).to) == 0 &&
+         witness.allows(Allowance::empty_branches)) {
+    --length;
+  }
+  for (std::size_t index = 0; index < length; ++index) {
     const Entry entry(sample, index);
     std::string_view flaw = flaw_in(entry, witness.facts[sample.event]);
     if (index > 0 && flaw.empty() && made_up_code::around(entry.from) &&
-        Entry(sample, index - 1).from == entry.from &&
-        !witness.facts[sample.event].branches.is_call_stack()) {
+        Entry(sample, index - 1).from == entry.from && !filter.is_call_stack()) {
       flaw = "is there twice";
     }
     if (!flaw.empty()) {

@@ -196,7 +196,7 @@ void NoLost::on(Witness& witness, const record::Settled& settled) {
   const Tally before = tallies_[settled.event];
   end_stretch(witness, settled.event, settled.toward_periods);
   const std::uint64_t due = std::exchange(tallies_[settled.event], before).due;
-  if (before.accounted_for < due) {
+  if (before.accounted_for < due && !settled.is_ring_busy) {
     witness.report({Check::no_lost, settled.event,
                     fmt::format("{} has {} samples, but a count of {} with period {} calls for {}",
                                 witness.name(settled.event), before.samples,

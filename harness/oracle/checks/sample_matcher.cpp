@@ -55,7 +55,7 @@ void SampleMatcher::on(const Witness& witness, const record::Armed& armed,
   // It puts the longest part of a period last, and what rounding has left over before that.
   const bool may_be_split = queue.period == 0 || queue.period > facts.ibs_ceiling;
   if (facts.is_ibs() && (queue.is_at_ceiling || (may_be_split && armed.distance <= kIbsFloor)) &&
-      armed.in_nmi && !queue.causes.empty()) {
+      !queue.causes.empty()) {
     excuse(witness, queue.causes.back(), Allowance::period_ceiling, listener);
   }
   if (queue.due.value_or(due) != due || (!queue.due && !armed.in_nmi) || queue.may_be_late) {
@@ -334,7 +334,9 @@ void SampleMatcher::on(const Witness& /*witness*/, const record::StepEnded& ende
 
 void SampleMatcher::on(const Witness& /*witness*/, const record::Settled& settled,
                        MatchListener& listener) {
-  abandon(settled.event, false, listener);
+  if (!settled.is_ring_busy) {
+    abandon(settled.event, false, listener);
+  }
 }
 
 }  // namespace pmusim::checks

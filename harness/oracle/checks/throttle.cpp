@@ -77,8 +77,8 @@ void Throttle::on(Witness& witness, const record::Sampled& sample) {
 // for the sampler are no samples.
 void Throttle::on(Witness& witness, const record::Armed& armed) {
   Tally& tally = events_[armed.event];
-  const bool is_last_part = armed.distance + kIbsFloor >= witness.facts[armed.event].ibs_ceiling;
-  if (armed.in_nmi && tally.was_filtered && !is_last_part) {
+  tally.has_parts |= armed.distance + kIbsFloor >= witness.facts[armed.event].ibs_ceiling;
+  if (armed.in_nmi && tally.was_filtered && !tally.has_parts) {
     note_interrupt(witness, armed.event);
   }
 }

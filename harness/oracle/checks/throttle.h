@@ -42,6 +42,7 @@ class Throttle {
     std::optional<unsigned> cpu;
     bool has_moved = false;
     bool was_filtered = false;  // its latest overflow
+    bool has_parts = false;     // its periods, in an IBS sampler
     // NMIs that have sampled it, with no chance of a restart between them.
     std::uint64_t nmis = 0;
     std::uint64_t last_nmi = 0;

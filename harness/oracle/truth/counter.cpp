@@ -113,6 +113,14 @@ void CounterTruth::note_write(const Of& of, const model::Observation& seen,
   // A write that takes a sampler's maximum away stops it.
   if (of.machine.facts(of.event).is_ibs() && seen.value == model::kCounterMask) {
     note_ibs_stop(of, seen);
+  } else if (of.machine.facts(of.event).is_ibs() && loaded_ != model::kCounterMask &&
+             loaded_ != 0) {
+    // The cycle of a sample may have more occurrences after it.
+    const std::uint64_t past_sample =
+        excess(total_at(seen), total_at_load_ + (model::kCounterMask + 1 - loaded_));
+    if (past_sample > 0 && of.machine.allowances.apply(Allowance::ibs_halts)) {
+      overwritten_ += past_sample;
+    }
   }
   note_load(seen, seen.value);
 }

@@ -9,3 +9,14 @@ expression cpu;
 +	READ_ONCE(per_cpu(cpu_hw_events, cpu).ds)
  ...>
  }
+
+@@
+identifier own;
+@@
+ intel_pmu_drain_bts_buffer(...)
+ {
+ <...
+-	own->ds
++	READ_ONCE(own->ds)
+ ...>
+ }

@@ -1,4 +1,5 @@
-// A handler that interrupts a stop leaves the sampler off, and the count final.
+// A handler that interrupts a stop leaves the sampler off, and the count final. One that
+// interrupts the restart of a throttled event stops it again.
 @@
 identifier ibs;
 statement restart;
@@ -7,6 +8,8 @@ statement restart;
  {
  ...
  out:
++	if (throttle)
++		perf_ibs_stop(event, 0);
 +	if (test_bit(IBS_STOPPING, pcpu->state)) {
 +		perf_ibs_disable_event(ibs, hwc, 0);
 +		hwc->state |= PERF_HES_UPTODATE;

@@ -24,3 +24,14 @@ expression owner;
 +	kill_fasync(owner, SIGIO, xchg(&event->pending_kill, 0) ?: POLL_IN);
  ...>
  }
+
+// Has the outermost writer, which publishes a nested record, wake its reader.
+@@
+identifier handle;
+@@
+ perf_output_end(struct perf_output_handle *handle)
+ {
++	if (handle->rb->nest > 1 && *perf_event_fasync(handle->event))
++		local_inc(&handle->rb->wakeup);
+ ...
+ }
