@@ -12,7 +12,8 @@ bool fits_any_counter(const MachineView& machine, EventIndex event) {
   const perf_event_attr& attr = machine.events.encoded(event).attributes.attr;
   return attr.type == PERF_TYPE_HARDWARE &&
          (attr.config & PERF_HW_EVENT_MASK) <= PERF_COUNT_HW_BRANCH_MISSES &&
-         attr.precise_ip == 0 && (attr.sample_type & PERF_SAMPLE_BRANCH_STACK) == 0 &&
+         machine.facts(event).precise_level == 0 && !machine.facts(event).is_ibs() &&
+         (attr.sample_type & PERF_SAMPLE_BRANCH_STACK) == 0 &&
          !machine.facts(event).asks_for_reload;
 }
 

@@ -62,6 +62,24 @@ check_record() {
   expect_equal "a second recording" "$(perf script -i again)" "$(perf script -i chains)"
 }
 
+# share_of_hot FILE [OPTION...]
+share_of_hot() {
+  perf report -i "$1" --stdio "${@:2}" | awk '/^ .* hot/ { print int($1); exit }'
+}
+
+check_other_units() {
+  local cpu sampled=(-e instructions:u -c 1000000)
+  for cpu in skylake-x sapphirerapids zen4; do
+    quietly on "$cpu" -- perf record -b "${sampled[@]}" -o branches ./hot
+    expect_between "hot's branches on $cpu" "$(share_of_hot branches --sort symbol_from)" 73 76
+  done
+  quietly on skylake-x -- perf record --call-graph lbr "${sampled[@]}" -o stacks ./hot
+  expect_in "a call stack" "$(perf script -i stacks -F ip,sym | awk '{ print $2 }' | xargs)" "cold main"
+  quietly on zen4 -- perf record -e ibs_op// -c 1000000 -o ops ./hot
+  expect_between "hot's ops" "$(share_of_hot ops --sort sym)" 73 76
+  expect_run 0 "Joules power/energy-pkg/" on zen4 -- perf stat -a -e power/energy-pkg/ sleep 1
+}
+
 check_programs() {
   expect_equal "a program's own events" "$(on zen4 --cpus 3 -- ./own)" \
     "AuthenticAMD, 3 CPUs, pid 1000, slept 100 s
@@ -78,7 +96,7 @@ signals 7"
 check_refusals() {
   expect_run 2 "no program 'absent' on the PATH" on zen4 -- absent
   expect_run 2 "did you mean 'zen4'" on zenn4 -- true
-  expect_run 255 "not modelled: LBR" on skylake-x -- perf record -b -o branches ./known
+  expect_run 255 "not modelled: backward" on skylake-x -- perf record --overwrite -o backward ./known
   expect_run 1 "not supported under exec: unshare()" on zen4 -- unshare --user true
 }
 
@@ -94,6 +112,7 @@ check_failure() {
 
 check_stat
 check_record
+check_other_units
 check_programs
 check_refusals
 check_failure

@@ -35,11 +35,17 @@ END
 }
 
 check_libperf() {
-  local folder=tools/lib/perf
+  local folder=tools/lib/perf name
   quietly make -C "$folder" EXTRA_CFLAGS=-DNDEBUG tests-static
-  gcc -o libperf -Wl,--wrap=free "$programs/keep_memory.c" "$folder"/{tests-in.o,libperf.a} \
-    tools/lib/api/libapi.a
-  expect_run 0 "test-evsel.c...OK" simulated --with-fixes -- ./libperf
+  for name in cpumap threadmap evsel evlist; do
+    gcc -o "$name" -Wl,--wrap=free "-DSUITE=test_$name" "$programs"/{keep_memory,one_suite}.c \
+      "$folder"/{"tests/test-$name.o",libperf.a} tools/lib/api/libapi.a
+  done
+  for name in cpumap threadmap evsel; do
+    expect_run 0 "test-$name.c...OK" simulated -- "./$name"
+  done
+  # The one failure is for want of a tracepoint.
+  expect_run 1 "FAILED (1)" simulated --with-fixes -- ./evlist
 }
 
 check_perf_test() {

@@ -39,7 +39,7 @@ struct Work {
   bool pauses_on_event = false;
   // If given, PEBS records show these in place of `ip`. They must outlive the work.
   const Registers* registers = nullptr;
-  BranchStream branches;
+  BranchStream branches{};
   std::uint8_t rate_count = 0;
   std::array<Rate, kMaxRates> rates{};  // of two with one signal, the first holds
 };

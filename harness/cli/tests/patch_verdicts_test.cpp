@@ -3,7 +3,7 @@
 namespace pmusim {
 namespace {
 
-constexpr const char* kCstateFile = "arch/x86/events/intel/cstate.c";
+constexpr const char* kLeftOutFile = "arch/x86/events/intel/p4.c";
 
 class PatchVerdicts : public KernelTest {
  protected:
@@ -27,7 +27,7 @@ class PatchVerdicts : public KernelTest {
 
 TEST_F(PatchVerdicts, CodeThatTheImageLeavesOutMustStillCompile) {
   for (const std::string& edit :
-       {appending(kCstateFile, "not C\n", "1.diff"),
+       {appending(kLeftOutFile, "not C\n", "1.diff"),
         appending(kSmallFile, "#ifdef CONFIG_CGROUP_PERF\nnot C\n#endif\n", "2.diff")}) {
     const CommandResult result = pmusim({"run", scenario_, "--patch", edit});
     EXPECT_THAT(result, ExitsWith(125));
@@ -40,8 +40,8 @@ TEST_F(PatchVerdicts, OnlyThePatchThatBreaksTheBuildIsBlamed) {
     const std::string second = appending(kSmallFile, "/* A comment. */\n", "2.diff");
     return pmusim({"run", scenario_, "--each", "--patch", first, "--patch", second}).errors;
   };
-  EXPECT_THAT(lines_in(errors_after(appending(kCstateFile, "not C\n", "1.diff"))),
-              Contains(HasSubstr("cstate.c does not compile")).Times(1));
+  EXPECT_THAT(lines_in(errors_after(appending(kLeftOutFile, "not C\n", "1.diff"))),
+              Contains(HasSubstr("p4.c does not compile")).Times(1));
   EXPECT_THAT(errors_after(patch(kSmallFile, stock(kSmallFile), "not C\n" + stock(kSmallFile))),
               HasSubstr("did not build before this patch"));
 }
@@ -75,7 +75,7 @@ late_initcall(try_helpers);
 }
 
 TEST_F(PatchVerdicts, APatchWithNoCodeInTheImageIsInconclusive) {
-  const std::string edit = appending(kCstateFile, "int one_more;\n");
+  const std::string edit = appending(kLeftOutFile, "int one_more;\n");
   for (Words command : {Words{"run", scenario_},
                         {"test", scenario_},
                         {"explore", scenario_},
@@ -84,7 +84,7 @@ TEST_F(PatchVerdicts, APatchWithNoCodeInTheImageIsInconclusive) {
     command.insert(command.end(), {"--patch", edit});
     const json::value outcome = object(3, command);
     EXPECT_EQ(text_at(outcome, "/verdict"), "inconclusive");
-    EXPECT_THAT(text_at(outcome, "/reason"), HasSubstr(kCstateFile));
+    EXPECT_THAT(text_at(outcome, "/reason"), HasSubstr(kLeftOutFile));
   }
   EXPECT_THAT(pmusim({"diff", scenario_, "--patch", edit}), ExitsWith(3));
   EXPECT_THAT(pmusim({"run", scenario_, "--patch", edit, "--bisect"}), ExitsWith(125));

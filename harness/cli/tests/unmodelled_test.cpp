@@ -24,24 +24,12 @@ struct Case {
 
 TEST_F(Unmodelled, IsInconclusiveAndNamed) {
   const Case cases[] = {
-      {"zen4", "'cycles:pp'", "IBS"},
-      {"zen2", "{event: cycles, period: 1e5, attr: {precise_ip: 1}}", "IBS"},
-      {"zen4", "'cycles/period=1e5/P'", "IBS"},
-      {"zen4", "'ibs_op/cnt_ctl=1/'", "IBS"},
-      {"zen4", "'branches/period=1000,branch_type=any/u'", "LBR"},
       {"zen3", "'rc4/period=1000,branch_type=any/'", "BRS"},
-      {"skylake-x",
-       "{event: 'branches:u', period: 1000, sample: [branch_stack], attr: {branch_sample_type: 9}}",
-       "branch_stack"},
-      {"lunarlake", "'branches/period=1000,call-graph=lbr/u'", "LBR"},
       {"skylake-x", "'branches/period=1/u'", "BTS"},
       {"skylake-x", "'intel_pt//u'", "Intel PT"},
       {"skylake-x", "'uncore_imc_0/cas_count_read/'", "uncore"},
       {"skylake-x", "unc_m_cas_count.rd", "uncore"},
       {"skylake-x", "'cpu/event=0xc4,in_tx/u'", "in_tx"},
-      {"skylake-x", "'cstate_core/c6-residency/'", "C-state"},
-      {"zen4", "'msr/tsc/'", "msr"},
-      {"zen4", "energy-pkg", "RAPL"},
       {"zen4", "'sched:sched_switch'", "tracepoints"},
       {"zen4", "{event: cs, attr: {type: 2}}", "tracepoints"},
       {"zen4", "'mem:0x1000/8:rw:u'", "breakpoints"},
@@ -74,18 +62,18 @@ TEST_F(Unmodelled, AViolationStillFails) {
   EXPECT_THAT(checks_failed(run(1, "zen4", "'cycles/inherit/'", "{expect: {B.truth: 1}}")),
               ElementsAre("expect"));
   // The run goes on without an event that cannot be opened.
-  EXPECT_THAT(
-      checks_failed(run(1, "zen4", "'cycles:pp'", "{wrmsr: {PERF_CTL0: 0}}, {count: {B: 10}}")),
-      Contains("no-stuck"));
+  EXPECT_THAT(checks_failed(run(1, "zen4", "'sched:sched_switch'",
+                                "{wrmsr: {PERF_CTL0: 0}}, {count: {B: 10}}")),
+              Contains("no-stuck"));
 }
 
 TEST_F(Unmodelled, NothingIsExpectedOfARunThatLacksAnEvent) {
-  run(3, "zen4", "'cycles/period=1000/pp'",
+  run(3, "skylake-x", "'branches/period=1/u'",
       "{overflow: A}, {rdpmc: A}, {expect: {A.samples: 1, nmis: 1}}");
 }
 
 TEST_F(Unmodelled, AnEventThatIsNeverOpenedDoesNotCount) {
-  run(0, "zen4", "{event: 'cycles:pp', start: closed}", "{count: {B: 10}}");
+  run(0, "zen4", "{event: 'sched:sched_switch', start: closed}", "{count: {B: 10}}");
 }
 
 std::string with_largest_rings(unsigned rings) {

@@ -139,7 +139,9 @@ void convert_sampling(TestEvent& event, const Event& written) {
       add_sample_type(event, type);
     }
   }
-  if (event.sample.contains("branch_stack")) {
+  if (attr.branch_sample_type == 0) {
+    event.sample.erase("branch_stack");
+  } else if (event.sample.contains("branch_stack")) {
     event.attributes["branch_sample_type"] =
         attr.branch_sample_type & ~(PERF_SAMPLE_BRANCH_KERNEL | PERF_SAMPLE_BRANCH_HV);
   }

@@ -91,8 +91,11 @@ TEST_F(Fuzzing, TheBaseIsAskedAboutSomeOfTheScenariosThatPassADeletion) {
   runs_within(200, {});
   EXPECT_GT(asked.size(), 10);
   EXPECT_LT(asked.size(), result_.schedules / 2);
-  EXPECT_THAT(asked.back(),
-              testing::AnyOf(testing::HasSubstr("reset"), testing::HasSubstr("RESET")));
+  const auto resets = [](const std::string& scenario) {
+    return scenario.find("reset") != std::string::npos ||
+           scenario.find("RESET") != std::string::npos;
+  };
+  EXPECT_GT(std::ranges::count_if(asked, resets), asked.size() / 2);
 }
 
 TEST_F(Fuzzing, ItReadsEverySysfsFile) {
