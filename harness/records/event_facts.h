@@ -6,6 +6,7 @@
 
 #include "harness/records/branch_filter.h"
 #include "model/core/types.h"
+#include "model/intel/uncore_layout.h"
 
 namespace pmusim::record {
 
@@ -47,6 +48,11 @@ inline std::string counter_name(model::CounterId counter) {
     return counter.index >= model::kFirstFixed
                ? "FIXED" + std::to_string(counter.index - model::kFirstFixed)
                : "PMC" + std::to_string(counter.index);
+  }
+  if (counter.unit == model::Unit::box) {
+    return model::intel::box_name(counter.instance) +
+           (counter.index == model::kFirstFixed ? "/FIXED"
+                                                : "/PMC" + std::to_string(counter.index));
   }
   const char* unit = counter.unit == model::Unit::l3            ? "L3."
                      : counter.unit == model::Unit::data_fabric ? "DF."

@@ -74,7 +74,7 @@ struct Left {
 };
 
 struct RegisterAccess {
-  enum class Instruction : std::uint8_t { rdmsr, wrmsr, rdpmc, apic_write };
+  enum class Instruction : std::uint8_t { rdmsr, wrmsr, rdpmc, apic_write, io_read, io_write };
   Instruction instruction;
   std::uint32_t address;
   std::uint64_t value;

@@ -37,6 +37,11 @@ std::string RecordText::access(const record::RegisterAccess& access) {
     return format("rdpmc {:#x} = {:#x}{}", access.address, access.value, fault);
   }
   const std::string& named = register_name(access.address);
+  if (access.instruction == Instruction::io_read || access.instruction == Instruction::io_write) {
+    return format("{} {} {} = {:#x}", access.instruction == Instruction::io_read ? "read" : "write",
+                  access.address < model::intel::kPciSpaceEnd ? "PCI" : "MMIO", named,
+                  access.value);
+  }
   const bool is_address = access.value != 0 && (named == "DS_AREA" || named == "PEBS_BASE");
   // Linux fills in this register's fields one by one, and leaves the rest to chance.
   constexpr std::uint64_t kFieldsOfPebsIndex = 0x07fffff187fffff0;

@@ -18,6 +18,7 @@ std::uint32_t event_code(Vendor vendor, Unit unit, std::uint64_t config) {
     case Unit::core:
       return low | (vendor == Vendor::intel ? field(config, 47, 40) : field(config, 35, 32)) << 16;
     case Unit::l3:
+    case Unit::box:
       return low;
     case Unit::data_fabric:
       // The layouts before and from PerfMonV2 do not clash, so one rule serves both.

@@ -12,7 +12,7 @@ inline constexpr Cycle kNever = ~Cycle{0};
 enum class Ring : std::uint8_t { kernel, user };
 
 // The kind of hardware that holds a counter.
-enum class Unit : std::uint8_t { core, l3, data_fabric, memory_controller, rdt };
+enum class Unit : std::uint8_t { core, l3, data_fabric, memory_controller, rdt, box };
 
 // A hardware event that counters can select. Encodings that mean the same give the same Signal.
 struct Signal {
@@ -45,7 +45,7 @@ inline constexpr unsigned kIbsLatencyStep = 128;  // of the threshold for loads,
 struct CounterId {
   Unit unit = Unit::core;
   std::uint8_t index = 0;      // on Intel cores its GLOBAL_CTRL bit, so fixed counter m is 32 + m
-  std::uint16_t instance = 0;  // the CPU, L3 domain, node or memory controller
+  std::uint16_t instance = 0;  // the CPU, L3 domain, node, memory controller or box
 
   auto operator<=>(const CounterId&) const = default;
 };

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "model/amd/register_map.h"
+#include "model/intel/uncore_layout.h"
 #include "model/platform/msr_units.h"
 
 namespace pmusim::model {
@@ -71,7 +72,8 @@ auto Cpu::on_bus(std::uint32_t address, const Access& access) {
       return result;
     }
   }
-  return access(msrs_);
+  const auto result = access(msrs_);
+  return result || address >= intel::kPciSpace ? result : access(boxes);
 }
 
 std::optional<std::uint64_t> Cpu::read_msr(std::uint32_t address) {
@@ -89,6 +91,23 @@ bool Cpu::write_msr(std::uint32_t address, std::uint64_t value) {
     apic.withdraw_pmis();
   }
   return done;
+}
+
+std::optional<std::uint64_t> Cpu::read_io(std::uint32_t address, unsigned bytes) {
+  if (address < intel::kPciSpace) {
+    return std::nullopt;
+  }
+  if (bytes == sizeof(std::uint64_t)) {
+    return boxes.read<std::uint64_t>(address, delay());
+  }
+  return boxes.read<std::uint32_t>(address, delay());
+}
+
+bool Cpu::write_io(std::uint32_t address, unsigned bytes, std::uint64_t value) {
+  return address >= intel::kPciSpace &&
+         (bytes == sizeof(value)
+              ? boxes.write(address, value, delay())
+              : boxes.write(address, static_cast<std::uint32_t>(value), delay()));
 }
 
 std::optional<std::uint64_t> Cpu::read_pmc(std::uint32_t index, Ring ring) {

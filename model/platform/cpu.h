@@ -37,6 +37,7 @@ class Cpu : public sc_core::sc_module {
   Initiator uncore_msrs{"uncore_msrs"};
   Initiator rdt_msrs{"rdt_msrs"};
   Initiator free_msrs{"free_msrs"};
+  Initiator boxes{"boxes"};
 
   Cpu(const sc_core::sc_module_name& name, unsigned number, const Environment& environment,
       Timebase& timebase);
@@ -49,6 +50,8 @@ class Cpu : public sc_core::sc_module {
   std::optional<std::uint64_t> read_msr(std::uint32_t address);
   std::optional<std::uint64_t> peek_msr(std::uint32_t address);
   bool write_msr(std::uint32_t address, std::uint64_t value);
+  std::optional<std::uint64_t> read_io(std::uint32_t address, unsigned bytes);
+  bool write_io(std::uint32_t address, unsigned bytes, std::uint64_t value);
   std::optional<std::uint64_t> read_pmc(std::uint32_t index, Ring ring);
   void allow_user_rdpmc(bool allowed) { core_.user_rdpmc = allowed; }
   bool allows_user_rdpmc() const { return core_.user_rdpmc; }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "model/core/fields.h"
+#include "model/intel/uncore_layout.h"
 #include "model/platform/msr_units.h"
 
 namespace pmusim::model {
@@ -90,7 +91,9 @@ std::string msr_name(const Profile& profile, std::uint32_t address) {
       return describe_storage(range, address).name;
     }
   }
-  return hexadecimal(address);
+  const intel::UncoreLayout* layout = intel::uncore_layout(profile);
+  const std::string of_box = layout != nullptr ? layout->name_of(address) : "";
+  return of_box.empty() ? hexadecimal(address) : of_box;
 }
 
 std::vector<std::uint32_t> msr_addresses(const Profile& profile, std::string_view name) {

@@ -9,6 +9,7 @@
 
 #include "model/amd/uncore.h"
 #include "model/core/cpuid.h"
+#include "model/intel/uncore.h"
 #include "model/platform/cpu.h"
 #include "model/platform/memory_target.h"
 #include "model/power/free_counters.h"
@@ -31,6 +32,7 @@ struct Platform::State {
   std::vector<Cpu::State> cpus;
   amd::Uncore::State uncore;
   rdt::Monitor::State monitor;
+  intel::Uncore::State boxes;
 };
 
 struct Platform::Modules {
@@ -40,6 +42,7 @@ struct Platform::Modules {
   MemoryTarget memory{"memory"};
   amd::Uncore uncore{"uncore", environment, timebase};
   rdt::Monitor monitor{"monitor", environment, timebase};
+  intel::Uncore boxes{"boxes", environment, timebase};
   power::FreeCounters free_counters{"free_counters", environment, timebase};
   std::vector<std::unique_ptr<Cpu>> cpus;
 
@@ -111,6 +114,8 @@ Platform::Platform(unsigned max_cpus) {
     cpu.free_msrs.socket.bind(modules.free_counters.msrs);
     cpu.pmu.uncore.bind(modules.uncore);
     cpu.pmu.uncore.bind(modules.monitor);
+    cpu.boxes.socket.bind(modules.boxes.registers);
+    cpu.pmu.uncore.bind(modules.boxes);
   }
   modules.free_counters.cpu_count = [&modules] { return modules.core_types.size(); };
   modules.free_counters.busy_cycles = [&modules](unsigned cpu) {
@@ -133,6 +138,7 @@ void Platform::power_on(const PlatformSetup& setup) {
   modules.timebase.restore({.tick_every_cycle = setup.tick_every_cycle});
   modules.uncore.reset(count);
   modules.monitor.reset(count);
+  modules.boxes.reset();
   modules.core_types.clear();
   for (unsigned cpu = 0; cpu < count; ++cpu) {
     modules.core_types.push_back(&setup.profile->core_types.at(setup.core_types[cpu]));
@@ -169,7 +175,8 @@ std::shared_ptr<const Platform::State> Platform::save() {
                                              .core_types = modules.core_types,
                                              .time = modules.timebase.state(),
                                              .uncore = modules.uncore.state,
-                                             .monitor = modules.monitor.state});
+                                             .monitor = modules.monitor.state,
+                                             .boxes = modules.boxes.state});
   state->cpus.reserve(modules.core_types.size());
   for (unsigned cpu = 0; cpu < modules.core_types.size(); ++cpu) {
     state->cpus.push_back(modules.cpus[cpu]->save());
@@ -184,6 +191,7 @@ void Platform::restore(const State& state) {
   modules.timebase.restore(state.time);
   modules.uncore.state = state.uncore;
   modules.monitor.state = state.monitor;
+  modules.boxes.state = state.boxes;
   if (state.serial != modules.baseline) {
     modules.memory.memory = state.memory;
     modules.core_types = state.core_types;
@@ -241,6 +249,15 @@ bool Platform::write_msr(unsigned cpu, std::uint32_t address, std::uint64_t valu
   const bool done = modules_->touch(cpu).write_msr(address, value);
   modules_->settle();
   return done;
+}
+
+std::optional<std::uint64_t> Platform::read_io(unsigned cpu, std::uint32_t address,
+                                               unsigned bytes) {
+  return modules_->cpus.at(cpu)->read_io(address, bytes);
+}
+
+bool Platform::write_io(unsigned cpu, std::uint32_t address, unsigned bytes, std::uint64_t value) {
+  return modules_->cpus.at(cpu)->write_io(address, bytes, value);
 }
 
 std::optional<std::uint64_t> Platform::read_pmc(unsigned cpu, std::uint32_t index, Ring ring) {
@@ -318,12 +335,15 @@ std::optional<CounterId> Platform::counter_at(unsigned cpu, std::uint32_t counte
     return CounterId{Unit::core, static_cast<std::uint8_t>(*index),
                      static_cast<std::uint16_t>(cpu)};
   }
-  return modules_->uncore.counter_at(cpu, counter_address);
+  return modules_->environment.profile->vendor == Vendor::intel
+             ? modules_->boxes.counter_at(counter_address)
+             : modules_->uncore.counter_at(cpu, counter_address);
 }
 
 CounterView Platform::counter(CounterId id) const {
-  return id.unit == Unit::core ? modules_->touch(id.instance).pmu.view(id.index)
-                               : modules_->uncore.view(id);
+  return id.unit == Unit::core  ? modules_->touch(id.instance).pmu.view(id.index)
+         : id.unit == Unit::box ? modules_->boxes.view(id)
+                                : modules_->uncore.view(id);
 }
 
 std::optional<std::uint64_t> Platform::records_until_threshold(CounterId id) const {
@@ -346,7 +366,10 @@ bool Platform::records_branches(unsigned cpu) const {
 }
 
 std::uint64_t Platform::odometer(unsigned cpu, FreeCounter counter) const {
-  return modules_->free_counters.odometer(cpu, counter);
+  return counter < FreeCounter::first_of_boxes
+             ? modules_->free_counters.odometer(cpu, counter)
+             : modules_->boxes.free_odometer(static_cast<unsigned>(counter) -
+                                             static_cast<unsigned>(FreeCounter::first_of_boxes));
 }
 
 unsigned Platform::rmid(unsigned cpu) const {

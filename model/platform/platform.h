@@ -69,6 +69,9 @@ class Platform {
   // nullopt and false stand for #GP.
   std::optional<std::uint64_t> read_msr(unsigned cpu, std::uint32_t address);
   bool write_msr(unsigned cpu, std::uint32_t address, std::uint64_t value);
+  // 4 or 8 bytes of a device's memory. nullopt and false stand for an address with no register.
+  std::optional<std::uint64_t> read_io(unsigned cpu, std::uint32_t address, unsigned bytes);
+  bool write_io(unsigned cpu, std::uint32_t address, unsigned bytes, std::uint64_t value);
   std::optional<std::uint64_t> read_pmc(unsigned cpu, std::uint32_t index, Ring ring);
   void allow_user_rdpmc(unsigned cpu, bool allowed);  // CR4.PCE
   bool allows_user_rdpmc(unsigned cpu) const;

@@ -31,6 +31,8 @@ enum class FreeCounter : std::uint8_t {
   package_c8,
   package_c9,
   package_c10,
+  // The free-running counters of Intel's uncore follow, in the order of its layout.
+  first_of_boxes,
 };
 
 constexpr bool is_energy(FreeCounter counter) {

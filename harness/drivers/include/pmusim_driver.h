@@ -43,6 +43,8 @@ enum pmusim_request {
   PMUSIM_IS_NESTED,          /* () -> 1 if this interrupt has come in driver code */
   PMUSIM_SHOULD_START,       /* (initcall) -> 0 if it is of a PMU that nothing will use */
   PMUSIM_DECODE,             /* (code, size, struct pmusim_instruction *) */
+  PMUSIM_READ_IO,            /* (physical address, 4 or 8, value if it has no register) -> value */
+  PMUSIM_WRITE_IO,           /* (physical address, 4 or 8, value) */
 };
 
 enum pmusim_fallible { PMUSIM_ALLOCATION, PMUSIM_MAPPING, PMUSIM_USER_COPY };

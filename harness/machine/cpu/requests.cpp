@@ -125,6 +125,27 @@ void decode(Driver& driver, Address code, std::size_t size, Address result) {
   driver.write(result, &instruction, sizeof(instruction));
 }
 
+// An address with no register ignores a write, and leaves no record.
+std::int64_t access_io(Cpus& cpus, Activation& activation, bool is_write, const Arguments& words) {
+  using Instruction = record::RegisterAccess::Instruction;
+  const auto address = static_cast<std::uint32_t>(words[0]);
+  model::Platform& platform = cpus.machine.platform;
+  cpus.extra_point(activation, Visit::Kind::plain_point);
+  std::optional<std::uint64_t> value;
+  if (!is_write) {
+    value = platform.read_io(activation.cpu, address, words[1]);
+  } else if (platform.write_io(activation.cpu, address, words[1], words[2])) {
+    value = words[2];
+  }
+  if (value) {
+    cpus.machine.emit(activation.cpu, record::RegisterAccess{
+                                          is_write ? Instruction::io_write : Instruction::io_read,
+                                          address, *value});
+    cpus.catch_up();
+  }
+  return static_cast<std::int64_t>(value.value_or(words[2]));
+}
+
 std::int64_t answer(Cpus& cpus, Activation& activation, pmusim_request request,
                     const Arguments& words) {
   const unsigned cpu = activation.cpu;
@@ -219,6 +240,9 @@ std::int64_t answer(Cpus& cpus, Activation& activation, pmusim_request request,
     case PMUSIM_DECODE:
       decode(cpus.machine.driver, words[0], words[1], words[2]);
       return 0;
+    case PMUSIM_READ_IO:
+    case PMUSIM_WRITE_IO:
+      return access_io(cpus, activation, request == PMUSIM_WRITE_IO, words);
     case PMUSIM_BEGIN_ASIDE:  // the callers answer these
     case PMUSIM_END_ASIDE:
       break;

@@ -17,9 +17,11 @@ CounterUse& use_of(Machine& machine, model::CounterId counter) {
 
 bool claims(const Machine& machine, EventIndex event, model::CounterId counter) {
   const pmusim_event_status status = machine.status_of(event);
+  const model::intel::Box* box = machine.events.encoded(event).box;
+  const std::uint32_t window = box != nullptr ? box->window : 0;
   return status.cpu >= 0 && status.cpu < static_cast<int>(machine.setup.scenario.cpu_count) &&
          status.stopped == 0 &&
-         machine.platform.counter_at(status.cpu, status.counter_msr) == counter;
+         machine.platform.counter_at(status.cpu, window + status.counter_msr) == counter;
 }
 
 std::optional<EventIndex> claimant_of(const Machine& machine, const CounterUse& use, unsigned cpu) {

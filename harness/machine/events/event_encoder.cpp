@@ -19,6 +19,7 @@ model::Unit unit_of(std::string_view pmu) {
   return pmu == "amd_l3"              ? model::Unit::l3
          : pmu == "amd_df"            ? model::Unit::data_fabric
          : pmu.starts_with("amd_umc") ? model::Unit::memory_controller
+         : pmu.starts_with("uncore")  ? model::Unit::box
                                       : model::Unit::core;
 }
 
@@ -34,6 +35,18 @@ model::Selector ibs_selector(const model::Profile& profile, std::string_view pmu
   return {.signal = model::decode_selector(profile, model::Unit::core, encoding.value_or(0)).signal,
           .user = true,
           .kernel = true};
+}
+
+void choose_in_box(EncodedEvent& encoded, const model::Profile& profile) {
+  const std::uint64_t config = encoded.attributes.attr.config;
+  encoded.sharers = model::kMaxCpus;
+  if (const auto position =
+          model::intel::uncore_layout(profile)->free_counter(*encoded.box, config)) {
+    encoded.free_counter = static_cast<model::FreeCounter>(
+        static_cast<unsigned>(model::FreeCounter::first_of_boxes) + *position);
+  } else if (!encoded.box->kind().ends_with("free_running")) {
+    encoded.selector = model::intel::box_selector(*encoded.box, config);
+  }
 }
 
 __u64* config_word(perf_event_attr& attr, std::string_view name) {
@@ -110,11 +123,12 @@ std::optional<VendorEvent> EventEncoder::vendor_event(const std::string& name,
     vendor_names_[name] = vendor_events().find(name);
   }
   for (const VendorEvent& event : vendor_names_[name]) {
-    if (event.pmu.starts_with("uncore_") && any_pmu) {
+    if (event.pmu.starts_with("uncore_") && (any_pmu || pmu.starts_with(event.pmu))) {
       return event;
     }
-    const bool is_core = unit_of(event.pmu) == model::Unit::core;
-    if (is_core ? event.pmu == pmu : any_pmu || unit_of(event.pmu) == unit_of(pmu)) {
+    const bool is_named =
+        unit_of(event.pmu) == model::Unit::core || event.pmu.starts_with("uncore_");
+    if (is_named ? event.pmu == pmu : any_pmu || unit_of(event.pmu) == unit_of(pmu)) {
       return event;
     }
   }
@@ -162,6 +176,11 @@ std::string EventEncoder::pmu_of(const Event& event) {
     pmu = "cpu_core";
   } else if (pmu == "amd_umc") {
     pmu = "amd_umc_0";
+  }
+  if (const model::intel::Box* box = box_of(pmu, machine_.setup.profile)) {
+    // Linux numbers a box only if there may be several.
+    const std::string kind = fmt::format("uncore_{}", box->kind());
+    pmu = file(kind + "/type") ? kind : fmt::format("{}_{}", kind, box->number());
   }
   if (!file(pmu + "/type") && !missing_part(event, pmu)) {
     throw InputError(event.named_only ? event.spelling.place : event.pmu.place,
@@ -271,6 +290,11 @@ std::optional<std::uint64_t> EventEncoder::choose_counter(EncodedEvent& encoded,
   const Event& event = machine_.event(index);
   const perf_event_attr& attr = encoded.attributes.attr;
   const model::Profile& profile = machine_.setup.profile;
+  encoded.box = box_of(pmu, profile);
+  if (encoded.box != nullptr) {
+    choose_in_box(encoded, profile);
+    return std::nullopt;
+  }
   if (is_free_running(event)) {
     encoded.free_counter = free_counter_of(pmu, attr.config);
     const model::FreeCounter counter = encoded.free_counter.value_or(model::FreeCounter::tsc);
@@ -339,6 +363,14 @@ EncodedEvent EventEncoder::encode(EventIndex index) {
       unmodelled_features(event, encoded.attributes, is_core ? config : std::nullopt, profile);
   if (is_free_running(event) && !encoded.free_counter) {
     encoded.unmodelled.push_back({fmt::format("event {:#x} of the PMU `{}`", attr.config, pmu)});
+  }
+  if (encoded.box != nullptr && attr.config1 != 0) {
+    encoded.unmodelled.push_back({"the filters of Intel's uncore"});
+  }
+  // A list can name one for a PMU that its event's name does not show.
+  if (encoded.free_counter && !is_free_running(event)) {
+    encoded.unmodelled.push_back(
+        {"a free-running counter by its vendor's name", Unmodelled::Fate::unusable});
   }
   if (machine_.driver.is_plain()) {
     // Such a driver is not told of `exclude_host`, and has its own ways of sampling.

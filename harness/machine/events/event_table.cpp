@@ -28,7 +28,8 @@ void EventTable::add(EventIndex event, EncodedEvent encoded) {
   states_[event] = {.asked = encoded.selector, .leader = event};
   const unsigned sharers = encoded.sharers;
   has_branch_stacks_ |= setup_.facts[event].branches.is_on();
-  has_energy_ |= encoded.free_counter && is_energy(*encoded.free_counter);
+  has_polled_counter_ |=
+      encoded.free_counter && (is_energy(*encoded.free_counter) || encoded.box != nullptr);
   encoded_[event] = std::move(encoded);
 
   const Event& written = setup_.scenario.events[event];

@@ -23,7 +23,8 @@ struct EncodedEvent {
   pmusim_request_to_open plain{};  // for a plain driver
   std::vector<Unmodelled> unmodelled;
   std::optional<model::FreeCounter> free_counter;
-  unsigned sharers = 1;  // how many CPUs in a row have the same counter
+  unsigned sharers = 1;                    // how many CPUs in a row have the same counter
+  const model::intel::Box* box = nullptr;  // of Intel's uncore
 };
 
 struct RingBuffer {
@@ -110,7 +111,7 @@ class EventTable {
   std::optional<EventIndex> find(Address handle) const;
   // Whether any event has been of that kind.
   bool has_branch_stacks() const { return has_branch_stacks_; }
-  bool has_energy() const { return has_energy_; }
+  bool has_polled_counter() const { return has_polled_counter_; }
 
   // Those that can see its work, whether or not they are open.
   std::span<const EventIndex> of_cpu(unsigned cpu) const { return of_cpu_[cpu]; }
@@ -149,7 +150,7 @@ class EventTable {
   std::vector<std::vector<EventIndex>> of_task_;  // each in order
   bool has_given_ = false;
   bool has_branch_stacks_ = false;
-  bool has_energy_ = false;
+  bool has_polled_counter_ = false;
 };
 
 }  // namespace pmusim

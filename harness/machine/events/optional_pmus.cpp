@@ -30,6 +30,7 @@ constexpr std::pair<std::string_view, std::string_view> kPmuOfNames[] = {
     {"energy-core", "power_core"},
     {"energy-*", "power"},
     {"c[0-9]*-residency", "cstate_core"},
+    {"unc_*", "uncore"},
     {"duration_time user_time system_time", "tool"},
 };
 
@@ -54,7 +55,7 @@ constexpr FreeEvents kFreeEvents[] = {
 }  // namespace
 
 std::string written_pmu(const Event& event) {
-  return event.named_only ? pmu_of_bare_name(event.terms.front().name.text).value_or("")
+  return event.named_only ? pmu_of_bare_name(lower_case(event.terms.front().name.text)).value_or("")
                           : event.pmu.text;
 }
 
@@ -78,6 +79,19 @@ OptionalDrivers::OptionalDrivers(const Scenario& scenario, const model::Profile&
       }
     }
   });
+  drop_absent(profile);
+}
+
+void OptionalDrivers::add_all(const model::Profile& profile) {
+  wanted_.set();
+  drop_absent(profile);
+}
+
+// That driver takes the registers of its processor for granted.
+void OptionalDrivers::drop_absent(const model::Profile& profile) {
+  if (model::intel::uncore_layout(profile) == nullptr) {
+    wanted_.reset(static_cast<std::size_t>(OptionalDriver::intel_uncore));
+  }
 }
 
 void OptionalDrivers::add_for(std::string_view pmu) {
@@ -116,8 +130,18 @@ std::optional<std::string> pmu_of_bare_name(std::string_view name) {
   return std::nullopt;
 }
 
+const model::intel::Box* box_of(std::string_view pmu, const model::Profile& profile) {
+  constexpr std::string_view kPrefix = "uncore_";
+  const model::intel::UncoreLayout* layout = model::intel::uncore_layout(profile);
+  return layout != nullptr
+             ? layout->box_named(pmu.substr(pmu.starts_with(kPrefix) ? kPrefix.size() : 0))
+             : nullptr;
+}
+
 bool is_free_running(const Event& event) {
-  return driver_of_pmu(written_pmu(event)).value_or(OptionalDriver::ibs) < OptionalDriver::ibs;
+  const std::string pmu = written_pmu(event);
+  return driver_of_pmu(pmu).value_or(OptionalDriver::ibs) < OptionalDriver::ibs ||
+         pmu.find("_free_running") != std::string::npos;
 }
 
 std::optional<model::FreeCounter> free_counter_of(std::string_view pmu, std::uint64_t config) {

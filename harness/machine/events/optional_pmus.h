@@ -8,6 +8,7 @@
 
 #include "harness/scenario/scenario.h"
 #include "model/core/profile.h"
+#include "model/intel/uncore_layout.h"
 #include "model/power/free_counter.h"
 
 // The PMUs whose drivers start only for a scenario that uses them. Each costs time at every boot,
@@ -20,11 +21,12 @@ class OptionalDrivers {
  public:
   OptionalDrivers(const Scenario& scenario, const model::Profile& profile);
 
-  void add_all() { wanted_.set(); }
+  void add_all(const model::Profile& profile);
   std::vector<std::string_view> unwanted_initcalls() const;
 
  private:
   void add_for(std::string_view pmu);
+  void drop_absent(const model::Profile& profile);
 
   std::bitset<static_cast<std::size_t>(OptionalDriver::intel_uncore) + 1> wanted_;
 };
@@ -33,6 +35,9 @@ std::optional<OptionalDriver> driver_of_pmu(std::string_view pmu);
 
 // The PMU that perf finds a bare name in, such as `msr` for `tsc`, unless that is the core's.
 std::optional<std::string> pmu_of_bare_name(std::string_view name);
+
+// The box that a PMU of Intel's uncore stands for, such as `uncore_imc_1`, or `imc` for the first.
+const model::intel::Box* box_of(std::string_view pmu, const model::Profile& profile);
 
 bool is_free_running(const Event& event);
 

@@ -27,7 +27,7 @@ constexpr AbsentPmu kAbsentPmus[] = {
     {"intel_bts", Vendor::intel, "BTS"},
     // perf lets the prefix be left out.
     {"uncore* imc* cha cha_* cbox* arb arb_* upi* qpi* iio* irp* m2m* m3upi* pcu ubox",
-     Vendor::intel, "Intel's uncore counters"},
+     Vendor::intel, "this part of Intel's uncore"},
     {"tracepoint kprobe uprobe", {}, "tracepoints and probes"},
     {"breakpoint", {}, "breakpoints"},
     {"tool", {}, "events that the perf tool works out itself"},

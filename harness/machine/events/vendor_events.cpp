@@ -22,6 +22,7 @@ constexpr std::pair<std::string_view, std::string_view> kTermOfField[] = {
     {"EnAllCores", "enallcores"}, {"EnAllSlices", "enallslices"},
     {"SliceId", "sliceid"},       {"ThreadMask", "threadmask"},
     {"RdWrMask", "rdwrmask"},     {"MSRValue", "config1"},
+    {"PortMask", "ch_mask"},      {"FCMask", "fc_mask"},
 };
 
 constexpr std::pair<std::string_view, std::string_view> kPmuOfUnit[] = {

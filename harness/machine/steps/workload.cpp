@@ -116,15 +116,15 @@ void Workload::fire_tick(unsigned cpu) {
 }
 
 void Workload::refuse_too_long(model::Cycle length, Clock clock) const {
-  // An energy counter takes some minutes to go half way round.
+  // An energy counter takes some minutes to wrap, and one of the uncore a minute and a half.
   constexpr std::uint64_t kLongestUnpolled = 10'000'000'000;
   if (length > excess(kLastCycle, machine_.now())) {
     throw Inconclusive{"a run cannot last longer than 2^62 cycles"};
   }
-  if (clock == Clock::ignored && machine_.events.has_energy() &&
+  if (clock == Clock::ignored && machine_.events.has_polled_counter() &&
       length > machine_.setup.first_cycle_at(kLongestUnpolled)) {
     throw Inconclusive{
-        "an energy counter could wrap in a step of over 10 s that fires no timers; use `run`"};
+        "a free-running counter could wrap in a step of over 10 s that fires no timers; use `run`"};
   }
 }
 

@@ -332,10 +332,14 @@ void SampleMatcher::on(const Witness& /*witness*/, const record::StepEnded& ende
   }
 }
 
-void SampleMatcher::on(const Witness& /*witness*/, const record::Settled& settled,
+void SampleMatcher::on(const Witness& witness, const record::Settled& settled,
                        MatchListener& listener) {
   if (!settled.is_ring_busy) {
     abandon(settled.event, false, listener);
+    // What a stopped sampler still holds is no sample of its next run.
+    if (witness.facts[settled.event].is_ibs()) {
+      queues_[settled.event].causes.clear();
+    }
   }
 }
 

@@ -88,7 +88,13 @@ void SystemFiles::put_settings() {
   const fs::path bus = root_ / "sys/bus/event_source/devices";
   fs::create_directories(bus);
   for (const bool is_in_sysfs : {false, true}) {
-    const std::string all = machine_.ask(capi::Request::settings, {is_in_sysfs ? 1 : 0}).bytes;
+    std::string all;
+    std::int64_t next = 0;
+    do {
+      const capi::Message some = machine_.ask(capi::Request::settings, {is_in_sysfs ? 1 : 0, next});
+      all += some.bytes;
+      next = some.words[0];
+    } while (next != 0);
     const std::vector<std::string_view> parts = split(all, '\0');
     for (std::size_t i = 0; i + 1 < parts.size(); i += 2) {
       const std::string name(parts[i]);

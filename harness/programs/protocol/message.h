@@ -41,16 +41,18 @@ enum class Request : std::uint8_t {
   rename,  // name
   map,     // a pmusim_region
   // For real programs
-  run,       // instructions, branches; model::Registers, any TakenBranch -> see Outlook
-  sleep,     // the cycle to wake at -> likewise
-  cpuid,     // leaf, subleaf -> four words
-  settings,  // 1 for sysfs -> for each file its name, a null character, its text and another
-  set,       // 1 for sysfs; name, a null character, text
-  retire,    // count; events
-  tick,      // ticks
-  step,      // steps
-  time,      // -> cycles, nanoseconds
-  truth,     // fd -> count
+  run,    // instructions, branches; model::Registers, any TakenBranch -> see Outlook
+  sleep,  // the cycle to wake at -> likewise
+  cpuid,  // leaf, subleaf -> four words
+  // 1 for sysfs, the number of a file -> that of the first left out, or 0; for each file its
+  // name, a null character, its text and another
+  settings,
+  set,     // 1 for sysfs; name, a null character, text
+  retire,  // count; events
+  tick,    // ticks
+  step,    // steps
+  time,    // -> cycles, nanoseconds
+  truth,   // fd -> count
   finish,
   violations,
   violation,  // index -> check, a null character, message

@@ -98,7 +98,14 @@ Message ProgramCalls::cpuid(const Message& request) {
 Message ProgramCalls::settings(const Message& request) {
   Message reply;
   session_.call("read all settings", [&](const StepContext& context) {
-    for (const std::string& name : context.settings.list(context.cpu, space_of(request))) {
+    const std::vector<std::string> names = context.settings.list(context.cpu, space_of(request));
+    for (std::size_t next = request.words[1]; next < names.size(); ++next) {
+      // A file holds at most a page.
+      if (reply.bytes.size() > kMostMessageBytes - (8U << 10)) {
+        reply.words[0] = static_cast<std::int64_t>(next);
+        return;
+      }
+      const std::string& name = names[next];
       if (const auto text = context.settings.try_read(context.cpu, space_of(request), name)) {
         reply.bytes += name + '\0' + *text + '\0';
       }

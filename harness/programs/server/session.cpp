@@ -20,7 +20,7 @@ Session::Session(Description description)
       platform_(setup_.scenario.cpu_count),
       findings_(setup_, driver_.debug_info()),
       machine_(setup_, driver_, platform_, false) {
-  setup_.optional_drivers.add_all();
+  setup_.optional_drivers.add_all(setup_.profile);
   outputs_.start(setup_, machine_, driver_);
   machine_.set_sinks(sinks_);
   machine_.run_until(1);

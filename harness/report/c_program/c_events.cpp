@@ -39,6 +39,11 @@ std::string numbered_pmu(const Event& event, const EncodedEvent& encoded,
     return "";  // the scenario gives the number itself
   }
   switch (encoded.unit) {
+    case model::Unit::box:
+      return fmt::format("uncore_{}{}", encoded.box->kind(),
+                         matches_any("ubox pcu clock", encoded.box->kind())
+                             ? ""
+                             : fmt::format("_{}", encoded.box->number()));
     case model::Unit::l3:
       return "amd_l3";
     case model::Unit::data_fabric:

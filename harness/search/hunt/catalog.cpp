@@ -10,6 +10,7 @@
 #include "harness/scenario/profile/profile_loader.h"
 #include "harness/support/strings.h"
 #include "model/core/bits.h"
+#include "model/intel/uncore_layout.h"
 
 namespace pmusim::hunt {
 namespace {
@@ -127,14 +128,33 @@ CoreSources core_sources(const model::Profile& profile, const model::CoreType& t
   return sources;
 }
 
+std::string pmu_of(const model::intel::Box& box) {
+  return fmt::format("uncore_{}_{}", box.kind(), box.number());
+}
+
 // The model's shared counters count whatever they select, so any encodings will do.
-std::vector<Source> uncore_sources(const model::UncoreShape& shape) {
+std::vector<Source> uncore_sources(const model::Profile& profile) {
+  const model::UncoreShape& shape = profile.uncore;
   std::vector<Source> sources;
   for (const auto& [pmu, counters] : {std::pair{"amd_l3", shape.l3_counters},
                                       {"amd_df", shape.fabric_counters},
                                       {"amd_umc_0", shape.counters_per_controller}}) {
     for (unsigned event = 1; counters > 0 && event <= 2; ++event) {
       sources.push_back({SourceKind::uncore, fmt::format("event={:#x}", event), pmu});
+    }
+  }
+  const model::intel::UncoreLayout* layout = model::intel::uncore_layout(profile);
+  for (std::size_t each = 0; layout != nullptr && each < layout->counters.size(); ++each) {
+    const model::intel::BoxCounter& counter = layout->counters[each];
+    const model::intel::Box& box = layout->boxes[counter.box];
+    // Only some counters of a box can count event 0x11, if it is a CHA or a C-box.
+    const bool is_fixed = counter.id.index == model::kFirstFixed;
+    if (box.number() < 2 && (counter.id.index < 2 || is_fixed)) {
+      sources.push_back({SourceKind::uncore,
+                         is_fixed                ? "event=0xff"
+                         : counter.id.index == 0 ? "event=0x4"
+                                                 : "event=0x11",
+                         pmu_of(box)});
     }
   }
   return sources;
@@ -166,14 +186,14 @@ std::vector<Source> ibs_sources(const model::Profile& profile) {
   return sources;
 }
 
-std::vector<Source> free_running_sources(model::Vendor vendor) {
+std::vector<Source> free_running_sources(const model::Profile& profile) {
   std::vector<Source> sources;
   const auto add = [&](const char* pmu, std::string_view names) {
     for (const std::string_view name : split(names, ' ')) {
       sources.push_back({SourceKind::free_running, std::string(name), pmu});
     }
   };
-  if (vendor == model::Vendor::amd) {
+  if (profile.vendor == model::Vendor::amd) {
     add("msr", "tsc aperf mperf");
     add("power", "energy-pkg");
     add("power_core", "energy-core");
@@ -182,6 +202,13 @@ std::vector<Source> free_running_sources(model::Vendor vendor) {
     add("power", "energy-pkg energy-cores energy-ram");
     add("cstate_core", "c6-residency");
     add("cstate_pkg", "c6-residency");
+  }
+  if (const model::intel::UncoreLayout* layout = model::intel::uncore_layout(profile)) {
+    for (const model::intel::Box& box : layout->boxes) {
+      if (box.kind().ends_with("free_running") && box.number() < 2) {
+        add(pmu_of(box).c_str(), "event=0xff,umask=0x10 event=0xff,umask=0x20");
+      }
+    }
   }
   return sources;
 }
@@ -210,9 +237,9 @@ Source raw_source(const CoreSources& core, std::uint64_t encoding) {
 Catalog::Catalog(Node named, const std::filesystem::path& event_lists)
     : cpu(std::move(named)),
       profile(load_profile(cpu, {})),
-      uncore(uncore_sources(profile.uncore)),
+      uncore(uncore_sources(profile)),
       ibs(ibs_sources(profile)),
-      free_running(free_running_sources(profile.vendor)),
+      free_running(free_running_sources(profile)),
       software{
           {SourceKind::faults, "page-faults"},          {SourceKind::faults, "major-faults"},
           {SourceKind::scheduling, "context-switches"}, {SourceKind::scheduling, "cpu-migrations"},

@@ -30,7 +30,7 @@ constexpr Cue<Trait> kTraitCues[] = {
     {"clock hrtimer", Trait::clocks},
     {"topdown metric slots", Trait::topdown},
     {"acr", Trait::auto_reload},
-    {"uncore umc l3 df", Trait::uncore},
+    {"uncore umc l3 df box boxes cha imc iio upi discovery freerunning", Trait::uncore},
     {"ibs eilvt", Trait::ibs},
     {"rapl cstate energy scope", Trait::free_running},
     {"lbr lbrs branch br callstack", Trait::branch_stacks},

@@ -105,6 +105,9 @@ const Source* source_of(const Event& written, EventIndex index, const CoreSource
   if (is_free_running(written)) {
     return closest_in(catalog.free_running, pmu, written);
   }
+  if (driver_of_pmu(written_pmu(written)) == OptionalDriver::intel_uncore) {
+    return closest_in(catalog.uncore, pmu, written);
+  }
   if (pmu.starts_with("amd_")) {
     const auto found = std::ranges::find_if(catalog.uncore, [&](const Source& source) {
       return pmu.starts_with(source.pmu.substr(0, 6));

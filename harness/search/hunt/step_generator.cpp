@@ -335,11 +335,14 @@ std::vector<TestStep> StepGenerator::invent_work(const Situation& situation) {
 
 std::optional<TestStep> StepGenerator::invent_soak(const Situation& situation) {
   // A driver polls such a counter about once a minute, which is right only while half of the
-  // counter's range takes longer than that. A memory controller's has one bit less.
+  // counter's range takes longer than that. A memory controller's has one bit less, and some of a
+  // client's four.
   TestStep step{.verb = Verb::run, .amount = model::kCounterMask / 2 / 700};
   for (const TestEvent& event : test_.events) {
     if (event.is(Source::Kind::uncore) && situation.is_enabled(event.name)) {
-      step.rates[event.name] = event.source->pmu.starts_with("amd_umc") ? "360" : "720";
+      step.rates[event.name] = event.source->pmu.starts_with("amd_umc")                     ? "360"
+                               : matches_any("uncore_cbox* uncore_arb*", event.source->pmu) ? "45"
+                                                                                            : "720";
     }
   }
   return step.rates.empty() ? std::nullopt : std::optional(step);

@@ -13,6 +13,7 @@ struct hotplug_step {
 };
 
 struct cpumask __cpu_online_mask;
+const DECLARE_BITMAP(cpu_all_bits, NR_CPUS) = CPU_BITS_ALL;
 atomic_t __num_online_cpus;
 
 DECLARE_RWSEM(cpu_hotplug_lock);

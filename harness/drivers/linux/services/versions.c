@@ -125,8 +125,18 @@ void set_topology_ids(struct cpuinfo_x86* info, unsigned int cpu, unsigned int c
 
 #if BEFORE(6, 9)
 unsigned int __max_die_per_package = 1;
+
+int topology_phys_to_logical_pkg(unsigned int package) {
+  return package == 0 ? 0 : -1;
+}
 #else
 unsigned int __max_dies_per_package = 1;
+struct x86_topology_system x86_topo_system;
+
+/* The driver asks only for packages, of which there is one. */
+int topology_get_logical_id(u32 apic_id, enum x86_topology_domains level) {
+  return apic_id == 0 ? 0 : -ENODEV;
+}
 #endif
 
 /* CPUID leaf 0x1a has the core's type above its model. */

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <tlm_utils/multi_passthrough_target_socket.h>
+
+#include <cstdint>
+#include <optional>
+#include <systemc>
+#include <vector>
+
+#include "model/core/counter_view.h"
+#include "model/core/environment.h"
+#include "model/core/timebase.h"
+#include "model/core/work_feed.h"
+#include "model/intel/uncore_layout.h"
+
+namespace pmusim::model::intel {
+
+// The boxes of one package. Each counter sums the work of all CPUs. None interrupts, so nothing is
+// ever due here, and the counters catch up when they are looked at.
+class Uncore : public sc_core::sc_module, public WorkFeed {
+ public:
+  struct Counter {
+    unsigned position = 0;  // in the layout
+    std::uint64_t select = 0;
+    std::uint64_t odometer = 0;
+    std::uint64_t value = 0;
+    bool is_running = false;
+  };
+
+  struct Feed {
+    unsigned cpu = 0;
+    Cycle start = 0;
+    Cycle end = 0;
+    Work work;
+  };
+
+  struct State {
+    const UncoreLayout* layout = nullptr;
+    Cycle now = 0;
+    std::uint64_t frozen = 0;  // a bit for each box of the layout
+    std::uint64_t global_control = 0;
+    std::uint32_t latched = 0;      // the upper half of the counter that was last read
+    std::vector<Counter> counters;  // only those that have been written
+    std::vector<Feed> feeds;
+  };
+
+  // MSRs and memory alike. CPUs bind in the order of their numbers.
+  tlm_utils::multi_passthrough_target_socket<Uncore> registers{"registers"};
+  State state;
+
+  Uncore(const sc_core::sc_module_name& name, const Environment& environment, Timebase& timebase);
+
+  void reset() { state = {.layout = uncore_layout(*environment_.profile)}; }
+  void start_feed(unsigned cpu, const Work& work, Cycle start, Cycle end) override;
+  void stop_feed(unsigned cpu, Cycle at) override;
+
+  std::optional<CounterId> counter_at(std::uint32_t address) const;
+  CounterView view(CounterId id);
+  std::uint64_t free_odometer(unsigned position) const;
+
+ private:
+  void access(int cpu, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  unsigned peek(int cpu, tlm::tlm_generic_payload& payload);
+  const BoxRegister* find(std::uint32_t address) const;
+  std::optional<std::uint64_t> read(std::optional<unsigned> cpu, std::uint32_t address);
+  bool write(unsigned cpu, std::uint32_t address, std::uint64_t value, bool is_whole);
+  void write_control(unsigned cpu, unsigned box, std::uint64_t value);
+  void set_select(unsigned cpu, Counter& counter, std::uint64_t value);
+
+  Counter counter_or_zeros(unsigned position) const;
+  Counter& written(unsigned position);
+  Selector selector(const Counter& counter) const;
+  bool should_run(const Counter& counter) const;
+  void catch_up(Cycle cycle);
+  void observe(Observation::Kind kind, unsigned cpu, const Counter& counter) const;
+
+  const Environment& environment_;
+  Timebase& timebase_;
+};
+
+}  // namespace pmusim::model::intel
