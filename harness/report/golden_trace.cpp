@@ -123,7 +123,8 @@ bool is_in_goldens(const Setup& setup, const record::Record& record) {
   return std::visit(
       Overloaded{[](const Entered& entered) { return is_interrupt(entered.entry); },
                  [](const RegisterAccess& access) {
-                   return access.instruction == RegisterAccess::Instruction::wrmsr;
+                   return access.instruction == RegisterAccess::Instruction::wrmsr ||
+                          access.instruction == RegisterAccess::Instruction::io_write;
                  },
                  [](const Happened& happened) {
                    return happened.what == Kind::overflow || happened.what == Kind::pebs_record ||

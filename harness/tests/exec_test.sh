@@ -58,8 +58,9 @@ check_record() {
   quietly on zen4 -- perf record -g -o chains ./hot
   expect_run 0 "hot" perf report -i chains --stdio
   expect_in "a call chain" "$(perf script -i chains -F ip,sym | awk '{ print $2 }' | xargs)" "cold main"
-  quietly on zen4 -- perf record -g -o again ./hot
-  expect_equal "a second recording" "$(perf script -i again)" "$(perf script -i chains)"
+  mv chains earlier
+  quietly on zen4 -- perf record -g -o chains ./hot
+  expect_equal "a second recording" "$(perf script -i chains)" "$(perf script -i earlier)"
 }
 
 # share_of_hot FILE [OPTION...]
@@ -78,6 +79,10 @@ check_other_units() {
   quietly on zen4 -- perf record -e ibs_op// -c 1000000 -o ops ./hot
   expect_between "hot's ops" "$(share_of_hot ops --sort sym)" 73 76
   expect_run 0 "Joules power/energy-pkg/" on zen4 -- perf stat -a -e power/energy-pkg/ sleep 1
+  # Such an event occurs 10 times in 1,000 instructions.
+  expect_between "a box's count" "$(on skylake-x -- perf stat -a -x , -e uncore_cha_1/event=0x34/ ./known 2>&1 |
+    cut -d , -f 1)" 20000 30000
+  expect_run 0 "MiB" on sapphirerapids --cpus 2 -- perf stat -a -e uncore_imc/cas_count_read/,power/energy-pkg/ ./hot
 }
 
 check_programs() {

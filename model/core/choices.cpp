@@ -132,6 +132,9 @@ std::span<const Choice> all_choices() {
                                           "A CPU's PMU registers while it is offline"),
       number<&Choices::energy_start>("energy-start", kBoth, "", 1, bits(31, 0),
                                      "The value that every energy counter starts from"),
+      one_of<&Choices::has_unbooted_package>(
+          "unbooted-package", kIntel, {"absent", "present"},
+          "A second package, none of whose CPUs boot, and whose discovery table is still found"),
       number<&Choices::mbm_bytes_per_unit>("mbm-bytes-per-unit", kBoth, "profile", 1, bit(30),
                                            "Bytes in one unit of QM_CTR"),
       number<&Choices::mbm_width>("mbm-width", kBoth, "profile", 24, 62,

@@ -52,7 +52,8 @@ unsigned Uncore::peek(int /*cpu*/, tlm::tlm_generic_payload& payload) {
 }
 
 const BoxRegister* Uncore::find(std::uint32_t address) const {
-  if (state.layout == nullptr) {
+  if (state.layout == nullptr ||
+      (address == state.layout->unbooted_device && !environment_.choices.has_unbooted_package)) {
     return nullptr;
   }
   const auto found = state.layout->registers.find(address);
@@ -81,7 +82,8 @@ std::optional<std::uint64_t> Uncore::read(std::optional<unsigned> cpu, std::uint
       break;
   }
   if (is_upper) {
-    return state.latched;
+    const auto latched = state.latched.find(address);
+    return latched != state.latched.end() ? latched->second : 0;
   }
   // Assumption: a free-running counter starts just below its wrap.
   constexpr std::uint64_t kBelowWrap = 10'000;
@@ -89,7 +91,9 @@ std::optional<std::uint64_t> Uncore::read(std::optional<unsigned> cpu, std::uint
                                                     : within(layout.free_counters[of].width,
                                                              free_odometer(of) - kBelowWrap);
   if (cpu) {
-    state.latched = value >> 32;
+    if (address >= kPciSpace) {
+      state.latched[address + 4] = value >> 32;
+    }
     if (kind == Kind::counter) {
       observe(Observation::Kind::counter_read, *cpu, counter_or_zeros(of));
     }

@@ -39,8 +39,8 @@ class Uncore : public sc_core::sc_module, public WorkFeed {
     Cycle now = 0;
     std::uint64_t frozen = 0;  // a bit for each box of the layout
     std::uint64_t global_control = 0;
-    std::uint32_t latched = 0;      // the upper half of the counter that was last read
-    std::vector<Counter> counters;  // only those that have been written
+    std::map<std::uint32_t, std::uint32_t> latched;  // upper halves, by their addresses
+    std::vector<Counter> counters;                   // only those that have been written
     std::vector<Feed> feeds;
   };
 

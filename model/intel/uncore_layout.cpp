@@ -155,11 +155,15 @@ UncoreLayout sapphire_rapids_uncore() {
                    (shape.select - shape.control) << 8 | shape.counters,
                base + shape.control - (access == 2 ? kPciSpace : 0), number << 16 | type});
   };
-  const std::uint32_t discovery = the.device(0, 1, 0x09a7);
-  the.constant(discovery + 0x10, kTable);
-  the.constant(discovery + 0x100, 0x10023);  // a vendor's capability, which...
-  the.constant(discovery + 0x108, 1);        // ...is that of the counters
-  the.device(0, 0, 0x3250);                  // says which package a bus is of
+  // Assumption: a package that has not booted lists the same boxes.
+  for (const unsigned slot : {0, 31}) {
+    const std::uint32_t discovery = the.device(slot, 1, 0x09a7);
+    the.constant(discovery + 0x10, kTable);
+    the.constant(discovery + 0x100, 0x10023);  // a vendor's capability, which...
+    the.constant(discovery + 0x108, 1);        // ...is that of the counters
+    the.layout.unbooted_device = discovery;
+  }
+  the.device(0, 0, 0x3250);  // says which package a bus is of
   the.constant(the.device(0, 2, 0x3251) + 0xd0, kControllers >> 23);
   the.constant(0x2ffe, 2);  // CHAs
   listed("pcu", 4, 0, 0x2fc0, {.control = 0, .select = 2, .counter = 8});

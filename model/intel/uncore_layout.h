@@ -80,6 +80,7 @@ struct UncoreLayout {
   std::vector<BoxCounter> counters;
   std::vector<FreeBoxCounter> free_counters;
   std::map<std::uint32_t, BoxRegister> registers;
+  std::uint32_t unbooted_device = 0;  // the register with the id of a second package's table
 
   // By a name such as `cha_1`, or `cha` for the first. Null if there is none.
   const Box* box_named(std::string_view name) const;

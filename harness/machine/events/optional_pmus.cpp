@@ -22,7 +22,7 @@ constexpr auto kDrivers = std::to_array<DriverInfo>({
     {"cstate_pmu_init", "cstate_*"},
     {"amd_ibs_init", "ibs_op ibs_fetch"},
     {"intel_uncore_init",
-     "uncore* imc* cha cha_* cbox* arb arb_* upi* qpi* iio* irp* m2m* m3upi* pcu ubox"},
+     "uncore* imc* cha cha_* cbox* clock arb arb_* upi* qpi* iio* irp* m2m* m3upi* pcu ubox"},
 });
 
 constexpr std::pair<std::string_view, std::string_view> kPmuOfNames[] = {

@@ -26,7 +26,7 @@ constexpr AbsentPmu kAbsentPmus[] = {
     {"intel_pt", Vendor::intel, "Intel PT"},
     {"intel_bts", Vendor::intel, "BTS"},
     // perf lets the prefix be left out.
-    {"uncore* imc* cha cha_* cbox* arb arb_* upi* qpi* iio* irp* m2m* m3upi* pcu ubox",
+    {"uncore* imc* cha cha_* cbox* clock arb arb_* upi* qpi* iio* irp* m2m* m3upi* pcu ubox",
      Vendor::intel, "this part of Intel's uncore"},
     {"tracepoint kprobe uprobe", {}, "tracepoints and probes"},
     {"breakpoint", {}, "breakpoints"},

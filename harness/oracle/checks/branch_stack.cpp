@@ -107,8 +107,10 @@ void BranchStack::on(Witness& witness, const record::Sampled& sample) {
 
 void BranchStack::matched(Witness& witness, const record::Sampled& sample, const Cause& cause) {
   const record::EventFacts& facts = witness.facts[sample.event];
-  // Until a late NMI comes, more branches may be recorded.
-  if (!cause.has_had_no_skid() && !(cause.is_record && facts.has_branches_in_records)) {
+  // Until a late NMI comes, more branches may be recorded. After an excused cause, the sample may
+  // be a later one's.
+  if (cause.is_excused ||
+      (!cause.has_had_no_skid() && !(cause.is_record && facts.has_branches_in_records))) {
     return;
   }
   for (std::size_t index = 0; index < cause.branches.size(); ++index) {

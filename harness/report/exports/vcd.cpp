@@ -114,7 +114,7 @@ void dump_counters(Dump& dump, const Timeline& timeline, std::optional<unsigned>
       std::string name = record::counter_name(counter);
       std::ranges::replace_if(
           name, [](char character) { return character == '.' || character == '/'; }, '_');
-      dump.add(name, model::kCounterBits, wave);
+      dump.add(name, counter.unit == model::Unit::box ? 64 : model::kCounterBits, wave);
     }
   }
 }
