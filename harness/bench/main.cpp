@@ -149,10 +149,11 @@ void measure_programs(Table& table, Workloads& workloads) {
   };
   table.at_least("exec: gzip of perf's binary under perf stat",
                  millions_a_second({"sh", "-c", "gzip -c /usr/bin/perf >/dev/null"}), 100, "M/s");
-  Table::detail("gcc on a small file, whose code mostly runs once",
-                millions_a_second({"gcc", "-O2", "-S", "-o/dev/null",
-                                   PMUSIM_SOURCE_DIR "/harness/tests/exec/own_events.c"}),
-                "M/s");
+  Table::detail(
+      "gcc on a small file, whose code mostly runs once",
+      millions_a_second({"gcc", "-O2", "-S", "-o/dev/null",
+                         std::string(PMUSIM_SOURCE_DIR) + "/harness/tests/exec/own_events.c"}),
+      "M/s");
 }
 
 void measure_all() {

@@ -10,4 +10,4 @@ steps:
 cases:
   - {cpu: skylake-x}
   - {cpu: icelake-x}
-  - {cpu: pantherlake}
+  - {cpu: pantherlake, needs: [arch-pebs]}

@@ -61,7 +61,8 @@ int pci_read_config_dword(const struct pci_dev* device, int offset, u32* value) 
 }
 
 int pci_write_config_dword(const struct pci_dev* device, int offset, u32 value) {
-  pmusim_host_call(PMUSIM_WRITE_IO, CONFIGURATION_SPACE + (device->devfn << 12) + offset, 4, value, 0);
+  pmusim_host_call(PMUSIM_WRITE_IO, CONFIGURATION_SPACE + (device->devfn << 12) + offset, 4, value,
+                   0);
   return 0;
 }
 

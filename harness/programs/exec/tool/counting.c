@@ -251,9 +251,10 @@ static void end_block(struct writer* out) {
   settle(out);
 }
 
-IRSB* instrument(VgCallbackClosure* closure, IRSB* block, const VexGuestLayout* layout,
-                 const VexGuestExtents* extents, const VexArchInfo* host, IRType guest_word,
-                 IRType host_word) {
+IRSB* instrument(VgCallbackClosure* closure UNUSED, IRSB* block,
+                 const VexGuestLayout* layout UNUSED, const VexGuestExtents* extents UNUSED,
+                 const VexArchInfo* host UNUSED, IRType guest_word UNUSED,
+                 IRType host_word UNUSED) {
   struct writer out = {.block = deepCopyIRSBExceptStmts(block), .is_counted = True};
 
   for (Int i = 0; i < block->stmts_used; i++) {

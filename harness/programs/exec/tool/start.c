@@ -16,7 +16,7 @@ WRAPPER(HChar*, getenv, const HChar* name) {
 }
 
 /* Nothing here needs symbols, and reading them takes longer than most programs run. */
-WRAPPER(ULong, di_notify_mmap, Addr address, Bool allows_own_files, Int fd) {
+WRAPPER(ULong, di_notify_mmap, Addr address UNUSED, Bool allows_own_files UNUSED, Int fd UNUSED) {
   return 0;
 }
 
@@ -92,7 +92,7 @@ static void start(void) {
 }
 
 /* Only a signal ends a process in Valgrind's own way. */
-static void end(Int status) {
+static void end(Int status UNUSED) {
   tell_of_death();
 }
 

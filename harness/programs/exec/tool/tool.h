@@ -11,6 +11,9 @@
 
 #include "protocol.h"
 
+/* For the parameters of Valgrind's callbacks. */
+#define UNUSED __attribute__((unused))
+
 /* The linker sends Valgrind's own calls of such a function here. */
 #define WRAPPER(type, name, ...)                                     \
   type real_##name(__VA_ARGS__) __asm__("__real_vgPlain_" #name);    \
