@@ -56,6 +56,7 @@ struct Machine final : MachineView {
   }
   std::uint64_t max_sample_rate() const override { return driver.max_sample_rate(); }
   bool shows_skid_address() const override { return driver.shows_skid_address(); }
+  bool has_real_memory() const override { return programs != nullptr && programs->have_memory(); }
   int paranoia() const override { return driver.paranoia(); }
   bool allows_user_rdpmc(unsigned cpu) const override { return platform.allows_user_rdpmc(cpu); }
   model::Cycle now() const override { return platform.now(); }

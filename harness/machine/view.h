@@ -38,7 +38,8 @@ class MachineView {
   virtual std::uint64_t max_sample_rate() const = 0;
   // Whether the kernel is older than the one that began to hide its addresses after skid.
   virtual bool shows_skid_address() const = 0;
-  virtual int paranoia() const = 0;  // the sysctl perf_event_paranoid
+  virtual bool has_real_memory() const { return false; }  // of programs that run under `exec`
+  virtual int paranoia() const = 0;                       // the sysctl perf_event_paranoid
 
   // As in model::Platform.
   virtual bool allows_user_rdpmc(unsigned cpu) const = 0;

@@ -37,7 +37,6 @@ TEST_F(Unmodelled, IsInconclusiveAndNamed) {
       {"zen4", "'mem:0x1000/8:rw:u'", "breakpoints"},
       {"zen4", "{event: dummy, attr: {namespaces: 1}}", "`namespaces`"},
       {"zen4", "'branches/period=1000,overwrite/u'", "backward"},
-      {"zen4", "'branches/period=1000,call-graph=dwarf/u'", "user stacks"},
       {"zen4", "{event: 'branches:u', period: 1000, sample: [code_page_size]}", "page tables"},
       {"zen4", "{event: 'branches:u', period: 1000, sample: [aux]}", "AUX"},
   };

@@ -11,6 +11,10 @@
 #ifndef PMUSIM_DRIVER_H
 #define PMUSIM_DRIVER_H
 
+/* The stack of a task that runs no real program. Each of its words holds its own address. */
+#define PMUSIM_USER_STACK 0x7ffc00000f00UL
+#define PMUSIM_USER_STACK_BYTES 256UL
+
 enum pmusim_request {
   PMUSIM_LOG,                /* (text): goes into the trace, and takes no time */
   PMUSIM_REPORT,             /* (enum pmusim_problem, text) */

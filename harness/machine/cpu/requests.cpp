@@ -104,7 +104,7 @@ std::int64_t read_user(Machine& machine, const Arguments& words) {
   const auto [address, buffer, size, pid] = words;
   const std::optional<TaskIndex> task = machine.placement.task_with(static_cast<std::int64_t>(pid));
   std::string bytes = made_up_bytes(address, size);
-  if (machine.programs != nullptr && task && machine.programs->have_memory()) {
+  if (task && machine.has_real_memory()) {
     bytes = machine.programs->read_memory(*task, address, size);
   }
   machine.driver.write(buffer, bytes.data(), bytes.size());

@@ -3,12 +3,21 @@
 #include <Zydis/Zydis.h>
 
 #include <array>
+#include <bit>
 
 #include "harness/records/made_up_code.h"
 
 namespace pmusim {
 
 std::string made_up_bytes(std::uint64_t address, std::size_t size) {
+  if (const std::uint64_t offset = address - PMUSIM_USER_STACK; offset < PMUSIM_USER_STACK_BYTES) {
+    std::string stack;
+    for (std::uint64_t word = 0; word < PMUSIM_USER_STACK_BYTES; word += sizeof(word)) {
+      const auto bytes = std::bit_cast<std::array<char, sizeof(word)>>(PMUSIM_USER_STACK + word);
+      stack.append(bytes.data(), bytes.size());
+    }
+    return stack.substr(offset, size);
+  }
   // By model::BranchKind. No-ops follow, which also make the call's distance.
   constexpr std::array<std::string_view, 6> kBranches = {"\x74\x10", "\xff\xe0", "\xeb\x10",
                                                          "\xff\xd0", "\xe8",     "\xc3"};

@@ -36,7 +36,8 @@ KnownOfEvent known_of(const MachineView& machine, EventIndex event) {
           &machine.placement,
           machine.attr(machine.event(event).leader.value_or(event)).inherit != 0 ||
               machine.attr(event).inherit != 0,
-          machine.facts(event).is_ibs()};
+          machine.facts(event).is_ibs(),
+          !machine.has_real_memory()};
 }
 
 }  // namespace
@@ -57,14 +58,16 @@ void inspect_record(const MachineView& machine, EventIndex event, unsigned cpu,
     }
   };
   const std::string_view flaw = flaw_of_record(words, known_of(machine, event));
-  if (!flaw.empty() && !machine.events[machine.events.ring_owner(event)].ring.is_shared) {
+  // The record may then be another event's.
+  const bool is_shared = machine.events[machine.events.ring_owner(event)].ring.is_shared;
+  if (!flaw.empty() && !is_shared) {
     machine.emit(
         cpu, record::Malformed{event, type == PERF_RECORD_SAMPLE ? "a sample" : "a record", flaw});
   }
   search(Exposure::uninitialised, is_uninitialised);
   // A user who asks for the kernel's call chains or branches, and may have them, is given them.
   const perf_event_attr& attr = machine.attr(event);
-  if (type == PERF_RECORD_SAMPLE && attr.exclude_kernel != 0 &&
+  if (type == PERF_RECORD_SAMPLE && !is_shared && attr.exclude_kernel != 0 &&
       ((attr.sample_type & PERF_SAMPLE_CALLCHAIN) == 0 || attr.exclude_callchain_kernel != 0) &&
       !machine.facts(event).branches.has(PERF_SAMPLE_BRANCH_KERNEL) &&
       std::ranges::any_of(words, is_kernel_text)) {

@@ -83,6 +83,7 @@ class Walk {
   void registers(std::uint64_t type, std::uint64_t mask);
   void call_chain();
   void branch_stack();
+  void user_stack();
   void sample(std::uint16_t misc);
   void trailer();
 
@@ -144,6 +145,26 @@ void Walk::branch_stack() {
   }
 }
 
+void Walk::user_stack() {
+  const std::optional<std::uint64_t> room = field(PERF_SAMPLE_STACK_USER);
+  // The registers of a PEBS record do not point to the made-up stack.
+  const bool is_known = event_.has_made_up_stack && attr_.precise_ip == 0;
+  require(!is_known || room != 0U || attr_.sample_stack_user == 0,
+          "has no room for its user stack");
+  if (room.value_or(0) == 0) {
+    return;
+  }
+  const std::size_t first = position_;
+  skip(*room / kWordBytes);
+  const std::uint64_t filled = next();
+  require(filled <= *room, "has more of the user stack than there is room for");
+  require(!is_known || filled == std::min(*room, PMUSIM_USER_STACK_BYTES),
+          "has another part of the user stack than can be read");
+  for (std::uint64_t at = 0; is_known && flaw_.empty() && at < filled; at += kWordBytes) {
+    require(words_[first + at / kWordBytes] == PMUSIM_USER_STACK + at, "has a wrong user stack");
+  }
+}
+
 void Walk::sample(std::uint16_t misc) {
   id(field(PERF_SAMPLE_IDENTIFIER));
   if (const std::uint64_t ip = field(PERF_SAMPLE_IP).value_or(0); ip != 0 && !may_be_either(ip)) {
@@ -168,10 +189,7 @@ void Walk::sample(std::uint16_t misc) {
   skip((static_cast<std::uint32_t>(field(PERF_SAMPLE_RAW).value_or(0)) + 3ULL) / kWordBytes);
   branch_stack();
   registers(PERF_SAMPLE_REGS_USER, attr_.sample_regs_user);
-  if (const std::uint64_t bytes = field(PERF_SAMPLE_STACK_USER).value_or(0); bytes != 0) {
-    skip(bytes / kWordBytes);
-    require(next() <= bytes, "has more of the user stack than there is room for");
-  }
+  user_stack();
   field(PERF_SAMPLE_WEIGHT_TYPE);
   field(PERF_SAMPLE_DATA_SRC);
   field(PERF_SAMPLE_TRANSACTION);

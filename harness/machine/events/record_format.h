@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 
+#include "harness/drivers/include/pmusim_driver.h"
 #include "harness/machine/placement.h"
 #include "harness/scenario/event.h"
 
@@ -20,6 +21,7 @@ struct KnownOfEvent {
   const Placement* tasks = nullptr;  // if absent, each task is a process of its own
   bool may_have_children = false;
   bool is_ibs = false;
+  bool has_made_up_stack = false;
 };
 
 // `words` is a whole record of the event's ring, from its header on.

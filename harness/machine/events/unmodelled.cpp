@@ -48,7 +48,6 @@ constexpr Feature kAttributeFeatures[] = {
 };
 
 constexpr Feature kSampleFeatures[] = {
-    {"stack_user", "user stacks", Fate::unseen},
     {"phys_addr data_page_size code_page_size", "page tables"},
     {"aux", "AUX areas"},
 };

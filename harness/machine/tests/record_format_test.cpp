@@ -50,5 +50,21 @@ TEST(RecordFormat, OtherRecordsEndWithTheSampleIds) {
   EXPECT_THAT(flaw(0, {}, PERF_RECORD_SWITCH), HasSubstr("not asked for"));
 }
 
+TEST(RecordFormat, AUserStackIsThatOfItsTask) {
+  const auto flaw_in_stack = [](Fields fields) {
+    const EventAttributes attributes{
+        .attr = {.sample_type = PERF_SAMPLE_STACK_USER, .sample_stack_user = 16}};
+    const auto size = static_cast<std::uint16_t>(8 * (fields.size() + 1));
+    fields.insert(fields.begin(),
+                  std::bit_cast<std::uint64_t>(perf_event_header{PERF_RECORD_SAMPLE, 0, size}));
+    return std::string(
+        flaw_of_record(fields, {.attributes = attributes, .id = kId, .has_made_up_stack = true}));
+  };
+  EXPECT_EQ(flaw_in_stack({16, PMUSIM_USER_STACK, PMUSIM_USER_STACK + 8, 16}), "");
+  EXPECT_THAT(flaw_in_stack({16, PMUSIM_USER_STACK, 0, 16}), HasSubstr("wrong user stack"));
+  EXPECT_THAT(flaw_in_stack({16, PMUSIM_USER_STACK, 0, 8}), HasSubstr("another part"));
+  EXPECT_THAT(flaw_in_stack({0}), HasSubstr("no room"));
+}
+
 }  // namespace
 }  // namespace pmusim

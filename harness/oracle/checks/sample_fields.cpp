@@ -103,7 +103,8 @@ void SampleFields::matched(Witness& witness, const record::Sampled& sample, cons
     report_field(witness, cause, "its CPU", *sample.cpu, cpu);
   }
   // The kernel blanks an address that it hides.
-  if (witness.facts[sample.event].is_ibs() && sample.ip.value_or(0) != 0 && sample.ip != cause.ip) {
+  if (witness.facts[sample.event].is_ibs() && !cause.is_excused && sample.ip.value_or(0) != 0 &&
+      sample.ip != cause.ip) {
     report_field(witness, cause, "its address", *sample.ip, cause.ip);
   }
   check_period(witness, sample, cause);

@@ -28,6 +28,7 @@ constexpr auto kSampleTypes = std::to_array<SampleType>({
     {"cgroup"},
     {"regs_intr", {"sample_regs_intr", 0x1ff}},
     {"regs_user", {"sample_regs_user", 0x1ff}},
+    {"stack_user", {"sample_stack_user", 512}},
     {"branch_stack", {"branch_sample_type", PERF_SAMPLE_BRANCH_ANY}},
 });
 

@@ -167,8 +167,9 @@ void mend_processes(TestEvent& event, const TestCase& test) {
     event.sample.insert("tid");
   }
   // The kernel warns of two overflows at different user addresses with no return to user mode
-  // between them, which only an injected PEBS record can bring about.
-  set("sigtrap", is_for_task && event.has("sigtrap") && event.is_sampling() && event.precise == 0);
+  // between them, which only an injected PEBS record or IBS sample can bring about.
+  set("sigtrap", is_for_task && event.has("sigtrap") && event.is_sampling() && event.precise == 0 &&
+                     !event.is(Source::Kind::ibs));
   set("remove_on_exec", event.has("sigtrap") || (is_for_task && event.has("remove_on_exec")));
   set("enable_on_exec", is_for_task && event.has("enable_on_exec") && !event.has("remove_on_exec"));
   if (event.has("enable_on_exec") && event.start == Event::Start::enabled) {

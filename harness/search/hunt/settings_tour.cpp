@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cerrno>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "harness/machine/events/optional_pmus.h"
 #include "harness/machine/steps/interpreter.h"
 #include "harness/search/hunt/test_case_document.h"
 #include "harness/search/shrink/nodes.h"
@@ -53,6 +55,18 @@ Node settings_tour(const Catalog& catalog, const Testbed& testbed) {
                 .events = {{.source = &catalog.cores.front().common.front(), .rings = "u"}},
                 .steps = {{Verb::count, 'A', {}, 1000}}};
   test.core_types.resize(std::min(test.cpus(), catalog.profile.max_cpus));
+  // Some drivers start only for an event of theirs. RAPL's does not know every processor.
+  std::set<std::optional<OptionalDriver>> drivers = {std::nullopt};
+  for (const std::vector<Source>* sources :
+       {&catalog.uncore, &catalog.ibs, &catalog.free_running}) {
+    for (const Source& source : *sources) {
+      if (!source.pmu.starts_with("power") && drivers.insert(driver_of_pmu(source.pmu)).second) {
+        test.events.push_back({.name = static_cast<Letter>('A' + test.events.size()),
+                               .source = &source,
+                               .start = Event::Start::closed});
+      }
+    }
+  }
   Node document = document_of(test, catalog);
   std::vector<Node> steps;
   {

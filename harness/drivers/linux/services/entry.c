@@ -34,6 +34,7 @@ static struct pt_regs* save_registers(struct pt_regs* spare, unsigned long ip, b
       .cs = user ? __USER_CS : __KERNEL_CS,
       .ss = user ? __USER_DS : __KERNEL_DS,
       .flags = X86_EFLAGS_FIXED | X86_EFLAGS_IF,
+      .sp = user ? PMUSIM_USER_STACK : 0,
   };
   return regs;
 }
@@ -54,6 +55,10 @@ long return_to_user(long result) {
   run_task_work();
   run_due_work();
   run_rcu_callbacks();
+  /* An NMI may have added more meanwhile. The kernel looks last with interrupts off. */
+  while (current->task_works) {
+    run_task_work();
+  }
   return result;
 }
 

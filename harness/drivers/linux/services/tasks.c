@@ -51,7 +51,7 @@ struct task_struct* new_task(long pid, long cpu, struct task_struct* parent, boo
   task->pid = pid;
   task->tgid = is_thread ? parent->tgid : pid;
   task->stack = pmusim_alloc(THREAD_SIZE, sizeof(long));
-  *task_pt_regs(task) = (struct pt_regs){.cs = __USER_CS, .ss = __USER_DS};
+  *task_pt_regs(task) = (struct pt_regs){.cs = __USER_CS, .sp = PMUSIM_USER_STACK, .ss = __USER_DS};
   task->mm = task->active_mm = is_thread ? parent->mm : create_address_space();
   task->signal = is_thread ? parent->signal : &process->signal;
   set_lock_class(&process->signal.exec_update_lock.wait_lock, "exec_update_lock");

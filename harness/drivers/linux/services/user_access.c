@@ -1,5 +1,4 @@
-/* User memory. System call buffers are ordinary memory. Only a real program has stacks.
- */
+/* User memory. System call buffers are ordinary memory. The host has all the rest. */
 #include <asm/tlbflush.h>
 #include <asm/unwind.h>
 #include <linux/mm.h>
