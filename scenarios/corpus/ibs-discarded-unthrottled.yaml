@@ -5,7 +5,8 @@ cpu: zen5
 sysctl: {perf_event_max_sample_rate: 10000}
 
 events:
-  L: {event: "ibs_op/ldlat=300/", period: 2000}
+  # This is `ldlat`, a term that older kernels lack.
+  L: {event: "ibs_op/config1=300/", period: 2000}
 
 steps:
   - run: {cycles: 100000}
