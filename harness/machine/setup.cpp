@@ -208,6 +208,8 @@ void Setup::check_step(const Step& step) {
     require_source(event, facts[event].is_hardware(), "a hardware event");
   };
   const auto require_precise = [&](EventIndex event) {
+    require_source(event, !facts[event].is_ibs(),
+                   "a PEBS event: " + profile.name + " has no PEBS, and gives it to IBS");
     require_source(event, facts[event].precise_level > 0 && facts[event].is_sampling,
                    "a PEBS event; give it a period and a p modifier");
   };

@@ -76,8 +76,7 @@ void check_fit(const std::string& text, const std::filesystem::path& file) {
   try {
     const Setup setup(parse_scenario(text, file).scenario);
     for (const record::EventFacts& event : setup.facts) {
-      if ((event.precise_level > 0 || event.is_ibs()) &&
-          setup.profile.core_types.front().pebs_counters == 0) {
+      if (event.precise_level > 0 && setup.profile.core_types.front().pebs_counters == 0) {
         throw InputError(fmt::format("{} has no PEBS, which the event {} needs", setup.profile.name,
                                      event.name));
       }
