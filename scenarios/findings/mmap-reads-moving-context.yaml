@@ -10,7 +10,7 @@ events:
 steps:
   - mmap: A
     during:
-      - at: anywhere
+      - at: {in: perf_mmap, before: "text event->cpu == -1"}
         do: [{offline: 0, cpu: 1}]
 
 fails: no-race

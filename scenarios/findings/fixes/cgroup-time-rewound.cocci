@@ -6,8 +6,9 @@ identifier ctx;
  ctx_sched_in(struct perf_event_context *ctx, ...)
  {
  <...
+-	perf_cgroup_set_timestamp(cpuctx, false);
 +	if (!ctx->task)
-	perf_cgroup_set_timestamp(cpuctx, false);
++		perf_cgroup_set_timestamp(cpuctx, false);
  ...>
  }
 
@@ -18,9 +19,10 @@ expression cpuctx, ctx, last, type;
  ctx_sched_out(...)
  {
  <...
-	__ctx_time_update(cpuctx, ctx,
--		last,
-+		last && !(ctx->is_active & EVENT_ALL & ~type),
-		type);
+-	__ctx_time_update(cpuctx, ctx, last, type);
++	if (ctx->is_active & EVENT_ALL & ~type)
++		__ctx_time_update(cpuctx, ctx, false, type);
++	else
++		__ctx_time_update(cpuctx, ctx, last, type);
  ...>
  }
