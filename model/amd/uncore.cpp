@@ -31,10 +31,6 @@ bool add(Uncore::Counter& counter, std::uint64_t amount) {
   return overflows;
 }
 
-Cycle pattern_cycle(const Uncore::Feed& feed, Cycle now) {
-  return feed.work.phase + (now - feed.start);
-}
-
 }  // namespace
 
 Uncore::Uncore(const sc_core::sc_module_name& name, const Environment& environment,
@@ -197,7 +193,7 @@ void Uncore::run_cycle_ending_at(Cycle cycle) {
   for (const unsigned position : state.running) {
     Counter& counter = state.counters[position];
     for (const Feed& feed : state.feeds) {
-      if (add(counter, pace(counter, feed).in_cycle(pattern_cycle(feed, cycle - 1)))) {
+      if (add(counter, pace(counter, feed).in_cycle(feed.pattern_cycle(cycle - 1)))) {
         observe(Observation::Kind::overflow, feed.cpu, counter);
       }
     }
@@ -236,7 +232,7 @@ Pace Uncore::pace(const Counter& counter, const Feed& feed) const {
 Wide Uncore::increments_over(const Counter& counter, Cycle cycles) const {
   Wide sum = 0;
   for (const Feed& feed : state.feeds) {
-    sum += pace(counter, feed).over(pattern_cycle(feed, state.now), cycles);
+    sum += pace(counter, feed).over(feed.pattern_cycle(state.now), cycles);
   }
   return sum;
 }

@@ -29,13 +29,6 @@ class Uncore : public sc_core::sc_module, public WorkFeed {
     std::uint64_t odometer = 0;
   };
 
-  struct Feed {
-    unsigned cpu = 0;
-    Cycle start = 0;
-    Cycle end = 0;
-    Work work;
-  };
-
   struct State {
     Cycle now = 0;
     Cycle due = kNever;

@@ -232,8 +232,7 @@ void Uncore::catch_up(Cycle cycle) {
     for (Counter& counter : state.counters) {
       if (counter.is_running && first < end) {
         const auto gained = static_cast<std::uint64_t>(
-            Pace(selector(counter), 0, feed.work)
-                .over(feed.work.phase + first - feed.start, end - first));
+            Pace(selector(counter), 0, feed.work).over(feed.pattern_cycle(first), end - first));
         counter.odometer += gained;
         counter.value =
             within(state.layout->counters[counter.position].width, counter.value + gained);

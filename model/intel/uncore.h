@@ -27,13 +27,6 @@ class Uncore : public sc_core::sc_module, public WorkFeed {
     bool is_running = false;
   };
 
-  struct Feed {
-    unsigned cpu = 0;
-    Cycle start = 0;
-    Cycle end = 0;
-    Work work;
-  };
-
   struct State {
     const UncoreLayout* layout = nullptr;
     Cycle now = 0;

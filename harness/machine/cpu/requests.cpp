@@ -103,10 +103,9 @@ void note_sigio(Machine& machine, unsigned cpu, Address handle, int code) {
 std::int64_t read_user(Machine& machine, const Arguments& words) {
   const auto [address, buffer, size, pid] = words;
   const std::optional<TaskIndex> task = machine.placement.task_with(static_cast<std::int64_t>(pid));
-  std::string bytes = made_up_bytes(address, size);
-  if (task && machine.has_real_memory()) {
-    bytes = machine.programs->read_memory(*task, address, size);
-  }
+  const std::string bytes = task && machine.has_real_memory()
+                                ? machine.programs->read_memory(*task, address, size)
+                                : made_up_bytes(address, size);
   machine.driver.write(buffer, bytes.data(), bytes.size());
   return std::ssize(bytes);
 }

@@ -15,14 +15,13 @@ struct DriverInfo {
   std::string_view pmus;  // patterns
 };
 
-// In the order of OptionalDriver. perf lets the prefix of an uncore PMU be left out.
+// In the order of OptionalDriver.
 constexpr auto kDrivers = std::to_array<DriverInfo>({
     {"msr_init", "msr"},
     {"rapl_pmu_init", "power power_core"},
     {"cstate_pmu_init", "cstate_*"},
     {"amd_ibs_init", "ibs_op ibs_fetch"},
-    {"intel_uncore_init",
-     "uncore* imc* cha cha_* cbox* clock arb arb_* upi* qpi* iio* irp* m2m* m3upi* pcu ubox"},
+    {"intel_uncore_init", kIntelUncorePmus},
 });
 
 constexpr std::pair<std::string_view, std::string_view> kPmuOfNames[] = {

@@ -15,6 +15,10 @@
 // and IBS at every NMI.
 namespace pmusim {
 
+// Patterns, as in a shell. perf lets the prefix be left out.
+inline constexpr std::string_view kIntelUncorePmus =
+    "uncore* imc* cha cha_* cbox* clock arb arb_* upi* qpi* iio* irp* m2m* m3upi* pcu ubox";
+
 enum class OptionalDriver : std::uint8_t { msr, rapl, cstate, ibs, intel_uncore };
 
 class OptionalDrivers {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "harness/machine/events/optional_pmus.h"
 #include "harness/support/strings.h"
 #include "model/core/bits.h"
 #include "model/core/selector.h"
@@ -25,9 +26,7 @@ constexpr AbsentPmu kAbsentPmus[] = {
     {"amd_iommu*", Vendor::amd, "IOMMU counters"},
     {"intel_pt", Vendor::intel, "Intel PT"},
     {"intel_bts", Vendor::intel, "BTS"},
-    // perf lets the prefix be left out.
-    {"uncore* imc* cha cha_* cbox* clock arb arb_* upi* qpi* iio* irp* m2m* m3upi* pcu ubox",
-     Vendor::intel, "this part of Intel's uncore"},
+    {kIntelUncorePmus, Vendor::intel, "this part of Intel's uncore"},
     {"tracepoint kprobe uprobe", {}, "tracepoints and probes"},
     {"breakpoint", {}, "breakpoints"},
     {"tool", {}, "events that the perf tool works out itself"},
