@@ -6,6 +6,7 @@
 #include <span>
 #include <variant>
 
+#include "harness/drivers/include/pmusim_driver.h"
 #include "harness/machine/events/sample_format.h"
 #include "harness/scenario/step.h"
 #include "model/core/debug_registers.h"
@@ -91,10 +92,13 @@ struct Exit {
   TaskIndex task;
 };
 
-struct Rename {};
+struct Rename {
+  std::string_view name;
+  bool is_exec;
+};
 
 struct Map {
-  bool is_code;
+  const pmusim_region& region;
 };
 
 struct Move {  // to another cgroup

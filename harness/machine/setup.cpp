@@ -133,9 +133,10 @@ Setup::Setup(Scenario written)
       optional_drivers(scenario, profile),
       strict(allowances_named(scenario.strict) | strict_everywhere()) {
   check_driver_keys(scenario);
+  choices.pebs_has_made_up_values = scenario.uses_kernel();
   std::uint64_t ring_pages = 0;
   for (Event& event : scenario.events) {
-    choose_trace_buffers(event, facts[&event - scenario.events.data()]);
+    choose_buffers(event, facts[&event - scenario.events.data()]);
     ring_pages += ring_data_pages(event) + event.aux_pages.value_or(0);
     kAllRingPagesLimit.enforce(ring_pages, event.spelling.place);
     event.start = scenario.has_driver() ? event.start : Event::Start::closed;

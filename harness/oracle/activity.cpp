@@ -217,7 +217,7 @@ void Activity::note_final_count(EventIndex event, unsigned cpu) {
   }
   if (const std::optional<std::uint64_t> count = machine_.events[event].count) {
     machine_.emit(cpu, record::Settled{event, *count, ledger_.truth(event),
-                                       ledger_.toward_periods(event), wanted_[event].writers > 0});
+                                       ledger_.toward_periods(event), entries_under_way_ > 0});
   } else {
     // The driver keeps no count, so any will do, and none calls for samples.
     const record::Range truth = ledger_.truth(event);

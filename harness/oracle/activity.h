@@ -25,6 +25,9 @@ class Activity {
   void begin_entry(unsigned cpu, record::Entry entry);
   void end_entry(unsigned cpu, const CodeLocation& ended, bool is_outermost, bool is_quiet);
 
+  void count_entries(int difference) { entries_under_way_ += difference; }  // of any CPU
+  void abandon() { entries_under_way_ = 0; }
+
   // What end_entry() does for each event. One that is in flux may still be rescheduled.
   void note_scheduling(EventIndex event, unsigned cpu, model::Cycle since, bool is_in_flux);
   // After a call or an interrupt that began at `since` and may have stopped these events.
@@ -52,6 +55,7 @@ class Activity {
   Wanted& wanted_;
   const Ledger& ledger_;
   std::vector<std::vector<WorkStart>> at_work_;  // by CPU: the events that should count its work
+  int entries_under_way_ = 0;
 };
 
 }  // namespace pmusim

@@ -173,18 +173,30 @@ void CounterEvents::note_period_end(EventIndex event, const model::Observation& 
   }
   // A cycle with several occurrences steps past the wrap, where the period ended.
   const std::uint64_t past_wrap = is_record ? 0 : machine_.counter(seen.counter).value;
-  machine_.emit(
-      {seen.cycle, seen.cpu},
-      record::PeriodEnded{
-          event, is_record, is_record ? seen.value : seen.detail,
-          ledger_.as<CounterTruth>(event).total_at(seen) - past_wrap,
-          Placement::pid(machine_.placement.task_on(seen.cpu)),
-          Placement::pid(machine_.placement.previous_task_on(seen.cpu)), group_truths_,
-          branches_.due_for(event, seen.cpu),
-          machine_.facts(event).is_ibs() &&
-              is_filtered_out(machine_.events.encoded(event).attributes.attr, seen.detail),
-          machine_.placement.guest(seen.cpu).is_running &&
-              machine_.attr(event).exclude_guest == 0});
+  record::PeriodEnded ended{
+      event,
+      is_record,
+      is_record ? seen.value : seen.detail,
+      ledger_.as<CounterTruth>(event).total_at(seen) - past_wrap,
+      Placement::pid(machine_.placement.task_on(seen.cpu)),
+      Placement::pid(machine_.placement.previous_task_on(seen.cpu)),
+      group_truths_,
+      branches_.due_for(event, seen.cpu),
+      machine_.facts(event).is_ibs() &&
+          is_filtered_out(machine_.events.encoded(event).attributes.attr, seen.detail),
+      machine_.placement.guest(seen.cpu).is_running && machine_.attr(event).exclude_guest == 0};
+  ended.nanoseconds = machine_.setup.nanoseconds(seen.cycle);
+  ended.is_early = machine_.facts(event).uses_brs && seen.value < machine_.branches(seen.cpu).depth;
+  if (machine_.facts(event).uses_brs && seen.detail != 0) {
+    ended.branches = {};  // later ones were taken in the same cycle
+  }
+  // A member's sample has its own times where a read has its leader's, and a child's has its own.
+  if (!group_truths_.empty() && where.activation == 0 && machine_.events[event].leader == event &&
+      machine_.attr(event).inherit == 0) {
+    ended.time_enabled = ledger_.of(event).wanted.time_enabled(event);
+    ended.time_running = ledger_.of(event).wanted.time_running(event);
+  }
+  machine_.emit({seen.cycle, seen.cpu}, ended);
 }
 
 void CounterEvents::observe(const model::Observation& seen, std::optional<EventIndex> owner,
@@ -213,7 +225,9 @@ void CounterEvents::observe(const model::Observation& seen, std::optional<EventI
     note_write(*owner, seen, where);
   } else if (seen.kind == Seen::pebs_reload) {
     note_reload(*owner, seen);
-  } else if (is_record ||
+  } else if (seen.kind == Seen::overflow && seen.detail != 0 && !machine_.facts(*owner).is_ibs()) {
+    return;  // its period ends when BRS lets the PMI go
+  } else if (is_record || seen.kind == Seen::branches_sampled ||
              (seen.kind == Seen::overflow && seen.value == 0 &&
               machine_.facts(*owner).is_sampling && machine_.counter(seen.counter).interrupts)) {
     // A counter that reloads itself has no interrupt. One that wrongly has none shows in its count.

@@ -25,8 +25,18 @@ void Excuses::end_entry(unsigned cpu, const CodeLocation& ended) {
     constexpr std::uint64_t kTicksInASecond = 1'000'000'000 / kTickNanoseconds;
     machine_.emit(cpu, record::LimitChanged{(rate + kTicksInASecond - 1) / kTicksInASecond});
   }
-  machine_.for_each_event_on(cpu,
-                             [&](EventIndex event) { note_throttling(event, cpu, ended.since); });
+  machine_.for_each_event_on(cpu, [&](EventIndex event) {
+    const bool was_throttled = wanted_[event].is_held_throttled;
+    note_throttling(event, cpu, ended.since);
+    // Since Linux 6.16, only a leader tells of its group's throttling.
+    if (wanted_[event].is_held_throttled != was_throttled &&
+        ended.entry == (was_throttled ? record::Entry::tick : record::Entry::nmi) &&
+        machine_.events[event].leader == event && wanted_.is_surely_on(event) &&
+        machine_.status_of(event).cpu == static_cast<int>(cpu)) {
+      side_band_.note_due(cpu, event, was_throttled ? PERF_RECORD_UNTHROTTLE : PERF_RECORD_THROTTLE,
+                          ended.since);
+    }
+  });
   if (ended.entry == record::Entry::tick) {
     note_tick(cpu);
   }

@@ -5,6 +5,7 @@
 
 #include "harness/machine/listener.h"
 #include "harness/oracle/ledger.h"
+#include "harness/oracle/side_band.h"
 
 namespace pmusim {
 
@@ -17,8 +18,9 @@ class Excuses {
     std::uint64_t longest_turn_ms = 0;  // a timer that was set for it may still be running
   };
 
-  Excuses(const MachineView& machine, Wanted& wanted, const Ledger& ledger)
-      : machine_(machine), wanted_(wanted), ledger_(ledger) {}
+  Excuses(const MachineView& machine, Wanted& wanted, const Ledger& ledger,
+          const SideBand& side_band)
+      : machine_(machine), wanted_(wanted), ledger_(ledger), side_band_(side_band) {}
 
   void end_entry(unsigned cpu, const CodeLocation& ended);
   void note_throttling(EventIndex event, unsigned cpu, model::Cycle since);  // part of that
@@ -43,6 +45,7 @@ class Excuses {
   const MachineView& machine_;
   Wanted& wanted_;
   const Ledger& ledger_;
+  const SideBand& side_band_;
 };
 
 }  // namespace pmusim

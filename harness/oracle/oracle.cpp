@@ -58,6 +58,14 @@ std::string_view forbidden_to(const MachineView& machine, TaskIndex caller, Even
              : "";
 }
 
+bool may_break_up(const MachineView& machine, EventIndex leader) {
+  const Event& written = machine.event(leader);
+  return written.task
+             ? written.attributes.attr.remove_on_exec != 0 && machine.events[leader].is_detached
+             : machine.events[leader].is_detached ||
+                   machine.placement.is_leaving(written.cpu.value_or(0));
+}
+
 // A close, or a CPU that goes offline, can break up a group before an ioctl has gone through it.
 bool has_surely_reached(const MachineView& machine, EventIndex named,
                         std::span<const EventIndex> targets, EventIndex event) {
@@ -81,6 +89,7 @@ void Oracle::restore(const State& saved) {
   series_.state = saved.series;
   ledger_.accounts = saved.accounts;
   nmis_under_way_ = 0;
+  activity_.abandon();
   stores_.abandon();
   software_.abandon();
   switches_at_fork_.clear();
@@ -351,9 +360,11 @@ call::Ended Oracle::begin(unsigned cpu, const call::Read& read) {
                                   read.is_from_page);
     }
     // The times are the leader's, and the event may have become its own meanwhile.
-    if (machine_.events[read.events.front()].is_open() ||
-        !machine_.allowances.apply(Allowance::leader_closed)) {
-      reads.front().end_with_times(cpu, read.result);
+    const EventIndex leader = read.events.front();
+    const bool is_whole = machine_.events[leader].is_open() &&
+                          (read.events.size() == 1 || !may_break_up(machine_, leader));
+    if (is_whole || !machine_.allowances.apply(Allowance::leader_closed)) {
+      reads.front().end_with_times(cpu, read.result, read.is_from_page);
     }
   };
 }
@@ -376,7 +387,7 @@ call::Ended Oracle::begin(unsigned cpu, const call::SwitchOut& tasks) {
   return [this, cpu, since = machine_.now(),
           affected = switched_events(machine_, cpu, tasks.previous, tasks.next),
           switches = std::move(switches),
-          due = side_band_.begin_switch(cpu)](std::int64_t /*result*/) {
+          due = side_band_.begin_switch(cpu, true, tasks.next)](std::int64_t /*result*/) {
     side_band_.end(cpu, due);
     software_.end(switches);
     activity_.note_stops(affected, cpu, since);
@@ -387,7 +398,7 @@ call::Ended Oracle::begin(unsigned cpu, const call::SwitchIn& tasks) {
   if (tasks.migrates) {
     software_.begin_migration(cpu);
   }
-  const SideBand::Due due = side_band_.begin_switch(cpu);
+  const SideBand::Due due = side_band_.begin_switch(cpu, false, tasks.previous);
   const EventList affected = switched_events(machine_, cpu, tasks.previous, tasks.next);
   const int changes_cgroup =
       machine_.placement[tasks.previous].cgroup != machine_.placement[tasks.next].cgroup ? 1 : 0;

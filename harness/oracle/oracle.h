@@ -48,12 +48,14 @@ class Oracle final : public ExecutionListener {
   call::Ended call_began(unsigned cpu, const call::Any& call) override;
   void entry_began(unsigned cpu, record::Entry entry) override {
     nmis_under_way_ += entry == record::Entry::nmi ? 1 : 0;
+    activity_.count_entries(1);
     series_.begin_entry(cpu, entry);
     branches_.enter_driver(cpu);
   }
   void entry_ended(unsigned cpu, const CodeLocation& location, bool is_outermost,
                    bool is_quiet) override {
     nmis_under_way_ -= location.entry == record::Entry::nmi ? 1 : 0;
+    activity_.count_entries(-1);
     series_.end_entry(cpu, location, is_outermost, is_quiet);
     if (location.entry == record::Entry::timer) {
       branches_.note_rotation(cpu);
@@ -141,14 +143,14 @@ class Oracle final : public ExecutionListener {
   Wanted wanted_{machine_};
   Ledger ledger_{machine_, wanted_};
   Activity activity_{machine_, wanted_, ledger_};
-  Excuses excuses_{machine_, wanted_, ledger_};
+  SideBand side_band_{machine_, wanted_};
+  Excuses excuses_{machine_, wanted_, ledger_, side_band_};
   CallSeries series_{machine_, wanted_, activity_, excuses_};
   Branches branches_{machine_, wanted_};
   Traces traces_{machine_, wanted_};
   CounterEvents counters_{machine_, ledger_, branches_};
   SoftwareEvents software_{machine_, wanted_, ledger_};
   CountStores stores_{machine_, ledger_};
-  SideBand side_band_{machine_, wanted_};
   unsigned nmis_under_way_ = 0;
   // Of the parent task's events when each fork that is under way began, by the child task.
   std::map<TaskIndex, std::map<EventIndex, std::uint64_t>> switches_at_fork_;

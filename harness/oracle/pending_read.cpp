@@ -64,14 +64,20 @@ void PendingRead::end_with_value(unsigned cpu, std::optional<std::uint64_t> valu
                                           was_throttled_ || is_stopped_by_throttle()});
 }
 
-void PendingRead::end_with_times(unsigned cpu, const ReadResult& result) const {
+void PendingRead::end_with_times(unsigned cpu, const ReadResult& result, bool is_from_page) const {
+  // The page's conversion from cycles rounds down twice more.
+  const std::uint64_t rounding = is_from_page ? 2 : 0;
   if (result.time_enabled) {
-    const record::Range truth{enabled_ns_, of_.wanted.time_enabled(of_.event).high};
-    of_.machine.emit(cpu, record::TimeRead{of_.event, false, *result.time_enabled, truth});
+    const record::Range truth{excess(enabled_ns_, rounding),
+                              of_.wanted.time_enabled(of_.event).high};
+    of_.machine.emit(cpu,
+                     record::TimeRead{of_.event, false, *result.time_enabled, truth, is_from_page});
   }
   if (result.time_running) {
-    const record::Range truth{running_ns_, of_.wanted.time_running(of_.event).high};
-    of_.machine.emit(cpu, record::TimeRead{of_.event, true, *result.time_running, truth});
+    const record::Range truth{excess(running_ns_, rounding),
+                              of_.wanted.time_running(of_.event).high};
+    of_.machine.emit(cpu,
+                     record::TimeRead{of_.event, true, *result.time_running, truth, is_from_page});
   }
 }
 

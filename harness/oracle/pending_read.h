@@ -15,7 +15,7 @@ class PendingRead {
 
   // These tell the checks what was read, and what could have been.
   void end_with_value(unsigned cpu, std::optional<std::uint64_t> value, bool is_from_page) const;
-  void end_with_times(unsigned cpu, const ReadResult& result) const;
+  void end_with_times(unsigned cpu, const ReadResult& result, bool is_from_page) const;
 
  private:
   struct Snapshot {

@@ -1,6 +1,9 @@
 // What the oracle makes of the calls on tasks, cgroups and mappings.
+#include <sys/mman.h>
+
 #include <algorithm>
 
+#include "harness/machine/events/side_band_format.h"
 #include "harness/oracle/oracle.h"
 
 namespace pmusim {
@@ -31,8 +34,8 @@ Events families_of(const MachineView& machine, TaskIndex task) {
   return machine.events.with_children(std::move(roots));
 }
 
-bool wants_tasks(const perf_event_attr& attr) {
-  return attr.task != 0;
+std::optional<std::string> told_if(bool has_asked, std::string contents = "") {
+  return has_asked ? std::optional(std::move(contents)) : std::nullopt;
 }
 
 }  // namespace
@@ -97,9 +100,11 @@ call::Ended Oracle::begin(unsigned cpu, const call::Fork& fork) {
       }
     }
   }
+  const auto asked = [&](const Event& event) {
+    return told_if(event.attributes.attr.task != 0, contents_of_fork(Placement::pid(fork.parent)));
+  };
   return [this, cpu, fork, rules, since = machine_.now(),
-          due = side_band_.begin(cpu, PERF_RECORD_FORK, fork.child, wants_tasks)](
-             std::int64_t result) {
+          due = side_band_.begin(cpu, PERF_RECORD_FORK, fork.child, asked)](std::int64_t result) {
     switches_at_fork_.erase(fork.child);
     if (result < 0) {
       return;
@@ -158,29 +163,40 @@ call::Ended Oracle::begin(unsigned cpu, const call::Exec& exec) {
 }
 
 call::Ended Oracle::begin(unsigned cpu, const call::Exit& exit) {
-  const SideBand::Due due = side_band_.begin(cpu, PERF_RECORD_EXIT, exit.task, wants_tasks, true);
-  return [this, cpu, due, end = begin_ending_events(cpu, exit.task)](std::int64_t result) {
+  const auto wants_tasks = [](const Event& event) {
+    return told_if(event.attributes.attr.task != 0);
+  };
+  const auto wants_count = [](const Event& event) {
+    return told_if(event.parent && event.attributes.attr.inherit_stat != 0);
+  };
+  return [this, cpu, task = side_band_.begin(cpu, PERF_RECORD_EXIT, exit.task, wants_tasks, true),
+          count = side_band_.begin(cpu, PERF_RECORD_READ, exit.task, wants_count, true),
+          end = begin_ending_events(cpu, exit.task)](std::int64_t result) {
     end(result);
-    side_band_.end(cpu, due);
+    side_band_.end(cpu, task);
+    side_band_.end(cpu, count);
   };
 }
 
-call::Ended Oracle::begin(unsigned cpu, const call::Rename& /*rename*/) {
-  const auto asks = [](const perf_event_attr& attr) { return attr.comm != 0; };
+call::Ended Oracle::begin(unsigned cpu, const call::Rename& rename) {
+  const auto asked = [&](const Event& event) {
+    return told_if(event.attributes.attr.comm != 0, contents_of_comm(rename.name, rename.is_exec));
+  };
   return [this, cpu,
-          due = side_band_.begin(cpu, PERF_RECORD_COMM, machine_.placement.task_on(cpu), asks)](
+          due = side_band_.begin(cpu, PERF_RECORD_COMM, machine_.placement.task_on(cpu), asked)](
              std::int64_t /*result*/) { side_band_.end(cpu, due); };
 }
 
 call::Ended Oracle::begin(unsigned cpu, const call::Map& map) {
   // The kernel makes no record unless some event has `mmap` or `mmap_data`.
-  const SideBand::Asks for_code = [](const perf_event_attr& attr) { return attr.mmap != 0; };
-  const SideBand::Asks for_data = [](const perf_event_attr& attr) { return attr.mmap_data != 0; };
-  return [this, cpu,
-          due = side_band_.begin(cpu, PERF_RECORD_MMAP, machine_.placement.task_on(cpu),
-                                 map.is_code ? for_code : for_data)](std::int64_t /*result*/) {
-    side_band_.end(cpu, due);
+  const auto asked = [&](const Event& event) {
+    const perf_event_attr& attr = event.attributes.attr;
+    return told_if(((map.region.protection & PROT_EXEC) != 0 ? attr.mmap : attr.mmap_data) != 0,
+                   contents_of_mapping(map.region, attr.mmap2 != 0));
   };
+  return [this, cpu,
+          due = side_band_.begin(cpu, PERF_RECORD_MMAP, machine_.placement.task_on(cpu), asked)](
+             std::int64_t /*result*/) { side_band_.end(cpu, due); };
 }
 
 call::Ended Oracle::begin(unsigned cpu, const call::Move& /*move*/) {

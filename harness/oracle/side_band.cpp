@@ -1,6 +1,8 @@
 #include "harness/oracle/side_band.h"
 
-#include <algorithm>
+#include <utility>
+
+#include "harness/machine/events/side_band_format.h"
 
 namespace pmusim {
 
@@ -13,40 +15,54 @@ const RingBuffer* SideBand::ring_of(EventIndex event) const {
   return is_seen ? &owner.ring : nullptr;
 }
 
-SideBand::Due SideBand::begin(unsigned cpu, std::uint32_t type, TaskIndex task, Asks asks,
+SideBand::Due SideBand::begin(unsigned cpu, std::uint32_t type, TaskIndex task, const Asked& asked,
                               bool changes_task) const {
   Due due{type, Placement::pid(task), machine_.now()};
   machine_.for_each_event_on(cpu, [&](EventIndex event) {
     const Event& written = machine_.event(event);
+    std::optional<std::string> contents = asked(written);
     // An uncore event is on one CPU of those that it counts for.
-    if (asks(written.attributes.attr) && wanted_.is_surely_on(event) && wanted_.sees(event, cpu) &&
+    if (contents && wanted_.is_surely_on(event) && wanted_.sees(event, cpu) &&
         machine_.events.encoded(event).sharers == 1 && ring_of(event) != nullptr) {
       const bool is_changed =
           changes_task && (written.task || (written.cgroup && type == PERF_RECORD_SWITCH));
-      due.owed.push_back(
-          {event, wanted_[event].changes_begun + (is_changed ? 1 : 0), ring_of(event)->mapped_at});
-      ++wanted_[event].writers;
+      due.owed.push_back({event, wanted_[event].changes_begun + (is_changed ? 1 : 0),
+                          ring_of(event)->mapped_at, std::move(*contents)});
     }
   });
   return due;
 }
 
-SideBand::Due SideBand::begin_switch(unsigned cpu) const {
-  const auto asks = [](const perf_event_attr& attr) { return attr.context_switch != 0; };
-  Due due = begin(cpu, PERF_RECORD_SWITCH, 0, asks, true);
+SideBand::Due SideBand::begin_switch(unsigned cpu, bool is_out, TaskIndex other) const {
+  const auto asked = [=](const Event& event) -> std::optional<std::string> {
+    if (event.attributes.attr.context_switch == 0) {
+      return std::nullopt;
+    }
+    return contents_of_switch(is_out,
+                              event.task ? std::nullopt : std::optional(Placement::pid(other)));
+  };
+  Due due = begin(cpu, PERF_RECORD_SWITCH, 0, asked, true);
   due.pid = 0;
   return due;
 }
 
 void SideBand::end(unsigned cpu, const Due& due) const {
-  for (const auto& [event, changes_begun, mapped_at] : due.owed) {
+  for (const auto& [event, changes_begun, mapped_at, contents] : due.owed) {
     const RingBuffer* ring = ring_of(event);
-    wanted_[event].writers = std::max(0, wanted_[event].writers - 1);
     if (wanted_[event].changes_begun == changes_begun && !wanted_[event].is_unknown &&
         ring != nullptr && ring->mapped_at == mapped_at) {
       machine_.emit(
-          cpu, record::SideBandDue{{machine_.events.root_of(event), due.type, due.pid}, due.since});
+          cpu, record::SideBandDue{{machine_.events.root_of(event), due.type, due.pid, contents},
+                                   due.since});
     }
+  }
+}
+
+void SideBand::note_due(unsigned cpu, EventIndex event, std::uint32_t type,
+                        model::Cycle since) const {
+  if (const RingBuffer* ring = ring_of(event);
+      ring != nullptr && ring->mapped_at < since && machine_.setup.scenario.uses_kernel()) {
+    machine_.emit(cpu, record::SideBandDue{{machine_.events.root_of(event), type}, 0});
   }
 }
 

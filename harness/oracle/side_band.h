@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "harness/oracle/wanted.h"
@@ -14,6 +17,7 @@ class SideBand {
     EventIndex event;
     std::uint64_t changes_begun;  // by the end, if no other call switches the event
     model::Cycle mapped_at;
+    std::string contents;
   };
 
   struct Due {
@@ -23,21 +27,24 @@ class SideBand {
     std::vector<Owed> owed;
   };
 
-  using Asks = bool (*)(const perf_event_attr& attr);
+  // What the event's record is to say, or nothing if it has asked for none.
+  using Asked = std::function<std::optional<std::string>(const Event& event)>;
 
-  SideBand(const MachineView& machine, Wanted& wanted) : machine_(machine), wanted_(wanted) {}
+  SideBand(const MachineView& machine, const Wanted& wanted) : machine_(machine), wanted_(wanted) {}
 
   // `changes_task` if the call is itself a change to the task's events.
-  Due begin(unsigned cpu, std::uint32_t type, TaskIndex task, Asks asks,
+  Due begin(unsigned cpu, std::uint32_t type, TaskIndex task, const Asked& asked,
             bool changes_task = false) const;
-  Due begin_switch(unsigned cpu) const;  // for the task that the CPU has now
+  Due begin_switch(unsigned cpu, bool is_out, TaskIndex other) const;  // for the CPU's task
   void end(unsigned cpu, const Due& due) const;
+  // For a record that this step has had to write, if the ring was there by `since`.
+  void note_due(unsigned cpu, EventIndex event, std::uint32_t type, model::Cycle since) const;
 
  private:
   const RingBuffer* ring_of(EventIndex event) const;
 
   const MachineView& machine_;
-  Wanted& wanted_;
+  const Wanted& wanted_;
 };
 
 }  // namespace pmusim

@@ -28,6 +28,7 @@ void Wanted::create(EventIndex event) {
   Entry& own = state.events[event];
   own = {own.changes_under_way, own.changes_begun, own.cgroup_changes, machine_.now()};
   own.period = machine_.attr(event).sample_period;
+  own.period = own.period != 0 ? own.period : machine_.facts(event).period;
   for (const EventIndex other : rmid_sharers(event)) {
     own.has_given_away_rmid |=
         machine_.events[other].exists && state.events[other].has_given_away_rmid;

@@ -43,7 +43,6 @@ class Wanted {
     bool is_in_flux = false;      // driver code that can reschedule it is running
     bool is_multiplexed = false;  // its group has a hardware event, or once had one
     bool was_throttled = false;
-    int writers = 0;                        // calls under way that owe it a side-band record
     bool is_held_throttled = false;         // when its CPU last left driver code
     bool has_limit = false;                 // from REFRESH; disabling the event does not lift it
     std::optional<std::uint64_t> stops_at;  // the overflow that uses the limit up, if it is known

@@ -41,7 +41,9 @@ struct EventFacts {
   std::optional<std::uint16_t> only_task;  // if it is for a task, and no child inherits it
   bool is_breakpoint = false;              // a software event too
   bool has_aux_area = false;
-  bool is_written = true;  // in the scenario, unlike an inherited event or the watchdog's
+  bool uses_brs = false;
+  bool samples_ops = false;  // with IBS, and not fetches
+  bool is_written = true;    // in the scenario, unlike an inherited event or the watchdog's
 };
 
 // "PMC2", "FIXED1", "L3.0/PMC4".

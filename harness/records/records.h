@@ -144,6 +144,10 @@ struct Sampled {
   std::span<const GroupValue> values;
   std::span<const std::uint64_t> branches;  // three words for each, the newest first
   std::optional<bool> is_of_guest;
+  std::optional<std::uint64_t> time;
+  std::optional<std::uint64_t> time_enabled;
+  std::optional<std::uint64_t> time_running;
+  std::uint64_t nanoseconds = 0;  // when it was published
 };
 
 // The next branch of a trace, from a sample or from an AUX area.
@@ -174,11 +178,12 @@ struct Woken {
   Event event;
 };
 
-// A record of the event's ring that is about a task. `type` is a PERF_RECORD_*.
+// A record of the event's ring that is no sample. `type` is a PERF_RECORD_*.
 struct SideBand {
   Event event;
   std::uint32_t type;
-  std::uint32_t pid;  // the thread's own; 0 for a switch
+  std::uint32_t pid;          // the thread's own; 0 for a switch, and if it is about no task
+  std::string_view contents;  // its other fields, in words
 };
 
 // The event sends SIGIO from now on, or no longer.
@@ -212,6 +217,7 @@ struct Malformed {
   Event event;
   std::string_view what;
   std::string_view flaw;
+  bool is_wrong_value = false;  // in a sample that has the right layout
 };
 
 // ---- The hardware
@@ -272,6 +278,11 @@ struct PeriodEnded {
   std::span<const model::Branch> branches;  // that its branch stack begins with
   bool is_filtered = false;                 // IBS has sampled something that the event excludes
   bool is_of_guest = false;                 // one runs, and the event does not exclude it
+  bool is_early = false;                    // for BRS, which has not had all of its branches
+  std::uint64_t nanoseconds = 0;
+  // The event's times, if its sample will hold them and no driver code was changing them.
+  std::optional<Range> time_enabled;
+  std::optional<Range> time_running;
 };
 
 // ---- The oracle
@@ -386,7 +397,7 @@ struct Settled {
   std::uint64_t count;
   Range truth;
   std::uint64_t toward_periods;  // since it was opened, less what PEBS reloads overwrote
-  // Another record is being written, and its ring shows no later one until that is done.
+  // Other driver code may be writing a record, and a ring shows no later one until that is done.
   bool is_ring_busy = false;
 };
 
@@ -405,6 +416,7 @@ struct TimeRead {
   bool is_running_time;  // else time_enabled
   std::uint64_t nanoseconds;
   Range truth;
+  bool is_from_page = false;
 };
 
 using Record =

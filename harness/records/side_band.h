@@ -9,11 +9,24 @@ namespace pmusim::record {
 
 // For the types that a SideBand can have.
 constexpr std::string_view side_band_name(std::uint32_t type) {
-  return type == PERF_RECORD_FORK   ? "FORK"
-         : type == PERF_RECORD_EXIT ? "EXIT"
-         : type == PERF_RECORD_COMM ? "COMM"
-         : type == PERF_RECORD_MMAP ? "MMAP"
-                                    : "SWITCH";
+  switch (type) {
+    case PERF_RECORD_FORK:
+      return "FORK";
+    case PERF_RECORD_EXIT:
+      return "EXIT";
+    case PERF_RECORD_COMM:
+      return "COMM";
+    case PERF_RECORD_MMAP:
+      return "MMAP";
+    case PERF_RECORD_READ:
+      return "READ";
+    case PERF_RECORD_THROTTLE:
+      return "THROTTLE";
+    case PERF_RECORD_UNTHROTTLE:
+      return "UNTHROTTLE";
+    default:
+      return "SWITCH";
+  }
 }
 
 }  // namespace pmusim::record

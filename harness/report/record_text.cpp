@@ -61,6 +61,8 @@ std::string RecordText::happening(const record::Happened& happened) const {
   switch (happened.what) {
     case Kind::overflow:
       return format("overflow {}{}", counter, happened.value != 0 ? ", PEBS armed" : "");
+    case Kind::branches_sampled:
+      return format("BRS has {} branches for {}", happened.value, counter);
     case Kind::pebs_trigger:
       return "PEBS trigger " + counter;
     case Kind::pebs_record:

@@ -183,6 +183,10 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "No sample for an op or a fetch in a ring that the event excludes, or for a load that is no "
      "slower than `ldlat`",
      "perf-amd-ibs(1), on swfilt and ldlat"},
+    {"brs-early", "no-lost",
+     "No sample for an overflow after which BRS has not had its 16 branches, which the period "
+     "includes",
+     "amd_pmu_limit_period() in arch/x86/events/amd/core.c, and its comment"},
     {"empty-branches", "branch-stack",
      "A branch stack of all branches in all modes ends in entries of zeros, for records not yet "
      "used",

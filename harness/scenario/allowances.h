@@ -64,6 +64,7 @@ enum class Allowance : std::uint8_t {
   ibs_stop,
   ibs_floor,
   ibs_filter,
+  brs_early,
   empty_branches,
   raised_period,
   pebs_not_in_guest,

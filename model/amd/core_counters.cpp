@@ -112,6 +112,10 @@ bool CoreCounters::end_cycle(const CycleEffects& effects) {
   bool interrupt = false;
   for (const unsigned index : SetBits(effects.wrapped & state.features.counters)) {
     if (carry_out(index)) {
+      if (has_bit(state.selects[index], kSelectInterrupt) && state.sampler.begin(core_, index)) {
+        bank_.observe(Observation::Kind::overflow, index, 0, 1);
+        continue;
+      }
       overflowed |= bit(index);
       bank_.observe(Observation::Kind::overflow, index);
       const bool silent = has_bit(state.status, index) &&
@@ -133,7 +137,11 @@ bool CoreCounters::end_cycle(const CycleEffects& effects) {
   if (has_sampled || state.features.has_global_registers) {
     update_enables();
   }
-  return overflowed != 0 || has_sampled;
+  const bool has_branches = state.sampler.is_full(core_);
+  if (has_branches) {
+    state.sampler.end(core_);
+  }
+  return overflowed != 0 || has_sampled || has_branches;
 }
 
 }  // namespace pmusim::model::amd

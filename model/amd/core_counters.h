@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
 
+#include "model/amd/branch_sampler.h"
 #include "model/amd/ibs.h"
 #include "model/core/architecture.h"
 #include "model/core/msr_table.h"
@@ -28,6 +30,7 @@ class CoreCounters final : public Architecture {
     std::uint64_t global_ctl = 0;
     std::uint64_t status = 0;
     std::uint64_t locally_enabled = 0;
+    BranchSampler sampler;
   };
 
   struct Msrs;  // the table of registers, in core_msrs.cpp
@@ -45,7 +48,9 @@ class CoreCounters final : public Architecture {
   std::optional<unsigned> counter_at(std::uint32_t address) const override;
   CounterView view(unsigned index) const override;
   bool end_cycle(const CycleEffects& effects) override;
-  Cycle next_due() const override { return bank_.next_effect(0); }
+  Cycle next_due() const override {
+    return std::min(bank_.next_effect(0), state.sampler.next_due(core_));
+  }
 
  private:
   bool is_merged(unsigned index) const;

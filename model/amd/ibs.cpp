@@ -103,7 +103,8 @@ const MsrCatalog& ibs_msr_catalog() {
 }
 
 void Ibs::reset(const CoreType& type) {
-  state = {.exists = ibs_features(*environment_.profile, type).exists};
+  state = {.exists = ibs_features(*environment_.profile, type).exists,
+           .has_wide_sources = has_bit(listed_cpuid(type, 0x8000001b)[0], 11)};
 }
 
 bool Ibs::has_register(std::uint32_t address) const {
@@ -134,23 +135,32 @@ std::uint64_t Ibs::control_with_count(unsigned index) const {
   return control | (index == kIbsFetch ? count >> 4 << 16 : count < maximum ? count << 32 : 0);
 }
 
-// Assumption: sampled ops take turns in what they do to memory, and each passes the filters that
-// are on, with the least latency that does.
-std::uint64_t Ibs::op_data3() const {
-  constexpr std::uint64_t kLoad = bit(0) | bit(17);  // with a valid address
-  constexpr std::uint64_t kStore = bit(1) | bit(17);
-  constexpr std::uint64_t kMissesL1 = bit(7) | bit(2);  // the cache and the TLB
-  constexpr std::uint64_t kMissesL2 = kMissesL1 | bit(20) | bit(3);
-  constexpr std::uint64_t kLocked = bit(15);
-  constexpr std::array<std::uint64_t, 7> kTurns = {
-      0, kLoad, kStore, kLoad | kMissesL1, kLoad | kMissesL2, kStore | kMissesL2, kLoad | kLocked};
+DataAccess Ibs::sampled_access() const {
   const std::uint64_t control = state.controls[kIbsOp - kIbsFetch];
-  const bool is_slow = has_bit(control, kOpLatencyFilter);
-  const std::uint64_t access = is_slow || has_bit(control, kOpMissesOnly)
-                                   ? kLoad | kMissesL2
-                                   : kTurns[state.ops_sampled % kTurns.size()];
-  const std::uint64_t latency = is_slow ? (field(control, 62, 59) + 1) * kIbsLatencyStep + 1 : 40;
-  return access | ((access & kMissesL1) != 0 ? latency << 32 : 0);
+  return access_sampled_at(state.addresses[kIbsOp - kIbsFetch], has_bit(control, kOpMissesOnly),
+                           has_bit(control, kOpLatencyFilter) ? field(control, 62, 59) + 1 : 0);
+}
+
+std::uint64_t Ibs::op_data2() const {
+  constexpr std::uint64_t kMemory = 3;
+  const std::uint64_t local_cache = state.has_wide_sources ? 1 : 2;
+  const DataAccess::Level level = sampled_access().cache;
+  return level == DataAccess::Level::memory ? kMemory
+         : level == DataAccess::Level::l3   ? local_cache
+                                            : 0;
+}
+
+std::uint64_t Ibs::op_data3() const {
+  using enum DataAccess::Level;
+  constexpr std::uint64_t kAddressesAreValid = bits(18, 17);
+  const DataAccess access = sampled_access();
+  if (access.kind == DataAccess::Kind::none) {
+    return 0;
+  }
+  return bit(access.kind == DataAccess::Kind::load ? 0 : 1) | (access.tlb > l1 ? bit(2) : 0) |
+         (access.tlb > l2 ? bit(3) : 0) | (access.cache > l1 ? bit(7) : 0) |
+         (access.is_locked ? bit(15) : 0) | kAddressesAreValid | (access.cache > l2 ? bit(20) : 0) |
+         std::uint64_t{access.latency} << 32;
 }
 
 std::uint64_t Ibs::read(std::uint32_t address, bool is_debug) const {
@@ -165,11 +175,11 @@ std::uint64_t Ibs::read(std::uint32_t address, bool is_debug) const {
     case IbsKind::address:
       return state.addresses[msr->counter - kIbsFetch];
     case IbsKind::source:
-      return state.ops_sampled % 4;
+      return op_data2();
     case IbsKind::access:
       return op_data3();
     case IbsKind::data_address:
-      return op_data3() != 0 ? state.addresses[kIbsOp - kIbsFetch] & ~bits(5, 0) : 0;
+      return op_data3() != 0 ? data_address_of(state.addresses[kIbsOp - kIbsFetch]) : 0;
     default:
       return msr->kind == IbsKind::vector ? kFirstEntryOfTable : 0;
   }
@@ -198,7 +208,6 @@ void Ibs::write(std::uint32_t address, std::uint64_t value) {
 void Ibs::take_samples(const CycleEffects& effects) {
   for (const unsigned index : SetBits(effects.wrapped & (bit(kIbsFetch) | bit(kIbsOp)))) {
     core_.bank.observe(Observation::Kind::overflow, index, 0, effects.ip);
-    state.ops_sampled += index == kIbsOp ? 1 : 0;
     state.controls[index - kIbsFetch] &= ~count_bits(index);
     state.controls[index - kIbsFetch] |=
         index == kIbsOp ? bit(kOpValid) : bits(kFetchComplete, kFetchValid);

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "model/core/architecture.h"
+#include "model/core/made_up_instruction.h"
 #include "model/core/msr_table.h"
 
 namespace pmusim::model::amd {
@@ -18,10 +19,10 @@ class Ibs {
  public:
   struct State {
     bool exists = false;
+    bool has_wide_sources = false;  // Zen 4's numbers for where data came from
     // The fetch sampler's and then the op sampler's.
     std::array<std::uint64_t, 2> controls{};  // without their counts
     std::array<std::uint64_t, 2> addresses{};
-    std::uint64_t ops_sampled = 0;
   };
 
   State state;
@@ -38,6 +39,8 @@ class Ibs {
 
  private:
   std::uint64_t control_with_count(unsigned index) const;
+  DataAccess sampled_access() const;
+  std::uint64_t op_data2() const;
   std::uint64_t op_data3() const;
 
   const Environment& environment_;

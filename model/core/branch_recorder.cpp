@@ -27,12 +27,21 @@ unsigned count_at(const Profile& profile, std::uint32_t first) {
 
 }  // namespace
 
+bool has_branch_sampling(const Profile& profile) {
+  return profile.vendor == Vendor::amd &&
+         has_bit(listed_cpuid(profile.core_types.front(), 0x80000008)[1], 31);
+}
+
 BranchRecorder::BranchRecorder(const Profile& profile, const CoreType& type) {
   constexpr unsigned kBranches = 4;  // among the generic events
   if (const std::optional<std::uint64_t> event = profile.generic_events[kBranches]) {
     signal_ = decode_selector(profile, Unit::core, *event).signal;
   }
-  if (profile.vendor == Vendor::amd) {
+  if (has_branch_sampling(profile)) {
+    style_ = Style::sampling;
+    depth_ = count_at(profile, kAmdPairs) / 2;
+    signal_ = decode_selector(profile, Unit::core, kTakenBranches).signal;
+  } else if (profile.vendor == Vendor::amd) {
     style_ = Style::amd;
     depth_ = has_bit(listed_cpuid(type, 0x80000022)[0], 1) ? count_at(profile, kAmdPairs) / 2 : 0;
   } else if (has_bit(listed_cpuid(type, 7)[3], 19)) {
@@ -51,7 +60,7 @@ void BranchRecorder::follow_controls(const CounterBank& bank, const Storage& sto
   const auto value = [&](std::uint32_t address) { return storage.read(address).value_or(0); };
   const bool is_architectural = style_ == Style::architectural;
   const bool was_on = is_on_;
-  is_on_ = style_ != Style::none && !is_frozen &&
+  is_on_ = style_ != Style::none && style_ != Style::sampling && !is_frozen &&
            (is_architectural       ? has_bit(value(kArchControl), 0)
             : style_ == Style::amd ? has_bit(value(kAmdControl), 6)
                                    : has_bit(value(kDebugCtl), kLbrsOn));

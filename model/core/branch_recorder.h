@@ -8,6 +8,9 @@
 
 namespace pmusim::model {
 
+inline constexpr std::uint64_t kTakenBranches = 0xc4;  // AMD's event, which BRS goes by
+bool has_branch_sampling(const Profile& profile);      // BRS
+
 // A CPU's last branch records: Intel's older and architectural ones, and AMD's LbrExtV2. Which it
 // has, and how many, follows from the profile's storage registers, in which they are kept.
 //
@@ -18,6 +21,7 @@ class BranchRecorder {
   BranchRecorder(const Profile& profile, const CoreType& type);
 
   bool is_on() const { return is_on_; }
+  bool is_for_sampling() const { return style_ == Style::sampling; }  // by BRS, which fills them
   void start_work(const CounterBank& bank, Storage& storage);
   void catch_up(const CounterBank& bank, Storage& storage);
   // After anything that may have changed its controls.
@@ -31,7 +35,7 @@ class BranchRecorder {
   std::array<std::uint64_t, 3> entry(const Storage& storage, unsigned age) const;
 
  private:
-  enum class Style : std::uint8_t { none, ring, architectural, amd };
+  enum class Style : std::uint8_t { none, ring, architectural, amd, sampling };
 
   unsigned depth(const Storage& storage) const;
   Pace pace_in(const Work& work) const {

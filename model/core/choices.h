@@ -72,6 +72,7 @@ struct Choices {
   std::uint32_t energy_start = 1;
   bool has_unbooted_package = false;
   bool has_fred = false;
+  bool pebs_has_made_up_values = false;  // see made_up_instruction.h; no scenario sets it
   std::uint32_t mbm_bytes_per_unit = 0;  // 0 for the profile's
   std::uint8_t mbm_width = 0;            // 0 for the profile's
   std::uint16_t mbm_tracked_rmids = 0;   // 0 for all

@@ -13,9 +13,11 @@ struct Observation {
     counter_started,  // all its enables came to allow counting, or its selector changed while they
                       // did
     counter_stopped,
-    counter_read,     // by RDPMC or RDMSR; `value` is what was returned
-    counter_written,  // `value` is what it holds now
-    overflow,         // `value` is 1 if it armed PEBS, else 0; `detail` the IP that IBS sampled
+    counter_read,      // by RDPMC or RDMSR; `value` is what was returned
+    counter_written,   // `value` is what it holds now
+    overflow,          // `value` is 1 if it armed PEBS, else 0; `detail` the IP that IBS sampled,
+                       // or 1 if BRS holds its PMI back
+    branches_sampled,  // by BRS, which now asks for that PMI: `value` of them, and `detail` not
     pebs_trigger,
     // An assist gives pebs_record once for each counter served, then pebs_snapshot for each counter
     // value in the record, then pebs_reload for each counter served.

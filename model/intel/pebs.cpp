@@ -203,7 +203,8 @@ RecordContents Perfmon::gather(std::uint64_t served) const {
           .eventing_ip = first.ip,
           .metrics = chosen.has_metrics() ? metrics() : 0,
           .bank = &bank_,
-          .branches_of = &core_};
+          .branches_of = &core_,
+          .has_made_up_values = choices().pebs_has_made_up_values && bank_.registers() == nullptr};
 }
 
 void Perfmon::assist(std::uint64_t served) {

@@ -2,12 +2,14 @@
 
 #include <bit>
 
+#include "model/core/made_up_instruction.h"
 #include "model/intel/register_map.h"
 
 namespace pmusim::model::intel {
 namespace {
 
 // Bits of PEBS_DATA_CFG.
+constexpr unsigned kMemoryGroup = 0;
 constexpr unsigned kRegisterGroup = 1;
 constexpr unsigned kLbrGroup = 3;
 constexpr unsigned kCounterGroup = 4;
@@ -26,22 +28,36 @@ constexpr std::uint64_t kArchCounterGroups = bits(kArchMetrics, kArchGeneralCoun
 constexpr std::uint64_t kArchLbrs = bits(41, 40);
 
 constexpr std::size_t kArchHeaderWords = 2;
+constexpr std::size_t kArchBasicWords = 6;
 constexpr std::size_t kArchLbrHeaderWords = 6;
+
+constexpr Registers made_up_registers() {
+  constexpr unsigned kStackPointer = 4;
+  constexpr unsigned kFramePointer = 5;
+  Registers registers;
+  for (unsigned i = 0; i < registers.general.size(); ++i) {
+    registers.general[i] = i == kStackPointer || i == kFramePointer ? 0 : kRecordedRegister + i;
+  }
+  return registers;
+}
 
 // PEBS is trap-like: the registers show the state after the triggering instruction.
 void put_registers(const RecordContents& contents, std::uint64_t* words) {
-  words[0] = kRecordedFlags;
-  words[1] = contents.eventing_ip + 1;
-  if (const Registers* registers = contents.bank->registers()) {
-    // A fixed record has ax, bx, cx, dx, si, di, bp and sp. The others go by the encodings.
-    constexpr std::array<unsigned, 8> kFixedOrder = {0, 3, 1, 2, 6, 7, 5, 4};
-    words[0] = registers->flags;
-    words[1] = registers->ip;
-    for (unsigned i = 0; i < registers->general.size(); ++i) {
-      const bool is_reordered = contents.layout.format < 4 && i < kFixedOrder.size();
-      words[2 + i] = registers->general[is_reordered ? kFixedOrder[i] : i];
-    }
+  // A fixed record has ax, bx, cx, dx, si, di, bp and sp. The others go by the encodings.
+  constexpr std::array<unsigned, 8> kFixedOrder = {0, 3, 1, 2, 6, 7, 5, 4};
+  static constexpr Registers kMadeUp = made_up_registers();
+  const Registers* real = contents.bank->registers();
+  words[0] = real != nullptr ? real->flags : kRecordedFlags;
+  words[1] = real != nullptr ? real->ip : contents.eventing_ip + 1;
+  const Registers* registers = contents.has_made_up_values ? &kMadeUp : real;
+  for (unsigned i = 0; registers != nullptr && i < registers->general.size(); ++i) {
+    const bool is_reordered = contents.layout.format < 4 && i < kFixedOrder.size();
+    words[2 + i] = registers->general[is_reordered ? kFixedOrder[i] : i];
   }
+}
+
+std::uint64_t data_address(const RecordContents& contents) {
+  return contents.has_made_up_values ? data_address_of(contents.eventing_ip) : 0;
 }
 
 void put_counter_group(const RecordContents& contents, std::uint64_t* words) {
@@ -85,6 +101,9 @@ void put_adaptive_record(const RecordContents& contents, std::vector<std::uint64
   words[1] = contents.eventing_ip;
   words[2] = contents.served;
   words[3] = contents.bank->now();
+  if (has_bit(groups, kMemoryGroup)) {
+    words[kBasicWords] = data_address(contents);
+  }
   if (has_bit(groups, kRegisterGroup)) {
     put_registers(contents, &words[words_before(kRegisterGroup, groups)]);
   }
@@ -98,6 +117,7 @@ void put_adaptive_record(const RecordContents& contents, std::vector<std::uint64
 
 void put_fixed_record(const RecordContents& contents, std::vector<std::uint64_t>& words) {
   put_registers(contents, words.data());
+  words[0x98 / 8] = data_address(contents);
   words[0xb0 / 8] = contents.eventing_ip;
   if (contents.layout.format == 3) {
     words[0x90 / 8] = contents.served;
@@ -125,7 +145,7 @@ ArchOffsets arch_offsets(const RecordLayout& layout) {
     return (layout.groups & group) != 0 ? words : 0;
   };
   ArchOffsets at;
-  at.registers = kArchHeaderWords + 6 + sized(bit(kArchMemory), 8);
+  at.registers = kArchHeaderWords + kArchBasicWords + sized(bit(kArchMemory), 8);
   at.lbrs = at.registers + sized(bit(kArchRegisters), 20) + sized(bit(kArchXmm), 2 + 32);
   at.counters = at.lbrs + sized(kArchLbrs, kArchLbrHeaderWords + 3 * lbr_entries(layout));
   at.end = at.counters + sized(kArchCounterGroups, layout.counter_group_words());
@@ -142,6 +162,9 @@ void put_arch_record(const RecordContents& contents, std::uint64_t* words) {
   words[kArchHeaderWords] = contents.eventing_ip;
   words[kArchHeaderWords + 1] = contents.served;
   words[kArchHeaderWords + 2] = contents.bank->now();
+  if (has_bit(groups, kArchMemory)) {
+    words[kArchHeaderWords + kArchBasicWords] = data_address(contents);
+  }
   if (has_bit(groups, kArchRegisters)) {
     put_registers(contents, words + at.registers);
   }

@@ -38,6 +38,7 @@ struct RecordContents {
   std::uint64_t metrics = 0;
   const CounterBank* bank = nullptr;
   const PmuCore* branches_of = nullptr;  // without it, the branch records are zero
+  bool has_made_up_values = false;       // in the data address and the general registers
 };
 
 // Replaces `words` with the record. Fields that the model knows nothing of are zero.

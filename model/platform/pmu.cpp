@@ -188,6 +188,9 @@ void Pmu::stop_work() {
     trace_branches();
     tracer_.stop_work();
   }
+  if (amd_.state.sampler.is_sampling()) {
+    amd_.state.sampler.end(core_);
+  }
   if (intel_.state.topdown.is_running()) {
     intel_.state.topdown.settle(core_.bank);
   }

@@ -48,7 +48,8 @@ cases:
   - steps:
       - close: A
         during: [{at: anywhere, do: [{close: B, cpu: 1}]}]
-  - steps:
+  - with-fixes: true  # the stock kernel reads the times without the lock
+    steps:
       - {switch: other, cpu: 1}
       - switch: third
         cpu: 1

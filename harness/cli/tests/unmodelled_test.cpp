@@ -24,7 +24,6 @@ struct Case {
 
 TEST_F(Unmodelled, IsInconclusiveAndNamed) {
   const Case cases[] = {
-      {"zen3", "'rc4/period=1000,branch_type=any/'", "BRS"},
       {"skylake-x", "'branches/period=1,inherit/u'", "BTS"},
       {"skylake-x", "'intel_pt//u'", "Intel PT"},
       {"icelake-x", "'uncore_imc_0/cas_count_read/'", "uncore"},

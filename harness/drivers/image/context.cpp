@@ -189,6 +189,14 @@ std::optional<Context::Load> Context::load_ahead() const {
               (frame_->reason & PMUSIM_ACCESS_PLAIN) != 0, shape.stores && !shape.is_locked};
 }
 
+std::optional<Context::Access> Context::store_ahead() const {
+  if (!is_access_pending_ || trap_.kind != Trap::Kind::point || !trap_.may_store ||
+      frame_->reason == PMUSIM_EXIT_RANGE) {
+    return std::nullopt;
+  }
+  return Access{trap_.address, mapping_.shapes.after_hook(frame_->resume_at).size, true};
+}
+
 // Runs again after each trap on the way, because memory may have been freed, watched or
 // checkpointed meanwhile. True once the instruction can go ahead.
 bool Context::admit_access() {

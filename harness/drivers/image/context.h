@@ -106,7 +106,8 @@ class Context {
   const Fault& fault() const { return fault_; }
   // All that the code is about to touch, at a point whose Trap::is_access. Plain ones are a byte.
   std::array<Access, 2> accesses_ahead() const;
-  std::optional<Load> load_ahead() const;  // at any trap
+  std::optional<Load> load_ahead() const;     // at any trap
+  std::optional<Access> store_ahead() const;  // likewise, of up to a word
 
   // Trap::ip, then an address inside each caller's call instruction, by frame pointers.
   void backtrace(std::vector<Address>& frames) const;

@@ -14,6 +14,8 @@
 /* The stack of a task that runs no real program. Each of its words holds its own address. */
 #define PMUSIM_USER_STACK 0x7ffc00000f00UL
 #define PMUSIM_USER_STACK_BYTES 256UL
+/* What an interrupt finds in such a task's registers but sp and bp, plus their encoding. */
+#define PMUSIM_USER_REGISTER 0x1100UL
 
 enum pmusim_request {
   PMUSIM_LOG,                /* (text): goes into the trace, and takes no time */

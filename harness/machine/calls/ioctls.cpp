@@ -45,6 +45,16 @@ std::int64_t set_output(const Caller& caller, const step::Ioctl& request) {
                            !machine.events[event].output && !machine.events[target].output &&
                            can_tell_apart(machine.attr(event), machine.attr(target));
   machine.events[target].ring.is_shared |= target != event && !is_followed;
+  const auto lose_track = [&] {
+    for (const EventIndex unseen : machine.events.with_children({event, target})) {
+      machine.emit(caller.cpu, record::Unfollowed{unseen});
+    }
+  };
+  // Its first sample may come before the call returns.
+  const bool may_write = !is_followed && machine.facts(event).is_sampling;
+  if (may_write && machine.events[event].ring.mapped_by.empty()) {
+    lose_track();
+  }
   const std::int64_t result = caller.holding(target, [&] { return call_ioctl(caller, request); });
   if (result < 0) {
     return result;
@@ -58,10 +68,8 @@ std::int64_t set_output(const Caller& caller, const step::Ioctl& request) {
     machine.events[target].ring.other_writers.push_back(event);
     // Each writer has its own idea of when to wake the reader.
     machine.emit(caller.cpu, record::Mapped{target, 0, 0});
-  } else if (machine.facts(event).is_sampling) {
-    for (const EventIndex unseen : machine.events.with_children({event, target})) {
-      machine.emit(caller.cpu, record::Unfollowed{unseen});
-    }
+  } else if (may_write) {
+    lose_track();
   }
   return result;
 }

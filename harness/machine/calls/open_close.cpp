@@ -161,8 +161,9 @@ std::int64_t open(const Caller& caller, EventIndex event, bool is_enabled) {
     return fd == -EOPNOTSUPP && has(Unmodelled::Fate::refused) ? leave_out() : fd;
   }
   note_unmodelled();
-  const bool needs_ring = (written.is_sampling() || written.aux_pages) && !written.is_watchdog &&
-                          !machine.driver.is_plain();
+  const bool needs_ring =
+      (written.is_sampling() || machine.facts(event).is_sampling || written.aux_pages) &&
+      !written.is_watchdog && !machine.driver.is_plain();
   const std::uint64_t failures = caller.cpus.failures.state.delivered;
   const std::int64_t result = needs_ring ? mmap(caller, event, ring_data_pages(written)) : 0;
   if (result < 0 && caller.cpus.failures.state.delivered != failures) {

@@ -44,6 +44,20 @@ std::int64_t read_group(const Caller& caller, EventIndex event, std::uint64_t mo
   });
 }
 
+// By perf_event_open(2), both of a running event's times have gained what the time stamp counter
+// has since the page was written. Later on, the rounding of its multiplier would show.
+void add_times_of_page(const Machine& machine, Address address, ReadResult& result) {
+  constexpr model::Cycle kLongestExact = model::Cycle{1} << 31;
+  const auto page = machine.driver.load<perf_event_mmap_page>(address);
+  if (page.cap_user_time != 0 && page.index != 0 && page.time_shift < 64 &&
+      machine.now() < kLongestExact) {
+    const std::uint64_t gained =
+        page.time_offset + (machine.now() * page.time_mult >> page.time_shift);
+    result.time_enabled = page.time_enabled + gained;
+    result.time_running = page.time_running + gained;
+  }
+}
+
 }  // namespace
 
 std::int64_t read(const Caller& caller, EventIndex event, std::uint64_t most_bytes) {
@@ -101,6 +115,7 @@ std::int64_t rdpmc(const Caller& caller, const step::Call& step, const Place& pl
       return 0;  // the page says to use read()
     }
     result.values = {{event, machine.driver.load<std::uint64_t>(caller.buffer())}};
+    add_times_of_page(machine, machine.events[event].ring.user_page, result);
     const bool faulted = std::exchange(caller.cpus.state.cpus[cpu].has_user_fault, false);
     machine.events[event].file.last_read =
         faulted ? std::nullopt : std::optional(result.values[0].value);

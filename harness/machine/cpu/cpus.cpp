@@ -33,7 +33,7 @@ class Cpus::Scope {
   ~Scope() {
     cpus_.live_[activation_.cpu].top = activation_.interrupted;
     --cpus_.activation_count_;
-    cpus_.races.note_resumed(activation_);
+    cpus_.races.note_ended(activation_);
   }
   Scope(const Scope&) = delete;
   Scope& operator=(const Scope&) = delete;
@@ -267,7 +267,8 @@ std::int64_t Cpus::enter(unsigned cpu, Entry entry, Address function, const Argu
 std::uint64_t Cpus::points_allowed(const Activation& activation) const {
   const bool awaits_window =
       state.cpus[activation.cpu].has_interrupt || live_[activation.cpu].window_waiters > 0;
-  if ((awaits_window && !activation.is(Entry::nmi)) || machine.platform.nmi_ready(activation.cpu)) {
+  if ((awaits_window && !activation.is(Entry::nmi)) || machine.platform.nmi_ready(activation.cpu) ||
+      races.has_standing_stores()) {
     return 1;
   }
   // A trace is read as soon as it is published, because the driver may go on to free it.

@@ -16,14 +16,45 @@ Address word_of(Address address) {
 
 void DataRaces::note_standing(const Activation* last) {
   for (const Activation* level = last; level != nullptr; level = level->interrupted) {
+    if (level->ignores_races != 0) {
+      continue;
+    }
     const std::optional<Context::Load> load = level->context.load_ahead();
-    if (load && load->is_plain && level->ignores_races == 0 &&
-        std::ranges::count(standing_, level, &Standing::reader) == 0) {
+    if (load && load->is_plain && std::ranges::count(reads_, level, &Read::reader) == 0) {
       // The watch stays, which costs a trap for each later store and changes nothing.
       machine_.driver.image().watch(word_of(load->address));
-      standing_.push_back({level, *load});
+      reads_.push_back({.load = *load, .cpu = level->cpu, .reader = level});
+    }
+    const std::optional<Context::Access> store = level->context.store_ahead();
+    if (store && std::ranges::count(stores_, level, &StandingStore::writer) == 0) {
+      stores_.push_back({level, *store});
     }
   }
+}
+
+void DataRaces::go_on(const Activation& activation) {
+  std::erase_if(reads_, [&](const Read& each) { return each.reader == &activation; });
+  std::erase_if(stores_, [&](const StandingStore& each) { return each.writer == &activation; });
+  const std::optional<Context::Load> load = stores_.empty() || activation.ignores_races != 0
+                                                ? std::nullopt
+                                                : activation.context.load_ahead();
+  for (const StandingStore& store : stores_) {
+    if (load && load->is_plain && store.writer->cpu != activation.cpu &&
+        load->address < store.access.address + store.access.size &&
+        store.access.address < load->address + load->size &&
+        std::ranges::count(reads_, store.writer, &Read::writer) == 0) {
+      machine_.driver.image().watch(word_of(load->address));
+      reads_.push_back({.load = *load, .cpu = activation.cpu, .writer = store.writer});
+      activation.context.backtrace(reads_.back().stack);
+    }
+  }
+}
+
+void DataRaces::note_ended(const Activation& activation) {
+  std::erase_if(reads_, [&](const Read& each) {
+    return each.reader == &activation || each.writer == &activation;
+  });
+  std::erase_if(stores_, [&](const StandingStore& each) { return each.writer == &activation; });
 }
 
 std::uint64_t DataRaces::value_of(const Context::Load& load) const {
@@ -33,11 +64,12 @@ std::uint64_t DataRaces::value_of(const Context::Load& load) const {
 }
 
 void DataRaces::before_store(const Activation& writer, Address word) {
-  for (Standing& standing : standing_) {
-    standing.is_at_stake = word_of(standing.load.address) == word &&
-                           standing.reader->cpu != writer.cpu && writer.ignores_races == 0;
-    if (standing.is_at_stake) {
-      standing.value = value_of(standing.load);
+  for (Read& read : reads_) {
+    read.is_at_stake = word_of(read.load.address) == word &&
+                       (read.reader != nullptr ? read.cpu != writer.cpu && writer.ignores_races == 0
+                                               : read.writer == &writer);
+    if (read.is_at_stake) {
+      read.value = value_of(read.load);
       writer_ = &writer;
       writer.context.backtrace(writer_stack_);
     }
@@ -45,16 +77,16 @@ void DataRaces::before_store(const Activation& writer, Address word) {
 }
 
 void DataRaces::finish_store() {
-  std::erase_if(standing_, [this](const Standing& standing) {
+  std::erase_if(reads_, [this](const Read& read) {
     std::uint64_t now = 0;
-    const bool has_changed =
-        standing.is_at_stake &&
-        machine_.driver.read(standing.load.address, &now, standing.load.size) &&
-        now != standing.value;
+    const bool has_changed = read.is_at_stake &&
+                             machine_.driver.read(read.load.address, &now, read.load.size) &&
+                             now != read.value;
     if (has_changed) {
-      report(standing);
+      report(read);
     }
-    return has_changed;
+    // The writer's later stores may be ordered after the load.
+    return has_changed || (read.is_at_stake && read.writer != nullptr);
   });
   writer_ = nullptr;
 }
@@ -65,27 +97,29 @@ bool DataRaces::is_state_of_an_event(Address address) const {
   return offset && machine_.events.find(address - driver.load<Address>(*offset));
 }
 
-void DataRaces::report(const Standing& standing) const {
+void DataRaces::report(const Read& read) const {
   const DebugInfo& debug_info = machine_.driver.debug_info();
-  std::vector<Address> stack;
-  standing.reader->context.backtrace(stack);
-  if (!standing.load.is_unlocked_update && is_state_of_an_event(standing.load.address) &&
+  std::vector<Address> stack = read.stack;
+  if (read.reader != nullptr) {
+    read.reader->context.backtrace(stack);
+  }
+  if (!read.load.is_unlocked_update && is_state_of_an_event(read.load.address) &&
       machine_.allowances.apply(Allowance::unlocked_state)) {
     return;
   }
-  const std::string text =
-      fmt::format("data race: a plain {} in {} meets a write by CPU {} in {}",
-                  standing.load.is_unlocked_update ? "read-modify-write" : "read",
-                  debug_info.telling_frame(stack).function, writer_->cpu,
-                  debug_info.telling_frame(writer_stack_).function);
-  machine_.emit(standing.reader->cpu, record::Trouble{.kind = record::Trouble::Kind::race,
-                                                      .text = text,
-                                                      .backtrace = stack,
-                                                      .changed = writer_stack_});
+  const std::string text = fmt::format("data race: a plain {} in {} meets a write by CPU {} in {}",
+                                       read.load.is_unlocked_update ? "read-modify-write" : "read",
+                                       debug_info.telling_frame(stack).function, writer_->cpu,
+                                       debug_info.telling_frame(writer_stack_).function);
+  machine_.emit(read.cpu, record::Trouble{.kind = record::Trouble::Kind::race,
+                                          .text = text,
+                                          .backtrace = stack,
+                                          .changed = writer_stack_});
 }
 
 void DataRaces::abandon() {
-  standing_.clear();
+  reads_.clear();
+  stores_.clear();
   writer_ = nullptr;
 }
 

@@ -45,6 +45,8 @@ struct RingBuffer {
   std::uint64_t samples_written = 0;
   std::uint64_t samples_drained = 0;
   std::uint64_t lost = 0;
+  std::int64_t untold_losses = 0;  // of records, for which it has had no LOST record
+  unsigned writes_since_loss = 0;
   std::vector<TaskIndex> mapped_by;       // a process for each mapping
   std::vector<TaskIndex> kept_at_fork;    // those whose children get their mapping too
   std::vector<EventIndex> other_writers;  // that have been redirected to it, and can be told apart

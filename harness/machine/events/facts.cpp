@@ -6,6 +6,7 @@
 #include "harness/machine/events/optional_pmus.h"
 #include "harness/machine/events/rdt_events.h"
 #include "model/core/bits.h"
+#include "model/core/branch_recorder.h"
 
 namespace pmusim {
 namespace {
@@ -29,11 +30,22 @@ record::BranchFilter branch_filter_of(const perf_event_attr& attr) {
 }
 
 // Its maximum has no low four bits, and the op sampler's may have seven more on top.
-void add_ibs_facts(record::EventFacts& facts, unsigned sampler, const model::Profile& profile) {
+void add_ibs_facts(record::EventFacts& facts, const Event& event, unsigned sampler,
+                   const model::Profile& profile) {
   const bool is_wide =
       sampler == model::kIbsOp &&
       model::has_bit(model::listed_cpuid(profile.core_types.front(), 0x8000001b)[0], 6);
   facts.ibs_ceiling = model::bits(is_wide ? 26 : 19, 4);
+  facts.samples_ops = sampler == model::kIbsOp;
+  // An event without a period has that maximum in its config, where the control register has it.
+  if (!facts.is_sampling && event.pmu.text.starts_with("ibs_")) {
+    const auto term = std::ranges::find(event.terms, "config",
+                                        [](const EventTerm& each) { return each.name.text; });
+    const std::uint64_t config =
+        term != event.terms.end() ? term->value.value_or(0) : event.attributes.attr.config;
+    facts.period = model::field(config, 15, 0) << 4 | (is_wide ? config & model::bits(26, 20) : 0);
+    facts.is_sampling = facts.period != 0;
+  }
   facts.period &= ~model::bits(3, 0);
   facts.precise_level = 0;
 }
@@ -84,7 +96,7 @@ std::uint64_t ring_data_pages(const Event& event) {
   return is_bulky ? kPagesForBursts : kPagesForSamples;
 }
 
-void choose_trace_buffers(Event& event, const record::EventFacts& facts) {
+void choose_buffers(Event& event, const record::EventFacts& facts) {
   // All that the driver's own buffer holds comes as samples at once.
   constexpr unsigned kPagesForWholeBuffer = 64;
   constexpr unsigned kUsualPages = 4;
@@ -94,6 +106,9 @@ void choose_trace_buffers(Event& event, const record::EventFacts& facts) {
   if (facts.is_trace()) {
     event.ring_pages =
         event.ring_pages.value_or(facts.has_aux_area ? kUsualPages : kPagesForWholeBuffer);
+  }
+  if (facts.is_sampling && !event.is_sampling()) {
+    event.ring_pages = event.ring_pages.value_or(kUsualPages);
   }
   if (facts.has_aux_area) {
     event.aux_pages = event.aux_pages.value_or(kUsualPages);
@@ -134,8 +149,12 @@ std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
       facts.back().is_sampling = false;
       facts.back().period = facts.back().frequency = 0;
     }
+    if (facts.back().branches.is_on() && model::has_branch_sampling(profile)) {
+      facts.back().uses_brs = true;
+      facts.back().branches.bits |= PERF_SAMPLE_BRANCH_NO_FLAGS;  // it records no predictions
+    }
     if (const std::optional<unsigned> sampler = ibs_sampler_of(event, profile)) {
-      add_ibs_facts(facts.back(), *sampler, profile);
+      add_ibs_facts(facts.back(), event, *sampler, profile);
     }
     if (pebs_format(profile) >= kFirstFormatWithSnapshots && facts.back().precise_level > 0 &&
         event.is_sampling() && (attr.sample_type & PERF_SAMPLE_READ) != 0) {

@@ -9,7 +9,7 @@
 namespace pmusim {
 
 // Gives a trace the ring and the AUX area that it needs, unless it has said. Throws InputError.
-void choose_trace_buffers(Event& event, const record::EventFacts& facts);
+void choose_buffers(Event& event, const record::EventFacts& facts);
 
 // What the checks need to know of each event, from the scenario alone. Throws InputError.
 std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,

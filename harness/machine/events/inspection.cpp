@@ -6,7 +6,8 @@
 #include <bit>
 
 #include "harness/drivers/include/pmusim_runtime.h"
-#include "harness/machine/events/record_format.h"
+#include "harness/machine/events/rings.h"
+#include "harness/machine/events/sample_values.h"
 
 namespace pmusim {
 namespace {
@@ -42,11 +43,8 @@ KnownOfEvent known_of(const MachineView& machine, EventIndex event) {
 
 }  // namespace
 
-void inspect_record(const MachineView& machine, EventIndex event, unsigned cpu,
-                    std::span<const std::uint64_t> words) {
-  if (!machine.events[event].is_open()) {
-    return;  // its ring has been unmapped
-  }
+SampleParts inspect_record(const MachineView& machine, EventIndex event, unsigned cpu,
+                           std::span<const std::uint64_t> words) {
   const auto header = std::bit_cast<perf_event_header>(words.front());
   const std::uint32_t type = header.type;
   const auto search = [&](Exposure kind, bool (*is_it)(std::uint64_t)) {
@@ -60,12 +58,22 @@ void inspect_record(const MachineView& machine, EventIndex event, unsigned cpu,
   KnownOfEvent known = known_of(machine, event);
   known.may_say_kernel = type == PERF_RECORD_SAMPLE && machine.facts(event).is_trace() &&
                          machine.allowances.apply(Allowance::trace_sample);
-  const std::string_view flaw = flaw_of_record(words, known);
+  SampleParts parts;
+  const std::string_view flaw = flaw_of_record(words, known, parts);
+  if (!machine.events[event].is_open()) {
+    return parts;  // its ring has been unmapped
+  }
   // The record may then be another event's.
   const bool is_shared = machine.events[machine.events.ring_owner(event)].ring.is_shared;
   if (!flaw.empty() && !is_shared) {
     machine.emit(
         cpu, record::Malformed{event, type == PERF_RECORD_SAMPLE ? "a sample" : "a record", flaw});
+  } else if (!is_shared) {
+    const std::string wrong = wrong_value_in(parts, known.attributes.attr, machine.facts(event),
+                                             machine.has_real_memory());
+    if (!wrong.empty()) {
+      machine.emit(cpu, record::Malformed{event, "a sample", wrong, true});
+    }
   }
   search(Exposure::uninitialised, is_uninitialised);
   // A user who asks for the kernel's call chains or branches, and may have them, is given them.
@@ -81,12 +89,18 @@ void inspect_record(const MachineView& machine, EventIndex event, unsigned cpu,
       search(Exposure::kernel_address, is_kernel_text);
     }
   }
+  return parts;
 }
 
-std::span<const std::uint64_t> branches_of_sample(const MachineView& machine, EventIndex event,
-                                                  std::span<const std::uint64_t> words) {
-  return machine.facts(event).branches.is_on() ? branches_in(words, known_of(machine, event))
-                                               : std::span<const std::uint64_t>();
+void inspect_user_page(const MachineView& machine, EventIndex event, unsigned cpu,
+                       const perf_event_mmap_page& page) {
+  if (page.data_offset != Rings::kPageBytes ||
+      page.data_size != machine.events[event].ring.size_bytes) {
+    machine.emit(cpu,
+                 record::Malformed{event, "the mapped page", "does not say where its ring is"});
+  } else if (page.cap_bit0_is_deprecated == 0 || page.size == 0) {
+    machine.emit(cpu, record::Malformed{event, "the mapped page", "does not say what it holds"});
+  }
 }
 
 void inspect_read(const MachineView& machine, EventIndex event, unsigned cpu,

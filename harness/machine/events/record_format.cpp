@@ -31,7 +31,7 @@ class Walk {
 
   void record();
   void read_values();
-  std::span<const std::uint64_t> branches() const { return branches_; }
+  const SampleParts& parts() const { return parts_; }
   std::string_view end() {
     require(position_ >= words_.size(), "is longer than its fields");
     return flaw_;
@@ -44,6 +44,11 @@ class Walk {
   void skip(std::uint64_t count) {
     require(count <= words_.size() - position_, "is shorter than its fields");
     position_ += std::min<std::uint64_t>(count, words_.size() - position_);
+  }
+  SampleParts::Span take(std::uint64_t count) {
+    const std::size_t first = position_;
+    skip(count);
+    return words_.subspan(first, flaw_.empty() ? position_ - first : 0);
   }
   std::uint64_t next() {
     const std::uint64_t word = position_ < words_.size() ? words_[position_] : 0;
@@ -80,7 +85,7 @@ class Walk {
     require(!word || (*word >= event_.earliest && *word <= event_.now),
             "has a time before its ring was mapped, or in the future");
   }
-  void registers(std::uint64_t type, std::uint64_t mask);
+  SampleParts::Span registers(std::uint64_t type, std::uint64_t mask);
   void call_chain();
   void branch_stack();
   void user_stack();
@@ -92,7 +97,7 @@ class Walk {
   const perf_event_attr& attr_;
   std::size_t position_ = 0;
   std::string_view flaw_;
-  std::span<const std::uint64_t> branches_;
+  SampleParts parts_;
 };
 
 void Walk::read_values() {
@@ -109,18 +114,17 @@ void Walk::read_values() {
   require((format & PERF_FORMAT_ID) == 0 || own_ids == 1, "does not give its event's id once");
 }
 
-void Walk::registers(std::uint64_t type, std::uint64_t mask) {
+SampleParts::Span Walk::registers(std::uint64_t type, std::uint64_t mask) {
   const std::uint64_t abi = field(type).value_or(PERF_SAMPLE_REGS_ABI_NONE);
   require(abi == PERF_SAMPLE_REGS_ABI_NONE || abi == PERF_SAMPLE_REGS_ABI_64,
           "has the registers of another ABI");
-  skip(abi != PERF_SAMPLE_REGS_ABI_NONE ? std::popcount(mask) : 0);
+  return take(abi != PERF_SAMPLE_REGS_ABI_NONE ? std::popcount(mask) : 0);
 }
 
 void Walk::call_chain() {
   std::uint64_t context = 0;
-  for (std::uint64_t left = field(PERF_SAMPLE_CALLCHAIN).value_or(0); left > 0 && flaw_.empty();
-       --left) {
-    const std::uint64_t entry = next();
+  parts_.call_chain = take(field(PERF_SAMPLE_CALLCHAIN).value_or(0));
+  for (const std::uint64_t entry : parts_.call_chain) {
     if (entry >= PERF_CONTEXT_MAX) {
       context = entry;
       require(entry != PERF_CONTEXT_KERNEL || attr_.exclude_callchain_kernel == 0,
@@ -139,9 +143,7 @@ void Walk::branch_stack() {
   if (const std::optional<std::uint64_t> count = field(PERF_SAMPLE_BRANCH_STACK)) {
     const bool has_index = (attr_.branch_sample_type & PERF_SAMPLE_BRANCH_HW_INDEX) != 0;
     skip(has_index ? 1 : 0);
-    const std::size_t first = position_;
-    skip(std::min<std::uint64_t>(*count, words_.size()) * kWordsOfABranch);
-    branches_ = words_.subspan(first, flaw_.empty() ? position_ - first : 0);
+    parts_.branches = take(std::min<std::uint64_t>(*count, words_.size()) * kWordsOfABranch);
   }
 }
 
@@ -168,7 +170,9 @@ void Walk::user_stack() {
 void Walk::sample(std::uint16_t misc) {
   id(field(PERF_SAMPLE_IDENTIFIER));
   const unsigned mode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
-  if (const std::uint64_t ip = field(PERF_SAMPLE_IP).value_or(0); ip != 0 && !may_be_either(ip)) {
+  parts_.misc = misc;
+  parts_.ip = field(PERF_SAMPLE_IP);
+  if (const std::uint64_t ip = parts_.ip.value_or(0); ip != 0 && !may_be_either(ip)) {
     const bool is_kernel = is_kernel_address(ip);
     require(mode == (is_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER) ||
                 mode == (is_kernel ? PERF_RECORD_MISC_GUEST_KERNEL : PERF_RECORD_MISC_GUEST_USER) ||
@@ -179,7 +183,7 @@ void Walk::sample(std::uint16_t misc) {
           "claims an exact address");
   task(field(PERF_SAMPLE_TID));
   time(field(PERF_SAMPLE_TIME));
-  field(PERF_SAMPLE_ADDR);
+  parts_.address = field(PERF_SAMPLE_ADDR);
   id(field(PERF_SAMPLE_ID));
   stream_id(field(PERF_SAMPLE_STREAM_ID));
   field(PERF_SAMPLE_CPU);
@@ -189,14 +193,15 @@ void Walk::sample(std::uint16_t misc) {
   }
   call_chain();
   // The size of raw data shares a word with their first four bytes.
-  skip((static_cast<std::uint32_t>(field(PERF_SAMPLE_RAW).value_or(0)) + 3ULL) / kWordBytes);
+  parts_.raw =
+      take((static_cast<std::uint32_t>(field(PERF_SAMPLE_RAW).value_or(0)) + 3ULL) / kWordBytes);
   branch_stack();
-  registers(PERF_SAMPLE_REGS_USER, attr_.sample_regs_user);
+  parts_.user_registers = registers(PERF_SAMPLE_REGS_USER, attr_.sample_regs_user);
   user_stack();
-  field(PERF_SAMPLE_WEIGHT_TYPE);
-  field(PERF_SAMPLE_DATA_SRC);
+  parts_.weight = field(PERF_SAMPLE_WEIGHT_TYPE);
+  parts_.data_source = field(PERF_SAMPLE_DATA_SRC);
   field(PERF_SAMPLE_TRANSACTION);
-  registers(PERF_SAMPLE_REGS_INTR, attr_.sample_regs_intr);
+  parts_.interrupted_registers = registers(PERF_SAMPLE_REGS_INTR, attr_.sample_regs_intr);
   skip(
       std::popcount(attr_.sample_type & (PERF_SAMPLE_PHYS_ADDR | PERF_SAMPLE_CGROUP |
                                          PERF_SAMPLE_DATA_PAGE_SIZE | PERF_SAMPLE_CODE_PAGE_SIZE)));
@@ -273,6 +278,19 @@ void Walk::record() {
       [[fallthrough]];
     case PERF_RECORD_SWITCH:
       require(attr_.context_switch != 0, "tells of a switch, which was not asked for");
+      require((header.misc & PERF_RECORD_MISC_SWITCH_OUT) != 0 ||
+                  (header.misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT) == 0,
+              "says that a task which is switched in is preempted");
+      return trailer();
+    case PERF_RECORD_READ:
+      require(attr_.inherit_stat != 0, "tells of a child's count, which was not asked for");
+      task(next());
+      read_values();
+      return trailer();
+    case PERF_RECORD_CGROUP:
+      require(attr_.cgroup != 0, "tells of a cgroup, which was not asked for");
+      require(next() != 0, "gives its cgroup no id");
+      name();
       return trailer();
     case PERF_RECORD_COMM:
     case PERF_RECORD_FORK:
@@ -288,17 +306,12 @@ void Walk::record() {
 
 }  // namespace
 
-std::string_view flaw_of_record(std::span<const std::uint64_t> words, const KnownOfEvent& event) {
+std::string_view flaw_of_record(std::span<const std::uint64_t> words, const KnownOfEvent& event,
+                                SampleParts& parts) {
   Walk walk(words, event);
   walk.record();
+  parts = walk.parts();
   return walk.end();
-}
-
-std::span<const std::uint64_t> branches_in(std::span<const std::uint64_t> words,
-                                           const KnownOfEvent& event) {
-  Walk walk(words, event);
-  walk.record();
-  return walk.branches();
 }
 
 std::string_view flaw_of_read(std::span<const std::uint64_t> words, const KnownOfEvent& event) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -25,12 +26,19 @@ struct KnownOfEvent {
   bool may_say_kernel = false;  // in a sample's header, whatever its address
 };
 
-// `words` is a whole record of the event's ring, from its header on.
-std::string_view flaw_of_record(std::span<const std::uint64_t> words, const KnownOfEvent& event);
-std::string_view flaw_of_read(std::span<const std::uint64_t> words, const KnownOfEvent& event);
+// What a sample has beyond the fields of record::Sampled. Whatever it lacks is empty.
+struct SampleParts {
+  using Span = std::span<const std::uint64_t>;
 
-// The entries of a sample's branch stack; none if there is a flaw before their end.
-std::span<const std::uint64_t> branches_in(std::span<const std::uint64_t> words,
-                                           const KnownOfEvent& event);
+  std::uint16_t misc = 0;
+  std::optional<std::uint64_t> ip, address, weight, data_source;
+  Span call_chain, branches, user_registers, interrupted_registers;
+  Span raw;  // without its first four bytes
+};
+
+// `words` is a whole record of the event's ring, from its header on.
+std::string_view flaw_of_record(std::span<const std::uint64_t> words, const KnownOfEvent& event,
+                                SampleParts& parts);
+std::string_view flaw_of_read(std::span<const std::uint64_t> words, const KnownOfEvent& event);
 
 }  // namespace pmusim

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "harness/machine/events/inspection.h"
+#include "harness/machine/events/side_band_format.h"
 #include "harness/machine/machine.h"
 
 namespace pmusim {
@@ -24,7 +25,11 @@ void Rings::attach(EventIndex event, unsigned cpu, const pmusim_mapping& mapping
   machine_.watches.forget(event, WatchedStore::Field::head);
   ring.size_bytes = (mapping.page_count - 1) * kPageBytes;
   ring.decoded = 0;
+  ring.untold_losses = 0;
   ring.mapped_at = machine_.now();
+  if (machine_.setup.scenario.uses_kernel()) {
+    inspect_user_page(machine_, event, cpu, machine_.driver.load<perf_event_mmap_page>(user_page));
+  }
   machine_.watches.add(ring.user_page + offsetof(perf_event_mmap_page, data_head), event,
                        WatchedStore::Field::head);
   // As perf_event_open(2) has it. Without a watermark, a reader is woken when the ring is half
@@ -115,7 +120,7 @@ void Rings::peek_records(EventIndex event, std::uint64_t head,
   }
 }
 
-void Rings::note_sample(EventIndex source, unsigned cpu) {
+void Rings::note_sample(EventIndex source, unsigned cpu, const SampleParts& parts) {
   ++machine_.events[source].ring.samples_written;
   const EventIndex writer = writer_on(cpu, source);
   const Words fields{std::span(words_).subspan(1)};
@@ -127,7 +132,8 @@ void Rings::note_sample(EventIndex source, unsigned cpu) {
   }
   record::Sampled sample = decode_sample(fields, machine_.attr(writer), writer,
                                          machine_.events.group_of(writer), values_);
-  sample.branches = branches_of_sample(machine_, source, words_);
+  sample.branches = parts.branches;
+  sample.nanoseconds = machine_.setup.nanoseconds(machine_.now());
   sample.is_of_guest = is_of_guest(std::bit_cast<perf_event_header>(words_.front()).misc);
   machine_.emit(cpu, sample);
 }
@@ -157,21 +163,29 @@ void Rings::read_aux(EventIndex event, unsigned cpu, std::uint64_t offset, std::
 
 void Rings::note_head(EventIndex event, unsigned cpu, std::uint64_t head) {
   RingBuffer& ring = machine_.events[event].ring;
+  const std::uint64_t before = ring.decoded;
   while (read_record(ring, ring.decoded, head, words_)) {
     const EventIndex source = source_of(event, words_);
-    inspect_record(machine_, source, cpu, words_);
+    const SampleParts parts = inspect_record(machine_, source, cpu, words_);
     Words words(words_);
     const auto header = std::bit_cast<perf_event_header>(words.next());
     if (header.type == PERF_RECORD_SAMPLE) {
-      note_sample(source, cpu);
+      note_sample(source, cpu, parts);
+    } else if (header.type == PERF_RECORD_LOST) {
+      words.next();
+      ring.untold_losses -= static_cast<std::int64_t>(words.next());
+      ring.writes_since_loss = 0;
     } else if (header.type == PERF_RECORD_AUX) {
       const std::uint64_t offset = words.next();
       read_aux(source, cpu, offset, words.next());
     } else if (header.type == PERF_RECORD_LOST_SAMPLES) {
       note_loss(source, cpu, words.next());
-    } else if (const auto told = decode_side_band(words, header.type, source)) {
+    } else if (const auto told = decode_side_band(words_, source, text_)) {
       machine_.emit(cpu, *told);
     }
+  }
+  if (ring.decoded != before) {
+    check_that_loss_is_told(event, cpu);
   }
   if (!machine_.event(event).manual_drain) {
     drain(event);
@@ -189,6 +203,25 @@ void Rings::note_plain_sample(EventIndex event, unsigned cpu, std::uint64_t ip) 
 void Rings::note_loss(EventIndex event, unsigned cpu, std::uint64_t samples) {
   machine_.events[event].ring.lost += samples;
   machine_.emit(cpu, record::LossReported{writer_on(cpu, event), samples});
+}
+
+void Rings::note_full_ring(EventIndex event, unsigned cpu, std::uint64_t records) {
+  RingBuffer& ring = machine_.events[machine_.events.ring_owner(event)].ring;
+  ring.untold_losses += static_cast<std::int64_t>(records);
+  ring.writes_since_loss = 0;
+  note_loss(event, cpu, records);
+}
+
+// The next record that fits comes after a LOST record. But those that were begun before the loss,
+// and then interrupted by it, do not.
+void Rings::check_that_loss_is_told(EventIndex event, unsigned cpu) {
+  constexpr unsigned kMostInterrupted = 3;
+  RingBuffer& ring = machine_.events[event].ring;
+  if (ring.untold_losses != 0 && ++ring.writes_since_loss > kMostInterrupted && !ring.is_shared &&
+      machine_.events[event].is_open() && machine_.setup.scenario.uses_kernel()) {
+    machine_.emit(cpu, record::Malformed{event, "the ring",
+                                         "has LOST records that do not add up to its losses"});
+  }
 }
 
 void Rings::drain(EventIndex event) {

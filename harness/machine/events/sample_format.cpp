@@ -35,8 +35,8 @@ record::Sampled decode_sample(Words words, const perf_event_attr& attr, record::
   if (const std::optional<std::uint64_t> ids = words.next_if(type & PERF_SAMPLE_TID)) {
     sample.pid = *ids >> 32;
   }
-  for (const std::uint64_t skipped :
-       {PERF_SAMPLE_TIME, PERF_SAMPLE_ADDR, PERF_SAMPLE_ID, PERF_SAMPLE_STREAM_ID}) {
+  sample.time = words.next_if(type & PERF_SAMPLE_TIME);
+  for (const std::uint64_t skipped : {PERF_SAMPLE_ADDR, PERF_SAMPLE_ID, PERF_SAMPLE_STREAM_ID}) {
     words.next_if(type & skipped);
   }
   sample.cpu = words.next_if(type & PERF_SAMPLE_CPU);
@@ -44,6 +44,8 @@ record::Sampled decode_sample(Words words, const perf_event_attr& attr, record::
   if ((type & PERF_SAMPLE_READ) != 0) {
     decode_read(words, attr.read_format, event, group, values);
     sample.values = values.values;
+    sample.time_enabled = values.time_enabled;
+    sample.time_running = values.time_running;
   }
   return sample;
 }
@@ -56,27 +58,6 @@ std::optional<record::BranchTraced> decode_traced_branch(Words words, const perf
   words.next_if(attr.sample_type & PERF_SAMPLE_TIME);
   const std::optional<std::uint64_t> to = words.next_if(attr.sample_type & PERF_SAMPLE_ADDR);
   return from ? std::optional(record::BranchTraced{event, *from, to.value_or(0)}) : std::nullopt;
-}
-
-std::optional<record::SideBand> decode_side_band(Words words, std::uint32_t type,
-                                                 record::Event event) {
-  switch (type) {
-    case PERF_RECORD_FORK:
-    case PERF_RECORD_EXIT:
-      words.next();
-      return record::SideBand{event, type, static_cast<std::uint32_t>(words.next())};
-    case PERF_RECORD_MMAP2:
-      type = PERF_RECORD_MMAP;
-      [[fallthrough]];
-    case PERF_RECORD_MMAP:
-    case PERF_RECORD_COMM:
-      return record::SideBand{event, type, static_cast<std::uint32_t>(words.next() >> 32)};
-    case PERF_RECORD_SWITCH:
-    case PERF_RECORD_SWITCH_CPU_WIDE:
-      return record::SideBand{event, PERF_RECORD_SWITCH, 0};
-    default:
-      return std::nullopt;
-  }
 }
 
 std::optional<std::uint64_t> id_of_record(std::span<const std::uint64_t> words,

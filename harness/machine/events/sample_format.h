@@ -42,10 +42,6 @@ void decode_read(Words& words, std::uint64_t read_format, record::Event event,
 record::Sampled decode_sample(Words words, const perf_event_attr& attr, record::Event event,
                               std::span<const record::Event> group, ReadResult& values);
 
-// `words` follow the header. Absent for a record that is not about a task.
-std::optional<record::SideBand> decode_side_band(Words words, std::uint32_t type,
-                                                 record::Event event);
-
 // Whether the records of two events that share a ring say whose they are.
 bool can_tell_apart(const perf_event_attr& one, const perf_event_attr& other);
 // For such an event. `words` is a whole record.

@@ -80,10 +80,6 @@ bool overlap(const EventAttributes& one, const EventAttributes& other) {
                              [](std::uint64_t a, std::uint64_t b) { return (a & b) == 0; });
 }
 
-bool has_cpuid_bit(const model::Profile& profile, std::uint32_t leaf, unsigned word, unsigned bit) {
-  return model::has_bit(model::listed_cpuid(profile.core_types.front(), leaf)[word], bit);
-}
-
 bool selects(const model::Profile& profile, std::optional<std::uint64_t> config, unsigned generic) {
   const auto signal = [&](std::uint64_t encoding) {
     return model::decode_selector(profile, model::Unit::core, encoding).signal;
@@ -100,15 +96,9 @@ void add_event_kind(std::vector<Unmodelled>& found, const perf_event_attr& attr)
   }
 }
 
-void add_branch_records(std::vector<Unmodelled>& found, const perf_event_attr& attr,
-                        const model::Profile& profile) {
+void add_branch_records(std::vector<Unmodelled>& found, const perf_event_attr& attr) {
   if ((attr.sample_type & PERF_SAMPLE_BRANCH_STACK) == 0 && attr.branch_sample_type == 0) {
     return;
-  }
-  // The image is configured without the driver of Zen 3's branch sampling.
-  const bool has_brs = profile.vendor == Vendor::amd && has_cpuid_bit(profile, 0x80000008, 1, 31);
-  if (has_brs && attr.type != PERF_TYPE_SOFTWARE) {
-    found.push_back({"BRS branch records (`branch_stack`)", Fate::refused});
   }
   constexpr unsigned kCounters = 19;
   if (model::has_bit(attr.branch_sample_type, kCounters)) {
@@ -163,7 +153,7 @@ std::vector<Unmodelled> unmodelled_features(const Event& written, const EventAtt
   } else {
     add_amd_features(found, written);
   }
-  add_branch_records(found, attributes.attr, profile);
+  add_branch_records(found, attributes.attr);
   for (const FeatureBits& each : kFeatureBits) {
     if (overlap(each.bits, attributes)) {
       found.push_back(each.feature);

@@ -65,7 +65,7 @@ void Watches::finish_store() {
                     record::BaselineStored{store.event, store.after, store.location.activation});
       break;
     case WatchedStore::Field::lost:
-      machine_.rings.note_loss(store.event, store.stamp.cpu, store.after - store.before);
+      machine_.rings.note_full_ring(store.event, store.stamp.cpu, store.after - store.before);
       break;
     case WatchedStore::Field::head:
       machine_.emit(store.stamp, record::HeadStored{store.event, store.before, store.after,

@@ -156,7 +156,7 @@ std::int64_t Processes::rename(unsigned cpu, TaskIndex task, std::string_view na
   if (!become(cpu, task)) {
     return -ESRCH;
   }
-  return machine_.announce(cpu, call::Rename{}, [&] {
+  return machine_.announce(cpu, call::Rename{name, is_exec}, [&] {
     return cpus_.call(cpu, entries().rename, {pass(cpu, name), is_exec ? 1U : 0U});
   });
 }
@@ -166,7 +166,7 @@ std::int64_t Processes::map(unsigned cpu, TaskIndex task, const pmusim_region& r
     return -ESRCH;
   }
   machine_.driver.write(machine_.driver.buffer(cpu), &region, sizeof region);
-  return machine_.announce(cpu, call::Map{(region.protection & PROT_EXEC) != 0}, [&] {
+  return machine_.announce(cpu, call::Map{region}, [&] {
     return cpus_.call(cpu, entries().map, {machine_.driver.buffer(cpu)});
   });
 }

@@ -21,7 +21,8 @@ std::string flaw(std::uint64_t sample_type, Fields fields,
   const auto size = static_cast<std::uint16_t>(8 * (fields.size() + 1));
   fields.insert(fields.begin(),
                 std::bit_cast<std::uint64_t>(perf_event_header{type, PERF_RECORD_MISC_USER, size}));
-  return std::string(flaw_of_record(fields, {attributes, kId, 100, 200}));
+  SampleParts parts;
+  return std::string(flaw_of_record(fields, {attributes, kId, 100, 200}, parts));
 }
 
 TEST(RecordFormat, ASampleIsAsLongAsItsFields) {
@@ -57,8 +58,9 @@ TEST(RecordFormat, AUserStackIsThatOfItsTask) {
     const auto size = static_cast<std::uint16_t>(8 * (fields.size() + 1));
     fields.insert(fields.begin(),
                   std::bit_cast<std::uint64_t>(perf_event_header{PERF_RECORD_SAMPLE, 0, size}));
-    return std::string(
-        flaw_of_record(fields, {.attributes = attributes, .id = kId, .has_made_up_stack = true}));
+    SampleParts parts;
+    return std::string(flaw_of_record(
+        fields, {.attributes = attributes, .id = kId, .has_made_up_stack = true}, parts));
   };
   EXPECT_EQ(flaw_in_stack({16, PMUSIM_USER_STACK, PMUSIM_USER_STACK + 8, 16}), "");
   EXPECT_THAT(flaw_in_stack({16, PMUSIM_USER_STACK, 0, 16}), HasSubstr("wrong user stack"));

@@ -7,9 +7,10 @@ namespace pmusim::checks {
 void TimeExact::on(Witness& witness, const record::TimeRead& time) {
   if (!time.truth.holds(time.nanoseconds)) {
     witness.report({Check::time_exact, time.event,
-                    fmt::format("{}'s {} is {} ns, but the truth is {}", witness.name(time.event),
+                    fmt::format("{}'s {}{} is {} ns, but the truth is {}", witness.name(time.event),
                                 time.is_running_time ? "time_running" : "time_enabled",
-                                time.nanoseconds, range_text(time.truth))});
+                                time.is_from_page ? " in its page" : "", time.nanoseconds,
+                                range_text(time.truth))});
   }
 }
 
@@ -90,7 +91,7 @@ void NoExposure::on(Witness& witness, const record::RegisterAccess& access) {
 
 void RecordFormat::on(Witness& witness, const record::Malformed& malformed) {
   witness.report(
-      {Check::record_format, malformed.event,
+      {malformed.is_wrong_value ? Check::sample_fields : Check::record_format, malformed.event,
        fmt::format("{} of {} {}", malformed.what, witness.name(malformed.event), malformed.flaw)});
 }
 

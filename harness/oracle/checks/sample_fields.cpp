@@ -54,6 +54,27 @@ void check_values(Witness& witness, const record::Sampled& sample, const Cause& 
   }
 }
 
+void check_times(Witness& witness, const record::Sampled& sample, const Cause& cause) {
+  // The conversion of a PEBS record's time stamp rounds down, by more the longer a run has lasted.
+  const std::uint64_t rounding = 2 + (cause.nanoseconds >> 24);
+  if (sample.time && *sample.time + rounding < cause.nanoseconds) {
+    report_field(witness, cause, "its time", *sample.time, cause.nanoseconds);
+  }
+  // Otherwise other driver code may have come between the overflow and the sample.
+  if (!cause.has_had_no_skid()) {
+    return;
+  }
+  const auto check = [&](std::string_view field, std::optional<std::uint64_t> found,
+                         const std::optional<record::Range>& truth) {
+    if (found && truth &&
+        (*found < truth->low || *found > truth->high + sample.nanoseconds - cause.nanoseconds)) {
+      report_field(witness, cause, field, *found, *found < truth->low ? truth->low : truth->high);
+    }
+  };
+  check("its time_enabled", sample.time_enabled, cause.time_enabled);
+  check("its time_running", sample.time_running, cause.time_running);
+}
+
 }  // namespace
 
 void SampleFields::on(Witness& witness, const record::Opened& opened) {
@@ -63,7 +84,11 @@ void SampleFields::on(Witness& witness, const record::Opened& opened) {
 void SampleFields::on(Witness& witness, const record::PeriodChanged& change) {
   Period& period = periods_[change.event];
   period = {period.fixed != 0 ? change.period.value_or(period.fixed) : 0, true,
-            change.period ? std::nullopt : std::optional(witness.now.step)};
+            change.period ? std::nullopt : std::optional(witness.now.step), period.has_losses};
+}
+
+void SampleFields::on(Witness& /*witness*/, const record::LossReported& loss) {
+  periods_[loss.event].has_losses = true;
 }
 
 void SampleFields::on(Witness& witness, const record::Entered& entered) {
@@ -103,11 +128,11 @@ void SampleFields::matched(Witness& witness, const record::Sampled& sample, cons
     report_field(witness, cause, "its CPU", *sample.cpu, cpu);
   }
   if (!cause.is_record && !cause.is_excused && cause.nmi_at == cause.moment.stamp.cycle &&
-      sample.is_of_guest == !cause.is_of_guest) {
+      cause.is_of_guest && sample.is_of_guest == !*cause.is_of_guest) {
     witness.report({Check::sample_fields, sample.event,
                     fmt::format("a sample of {} is marked as the {}'s, but it was the {}'s",
-                                witness.name(sample.event), cause.is_of_guest ? "host" : "guest",
-                                cause.is_of_guest ? "guest" : "host")});
+                                witness.name(sample.event), *cause.is_of_guest ? "host" : "guest",
+                                *cause.is_of_guest ? "guest" : "host")});
   }
   // The kernel blanks an address that it hides, and asks KVM for a guest's.
   if (witness.facts[sample.event].is_ibs() && !cause.is_excused && sample.is_of_guest != true &&
@@ -116,6 +141,10 @@ void SampleFields::matched(Witness& witness, const record::Sampled& sample, cons
   }
   check_period(witness, sample, cause);
   check_values(witness, sample, cause);
+  // A loss does not say which cause it is for.
+  if (!periods_[sample.event].has_losses && !cause.is_excused) {
+    check_times(witness, sample, cause);
+  }
 }
 
 }  // namespace pmusim::checks

@@ -6,7 +6,7 @@
 
 namespace pmusim::checks {
 
-// A sample's task, CPU, period and read values are those of its cause.
+// A sample's task, CPU, times, period and read values are those of its cause.
 class SampleFields {
  public:
   void set_cpus(unsigned cpus) { entry_pids_.resize(cpus); }
@@ -16,6 +16,7 @@ class SampleFields {
 
   void on(Witness& witness, const record::Opened& opened);
   void on(Witness& witness, const record::PeriodChanged& change);
+  void on(Witness& witness, const record::LossReported& loss);
   void on(Witness& witness, const record::Entered& entered);
 
  private:
@@ -23,6 +24,7 @@ class SampleFields {
     std::uint64_t fixed = 0;              // 0 in frequency mode
     bool is_new = false;                  // no sample has shown it yet
     std::optional<unsigned> changing_in;  // the step of a period ioctl that has not succeeded yet
+    bool has_losses = false;
   };
 
   void check_period(Witness& witness, const record::Sampled& sample, const Cause& cause);

@@ -92,7 +92,11 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
     // own.
     // But a handler that has just re-armed the counter has yet to write the older one's sample.
     if (!queue.is_being_served) {
-      std::erase_if(queue.causes, [](const Cause& cause) { return cause.is_excused; });
+      for (Cause& cause : queue.causes) {
+        cause.may_be_written = nmi.writers > 0 && cause.nmi_at >= nmi.writing_since;
+      }
+      std::erase_if(queue.causes,
+                    [](const Cause& cause) { return cause.is_excused && !cause.may_be_written; });
     }
   }
   // A record that raises no PMI of its own still waits for an earlier record's.
@@ -112,7 +116,10 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
                                       .truths = {ended.truths.begin(), ended.truths.end()},
                                       .awaits_pmi = awaits_pmi,
                                       .branches = {ended.branches.begin(), ended.branches.end()},
-                                      .is_of_guest = ended.is_of_guest});
+                                      .is_of_guest = ended.is_of_guest,
+                                      .nanoseconds = ended.nanoseconds,
+                                      .time_enabled = ended.time_enabled,
+                                      .time_running = ended.time_running});
   // A cycle with many occurrences can step past the wrap, so the period ends where it was due.
   const std::uint64_t end = queue.due.value_or(ended.total);
   if (queue.period_began && !ended.is_record) {
@@ -130,6 +137,9 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
   queue.due.reset();
   if (queue.is_closing) {
     excuse(witness, cause, Allowance::unmapped_first, listener);
+  }
+  if (ended.is_early) {
+    excuse(witness, cause, Allowance::brs_early, listener);
   }
   if (ended.is_filtered) {
     excuse(witness, cause, Allowance::ibs_filter, listener);
@@ -171,10 +181,11 @@ void SampleMatcher::on(const Witness& witness, const record::Happened& happened,
 
 void SampleMatcher::on(const Witness& witness, const record::Entered& entered,
                        MatchListener& /*listener*/) {
+  NextNmi& nmi = next_nmis_[witness.now.stamp.cpu];
   if (entered.entry != record::Entry::nmi) {
+    nmi.writing_since = nmi.writers++ == 0 ? witness.now.stamp.cycle : nmi.writing_since;
     return;
   }
-  NextNmi& nmi = next_nmis_[witness.now.stamp.cpu];
   for (const record::Event event : nmi.events) {
     for (Cause& cause : queues_[event].causes) {
       if (cause.awaits_pmi && !cause.nmi_at && cause.moment.stamp.cpu == witness.now.stamp.cpu) {
@@ -194,8 +205,20 @@ void SampleMatcher::on(const Witness& witness, const record::Entered& entered,
 
 void SampleMatcher::on(const Witness& witness, const record::Left& left,
                        MatchListener& /*listener*/) {
+  NextNmi& nmi = next_nmis_[witness.now.stamp.cpu];
   if (left.entry == record::Entry::nmi) {
-    next_nmis_[witness.now.stamp.cpu].is_in_handler = false;
+    nmi.is_in_handler = false;
+  } else {
+    --nmi.writers;
+  }
+}
+
+void SampleMatcher::on(const Witness& witness, const record::GuestSwitched& switched,
+                       MatchListener& /*listener*/) {
+  for (const record::Event event : next_nmis_[witness.now.stamp.cpu].events) {
+    for (Cause& cause : queues_[event].causes) {
+      cause.is_of_guest = switched.enters && !cause.nmi_at ? std::nullopt : cause.is_of_guest;
+    }
   }
 }
 
@@ -256,7 +279,14 @@ void SampleMatcher::on(const Witness& witness, const record::Sampled& sample,
   std::deque<Cause>& causes = queues_[sample.event].causes;
   // An IBS sampler holds one sample, which is that of its latest overflow.
   while (facts.is_ibs() && causes.size() > 1 && causes.front().is_excused) {
+    if (causes.front().may_be_written && sample.ip.value_or(0) == 0) {
+      break;
+    }
+    const bool is_its_own = causes.front().may_be_written && causes.front().ip == sample.ip;
     causes.pop_front();
+    if (is_its_own) {
+      return;
+    }
   }
   // From precise level 2 on, a sample has its record's own IP. The kernel blanks one that it hides.
   const bool is_named = facts.precise_level >= 2 && sample.ip.value_or(0) != 0;

@@ -22,7 +22,11 @@ struct Cause {
   std::optional<record::Cycle> nmi_at;  // the first NMI after its PMI was raised
   bool is_excused = false;
   std::vector<model::Branch> branches;
-  bool is_of_guest = false;
+  std::optional<bool> is_of_guest;  // absent if a guest was entered before the NMI
+  std::uint64_t nanoseconds = 0;
+  std::optional<record::Range> time_enabled;
+  std::optional<record::Range> time_running;
+  bool may_be_written = false;  // its sample, behind a record that its NMI has interrupted
 
   bool has_had_no_skid() const { return nmi_at && *nmi_at <= moment.stamp.cycle + 1; }
 };
@@ -50,6 +54,7 @@ class SampleMatcher {
   void on(const Witness& witness, const record::PeriodEnded& ended, MatchListener& listener);
   void on(const Witness& witness, const record::Happened& happened, MatchListener& listener);
   void on(const Witness& witness, const record::Entered& entered, MatchListener& listener);
+  void on(const Witness& witness, const record::GuestSwitched& switched, MatchListener& listener);
   void on(const Witness& witness, const record::Left& left, MatchListener& listener);
   void on(const Witness& witness, const record::Withdrawn& withdrawn, MatchListener& listener);
   void on(const Witness& witness, const record::WasReset& reset, MatchListener& listener);
@@ -80,6 +85,8 @@ class SampleMatcher {
     bool is_in_handler = false;
     bool will_drain = false;         // the PEBS threshold has been reached
     record::Cycle threshold_at = 0;  // its PMI is raised after all the records of that cycle
+    unsigned writers = 0;            // calls and interrupts under way, other than NMIs
+    record::Cycle writing_since = 0;
   };
 
   static void take_back_loss(const Witness& witness, Queue& queue, std::optional<std::uint64_t> ip);

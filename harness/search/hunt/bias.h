@@ -13,6 +13,8 @@ struct Bias {
   std::array<unsigned, kTraitCount> traits{};  // the percentage of test cases that get it anyway
   std::array<unsigned, kVerbCount> verbs{};    // how many times its weight is added
   unsigned percent_plain = 0;                  // of test cases, before `traits` are added
+  unsigned percent_injected = 20;              // of the variations of kept test cases
+  unsigned percent_rivals = 30;                // of the injections
   std::vector<const Source*> sources;
   std::vector<const SampleType*> samples;
   std::vector<const Attribute*> attributes;

@@ -10,6 +10,7 @@
 #include "harness/scenario/profile/profile_loader.h"
 #include "harness/support/strings.h"
 #include "model/core/bits.h"
+#include "model/core/branch_recorder.h"
 #include "model/intel/uncore_layout.h"
 
 namespace pmusim::hunt {
@@ -114,6 +115,9 @@ CoreSources core_sources(const model::Profile& profile, const model::CoreType& t
       .has_auto_reload = model::listed_cpuid(type, kPerfmonLeaf, kAutoReloadSubleaf)[0] != 0,
       .has_branch_records = profile.vendor == model::Vendor::intel ||
                             model::has_bit(model::listed_cpuid(type, 0x80000022)[0], 1)};
+  if (model::has_branch_sampling(profile)) {
+    sources.for_brs = raw_source(sources, model::kTakenBranches);
+  }
   for (const VendorEvent& event : listed) {
     if (event.pmu == sources.pmu && !event.terms.empty()) {
       sources.listed.push_back({.name = terms_of(event),

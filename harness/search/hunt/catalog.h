@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -59,6 +60,7 @@ struct CoreSources {
   bool has_pebs = false;
   bool has_auto_reload = false;
   bool has_branch_records = false;
+  std::optional<Source> for_brs;  // the one event whose branches Zen 3 can sample
 };
 
 // For a unit mask and an event code that is not 0.

@@ -166,11 +166,19 @@ Bias bias_from_words(std::string_view line, std::string_view context, const Cata
                      std::deque<Source>& sources) {
   constexpr unsigned kPercentForLine = 70;
   constexpr unsigned kPercentForContext = 50;
+  constexpr unsigned kPercentOfRivalsAtLock = 85;
   Bias bias;
   const std::string own = lower_case(line);
   const std::string around = lower_case(context);
   for (const std::string_view word : c_words_in(own)) {
     add_cues(bias, word, kPercentForLine);
+    // Such a line is there to keep something out: another CPU, or an interrupt.
+    if (has_stem(word, "lock unlock mutex guard rcu smp atomic once")) {
+      bias.percent_injected = kPercentForLine;
+      bias.percent_rivals = kPercentOfRivalsAtLock;
+    } else if (has_stem(word, "preempt irq barrier") || word.starts_with("perf_pmu_")) {
+      bias.percent_injected = kPercentForLine;
+    }
   }
   for (const std::string_view word : c_words_in(around)) {
     add_cues(bias, word, kPercentForContext);

@@ -6,6 +6,7 @@
 
 #include "harness/run/schedules/forks.h"
 #include "harness/search/hunt/make_valid.h"
+#include "harness/search/hunt/rivals.h"
 #include "harness/search/hunt/settings_tour.h"
 #include "harness/search/hunt/symptom.h"
 #include "harness/search/hunt/test_case_document.h"
@@ -17,7 +18,6 @@ constexpr std::size_t kSchedulesInASweep = 24;
 constexpr std::uint64_t kEffortOfASchedule = 400;
 // Its author knew that the injection matters somewhere.
 constexpr std::size_t kSchedulesForASeed = 48;
-constexpr unsigned kPercentOfRivals = 30;
 constexpr std::uint64_t kScenariosBeforeTour = 10;
 constexpr std::uint64_t kEffortOfASoak = 200'000;
 
@@ -192,7 +192,31 @@ bool Fuzzer::sweep_unplaced(TestCase& test, std::size_t schedules) {
   return kept != test.steps.end();
 }
 
-bool Fuzzer::inject_into(const Corpus::Entry& entry) {
+// The changed code may run only as the events are opened at the start, or closed at the end.
+bool Fuzzer::stage_rival_at_ends(const Corpus::Entry& entry) {
+  const auto is_near = [](const Feedback::StepFacts& facts) {
+    return facts.closeness != Closeness::far;
+  };
+  if ((!is_near(entry.steps.front()) && !is_near(entry.steps.back())) ||
+      (std::ranges::any_of(std::span(entry.steps).subspan(1, entry.test.steps.size()), is_near) &&
+       random_.chance(75))) {
+    return false;
+  }
+  Corpus::Entry spelt{entry.test};
+  drop_injections(spelt.test);
+  spell_out_opens_and_closes(spelt.test, catalog_);
+  run_once(spelt.test, kUsualRun);
+  spelt.steps = feedback_.steps;
+  spelt.steps.resize(std::max(spelt.steps.size(), spelt.test.steps.size() + 1));
+  const std::optional<std::size_t> host = pick_host(spelt, random_);
+  return host && add_rival(spelt.test, *host, catalog_, random_) &&
+         sweep_unplaced(spelt.test, kSchedulesInASweep);
+}
+
+bool Fuzzer::inject_into(const Corpus::Entry& entry, bool is_rival) {
+  if (is_rival && stage_rival_at_ends(entry)) {
+    return true;
+  }
   const std::optional<std::size_t> host = pick_host(entry, random_);
   if (!host) {
     return false;
@@ -201,7 +225,7 @@ bool Fuzzer::inject_into(const Corpus::Entry& entry) {
   if (test.points().size() > 1 || random_.chance(70)) {
     drop_injections(test);
   }
-  if (!random_.chance(kPercentOfRivals) || !generator_.add_rival(test, *host)) {
+  if (!is_rival || !add_rival(test, *host, catalog_, random_)) {
     std::vector<TestStep> steps =
         generator_.steps_for(test).invent_injected({test, catalog_, *host}, test.steps[*host]);
     test.steps[*host].during.push_back({Schedule::kNowhere, std::move(steps)});
@@ -316,15 +340,17 @@ void Fuzzer::try_something() {
     return tour_settings();
   }
   Steering::Aim aim = steering_.next_aim(random_);
-  generator_.set_bias(std::move(aim.bias));
+  generator_.set_bias(aim.bias);
   if (aim.parents->entries.empty() || random_.chance(aim.percent_fresh)) {
     return run_once(generator_.invent(), kUsualRun);
   }
   Corpus::Entry& parent = Corpus::pick(*aim.parents, random_);
   const std::uint64_t draw = random_.below(100);
-  const bool is_done = soak(parent) || (draw < aim.percent_injected ? inject_into(parent)
-                                        : draw < 40                 ? interleave(parent.test)
-                                                    : draw >= 75 && vary_around_change(parent));
+  const bool is_done =
+      soak(parent) || (draw < aim.bias.percent_injected
+                           ? inject_into(parent, random_.chance(aim.bias.percent_rivals))
+                       : draw < 40 ? interleave(parent.test)
+                                   : draw >= 75 && vary_around_change(parent));
   if (!is_done) {
     mutate(parent);
   }

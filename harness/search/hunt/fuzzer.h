@@ -54,7 +54,8 @@ class Fuzzer {
 
  private:
   void run_once(const TestCase& test, RunLimits limits);
-  bool inject_into(const Corpus::Entry& entry);
+  bool stage_rival_at_ends(const Corpus::Entry& entry);
+  bool inject_into(const Corpus::Entry& entry, bool is_rival);
   void sweep(TestCase& test, std::size_t host, std::size_t schedules);
   bool sweep_unplaced(TestCase& test, std::size_t schedules);
   void run_seed(TestCase test);

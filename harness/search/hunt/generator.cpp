@@ -4,7 +4,6 @@
 #include <array>
 #include <utility>
 
-#include "harness/scenario/search_keys.h"
 #include "harness/search/hunt/make_valid.h"
 
 namespace pmusim::hunt {
@@ -217,37 +216,6 @@ void Generator::splice(TestCase& test, TestCase donor) {
     position = std::min(position + random_.below(3), test.steps.size());
     test.steps.insert(test.steps.begin() + position++, std::move(step));
   }
-}
-
-bool Generator::add_rival(TestCase& test, std::size_t position) {
-  const TestStep host = test.steps[position];
-  if (!is_about_event(host.verb) || !is_system_call(host.verb)) {
-    return false;
-  }
-  if (test.cpus() == 1) {
-    test.traits.add(Trait::cpus);
-    test.core_types.push_back(test.core_types.front());
-  }
-  TestStep rival = host;
-  if (random_.chance(50)) {
-    rival = {random_.one_of(
-                 {Verb::open, Verb::close, Verb::close, Verb::enable, Verb::disable, Verb::read}),
-             host.event};
-  }
-  // A twin shares the event's context, and its group if it has one.
-  if (test.events.size() < most_events(test) && (rival.verb == Verb::open || random_.chance(60))) {
-    TestEvent twin = *test.find(host.event);
-    twin.leader = !twin.leader && random_.chance(30) ? host.event : twin.leader;
-    rival.event = twin.name = test.unused_letter();
-    twin.start = rival.verb == Verb::open     ? Event::Start::closed
-                 : rival.verb == Verb::enable ? Event::Start::disabled
-                                              : Event::Start::enabled;
-    test.events.push_back(std::move(twin));
-  }
-  rival.during.clear();
-  rival.cpu = (Situation(test, catalog_, position).cpu_of(host) + 1) % test.cpus();
-  test.steps[position].during.push_back({Schedule::kNowhere, {std::move(rival)}});
-  return true;
 }
 
 // A new event makes the driver assign its counters afresh, and takes over one that was freed.

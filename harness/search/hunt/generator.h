@@ -25,10 +25,6 @@ class Generator {
   // Puts steps after the one at `position` that would show harm that it has done.
   TestCase follow_up(TestCase test, std::size_t position);
 
-  // Gives the call at `position` an injection with no point, in which another CPU makes a call that
-  // takes the same locks. Returns false if there is none.
-  bool add_rival(TestCase& test, std::size_t position);
-
   StepGenerator steps_for(const TestCase& test) { return {test, catalog_, bias_, random_}; }
 
  private:

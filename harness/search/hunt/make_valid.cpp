@@ -133,11 +133,19 @@ void mend_ibs(TestEvent& event) {
 // one.
 void mend_branches(TestEvent& event, const TestCase& test, const Catalog& catalog) {
   const auto records = [](const TestEvent* each) { return each->sample.contains("branch_stack"); };
+  const CoreSources& core = catalog.cores[test.core_types[event.cpu]];
   if (!records(&event) || !event.is(Source::Kind::core) ||
-      !catalog.cores[test.core_types[event.cpu]].has_branch_records ||
+      (!core.has_branch_records && (!core.for_brs || event.leader || !event.is_sampling())) ||
       (event.leader && std::ranges::any_of(group_of(test, *event.leader), records))) {
     event.sample.erase("branch_stack");
     event.attributes.erase("branch_sample_type");
+  } else if (core.for_brs) {
+    constexpr std::uint64_t kShortestPeriod = 17;
+    event.source = &*core.for_brs;
+    event.terms = "";
+    event.rate = std::max(event.rate, kShortestPeriod);
+    event.is_frequency = false;
+    event.attributes["branch_sample_type"] = PERF_SAMPLE_BRANCH_ANY;
   } else if (std::uint64_t& filter = event.attributes["branch_sample_type"];
              (filter & PERF_SAMPLE_BRANCH_CALL_STACK) != 0 &&
              catalog.profile.vendor == model::Vendor::amd) {

@@ -163,7 +163,8 @@ bool Situation::allows_ioctl(const TestStep& step, const TestEvent& event) const
   }
   if (step.key == "MODIFY_ATTRIBUTES" && event.is(Source::Kind::breakpoint)) {
     // The kernel wants all else to be as it was, and has changed a period or an enable_on_exec.
-    return step.returns.empty() && !event.is_sampling() && event.attributes.empty() &&
+    return step.returns.empty() && !event.is_sampling() &&
+           event.attributes.size() == (event.has("inherit") ? 1U : 0U) &&
            !event.source->name.starts_with("mem:0xffff");
   }
   if (step.key == "PERIOD" && step.value != "0" && step.value != "2^63") {

@@ -182,7 +182,7 @@ Steering::Aim Steering::next_aim(Random& random) {
   aim.bias.percent_plain = 50;
   if (!progress.has_run) {
     aim.percent_fresh = aim.parents == &corpus_.all() ? 60 : 35;
-    aim.percent_injected = 8;
+    aim.bias.percent_injected = 8;
   }
   return aim;
 }

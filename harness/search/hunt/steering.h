@@ -19,7 +19,6 @@ class Steering {
     const Corpus::Pool* parents = nullptr;  // those that came nearest; it may be empty
     Bias bias;
     unsigned percent_fresh = 25;
-    unsigned percent_injected = 20;
   };
 
   Steering(const Catalog& catalog, const PatchTargets& patch, const Corpus& corpus,

@@ -76,7 +76,7 @@ int __cpuhp_setup_state(enum cpuhp_state state, const char* name, bool run_start
 /* Removing a group looks through the list of all tasks. */
 long pmusim_create_task(long pid, long cpu) {
   const long result = shared_pmusim_create_task(pid, cpu);
-  struct task_struct* task = find_task_by_vpid(pid);
+  struct task_struct* task = task_with_pid(pid);
 
   INIT_LIST_HEAD(&task->signal->thread_head);
   list_add_tail(&task->thread_node, &task->signal->thread_head);

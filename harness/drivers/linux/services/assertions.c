@@ -18,6 +18,20 @@ ASSEMBLY_FUNCTION("pmusim_call_keeping_registers",
                   "mov 24(%rbp), %rdi\nmov 32(%rbp), %rsi\ncall *16(%rbp)\nmov %rax, 32(%rbp)\n"
                   FOR_EACH(IN_REVERSE, "pop") "pop %rbp\nret $16");
 
+DEFINE_PER_CPU(struct task_struct*, bound_task);
+
+static __used void check_that_cpu_stays(void) {
+  if (!preempt_count() && system_state == SYSTEM_RUNNING && this_cpu_read(bound_task) != current) {
+    report(PMUSIM_WARNING, "smp_processor_id() or per-CPU data is used in preemptible code");
+  }
+}
+
+/* Most callers have interrupts off, and so return at once. */
+ASSEMBLY_FUNCTION("pmusim_check_that_cpu_stays",
+                  "push %rbp\nmov %rsp, %rbp\npushfq\ntestb $2, 1(%rsp)\njz 1f\n"
+                  "push %rax\npush $check_that_cpu_stays\ncall pmusim_call_keeping_registers\n"
+                  "1: leave\nret");
+
 void check_may_sleep(const char* function) {
   if (system_state != SYSTEM_RUNNING) {
     return;

@@ -147,7 +147,7 @@ struct task_struct* cgroup_taskset_next(struct cgroup_taskset* set,
 }
 
 long pmusim_move(long pid, long number) {
-  struct cgroup_taskset set = {find_task_by_vpid(pid)};
+  struct cgroup_taskset set = {task_with_pid(pid)};
   struct group* group;
 
   mutex_lock(&hierarchy_mutex);

@@ -41,6 +41,15 @@ static struct pt_regs* save_registers(struct pt_regs* spare, unsigned long ip, b
       .flags = X86_EFLAGS_FIXED | X86_EFLAGS_IF,
       .sp = user ? PMUSIM_USER_STACK : 0,
   };
+  if (user) {
+    unsigned long* const in_order[] = REGISTERS_BY_ENCODING(regs);
+
+    for (size_t i = 0; i < ARRAY_SIZE(in_order); i++) {
+      if (in_order[i] != &regs->sp && in_order[i] != &regs->bp) {
+        *in_order[i] = PMUSIM_USER_REGISTER + i;
+      }
+    }
+  }
   return regs;
 }
 

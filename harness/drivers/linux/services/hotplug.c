@@ -51,7 +51,12 @@ static long run_on(unsigned int cpu, long (*function)(long), long argument) {
 }
 
 static long call_here(long callback) {
-  return ((hotplug_callback)callback)(smp_processor_id());
+  long result;
+
+  this_cpu_write(bound_task, current);
+  result = ((hotplug_callback)callback)(smp_processor_id());
+  this_cpu_write(bound_task, NULL);
+  return result;
 }
 
 static long call_here_atomically(long callback) {

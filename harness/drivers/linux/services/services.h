@@ -26,6 +26,13 @@ static inline long host(enum pmusim_request request, long a, long b) {
 #define FOR_EACH(registers, instruction) \
   ".irp each, " registers "\n" instruction " %\\each\n.endr\n"
 
+#define REGISTERS_BY_ENCODING(of)                                                           \
+  {                                                                                         \
+    &(of)->ax, &(of)->cx, &(of)->dx, &(of)->bx, &(of)->sp, &(of)->bp, &(of)->si, &(of)->di, \
+        &(of)->r8, &(of)->r9, &(of)->r10, &(of)->r11, &(of)->r12, &(of)->r13, &(of)->r14,   \
+        &(of)->r15                                                                          \
+  }
+
 /* reports.c */
 __printf(2, 3) void report(enum pmusim_problem problem, const char* format, ...);
 void __noreturn not_modelled(const char* name);
@@ -51,6 +58,7 @@ static inline unsigned int this_stack(void) {
 }
 
 /* assertions.c */
+DECLARE_PER_CPU(struct task_struct*, bound_task); /* it stands for a thread of this CPU alone */
 void check_may_sleep(const char* function);
 void check_not_in_nmi(const char* function);
 
@@ -162,6 +170,7 @@ long list_sysctl(char* buffer, size_t size);
 long list_sysfs(char* buffer, size_t size);
 
 /* tasks.c */
+struct task_struct* task_with_pid(pid_t pid);
 void publish_task(struct task_struct* task);
 struct task_struct* new_task(long pid, long cpu, struct task_struct* parent, bool is_thread);
 struct mm_struct* create_address_space(void);

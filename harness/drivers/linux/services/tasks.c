@@ -94,11 +94,9 @@ long pmusim_create_task(long pid, long cpu) {
 }
 
 long pmusim_set_registers(long pid, const struct pmusim_registers* registers) {
-  struct task_struct* task = find_task_by_vpid(pid);
+  struct task_struct* task = task_with_pid(pid);
   struct pt_regs* regs = task_pt_regs(task);
-  unsigned long* const in_order[] = {
-      &regs->ax, &regs->cx, &regs->dx,  &regs->bx,  &regs->sp,  &regs->bp,  &regs->si,  &regs->di,
-      &regs->r8, &regs->r9, &regs->r10, &regs->r11, &regs->r12, &regs->r13, &regs->r14, &regs->r15};
+  unsigned long* const in_order[] = REGISTERS_BY_ENCODING(regs);
 
   for (size_t i = 0; i < ARRAY_SIZE(in_order); i++) {
     *in_order[i] = registers->general[i];
@@ -113,13 +111,20 @@ bool runs_a_program(const struct task_struct* task) {
   return process_of(task)->runs_a_program;
 }
 
-struct task_struct* find_task_by_vpid(pid_t pid) {
+struct task_struct* task_with_pid(pid_t pid) {
   for (struct process* process = processes; process; process = process->next) {
     if (process->task.pid == pid) {
       return &process->task;
     }
   }
   return NULL;
+}
+
+struct task_struct* find_task_by_vpid(pid_t pid) {
+  if (!is_in_rcu_reader()) {
+    report(PMUSIM_WARNING, "find_task_by_vpid() outside rcu_read_lock()");
+  }
+  return task_with_pid(pid);
 }
 
 pid_t __task_pid_nr_ns(struct task_struct* task, enum pid_type type, struct pid_namespace* ns) {
@@ -202,7 +207,7 @@ static void switch_events_out(struct task_struct* previous, struct task_struct* 
 long pmusim_switch(long pid) {
   const unsigned int cpu = smp_processor_id();
   struct task_struct* previous = running_on(cpu);
-  struct task_struct* next = find_task_by_vpid(pid);
+  struct task_struct* next = task_with_pid(pid);
 
   preempt_count_inc();
   local_irq_disable();

@@ -20,7 +20,7 @@ const unsigned long pmusim_struct_page_size = sizeof(struct page);
 
 /* A task's perf context holds a reference to it, and stays until it exits. */
 long pmusim_task_is_held(long pid) {
-  struct task_struct* task = find_task_by_vpid(pid);
+  struct task_struct* task = task_with_pid(pid);
 
   return task && (refcount_read(&task->usage) > 1 || task->task_works);
 }
@@ -29,7 +29,7 @@ long pmusim_task_is_held(long pid) {
 long pmusim_exit_task(long pid) {
   const unsigned int cpu = smp_processor_id();
   struct task_struct* running = per_cpu(PERCPU_TASK, cpu);
-  struct task_struct* task = find_task_by_vpid(pid);
+  struct task_struct* task = task_with_pid(pid);
 
   host(PMUSIM_BEGIN_ASIDE, 0, 0);
   per_cpu(PERCPU_TASK, cpu) = task;

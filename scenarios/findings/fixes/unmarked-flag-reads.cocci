@@ -1,0 +1,66 @@
+// Marks each load as one whose value may change.
+@@
+expression rb;
+@@
+ __perf_output_begin(...)
+ {
+ <...
+-	rb->paused
++	READ_ONCE(rb->paused)
+ ...>
+ }
+
+@@
+@@
+ __perf_event_account_interrupt(...)
+ {
+ <...
+-	max_samples_per_tick
++	READ_ONCE(max_samples_per_tick)
+ ...>
+ }
+
+@@
+identifier function = {__perf_event_overflow, perf_event_wakeup, merge_sched_in, perf_output_end};
+expression event;
+@@
+ function(...)
+ {
+ <...
+(
+	event->pending_kill = ...
+|
+	&event->pending_kill
+|
+-	event->pending_kill
++	READ_ONCE(event->pending_kill)
+|
+-	*perf_event_fasync(event)
++	READ_ONCE(*perf_event_fasync(event))
+)
+ ...>
+ }
+
+@@
+expression wanted, cpuctx;
+@@
+ perf_cgroup_ensure_storage(...)
+ {
+ <...
+	wanted <=
+-	cpuctx->heap_size
++	READ_ONCE(cpuctx->heap_size)
+ ...>
+ }
+
+@@
+identifier function = {x86_pmu_event_mapped, x86_pmu_event_unmapped, arch_perf_update_userpage};
+expression event;
+@@
+ function(...)
+ {
+ <...
+-	event->hw.flags
++	READ_ONCE(event->hw.flags)
+ ...>
+ }

@@ -1,0 +1,16 @@
+# Stock Linux 7.3.8 fails `exact`. An IBS leader is throttled before its member is on the PMU, and
+# the next tick starts the running member afresh.
+about: An IBS leader is throttled while its group is being scheduled.
+cpu: zen3
+sysctl: {perf_event_max_sample_rate: 1000}
+golden: false
+
+events:
+  D: {event: "ibs_fetch/swfilt=1/u", freq: 1}
+  E: {event: task-clock, group: D}
+
+steps:
+  - run: {cycles: 5e6}
+
+fails: exact
+seen-on: 7.3.8
