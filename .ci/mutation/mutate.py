@@ -35,6 +35,20 @@ def write(path: Path, text: str) -> None:
     fresh.rename(path)
 
 
+def results_in(folder: Path) -> dict[str, Any]:
+    return {path.stem: json.loads(path.read_text()) for path in sorted(folder.glob("[0-9]*.json"))}
+
+
+def reasons_in(folder: Path) -> dict[str, str]:
+    listed = (folder / "equivalent").read_text() if (folder / "equivalent").exists() else ""
+    return {f"{int(number):03}": reason for number, reason in re.findall(r"^(\d+): *(.+)$", listed, re.M)}
+
+
+def unexplained_survivors(folder: Path) -> set[str]:
+    survivors = {name for name, each in results_in(folder).items() if each["verdict"] not in ("broke", "does-not-build")}
+    return survivors - reasons_in(folder).keys()
+
+
 @dataclass(frozen=True)
 class Mutation:
     options: argparse.Namespace
@@ -86,7 +100,7 @@ class Mutation:
 
     def judge(self, number: int, texts: dict[str, str], lines: Lines) -> None:
         diff, result = (self.options.folder / f"{number:03}.{kind}" for kind in ("diff", "json"))
-        if result.exists():
+        if result.exists() and not (self.options.again and result.stem in unexplained_survivors(self.options.folder)):
             return
         place, text = self.draw(number, texts, lines)
         write(diff, text)
@@ -108,9 +122,7 @@ class Mutation:
 
 
 def summarise(folder: Path) -> None:
-    results = {path.stem: json.loads(path.read_text()) for path in sorted(folder.glob("[0-9]*.json"))}
-    listed = (folder / "equivalent").read_text() if (folder / "equivalent").exists() else ""
-    reasons = dict(re.findall(r"^(\d+): *(.+)$", listed, re.M))
+    results, reasons = results_in(folder), reasons_in(folder)
     built = {name: each for name, each in results.items() if each["verdict"] != "does-not-build"}
     survivors = {name: each for name, each in built.items() if each["verdict"] != "broke"}
     for name, each in survivors.items():
@@ -128,6 +140,7 @@ def main() -> int:
     parser.add_argument("--mutants", type=int, default=150)
     parser.add_argument("--shard", default="1/1", help="K/N: judge the Kth of N shares")
     parser.add_argument("--scenarios", default="1500", help="how many each review invents")
+    parser.add_argument("--again", action="store_true", help="review the survivors again that are not called equivalent")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--folder", type=Path, help="by default build/mutants-SEED")
     parser.add_argument("--program", default=str(TOP / "build/pmusim"))

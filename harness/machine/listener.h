@@ -99,6 +99,7 @@ struct Rename {
 
 struct Map {
   const pmusim_region& region;
+  const bool& has_met_failure;  // of an allocation; filled in before the call ends
 };
 
 struct Move {  // to another cgroup

@@ -32,7 +32,8 @@ void Excuses::end_entry(unsigned cpu, const CodeLocation& ended) {
     if (wanted_[event].is_held_throttled != was_throttled &&
         ended.entry == (was_throttled ? record::Entry::tick : record::Entry::nmi) &&
         machine_.events[event].leader == event && wanted_.is_surely_on(event) &&
-        machine_.status_of(event).cpu == static_cast<int>(cpu)) {
+        machine_.status_of(event).cpu == static_cast<int>(cpu) &&
+        wanted_.is_throttled(event) != was_throttled) {
       side_band_.note_due(cpu, event, was_throttled ? PERF_RECORD_UNTHROTTLE : PERF_RECORD_THROTTLE,
                           ended.since);
     }

@@ -194,9 +194,14 @@ call::Ended Oracle::begin(unsigned cpu, const call::Map& map) {
     return told_if(((map.region.protection & PROT_EXEC) != 0 ? attr.mmap : attr.mmap_data) != 0,
                    contents_of_mapping(map.region, attr.mmap2 != 0));
   };
-  return [this, cpu,
+  return [this, cpu, map,
           due = side_band_.begin(cpu, PERF_RECORD_MMAP, machine_.placement.task_on(cpu), asked)](
-             std::int64_t /*result*/) { side_band_.end(cpu, due); };
+             std::int64_t /*result*/) {
+    if (!map.has_met_failure || due.owed.empty() ||
+        !machine_.allowances.apply(Allowance::nameless_mapping)) {
+      side_band_.end(cpu, due);
+    }
+  };
 }
 
 call::Ended Oracle::begin(unsigned cpu, const call::Move& /*move*/) {

@@ -187,6 +187,9 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "No sample for an overflow after which BRS has not had its 16 branches, which the period "
      "includes",
      "amd_pmu_limit_period() in arch/x86/events/amd/core.c, and its comment"},
+    {"nameless-mapping", "side-band",
+     "An MMAP record does not name its file if the memory for the name could not be had",
+     "The name //enomem in perf_event_mmap_event(), which the perf tool knows"},
     {"empty-branches", "branch-stack",
      "A branch stack of all branches in all modes ends in entries of zeros, for records not yet "
      "used",

@@ -65,6 +65,7 @@ enum class Allowance : std::uint8_t {
   ibs_floor,
   ibs_filter,
   brs_early,
+  nameless_mapping,
   empty_branches,
   raised_period,
   pebs_not_in_guest,

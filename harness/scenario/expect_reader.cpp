@@ -26,6 +26,7 @@ constexpr auto kEventSubjects = std::to_array<Word<Subject>>({
     {"throttled", Subject::throttled},
     {"poll", Subject::poll},
     {"signals", Subject::signals},
+    {"exited", Subject::exited},
     {"page.FIELD", Subject::page},
 });
 constexpr auto kMachineSubjects = std::to_array<Word<Subject>>({

@@ -193,6 +193,7 @@ struct Expect {
     throttled,
     poll,
     signals,
+    exited,
     page,  // of an event
     nmis,
     msr_reads,

@@ -47,8 +47,9 @@ struct RingBuffer {
   std::uint64_t lost = 0;
   std::int64_t untold_losses = 0;  // of records, for which it has had no LOST record
   unsigned writes_since_loss = 0;
-  std::vector<TaskIndex> mapped_by;       // a process for each mapping
-  std::vector<TaskIndex> kept_at_fork;    // those whose children get their mapping too
+  std::optional<std::uint64_t> count_of_last_child;  // in a READ record
+  std::vector<TaskIndex> mapped_by;                  // a process for each mapping
+  std::vector<TaskIndex> kept_at_fork;               // those whose children get their mapping too
   std::vector<EventIndex> other_writers;  // that have been redirected to it, and can be told apart
   model::Cycle mapped_at = 0;
   bool is_shared = false;  // another event has been told to write to it

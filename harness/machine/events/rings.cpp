@@ -182,6 +182,12 @@ void Rings::note_head(EventIndex event, unsigned cpu, std::uint64_t head) {
       note_loss(source, cpu, words.next());
     } else if (const auto told = decode_side_band(words_, source, text_)) {
       machine_.emit(cpu, *told);
+      if (header.type == PERF_RECORD_READ) {
+        words.next();
+        decode_read(words, machine_.attr(source).read_format, source, {}, values_);
+        ring.count_of_last_child =
+            values_.values.empty() ? std::nullopt : std::optional(values_.values.front().value);
+      }
     }
   }
   if (ring.decoded != before) {

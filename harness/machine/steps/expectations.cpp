@@ -27,6 +27,8 @@ std::string_view why_absent(Subject subject) {
       return "not read yet";
     case Subject::poll:
       return "not polled yet";
+    case Subject::exited:
+      return "in no READ record yet";
     case Subject::counter:
       return "on no counter";
     case Subject::page:
@@ -57,6 +59,8 @@ std::optional<std::uint64_t> value_of(const Cpus& cpus, unsigned cpu,
       return machine.events[event].file.last_poll;
     case Subject::signals:
       return machine.events[event].signals;
+    case Subject::exited:
+      return machine.events[event].ring.count_of_last_child;
     case Subject::read:
       return machine.events[event].file.last_read;
     case Subject::samples:
@@ -102,8 +106,16 @@ void fail_expectation(const MachineView& machine, unsigned cpu, const step::Expe
 
 void check_setting(const MachineView& machine, Settings& settings, unsigned cpu,
                    const step::Expect::Entry& entry) {
-  const std::string text = settings.read(
-      cpu, entry.subject == Subject::sysctl ? PMUSIM_SYSCTL : PMUSIM_SYSFS, entry.detail);
+  const pmusim_settings space = entry.subject == Subject::sysctl ? PMUSIM_SYSCTL : PMUSIM_SYSFS;
+  if (entry.spelling == "present" || entry.spelling == "absent") {
+    const std::string found =
+        settings.try_read(cpu, space, entry.detail.text) ? "present" : "absent";
+    if (found != entry.spelling) {
+      fail_expectation(machine, cpu, entry, found);
+    }
+    return;
+  }
+  const std::string text = settings.read(cpu, space, entry.detail);
   char* end = nullptr;
   const std::uint64_t number = std::strtoull(text.c_str(), &end, 0);
   if (text != entry.spelling && (text.empty() || *end != '\0' || !is_within(entry, number))) {

@@ -166,8 +166,12 @@ std::int64_t Processes::map(unsigned cpu, TaskIndex task, const pmusim_region& r
     return -ESRCH;
   }
   machine_.driver.write(machine_.driver.buffer(cpu), &region, sizeof region);
-  return machine_.announce(cpu, call::Map{region}, [&] {
-    return cpus_.call(cpu, entries().map, {machine_.driver.buffer(cpu)});
+  bool has_met_failure = false;
+  return machine_.announce(cpu, call::Map{region, has_met_failure}, [&] {
+    const std::uint64_t failures = cpus_.failures.state.delivered;
+    const std::int64_t result = cpus_.call(cpu, entries().map, {machine_.driver.buffer(cpu)});
+    has_met_failure = cpus_.failures.state.delivered != failures;
+    return result;
   });
 }
 

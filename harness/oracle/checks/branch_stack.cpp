@@ -109,8 +109,10 @@ void BranchStack::matched(Witness& witness, const record::Sampled& sample, const
   const record::EventFacts& facts = witness.facts[sample.event];
   // Until a late NMI comes, more branches may be recorded. After an excused cause, the sample may
   // be a later one's.
-  if (cause.is_excused ||
-      (!cause.has_had_no_skid() && !(cause.is_record && facts.has_branches_in_records))) {
+  // Nothing freezes a call stack, so there even one cycle's branch shows.
+  const bool is_prompt = facts.branches.is_call_stack() ? cause.nmi_at == cause.moment.stamp.cycle
+                                                        : cause.has_had_no_skid();
+  if (cause.is_excused || (!is_prompt && !(cause.is_record && facts.has_branches_in_records))) {
     return;
   }
   for (std::size_t index = 0; index < cause.branches.size(); ++index) {

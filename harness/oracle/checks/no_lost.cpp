@@ -37,7 +37,8 @@ std::uint64_t NoLost::surely_due(const Witness& witness, record::Event event, co
   if (witness.facts[event].precise_level > 0) {
     // The record comes with the occurrence after the period's last, and the cycle that armed PEBS
     // may have held more than that last one.
-    forgive(tally.awaits_trigger ? tally.period : 1, Allowance::pebs_armed);
+    forgive(tally.awaits_trigger ? std::max(tally.period, excess(total, tally.wraps_at) + 1) : 1,
+            Allowance::pebs_armed);
   }
   return counted / tally.period;
 }

@@ -53,7 +53,7 @@ class LibraryComparison {
   Findings fixed() const {
     std::vector<std::size_t> passing;
     for (std::size_t index = 0; index < job_.library.size(); ++index) {
-      if (after_[index].state == State::judged && after_[index].failures.empty() &&
+      if (!has_lost_ground(index) && after_[index].failures.empty() &&
           !old_failures(index).empty()) {
         passing.push_back(index);
       }
@@ -69,7 +69,7 @@ class LibraryComparison {
         failing.push_back(index);
       } else if (!after_[index].failures.empty()) {
         ++findings.failed_before;
-      } else if (after_[index].state != State::judged) {
+      } else if (has_lost_ground(index)) {
         note_lost_scenario(index, findings);
       }
     }
@@ -98,6 +98,15 @@ class LibraryComparison {
 
   std::vector<Failure> old_failures(std::size_t index) const {
     return failures_only_in(before_[index], after_[index], job_.library[index]);
+  }
+
+  // A run goes on without an event whose PMU is gone, and then says nothing of that event.
+  bool has_lost_ground(std::size_t index) const {
+    const auto is_whole = [](const LibraryOutcome& outcome) {
+      return recheck::unmodelled_in(outcome.reason).empty();
+    };
+    return after_[index].state != State::judged ||
+           (is_whole(before_[index]) && !is_whole(after_[index]));
   }
 
   // A scenario that had a verdict before the patch, and has none after it, is a gap in the

@@ -64,3 +64,35 @@ expression event;
 +	READ_ONCE(event->hw.flags)
  ...>
  }
+
+@@
+identifier event, attr;
+@@
+ perf_event_alloc(struct perf_event_attr *attr, ...)
+ {
+ <...
+-	event->attr = *attr;
++	data_race(memcpy(&event->attr, attr, sizeof(*attr)));
+ ...>
+ }
+
+@@
+identifier attr;
+@@
+ perf_event_alloc(struct perf_event_attr *attr, ...)
+ {
+ <...
+-	attr->sample_period
++	READ_ONCE(attr->sample_period)
+ ...>
+ }
+
+@@
+@@
+ uncore_pmu_event_init(...)
+ {
+ <...
+-	box->cpu
++	READ_ONCE(box->cpu)
+ ...>
+ }

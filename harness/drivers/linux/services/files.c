@@ -3,6 +3,7 @@
 #include <linux/file.h>
 #include <linux/fs.h>
 #include <linux/perf_event.h>
+#include <linux/poll.h>
 #include <linux/sched/task_stack.h>
 #include <linux/task_work.h>
 
@@ -183,10 +184,21 @@ long pmusim_ioctl(long fd, unsigned long request, unsigned long argument) {
   return finish_call(file, file ? file->f_op->unlocked_ioctl(file, request, argument) : 0);
 }
 
+static void note_queue(struct file* file, wait_queue_head_t* queue, poll_table* table) {
+  if (queue == &((struct perf_event*)file->private_data)->waitq) {
+    table->_qproc = NULL;
+  }
+}
+
 long pmusim_poll(long fd) {
   struct file* file = fget(fd);
+  poll_table table = {._qproc = note_queue, ._key = ~(__poll_t)0};
+  const __poll_t result = file ? file->f_op->poll(file, &table) : 0;
 
-  return finish_call(file, file ? file->f_op->poll(file, NULL) : 0);
+  if (file && !result && table._qproc) {
+    report(PMUSIM_WARNING, "poll() would sleep without joining its event's wait queue");
+  }
+  return finish_call(file, result);
 }
 
 long pmusim_fasync(long fd, long on) {
