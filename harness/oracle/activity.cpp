@@ -126,6 +126,10 @@ void Activity::begin_entry(unsigned cpu, record::Entry entry) {
   if (!can_reschedule(entry)) {
     return;
   }
+  // It may restart what a timer that has not yet returned has throttled.
+  if (entry == record::Entry::tick && entries_under_way_ > 1) {
+    note_throttling(cpu);
+  }
   machine_.for_each_event_on(cpu, [&](EventIndex event) {
     wanted_.set_scheduling(event, wanted_[event].is_placed, true);
     ++wanted_[event].entries;

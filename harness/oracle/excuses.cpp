@@ -26,20 +26,31 @@ void Excuses::end_entry(unsigned cpu, const CodeLocation& ended) {
     machine_.emit(cpu, record::LimitChanged{(rate + kTicksInASecond - 1) / kTicksInASecond});
   }
   machine_.for_each_event_on(cpu, [&](EventIndex event) {
-    const bool was_throttled = wanted_[event].is_held_throttled;
     note_throttling(event, cpu, ended.since);
-    // Since Linux 6.16, only a leader tells of its group's throttling.
-    if (wanted_[event].is_held_throttled != was_throttled &&
-        ended.entry == (was_throttled ? record::Entry::tick : record::Entry::nmi) &&
-        machine_.events[event].leader == event && wanted_.is_surely_on(event) &&
-        machine_.status_of(event).cpu == static_cast<int>(cpu) &&
-        wanted_.is_throttled(event) != was_throttled) {
-      side_band_.note_due(cpu, event, was_throttled ? PERF_RECORD_UNTHROTTLE : PERF_RECORD_THROTTLE,
-                          ended.since);
-    }
+    note_mark(event, cpu, ended);
   });
+  // No turn comes while driver code stands still for another CPU's ticks.
+  state.stalls +=
+      machine_.setup.nanoseconds(machine_.now() - ended.since) >= kTickNanoseconds ? 1 : 0;
   if (ended.entry == record::Entry::tick) {
     note_tick(cpu);
+  }
+}
+
+// Since Linux 6.16, only a leader tells its ring of its group's throttling.
+void Excuses::note_mark(EventIndex event, unsigned cpu, const CodeLocation& ended) {
+  Wanted::Entry& own = wanted_[event];
+  if (!own.is_marked && !own.is_held_throttled) {
+    return;
+  }
+  const pmusim_event_status status = machine_.status_of(event);
+  const bool is_marked = status.throttled != 0;
+  if (std::exchange(own.is_marked, is_marked) != is_marked &&
+      ended.entry == (is_marked ? record::Entry::nmi : record::Entry::tick) &&
+      machine_.events[event].leader == event && wanted_.is_surely_on(event) &&
+      status.cpu == static_cast<int>(cpu)) {
+    side_band_.note_due(cpu, event, is_marked ? PERF_RECORD_THROTTLE : PERF_RECORD_UNTHROTTLE,
+                        ended.since);
   }
 }
 
@@ -128,7 +139,7 @@ void Excuses::note_tick(unsigned cpu) {
       crowd = crowd ? crowd : crowd_on(cpu);
       ticked.longest_wait = longest_wait(event, *crowd);
       // It may have had its turn between two ticks.
-      ticked.changes = crowd->changes + wanted_[event].running.surely.laps();
+      ticked.changes = crowd->changes + state.stalls + wanted_[event].running.surely.laps();
     }
     machine_.emit(cpu, ticked);
   });

@@ -16,6 +16,7 @@ class Excuses {
   struct State {
     std::uint64_t max_sample_rate = 0;
     std::uint64_t longest_turn_ms = 0;  // a timer that was set for it may still be running
+    std::uint64_t stalls = 0;
   };
 
   Excuses(const MachineView& machine, Wanted& wanted, const Ledger& ledger,
@@ -40,6 +41,7 @@ class Excuses {
 
   Crowd crowd_on(unsigned cpu) const;
   std::optional<std::uint64_t> longest_wait(EventIndex event, const Crowd& crowd) const;
+  void note_mark(EventIndex event, unsigned cpu, const CodeLocation& ended);
   void note_tick(unsigned cpu);
 
   const MachineView& machine_;

@@ -320,7 +320,12 @@ call::Ended Oracle::begin(unsigned cpu, const call::Reset& reset) {
   }
   return [this, cpu, reset](std::int64_t /*result*/) {
     stores_.end_resets(cpu, [&](EventIndex event) {
-      return std::ranges::count(reset.targets, event) != 0 &&
+      // A copy leaves its parent at some instant within its task's exit or exec.
+      const bool may_have_left =
+          machine_.event(event).parent &&
+          (machine_.placement.is_a_task_in_transit() || machine_.attr(event).remove_on_exec != 0) &&
+          wanted_[event].changes_under_way > 0;
+      return std::ranges::count(reset.targets, event) != 0 && !may_have_left &&
              has_surely_reached(machine_, reset.named, reset.targets, event);
     });
   };

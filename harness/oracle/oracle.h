@@ -80,6 +80,8 @@ class Oracle final : public ExecutionListener {
     }
     if (work.passes_ring_filter) {
       branches_.end_injected_work(cpu);
+    } else if (work.ring == model::Ring::kernel) {
+      branches_.enter_driver(cpu);  // its branches may have pushed the task's out of the records
     }
   }
   void step_found_counter_stopped(unsigned cpu, EventIndex event) override {

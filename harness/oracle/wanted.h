@@ -44,6 +44,7 @@ class Wanted {
     bool is_multiplexed = false;  // its group has a hardware event, or once had one
     bool was_throttled = false;
     bool is_held_throttled = false;         // when its CPU last left driver code
+    bool is_marked = false;                 // likewise, as throttled, even if its counter runs
     bool has_limit = false;                 // from REFRESH; disabling the event does not lift it
     std::optional<std::uint64_t> stops_at;  // the overflow that uses the limit up, if it is known
     bool has_given_away_rmid = false;

@@ -108,6 +108,9 @@ void follow_exec(Machine& machine, TaskIndex task) {
   for (const EventIndex event : live_events_of(machine, task)) {
     EventState& own = machine.events[event];
     own.is_enabled |= std::exchange(own.awaits_exec, false);
+  }
+  for (const EventIndex event : live_events_of(machine, task)) {
+    EventState& own = machine.events[event];
     if (machine.attr(event).remove_on_exec == 0) {
       continue;
     }

@@ -27,7 +27,7 @@ void DataRaces::note_standing(const Activation* last) {
     }
     const std::optional<Context::Access> store = level->context.store_ahead();
     if (store && std::ranges::count(stores_, level, &StandingStore::writer) == 0) {
-      stores_.push_back({level, *store});
+      stores_.push_back({level, *store, load.has_value()});
     }
   }
 }
@@ -46,6 +46,7 @@ void DataRaces::go_on(const Activation& activation) {
       machine_.driver.image().watch(word_of(load->address));
       reads_.push_back({.load = *load, .cpu = activation.cpu, .writer = store.writer});
       activation.context.backtrace(reads_.back().stack);
+      reads_.back().found = store.also_loads ? std::optional(value_of(*load)) : std::nullopt;
     }
   }
 }
@@ -81,7 +82,7 @@ void DataRaces::finish_store() {
     std::uint64_t now = 0;
     const bool has_changed = read.is_at_stake &&
                              machine_.driver.read(read.load.address, &now, read.load.size) &&
-                             now != read.value;
+                             now != read.value && read.found.value_or(read.value) == read.value;
     if (has_changed) {
       report(read);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "harness/machine/cpu/activation.h"
@@ -39,6 +40,7 @@ class DataRaces {
   struct StandingStore {
     const Activation* writer;
     Context::Access access;
+    bool also_loads;
   };
 
   struct Read {
@@ -48,6 +50,8 @@ class DataRaces {
     const Activation* writer = nullptr;  // or else this stood before its store during the load
     std::vector<Address> stack;          // in that case
     std::uint64_t value = 0;             // before the store that is under way
+    // What the reader found, if the store depends on it: a lock's word may have been released since.
+    std::optional<std::uint64_t> found;
     bool is_at_stake = false;
   };
 

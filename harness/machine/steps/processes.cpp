@@ -139,7 +139,6 @@ std::int64_t Processes::exit(unsigned cpu, TaskIndex task) {
     return machine_.announce(cpu, call::Exit{task}, [&] {
       cpus_.call(cpu, entries().exit);
       calls::follow_exit(machine_, task);
-      placement[task].life = Life::exited;
       return 0;
     });
   };
@@ -148,6 +147,8 @@ std::int64_t Processes::exit(unsigned cpu, TaskIndex task) {
   } else {
     calls::unmapping_all(caller(cpu), end_task);
   }
+  // Only now, since the task may be preempted while it closes what its mappings held.
+  placement[task].life = Life::exited;
   scheduler_.leave(task);
   return 0;
 }

@@ -184,6 +184,7 @@ void SampleMatcher::on(const Witness& witness, const record::Entered& entered,
   NextNmi& nmi = next_nmis_[witness.now.stamp.cpu];
   if (entered.entry != record::Entry::nmi) {
     nmi.writing_since = nmi.writers++ == 0 ? witness.now.stamp.cycle : nmi.writing_since;
+    forget_modes(witness.now.stamp.cpu);
     return;
   }
   for (const record::Event event : nmi.events) {
@@ -215,15 +216,28 @@ void SampleMatcher::on(const Witness& witness, const record::Left& left,
 
 void SampleMatcher::on(const Witness& witness, const record::GuestSwitched& switched,
                        MatchListener& /*listener*/) {
-  for (const record::Event event : next_nmis_[witness.now.stamp.cpu].events) {
+  if (switched.enters) {
+    forget_modes(witness.now.stamp.cpu);
+  }
+}
+
+// The CPU enters or leaves a guest before the NMI, even if no time passes.
+void SampleMatcher::forget_modes(unsigned cpu) {
+  for (const record::Event event : next_nmis_[cpu].events) {
     for (Cause& cause : queues_[event].causes) {
-      cause.is_of_guest = switched.enters && !cause.nmi_at ? std::nullopt : cause.is_of_guest;
+      cause.is_of_guest = cause.nmi_at ? cause.is_of_guest : std::nullopt;
     }
   }
 }
 
 void SampleMatcher::on(const Witness& witness, const record::Withdrawn& withdrawn,
                        MatchListener& listener) {
+  // Only the next arming would have shown that the overflow was for a part of its period.
+  if (Queue& queue = queues_[withdrawn.event];
+      witness.facts[withdrawn.event].is_ibs() && !queue.due && !queue.causes.empty() &&
+      (queue.period == 0 || queue.period > witness.facts[withdrawn.event].ibs_ceiling)) {
+    excuse(witness, queue.causes.back(), Allowance::period_ceiling, listener);
+  }
   for (Cause& cause : queues_[withdrawn.event].causes) {
     const bool was_in_flight =
         !cause.nmi_at || (*cause.nmi_at >= withdrawn.since && !cause.has_had_no_skid());

@@ -22,7 +22,7 @@ struct Cause {
   std::optional<record::Cycle> nmi_at;  // the first NMI after its PMI was raised
   bool is_excused = false;
   std::vector<model::Branch> branches;
-  std::optional<bool> is_of_guest;  // absent if a guest was entered before the NMI
+  std::optional<bool> is_of_guest;  // absent if that may have changed before the NMI
   std::uint64_t nanoseconds = 0;
   std::optional<record::Range> time_enabled;
   std::optional<record::Range> time_running;
@@ -90,6 +90,7 @@ class SampleMatcher {
   };
 
   static void take_back_loss(const Witness& witness, Queue& queue, std::optional<std::uint64_t> ip);
+  void forget_modes(unsigned cpu);
   void forget_values(record::Event event);
   void abandon(record::Event event, bool only_interrupted, MatchListener& listener);
 

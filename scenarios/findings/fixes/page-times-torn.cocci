@@ -1,12 +1,21 @@
-// Writes the page again, on the CPU whose NMI may have spoilt it.
+// Writes the pages again, on the CPU whose NMI may have spoilt them.
 @@
 identifier event;
+statement leave;
+iterator name for_each_sibling_event;
 @@
- perf_event_update_time(struct perf_event *event)
+ __perf_event_read(...)
  {
- ...
-	event->tstamp = ...;
-+	if (refcount_read(&event->mmap_count) && READ_ONCE(event->oncpu) == raw_smp_processor_id() &&
-+	    event->state == PERF_EVENT_STATE_ACTIVE && is_sampling_event(event))
+ <...
+	if (event->state != PERF_EVENT_STATE_ACTIVE) leave
++	if (event->oncpu == smp_processor_id()) {
++		struct perf_event *member;
++
 +		perf_event_update_userpage(event);
++		if (data->group) {
++			for_each_sibling_event(member, event)
++				perf_event_update_userpage(member);
++		}
++	}
+ ...>
  }

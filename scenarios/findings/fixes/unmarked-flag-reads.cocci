@@ -21,7 +21,8 @@ expression rb;
  }
 
 @@
-identifier function = {__perf_event_overflow, perf_event_wakeup, merge_sched_in, perf_output_end};
+identifier function = {__perf_event_overflow, perf_event_wakeup, merge_sched_in, perf_output_end,
+		       perf_output_wakeup};
 expression event;
 @@
  function(...)
@@ -95,4 +96,30 @@ identifier attr;
 -	box->cpu
 +	READ_ONCE(box->cpu)
  ...>
+ }
+
+@@
+identifier parent, period;
+typedef u64;
+@@
+ inherit_event(struct perf_event *parent, ...)
+ {
+ <...
+	u64 period =
+-	parent->hw.sample_period
++	READ_ONCE(parent->hw.sample_period)
+	;
+ ...>
+ }
+
+@@
+identifier event, ctx;
+@@
+ perf_event_release_kernel(struct perf_event *event)
+ {
+	struct perf_event_context *ctx =
+-	event->ctx
++	READ_ONCE(event->ctx)
+	;
+ ...
  }

@@ -183,8 +183,9 @@ void use_address_space(struct mm_struct* mm) {
   local_irq_enable();
 }
 
+/* A task that has exited is not switched out until it has closed its files. */
 long pmusim_preemptible(void) {
-  return preempt_count() == 0;
+  return !current->exit_state && preempt_count() == 0;
 }
 
 static void switch_events_out(struct task_struct* previous, struct task_struct* next) {

@@ -1,0 +1,11 @@
+// Says that these races are meant.
+@@
+expression list arguments;
+@@
+ validate_group(...)
+ {
+ <...
+-	x86_pmu.schedule_events(arguments)
++	data_race(x86_pmu.schedule_events(arguments))
+ ...>
+ }
