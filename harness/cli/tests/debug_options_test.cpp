@@ -33,6 +33,7 @@ constexpr auto kInARead = std::to_array<Fault>({
     {"raw_spin_lock(&spin); raw_spin_unlock(&spin); irq_work_queue(&locker);",
      "spin is taken in an interrupt, and also with interrupts on"},
     {"irq_work_queue(&enabler);", "handler has turned interrupts on"},
+    {"seen = smp_processor_id();", "is used in preemptible code"},
     {"mutex_lock(&one);", "return to user mode with one held"},
     {"start_timer(); hrtimer_forward(&timer, KTIME_MAX / 2, 1000);",
      "hrtimer_forward() of a timer that is queued"},
@@ -106,7 +107,7 @@ static noinline void go_wrong_in_nmi(struct perf_event *event, struct perf_sampl
 
 static noinline void go_wrong(struct perf_event *event)
 {
-	bool writes = smp_processor_id() == 1;
+	bool writes = raw_smp_processor_id() == 1;
 	void *block;
 
 	switch (event->attr.sample_period) {

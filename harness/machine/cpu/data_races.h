@@ -50,7 +50,7 @@ class DataRaces {
     const Activation* writer = nullptr;  // or else this stood before its store during the load
     std::vector<Address> stack;          // in that case
     std::uint64_t value = 0;             // before the store that is under way
-    // What the reader found, if the store depends on it: a lock's word may have been released since.
+    // What the reader found, if the store depends on it. A lock may have been released since.
     std::optional<std::uint64_t> found;
     bool is_at_stake = false;
   };

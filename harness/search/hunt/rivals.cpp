@@ -108,7 +108,7 @@ class Staging {
     if (verb == Verb::period || verb == Verb::count || verb == Verb::tick) {
       step.amount = verb == Verb::period ? event(subject_).rate : 1;
     } else if (verb == Verb::redirect) {
-      step.amount = subject_;
+      step.amount = static_cast<unsigned char>(subject_);
     } else if (verb == Verb::fork) {
       step.amount = kFirstChild + 1;
     } else if (is_about_task(verb)) {

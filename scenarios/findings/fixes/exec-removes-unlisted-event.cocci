@@ -1,15 +1,15 @@
 // Lists the event while an exec is still held off.
 @@
-expression task, event;
+expression task, event, list, lock;
 @@
-+	mutex_lock(&current->perf_event_mutex);
-+	list_add_tail(&event->owner_entry, &current->perf_event_list);
-+	mutex_unlock(&current->perf_event_mutex);
++	mutex_lock(lock);
++	list_add_tail(&event->owner_entry, list);
++	mutex_unlock(lock);
 +
 	if (task) {
 		up_read(...);
 		...
 	}
--	mutex_lock(&current->perf_event_mutex);
--	list_add_tail(&event->owner_entry, ...);
--	mutex_unlock(&current->perf_event_mutex);
+-	mutex_lock(lock);
+-	list_add_tail(&event->owner_entry, list);
+-	mutex_unlock(lock);

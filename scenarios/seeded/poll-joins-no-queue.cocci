@@ -1,0 +1,9 @@
+// A task that sleeps in poll() is never woken.
+@@
+@@
+perf_poll(...)
+{
+<...
+- poll_wait(...);
+...>
+}
