@@ -35,6 +35,14 @@ TEST_F(ReviewVerdicts, AFailureThatResemblesABugOfTheBaseIsStillBlamed) {
   EXPECT_EQ(review.at("verdict"), "broke");
 }
 
+TEST_F(ReviewVerdicts, ABugWhosePmuIsGoneIsNotFixed) {
+  write("gone.cocci", "@@\n@@\nperf_event_ibs_init(...)\n{\n+ return -ENODEV;\n  ...\n}\n");
+  const json::value review = json::parse(
+      pmusim({"review", "gone.cocci", "--cpu", "zen4", "--scenarios", "8", "--json"}).output);
+  EXPECT_THAT(review.at("fixed").as_array(), IsEmpty());
+  EXPECT_NE(review.at("verdict"), "clean");
+}
+
 TEST_F(ReviewVerdicts, AMissingKernelFunctionIsNamed) {
   write("yield.cocci", "@@\n@@\nx86_pmu_dead_cpu(...)\n{\n+ yield();\n  ...\n}\n");
   const json::value review =

@@ -23,6 +23,30 @@ TEST_F(Samples, AnOverflowGivesASampleOrALoss) {
   EXPECT_THAT(failed(), ElementsAre("no-lost"));
 }
 
+TEST_F(Samples, ASampleHasTheTimesOfItsOverflow) {
+  const auto failures_with = [&](std::uint64_t time, std::uint64_t enabled, std::uint64_t running) {
+    start({});
+    feed(record::PeriodEnded{.event = kSampled,
+                             .total = 1000,
+                             .pid = kPid,
+                             .previous_pid = kPid,
+                             .nanoseconds = 5000,
+                             .time_enabled = record::Range{400, 410},
+                             .time_running = record::Range{200, 210}});
+    nmi(0);
+    feed(record::Sampled{.event = kSampled,
+                         .time = time,
+                         .time_enabled = enabled,
+                         .time_running = running,
+                         .nanoseconds = 5010});
+    return failed();
+  };
+  EXPECT_THAT(failures_with(5000, 400, 220), IsEmpty());
+  EXPECT_THAT(failures_with(4990, 400, 200), ElementsAre("sample-fields"));
+  EXPECT_THAT(failures_with(5000, 399, 200), ElementsAre("sample-fields"));
+  EXPECT_THAT(failures_with(5000, 400, 221), ElementsAre("sample-fields"));
+}
+
 TEST_F(Samples, APmiInFlightAcrossAStopNeedsNoSample) {
   overflow(kSampled, 1000);
   const record::Cycle since = now() + 1;

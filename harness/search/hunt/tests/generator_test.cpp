@@ -6,6 +6,7 @@
 #include "harness/scenario/profile/profile_loader.h"
 #include "harness/scenario/scenario_reader.h"
 #include "harness/search/hunt/make_valid.h"
+#include "harness/search/hunt/rivals.h"
 #include "harness/search/hunt/test_case_document.h"
 
 namespace pmusim::hunt {
@@ -47,6 +48,22 @@ TEST(Generator, EveryScenarioIsValidOnEveryProcessor) {
       ASSERT_NO_THROW(pmusim::Setup(read_scenario(document, {}))) << one_line(document);
     }
   }
+}
+
+TEST(Generator, ARivalLeavesTheScenarioValidOrAsItWas) {
+  const Catalog catalog = palette_of("sapphirerapids");
+  Random random(2, 0);
+  unsigned rivals = 0;
+  for (TestCase& test : sketches_of(catalog, 2, 200)) {
+    spell_out_opens_and_closes(test, catalog);
+    const std::string before = one_line(document_of(test, catalog));
+    const bool is_added = add_rival(test, random.below(test.steps.size()), catalog, random);
+    const Node document = document_of(test, catalog);
+    ASSERT_EQ(one_line(document) != before, is_added) << before;
+    ASSERT_NO_THROW(pmusim::Setup(read_scenario(document, {}))) << one_line(document);
+    rivals += is_added ? 1 : 0;
+  }
+  EXPECT_GT(rivals, 20);
 }
 
 TEST(Generator, TheSeedDecidesTheScenarios) {
