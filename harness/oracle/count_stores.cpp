@@ -40,7 +40,9 @@ void CountStores::apply(Reset& reset) {
 
 void CountStores::end_resets(unsigned cpu, const std::function<bool(EventIndex)>& is_due) {
   for (Reset& reset : resets_) {
-    if (reset.cpu == cpu && !reset.is_applied && is_due(reset.event)) {
+    if (reset.cpu == cpu && reset.twin && resetting_cpus_.contains(*reset.twin)) {
+      reset.cpu = *std::exchange(reset.twin, std::nullopt);
+    } else if (reset.cpu == cpu && !reset.is_applied && is_due(reset.event)) {
       apply(reset);
     }
   }
@@ -94,7 +96,12 @@ void CountStores::after_store(const WatchedStore& store) {
     return;
   }
   if (is_reset) {
+    const unsigned taken = reset->cpu;
     resets_.erase(reset);
+    // An IPI does not say whose call it serves.
+    for (Reset& other : resets_) {
+      other.twin = is_cleared_by_ipi && is_its_reset(other) ? taken : other.twin;
+    }
   } else if (may_be_exchanged(event, store.stamp.cpu)) {
     exchanged_[event] += static_cast<std::int64_t>(store.after - store.before);
     return;

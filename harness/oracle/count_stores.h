@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -35,7 +36,8 @@ class CountStores {
     model::Cycle since;
     record::Range total_before;
     bool is_applied = false;
-    bool is_updating = false;  // the call's last store made a counter's value the baseline
+    bool is_updating = false;      // the call's last store made a counter's value the baseline
+    std::optional<unsigned> twin;  // a CPU whose reset is taken as done, though it may be this one
   };
 
   void apply(Reset& reset);

@@ -37,6 +37,14 @@ TEST_F(Races, NoTaskIsSwitchedToACpuThatIsGoingOffline) {
   EXPECT_THAT(text_at(object(3, {"run", "leaving.yaml"}), "/reason"), HasSubstr("going offline"));
 }
 
+// With the fixes, each reset is carried out by an IPI.
+TEST_F(Races, TwoCpusMayResetAnEventThatCountsOnAThird) {
+  write("resets.yaml",
+        "cpu: skylake-x\ncpus: 3\nevents: {A: {event: 'branches:u'}}\nexplore: {preemptions: 1}\n"
+        "steps: [parallel: {0: [count: {A: 50}], 1: [reset: A], 2: [reset: A]}]\n");
+  EXPECT_THAT(pmusim({"explore", "resets.yaml", "--with-fixes"}), ExitsWith(0));
+}
+
 TEST_F(Races, TheStockReadIsRightWhereverTheNmiLands) {
   const json::value outcome = object(0, {"run", kNmiInsideRead});
   EXPECT_EQ(number_at(outcome, "/events/A/count"), 1010);

@@ -46,9 +46,8 @@ std::uint64_t NoLost::surely_due(const Witness& witness, record::Event event, co
 void NoLost::end_stretch(const Witness& witness, record::Event event, std::uint64_t total) {
   Tally& tally = tallies_[event];
   // An overflow that was never served has been reported or excused by its cause, however late.
-  const std::uint64_t stood_at = tally.awaits_room
-                                     ? std::min(tally.wraps_at, tally.recorded_at.value_or(total))
-                                     : tally.overflowed_at.value_or(total);
+  const std::uint64_t stood_at = tally.awaits_room ? std::min(tally.first_skipped_at, total)
+                                                   : tally.overflowed_at.value_or(total);
   if (total >= stood_at + tally.period && total > stood_at &&
       !witness.allows(tally.awaits_room ? Allowance::pebs_buffer_full : Allowance::long_skid)) {
     tally.due += surely_due(witness, event, tally, total);
@@ -57,6 +56,7 @@ void NoLost::end_stretch(const Witness& witness, record::Event event, std::uint6
                             excess(std::min(total, stood_at), tally.awaits_room ? 1 : 0));
   }
   tally.began_at.reset();
+  tally.has_skipped = false;
 }
 
 void NoLost::on(Witness& witness, const record::Opened& opened) {
@@ -131,6 +131,9 @@ void NoLost::on(Witness& witness, const record::Happened& happened) {
   // Until a record fits, the counter runs on and ends no period.
   if (happened.what == Kind::pebs_skipped) {
     tally.awaits_room = true;
+    if (!std::exchange(tally.has_skipped, true)) {
+      tally.first_skipped_at = std::min(tally.wraps_at, tally.recorded_at.value_or(tally.wraps_at));
+    }
   }
   // Without auto-reload, a record leaves the counter at 0 for the handler, as an overflow does.
   if (happened.what == Kind::pebs_reload && happened.value == 0) {

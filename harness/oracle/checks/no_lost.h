@@ -39,8 +39,10 @@ class NoLost {
     std::uint64_t floor = 0;          // how far the last arming may lie past the period's end
     std::optional<std::uint64_t> overflowed_at;
     std::optional<std::uint64_t> recorded_at;
-    std::uint64_t wraps_at = 0;    // as last armed
-    bool awaits_room = false;      // its last PEBS record did not fit in the buffer
+    std::uint64_t wraps_at = 0;  // as last armed
+    bool awaits_room = false;    // its last PEBS record did not fit in the buffer
+    bool has_skipped = false;    // so has any in this stretch
+    std::uint64_t first_skipped_at = 0;
     bool awaits_trigger = false;   // it has overflowed and armed PEBS
     bool has_missed_pebs = false;  // it has overflowed with PEBS off
   };

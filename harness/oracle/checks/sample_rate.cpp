@@ -77,10 +77,15 @@ void SampleRate::on(Witness& witness, const record::PeriodEnded& ended) {
 }
 
 void SampleRate::on(Witness& witness, const record::Entered& entered) {
+  calls_ += entered.entry == record::Entry::system_call ? 1 : 0;
   if (entered.entry == record::Entry::nmi && overflowed_at_) {
     longest_skid_ = std::max(longest_skid_, witness.now.stamp.cycle - *overflowed_at_);
     overflowed_at_.reset();
   }
+}
+
+void SampleRate::on(Witness& /*witness*/, const record::Left& left) {
+  calls_ -= left.entry == record::Entry::system_call ? 1 : 0;
 }
 
 void SampleRate::on(Witness& /*witness*/, const record::Sampled& sample) {
@@ -97,7 +102,8 @@ void SampleRate::on(Witness& /*witness*/, const record::Throttled& throttled) {
 
 bool SampleRate::is_steady(const Witness& witness, const Tally& tally,
                            const record::Ticked& ticked) const {
-  if (tally.tick <= last_step_ || ticked.is_throttled || ticked.is_crowded_out ||
+  // A call that is writing a record holds back the samples behind it.
+  if (calls_ > 0 || tally.tick <= last_step_ || ticked.is_throttled || ticked.is_crowded_out ||
       !is_near(ticked.nanoseconds - tally.nanoseconds, kNanosecondsInATick)) {
     return false;
   }

@@ -21,6 +21,7 @@ class SampleRate {
   void on(Witness& witness, const record::Armed& armed);
   void on(Witness& witness, const record::PeriodEnded& ended);
   void on(Witness& witness, const record::Entered& entered);
+  void on(Witness& witness, const record::Left& left);
   void on(Witness& witness, const record::Sampled& sample);
   void on(Witness& witness, const record::LossReported& loss);
   void on(Witness& witness, const record::Throttled& throttled);
@@ -52,6 +53,7 @@ class SampleRate {
   std::uint64_t last_top_step_ = 0;
   std::optional<record::Cycle> overflowed_at_;  // the first since the last NMI
   record::Cycle longest_skid_ = 0;
+  unsigned calls_ = 0;  // under way
   std::vector<Tally> events_;
 };
 

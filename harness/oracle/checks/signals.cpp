@@ -40,6 +40,8 @@ void Signals::on(Witness& witness, const record::CountStored& store) {
 
 void Signals::on(Witness& witness, const record::Sampled& sample) {
   const record::EventFacts& facts = witness.facts[sample.event];
+  // Within a switch, a change of the count may have been taken for an exchange.
+  traps_earned_ += facts.sends_sigtrap && !facts.is_hardware() && has_switched_ ? 1 : 0;
   // A PEBS record that is drained outside its PMI is no overflow to the kernel.
   if (facts.precise_level > 0) {
     return;

@@ -14,3 +14,29 @@ expression context;
 )
  ...>
  }
+
+// Schedules everything afresh if a cgroup event has gone meanwhile.
+@@
+identifier cpuctx;
+@@
++static void resched_whole_context(struct perf_event_context *whole)
++{
++	perf_ctx_disable(whole, 0);
++	ctx_sched_out(whole, NULL, EVENT_ALL);
++	ctx_sched_in(whole, NULL, EVENT_ALL);
++	perf_ctx_enable(whole, 0);
++}
++
+ static void perf_cgroup_switch(...)
+ {
+	struct perf_cpu_context *cpuctx = ...;
++	int before;
+ ...
++	before = cpuctx->ctx.nr_cgroups;
+	ctx_sched_out(...);
+ ...
+	ctx_sched_in(...);
++	if (cpuctx->ctx.nr_cgroups < before)
++		resched_whole_context(&cpuctx->ctx);
+ ...
+ }

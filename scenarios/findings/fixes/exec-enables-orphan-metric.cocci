@@ -7,7 +7,6 @@ identifier event;
  ...
 +	if ((event->event_caps & PERF_EV_CAP_SIBLING) && event->group_leader == event)
 +		return 0;
-+
 	perf_event_set_state(...);
  ...
  }

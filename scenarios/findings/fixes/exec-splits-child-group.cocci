@@ -24,7 +24,6 @@ iterator name list_for_each_entry;
  <...
 +	if (leader->attr.remove_on_exec && has_stray_children(leader))
 +		return -ECHILD;
-+
 	values = kzalloc(...);
  ...>
  }

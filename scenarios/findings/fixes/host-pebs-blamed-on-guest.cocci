@@ -17,3 +17,15 @@ intel_pmu_hw_config(struct perf_event *event)
 	}
 ...>
 }
+
+// The made-up overflow is for KVM, which passes it on to its guest.
+@@
+expression event;
+@@
+x86_pmu_handle_guest_pebs(...)
+{
+<...
+-	!event->attr.precise_ip
++	!event->attr.precise_ip || is_default_overflow_handler(event)
+...>
+}

@@ -31,10 +31,11 @@ expression ibs, hwc, config;
  perf_ibs_start(...)
  {
  ...
+-	perf_ibs_enable_event(ibs, hwc, config);
 +	if (pcpu->held && !in_nmi())
 +		pcpu->held_config = config;
 +	else
-	perf_ibs_enable_event(ibs, hwc, config);
++		perf_ibs_enable_event(ibs, hwc, config);
  ...
  }
 

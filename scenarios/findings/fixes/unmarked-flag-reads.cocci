@@ -123,3 +123,24 @@ identifier event, ctx;
 	;
  ...
  }
+
+// These stores share a word with bits that are read without a lock, or an NMI may meet them.
+@@
+identifier function = {event_enable_on_exec, reserve_ds_buffers, release_ds_buffer};
+expression event, cpu;
+@@
+ function(...)
+ {
+ <...
+(
+-	event->attr.enable_on_exec = 0;
++	data_race(event->attr.enable_on_exec = 0);
+|
+-	x86_pmu.pebs_active = 1;
++	data_race(x86_pmu.pebs_active = 1);
+|
+-	per_cpu(cpu_hw_events, cpu).ds = NULL;
++	data_race(per_cpu(cpu_hw_events, cpu).ds = NULL);
+)
+ ...>
+ }
