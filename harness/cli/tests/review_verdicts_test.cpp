@@ -35,6 +35,21 @@ TEST_F(ReviewVerdicts, AFailureThatResemblesABugOfTheBaseIsStillBlamed) {
   EXPECT_EQ(review.at("verdict"), "broke");
 }
 
+// The base loses this wake-up at other periods, at which the injection's point has another number.
+TEST_F(ReviewVerdicts, AQuickerHandlerIsNotBlamedForARaceThatItShifts) {
+  write("quicker.cocci",
+        "@@\n@@\nx86_pmu_handle_irq(...)\n{\n...\n- apic_write(...);\n... when any\n}\n");
+  write("nested.yaml",
+        "cpu: zen2\ncpus: 2\nevents:\n  A:\n    {event: instructions, period: 301, task: main,\n"
+        "     attr: {context_switch: 1, wakeup_events: 3}}\n"
+        "steps:\n  - count: {A: 2000}\n  - offline: 0\n    during:\n"
+        "      - at: {in: perf_output_get_handle, before: call atomic_long_read}\n"
+        "        do: [{overflow: A}]\n");
+  const json::value review = object(0, {"review", "quicker.cocci", "--library", "nested.yaml",
+                                        "--cpu", "zen2", "--scenarios", "8"});
+  EXPECT_THAT(review.at("broke").as_array(), IsEmpty());
+}
+
 TEST_F(ReviewVerdicts, ABugWhosePmuIsGoneIsNotFixed) {
   write("gone.cocci", "@@\n@@\nperf_event_ibs_init(...)\n{\n+ return -ENODEV;\n  ...\n}\n");
   const json::value review = json::parse(

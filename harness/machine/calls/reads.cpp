@@ -44,17 +44,26 @@ std::int64_t read_group(const Caller& caller, EventIndex event, std::uint64_t mo
   });
 }
 
-// By perf_event_open(2), both of a running event's times have gained what the time stamp counter
-// has since the page was written. Later on, the rounding of its multiplier would show.
-void add_times_of_page(const Machine& machine, Address address, ReadResult& result) {
+// It leads its group, and waits for a counter while its task runs on that CPU.
+bool awaits_turn(const Machine& machine, EventIndex event, unsigned cpu) {
+  const TaskIndex task = machine.placement.task_on(cpu);
+  return machine.facts(event).only_task == task && machine.events[event].leader == event &&
+         machine.placement.previous_task_on(cpu) == task && machine.status_of(event).turn_ms != 0;
+}
+
+// By perf_event_open(2), time_enabled has gained what the time stamp counter has since the page was
+// written, and so has time_running if the event has a counter. Later on, the rounding of the page's
+// multiplier would show.
+void add_times_of_page(const Machine& machine, EventIndex event, unsigned cpu, ReadResult& result) {
   constexpr model::Cycle kLongestExact = model::Cycle{1} << 31;
-  const auto page = machine.driver.load<perf_event_mmap_page>(address);
-  if (page.cap_user_time != 0 && page.index != 0 && page.time_shift < 64 &&
+  const auto page = machine.driver.load<perf_event_mmap_page>(machine.events[event].ring.user_page);
+  const bool gains = page.index != 0 ? !result.values.empty() : awaits_turn(machine, event, cpu);
+  if (gains && page.cap_user_time != 0 && page.lock % 2 == 0 && page.time_shift < 64 &&
       machine.now() < kLongestExact) {
     const std::uint64_t gained =
         page.time_offset + (machine.now() * page.time_mult >> page.time_shift);
     result.time_enabled = page.time_enabled + gained;
-    result.time_running = page.time_running + gained;
+    result.time_running = page.time_running + (page.index != 0 ? gained : 0);
   }
 }
 
@@ -112,10 +121,11 @@ std::int64_t rdpmc(const Caller& caller, const step::Call& step, const Place& pl
   machine.announce(cpu, call::Read{{&event, 1}, result, true}, [&] {
     const Address reader = caller.entries().read_user_page;
     if (caller.cpus.call(cpu, reader, arguments, record::Entry::user_code) == 0) {
+      add_times_of_page(machine, event, cpu, result);
       return 0;  // the page says to use read()
     }
     result.values = {{event, machine.driver.load<std::uint64_t>(caller.buffer())}};
-    add_times_of_page(machine, machine.events[event].ring.user_page, result);
+    add_times_of_page(machine, event, cpu, result);
     const bool faulted = std::exchange(caller.cpus.state.cpus[cpu].has_user_fault, false);
     machine.events[event].file.last_read =
         faulted ? std::nullopt : std::optional(result.values[0].value);

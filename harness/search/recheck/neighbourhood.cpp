@@ -241,6 +241,12 @@ bool Neighbourhood::walk_timings() {
       try {
         start_walk(effort_left_, false);
         is_found = try_run(centre(), std::nullopt);
+        // Interrupts that come at other times change the numbers of the points too.
+        if (!is_found && choices_in(centre()) > 0) {
+          const Schedule placed = place(portable_, *runner_, testbed_.driver.debug_info()).schedule;
+          effort_left_ -= static_cast<std::int64_t>(runner_->watchdog().effort());
+          is_found = placed.points != centre().points && try_run(placed, std::nullopt);
+        }
       } catch (const InputError&) {
         continue;  // as for a period of 0
       }
