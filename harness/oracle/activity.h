@@ -26,6 +26,7 @@ class Activity {
   void end_entry(unsigned cpu, const CodeLocation& ended, bool is_outermost, bool is_quiet);
 
   void count_entries(int difference) { entries_under_way_ += difference; }  // of any CPU
+  bool has_entry_under_way() const { return entries_under_way_ > 0; }
   void abandon() { entries_under_way_ = 0; }
 
   // What end_entry() does for each event. One that is in flux may still be rescheduled.

@@ -45,7 +45,7 @@ void CallSeries::end_entry(unsigned cpu, CodeLocation location, bool is_outermos
     }
   } else {
     activity_.end_entry(cpu, location, is_outermost, is_quiet);
-    excuses_.end_entry(cpu, location);
+    excuses_.end_entry(cpu, location, activity_.has_entry_under_way());
   }
   if (is_quiet) {
     state.created.clear();

@@ -87,7 +87,8 @@ void CountStores::after_store(const WatchedStore& store) {
   const bool is_drained =
       machine_.facts(event).precise_level > 0 || machine_.facts(event).in_snapshot_group;
   const bool is_update = is_in_reset && std::exchange(reset->is_updating, false) && is_drained;
-  const bool is_reset = is_in_reset && store.after == 0 && !is_update;
+  const bool is_reset =
+      is_in_reset && store.after == 0 && !is_update && !may_be_exchanged(event, store.stamp.cpu);
   if (is_reset) {
     apply(*reset);
   }

@@ -19,7 +19,7 @@ bool fits_any_counter(const MachineView& machine, EventIndex event) {
 
 }  // namespace
 
-void Excuses::end_entry(unsigned cpu, const CodeLocation& ended) {
+void Excuses::end_entry(unsigned cpu, const CodeLocation& ended, bool is_another_under_way) {
   if (const std::uint64_t rate = machine_.max_sample_rate();
       rate != std::exchange(state.max_sample_rate, rate)) {
     constexpr std::uint64_t kTicksInASecond = 1'000'000'000 / kTickNanoseconds;
@@ -30,9 +30,12 @@ void Excuses::end_entry(unsigned cpu, const CodeLocation& ended) {
     note_mark(event, cpu, ended);
   });
   // No turn comes while driver code stands still for another CPU's ticks.
-  state.stalls +=
-      machine_.setup.nanoseconds(machine_.now() - ended.since) >= kTickNanoseconds ? 1 : 0;
-  if (ended.entry == record::Entry::tick) {
+  const bool is_tick = ended.entry == record::Entry::tick;
+  if ((is_tick && is_another_under_way) ||
+      machine_.setup.nanoseconds(machine_.now() - ended.since) >= kTickNanoseconds) {
+    ++state.stalls;
+  }
+  if (is_tick) {
     note_tick(cpu);
   }
 }

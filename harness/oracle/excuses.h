@@ -23,7 +23,7 @@ class Excuses {
           const SideBand& side_band)
       : machine_(machine), wanted_(wanted), ledger_(ledger), side_band_(side_band) {}
 
-  void end_entry(unsigned cpu, const CodeLocation& ended);
+  void end_entry(unsigned cpu, const CodeLocation& ended, bool is_another_under_way);
   void note_throttling(EventIndex event, unsigned cpu, model::Cycle since);  // part of that
 
   State state;

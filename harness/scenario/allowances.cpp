@@ -75,7 +75,9 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
     {"collision", "no-phantom",
      "One sample of a PEBS record after a collision was reported as its loss",
      "The comment on collisions in intel_pmu_drain_pebs_nhm()"},
-    {"no-ring", "no-lost, no-phantom, sample-fields, record-format, wakeups, throttle, sample-rate",
+    {"no-ring",
+     "no-lost, no-phantom, sample-fields, branch-stack, record-format, wakeups, throttle, "
+     "sample-rate",
      "The samples of an event are not checked if it has no ring, or shares one through "
      "SET_OUTPUT",
      "perf_event_open(2), on PERF_EVENT_IOC_SET_OUTPUT"},

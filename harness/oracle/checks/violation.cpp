@@ -16,7 +16,8 @@ void add_violation(std::vector<Violation>& violations, Violation violation) {
 void Witness::report(Violation violation) {
   const bool needs_samples =
       violation.check == Check::no_lost || violation.check == Check::no_phantom ||
-      violation.check == Check::sample_fields || violation.check == Check::record_format;
+      violation.check == Check::sample_fields || violation.check == Check::record_format ||
+      violation.check == Check::branch_stack;
   if (needs_samples && !samples.are_followed(violation.event.value()) &&
       allows(Allowance::no_ring)) {
     return;

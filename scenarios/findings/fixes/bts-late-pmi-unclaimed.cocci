@@ -11,13 +11,11 @@ declarer name DEFINE_PER_CPU;
  }
 
 @@
-identifier cpuc;
 @@
  intel_pmu_disable_bts(...)
  {
  ...
-	if (!cpuc->ds)
-		return;
+	update_debugctlmsr(...);
 +
 +	if (!in_nmi() && cpuc->ds->bts_index >= cpuc->ds->bts_interrupt_threshold)
 +		__this_cpu_write(bts_pmi_pending, true);

@@ -126,8 +126,10 @@ identifier event, ctx;
 
 // These stores share a word with bits that are read without a lock, or an NMI may meet them.
 @@
-identifier function = {event_enable_on_exec, reserve_ds_buffers, release_ds_buffer};
-expression event, cpu;
+identifier function = {event_enable_on_exec, reserve_ds_buffers, alloc_ds_buffer,
+		       release_ds_buffer};
+identifier flag = {pebs_active, bts_active};
+expression event, cpu, value;
 @@
  function(...)
  {
@@ -136,11 +138,11 @@ expression event, cpu;
 -	event->attr.enable_on_exec = 0;
 +	data_race(event->attr.enable_on_exec = 0);
 |
--	x86_pmu.pebs_active = 1;
-+	data_race(x86_pmu.pebs_active = 1);
+-	x86_pmu.flag = value;
++	data_race(x86_pmu.flag = value);
 |
--	per_cpu(cpu_hw_events, cpu).ds = NULL;
-+	data_race(per_cpu(cpu_hw_events, cpu).ds = NULL);
+-	per_cpu(cpu_hw_events, cpu).ds = value;
++	data_race(per_cpu(cpu_hw_events, cpu).ds = value);
 )
  ...>
  }

@@ -5,7 +5,12 @@ expression list arguments;
  validate_group(...)
  {
  <...
+(
 -	x86_pmu.schedule_events(arguments)
 +	data_race(x86_pmu.schedule_events(arguments))
+|
+-	collect_events(arguments)
++	data_race(collect_events(arguments))
+)
  ...>
  }
