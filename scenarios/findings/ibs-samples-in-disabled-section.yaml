@@ -6,10 +6,12 @@ sysctl: {perf_event_max_sample_rate: 1000}
 golden: false
 
 events:
-  D: {event: "ibs_fetch/swfilt=1/u", freq: 1}
-  E: {event: task-clock, group: D}
+  D: {event: "ibs_op//", period: 1024, start: disabled}
+  E: {event: cpu-clock, group: D}
 
 steps:
+  - enable: D
+    during: [{at: {in: event_sched_in, before: entry, hit: 2}, do: [{run: {cycles: 3000}}]}]
   - run: {cycles: 5e6}
 
 fails: exact

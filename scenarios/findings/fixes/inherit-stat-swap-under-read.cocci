@@ -23,12 +23,10 @@ expression event, ret, buf, count;
  {
 +	int ended;
  <...
--	ret = __perf_read(event, buf, count);
-+	for (;;) {
-+		ended = atomic_read(&stat_swaps_ended);
-+		ret = __perf_read(event, buf, count);
-+		if (!event->attr.inherit || atomic_read(&stat_swaps_begun) == ended)
-+			break;
-+	}
++again:
++	ended = atomic_read(&stat_swaps_ended);
+	ret = __perf_read(event, buf, count);
++	if (event->attr.inherit && atomic_read(&stat_swaps_begun) != ended)
++		goto again;
  ...>
  }
