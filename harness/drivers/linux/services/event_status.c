@@ -24,10 +24,9 @@ long pmusim_event_status(const void* handle, struct pmusim_event_status* status)
       event->ctx && atomic_long_read(&event->refcount) > 0 ? event->ctx->task : NULL;
   const bool is_hardware = !is_software_event(event);
   /* A group that is moving to another PMU still points to the context that it has left. */
-  const bool is_waiting = leader->state == PERF_EVENT_STATE_INACTIVE &&
-                          (leader->attach_state & PERF_ATTACH_CONTEXT) &&
-                          rotation_context_of(leader) &&
-                          rotation_context_of(leader)->rotate_necessary;
+  const bool is_waiting =
+      leader->state == PERF_EVENT_STATE_INACTIVE && (leader->attach_state & PERF_ATTACH_CONTEXT) &&
+      rotation_context_of(leader) && rotation_context_of(leader)->rotate_necessary;
 
   *status = (struct pmusim_event_status){
       .cpu = event->oncpu,
