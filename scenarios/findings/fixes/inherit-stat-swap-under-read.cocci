@@ -26,7 +26,9 @@ expression event, ret, buf, count;
 +again:
 +	ended = atomic_read(&stat_swaps_ended);
 	ret = __perf_read(event, buf, count);
-+	if (event->attr.inherit && atomic_read(&stat_swaps_begun) != ended)
++	if (event->attr.inherit && atomic_read(&stat_swaps_begun) != ended) {
++		cpu_relax();
 +		goto again;
++	}
  ...>
  }
