@@ -107,7 +107,11 @@ void SoftwareEvents::begin_migration(unsigned cpu) {
 }
 
 // The migration is counted after the exchange, by the event that the task has then.
+// So is a fault in which the task was preempted.
 void SoftwareEvents::note_swap(unsigned cpu, EventIndex leaving, EventIndex arriving) {
+  for (const auto& fault : faults_) {
+    doubt_fault(leaving, fault.second);
+  }
   for (Occurrence& migration : migrations_[cpu]) {
     if (migration.event == arriving) {
       SoftwareTruth& former = ledger_.as<SoftwareTruth>(arriving);
@@ -135,13 +139,19 @@ SoftwareEvents::Occurrences SoftwareEvents::begin_fault(unsigned cpu, const Caus
   return begin(cpu, cause);
 }
 
+void SoftwareEvents::doubt_fault(EventIndex event, const Cause& cause) {
+  if (counts(event, cause)) {
+    SoftwareTruth& truth = ledger_.as<SoftwareTruth>(event);
+    ++truth.occurrences;
+    ++truth.in_doubt;
+  }
+}
+
 void SoftwareEvents::note_new_event(EventIndex event) {
   for (const auto& fault : faults_) {
     machine_.for_each_event_on(fault.first, [&](EventIndex here) {
-      if (here == event && counts(event, fault.second)) {
-        SoftwareTruth& truth = ledger_.as<SoftwareTruth>(event);
-        ++truth.occurrences;
-        ++truth.in_doubt;
+      if (here == event) {
+        doubt_fault(event, fault.second);
       }
     });
   }

@@ -48,6 +48,7 @@ class SoftwareEvents {
   }
 
  private:
+  void doubt_fault(EventIndex event, const Cause& cause);
   bool counts(EventIndex event, const Cause& cause) const;
   Counted would_count(EventIndex event, unsigned cpu) const;
   bool awaits_scheduling(EventIndex event) const;

@@ -35,7 +35,7 @@ identifier cpuctx;
 +	before = cpuctx->ctx.nr_cgroups;
 	ctx_sched_out(...);
  ...
-	ctx_sched_in(...);
+	perf_ctx_enable(...);
 +	if (cpuctx->ctx.nr_cgroups < before)
 +		resched_whole_context(&cpuctx->ctx);
  ...

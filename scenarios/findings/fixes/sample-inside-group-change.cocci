@@ -34,3 +34,42 @@ expression event;
 +	event->group_leader->state
  ...>
  }
+
+// IBS samples on while its PMU is disabled, so a sample takes its size from the list that it walks.
+@@
+expression total, event;
+@@
+ __perf_event_header_size(...)
+ {
+ ...
+-	if (...) total += event->read_size;
+ ...
+ }
+
+@@
+identifier data, event;
+expression wanted;
+@@
+ perf_prepare_sample(struct perf_sample_data *data, struct perf_event *event, ...)
+ {
+ ...
+	__perf_event_header__init_id(data, event, wanted);
++	if (wanted & PERF_SAMPLE_READ) {
++		int members = list_count_nodes(&event->group_leader->sibling_list);
++
++		data->dyn_size += __perf_event_read_size(event->attr.read_format, members);
++		data->sample_flags |= PERF_SAMPLE_READ;
++	}
+ ...
+ }
+
+@@
+expression leader;
+@@
+ perf_output_read_group(...)
+ {
+ <...
+-	leader->nr_siblings
++	list_count_nodes(&leader->sibling_list)
+ ...>
+ }

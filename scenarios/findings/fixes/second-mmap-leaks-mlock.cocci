@@ -11,6 +11,24 @@ perf_mmap_rb(...)
 ...>
 }
 
+// Nor for one of its AUX area.
+@@
+expression ring, area, own, beyond;
+@@
+ perf_mmap_aux(...)
+ {
+ ...
+ if (rb_has_aux(ring)) {
+ ...
+ } else {
+ ...
+	ring->aux_mmap_locked = beyond;
++	perf_mmap_account(vma, user_extra, beyond);
+ }
+-	perf_mmap_account(area, own, beyond);
+ ...
+ }
+
 // Remembers which address space has the charge.
 @@
 @@
