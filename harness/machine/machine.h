@@ -62,6 +62,9 @@ struct Machine final : MachineView {
   model::Cycle now() const override { return platform.now(); }
   model::CounterView counter(model::CounterId id) const override { return platform.counter(id); }
   unsigned pmis_in_flight(unsigned cpu) const override { return platform.pmis_in_flight(cpu); }
+  bool awaits_pmi(unsigned cpu) const override {
+    return pmis_in_flight(cpu) > 0 || platform.nmi_ready(cpu);
+  }
   model::TopdownSlots topdown(unsigned cpu) const override { return platform.topdown(cpu); }
   model::BranchTrail branches(unsigned cpu) const override { return platform.branches(cpu); }
   std::uint64_t odometer(unsigned cpu, model::FreeCounter counter) const override {

@@ -46,6 +46,7 @@ class MachineView {
   virtual model::Cycle now() const = 0;
   virtual model::CounterView counter(model::CounterId id) const = 0;
   virtual unsigned pmis_in_flight(unsigned cpu) const = 0;
+  virtual bool awaits_pmi(unsigned cpu) const = 0;  // one is in flight, or waits to be taken
   virtual model::TopdownSlots topdown(unsigned cpu) const = 0;
   virtual model::BranchTrail branches(unsigned cpu) const = 0;
   virtual std::uint64_t odometer(unsigned cpu, model::FreeCounter counter) const = 0;

@@ -49,7 +49,7 @@ record::Worked Activity::describe(EventIndex event, unsigned cpu) const {
                                 (machine_.attr(own.leader).pinned == 0 ||
                                  machine_.allowances.apply(Allowance::pinned_error));
     worked.is_excused = is_crowded_out || wanted_.is_throttled(event) ||
-                        (machine_.facts(event).is_ibs() && machine_.pmis_in_flight(cpu) > 0 &&
+                        (machine_.facts(event).is_ibs() && machine_.awaits_pmi(cpu) &&
                          machine_.allowances.apply(Allowance::ibs_halts));
   } else if (machine_.facts(event).is_sampling && machine_.pmis_in_flight(cpu) == 0) {
     const model::CounterView counter = machine_.counter(*own.counter);
@@ -220,8 +220,9 @@ void Activity::note_final_count(EventIndex event, unsigned cpu) {
     return;
   }
   if (const std::optional<std::uint64_t> count = machine_.events[event].count) {
-    machine_.emit(cpu, record::Settled{event, *count, ledger_.truth(event),
-                                       ledger_.toward_periods(event), entries_under_way_ > 0});
+    machine_.emit(
+        cpu, record::Settled{event, *count, ledger_.truth(event), ledger_.toward_periods(event),
+                             entries_under_way_ > 0, ledger_.total(event).high});
   } else {
     // The driver keeps no count, so any will do, and none calls for samples.
     const record::Range truth = ledger_.truth(event);

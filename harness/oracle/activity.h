@@ -25,9 +25,14 @@ class Activity {
   void begin_entry(unsigned cpu, record::Entry entry);
   void end_entry(unsigned cpu, const CodeLocation& ended, bool is_outermost, bool is_quiet);
 
-  void count_entries(int difference) { entries_under_way_ += difference; }  // of any CPU
+  // Of any CPU.
+  void count_entry(record::Entry entry, int difference) {
+    entries_under_way_ += difference;
+    nmis_under_way_ += entry == record::Entry::nmi ? difference : 0;
+  }
+  bool has_nmi_under_way() const { return nmis_under_way_ > 0; }
   bool has_entry_under_way() const { return entries_under_way_ > 0; }
-  void abandon() { entries_under_way_ = 0; }
+  void abandon() { entries_under_way_ = nmis_under_way_ = 0; }
 
   // What end_entry() does for each event. One that is in flux may still be rescheduled.
   void note_scheduling(EventIndex event, unsigned cpu, model::Cycle since, bool is_in_flux);
@@ -57,6 +62,7 @@ class Activity {
   const Ledger& ledger_;
   std::vector<std::vector<WorkStart>> at_work_;  // by CPU: the events that should count its work
   int entries_under_way_ = 0;
+  int nmis_under_way_ = 0;
 };
 
 }  // namespace pmusim

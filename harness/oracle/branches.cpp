@@ -16,7 +16,7 @@ void Branches::begin_work(unsigned cpu) {
   const auto go_on = [&](std::optional<std::uint64_t>& since, bool is_recorded) {
     since = is_recorded ? std::optional(since.value_or(next)) : std::nullopt;
   };
-  const bool may_be_frozen = machine_.pmis_in_flight(cpu) > 0;
+  const bool may_be_frozen = machine_.awaits_pmi(cpu);
   go_on(state.of_cpus[cpu], !may_be_frozen);
   for (const EventIndex event : machine_.events.of_task(machine_.placement.task_on(cpu))) {
     go_on(state.of_stacks[event],

@@ -63,8 +63,7 @@ void CountStores::after_store(const WatchedStore& store) {
   const EventIndex event = store.event;
   // The call may have the event's own CPU clear the count.
   const bool is_cleared_by_ipi = store.location.entry == record::Entry::interrupt &&
-                                 store.field == WatchedStore::Field::count && store.after == 0 &&
-                                 store.before != 0;
+                                 store.field == WatchedStore::Field::count && store.after == 0;
   const auto is_its_reset = [&](const Reset& each) {
     return each.event == event && (each.cpu == store.stamp.cpu) != is_cleared_by_ipi;
   };

@@ -88,7 +88,6 @@ void Oracle::restore(const State& saved) {
   branches_.state = saved.branches;
   series_.state = saved.series;
   ledger_.accounts = saved.accounts;
-  nmis_under_way_ = 0;
   activity_.abandon();
   stores_.abandon();
   software_.abandon();
@@ -249,10 +248,10 @@ void Oracle::note_switched(EventIndex event, const call::EnableOrDisable& change
 // Only of a plain counter with no PMI on its way is it known how many overflows the kernel sees.
 void Oracle::note_first_limit(EventIndex event, std::uint64_t limit) {
   const record::EventFacts& facts = machine_.facts(event);
-  bool is_known = nmis_under_way_ == 0 && facts.has_counter() && facts.precise_level == 0 &&
-                  !facts.asks_for_reload;
+  bool is_known = !activity_.has_nmi_under_way() && facts.has_counter() &&
+                  facts.precise_level == 0 && !facts.asks_for_reload;
   for (unsigned cpu = 0; cpu < machine_.setup.scenario.cpu_count; ++cpu) {
-    is_known = is_known && machine_.pmis_in_flight(cpu) == 0;
+    is_known = is_known && !machine_.awaits_pmi(cpu);
   }
   if (!wanted_[event].has_limit && is_known && limit <= std::numeric_limits<int>::max()) {
     wanted_[event].stops_at = machine_.events[event].overflows + limit;
@@ -262,6 +261,9 @@ void Oracle::note_first_limit(EventIndex event, std::uint64_t limit) {
 void Oracle::observed(const model::Observation& seen, std::optional<EventIndex> owner,
                       const CodeLocation& location) {
   counters_.observe(seen, owner, location);
+  if (seen.kind == model::Observation::Kind::pmi_raised) {
+    branches_.enter_driver(seen.cpu);  // it may freeze the records
+  }
   if (seen.kind == model::Observation::Kind::bts_full && seen.value != 0) {
     traces_.note_late_pmi(seen.cpu);
   }

@@ -47,15 +47,13 @@ class Oracle final : public ExecutionListener {
   void event_freed(EventIndex event, std::span<const EventIndex> former_members) override;
   call::Ended call_began(unsigned cpu, const call::Any& call) override;
   void entry_began(unsigned cpu, record::Entry entry) override {
-    nmis_under_way_ += entry == record::Entry::nmi ? 1 : 0;
-    activity_.count_entries(1);
+    activity_.count_entry(entry, 1);
     series_.begin_entry(cpu, entry);
     branches_.enter_driver(cpu);
   }
   void entry_ended(unsigned cpu, const CodeLocation& location, bool is_outermost,
                    bool is_quiet) override {
-    nmis_under_way_ -= location.entry == record::Entry::nmi ? 1 : 0;
-    activity_.count_entries(-1);
+    activity_.count_entry(location.entry, -1);
     series_.end_entry(cpu, location, is_outermost, is_quiet);
     if (location.entry == record::Entry::timer) {
       branches_.note_rotation(cpu);
@@ -153,7 +151,6 @@ class Oracle final : public ExecutionListener {
   CounterEvents counters_{machine_, ledger_, branches_};
   SoftwareEvents software_{machine_, wanted_, ledger_};
   CountStores stores_{machine_, ledger_};
-  unsigned nmis_under_way_ = 0;
   // Of the parent task's events when each fork that is under way began, by the child task.
   std::map<TaskIndex, std::map<EventIndex, std::uint64_t>> switches_at_fork_;
 };

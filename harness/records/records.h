@@ -399,6 +399,7 @@ struct Settled {
   std::uint64_t toward_periods;  // since it was opened, less what PEBS reloads overwrote
   // Other driver code may be writing a record, and a ring shows no later one until that is done.
   bool is_ring_busy = false;
+  std::uint64_t most_occurrences = 0;  // since it was opened, whatever was reset or exchanged
 };
 
 struct ValueRead {

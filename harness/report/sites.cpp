@@ -7,11 +7,6 @@
 namespace pmusim {
 namespace {
 
-bool is_pmusims_own(const SourceFrame& frame) {
-  return frame.file.starts_with("harness/drivers/") || frame.file.starts_with("pmusim/") ||
-         (frame.line == 0 && frame.function.starts_with("pmusim_"));
-}
-
 std::span<const record::Site> backtrace_of(const Violation& violation) {
   return violation.backtrace.empty() ? std::span(&violation.site, 1) : violation.backtrace;
 }
@@ -20,7 +15,7 @@ std::span<const record::Site> backtrace_of(const Violation& violation) {
 
 std::string short_location(const SourceFrame& frame) {
   std::string_view file = frame.file;
-  if (is_pmusims_own(frame)) {
+  if (frame.is_pmusims_own()) {
     return "pmusim";
   }
   for (const std::string_view folder : {"arch/x86/events/intel/", "arch/x86/events/amd/"}) {
@@ -70,7 +65,7 @@ std::vector<SourceFrame> driver_frames(const DebugInfo& debug_info,
   std::vector<SourceFrame> frames;
   for (const record::Site site : backtrace) {
     for (const SourceFrame& frame : debug_info.frames_at(site)) {
-      if (&frame == &named || (!frames.empty() && !is_pmusims_own(frame))) {
+      if (&frame == &named || (!frames.empty() && !frame.is_pmusims_own())) {
         frames.push_back(frame);
       }
     }
@@ -92,7 +87,7 @@ std::vector<std::string> backtrace_lines(const DebugInfo& debug_info,
       continue;
     }
     for (const SourceFrame& frame : debug_info.frames_at(site)) {
-      if (!is_pmusims_own(frame)) {
+      if (!frame.is_pmusims_own()) {
         lines.push_back(frame_text(frame));
       }
     }

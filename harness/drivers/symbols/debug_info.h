@@ -21,6 +21,12 @@ struct SourceFrame {
   std::string file;  // relative to the source tree, without "." or ".." parts
   int line = 0;
   bool inlined = false;  // into the next frame
+
+  // As are the stand-ins for the rest of the kernel.
+  bool is_pmusims_own() const {
+    return file.starts_with("harness/drivers/") || file.starts_with("pmusim/") ||
+           (line == 0 && function.starts_with("pmusim_"));
+  }
 };
 
 // An image's DWARF. Reads nothing until it is first asked, and then throws BuildError if it cannot.

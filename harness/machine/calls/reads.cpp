@@ -120,12 +120,13 @@ std::int64_t rdpmc(const Caller& caller, const step::Call& step, const Place& pl
   ReadResult result;
   machine.announce(cpu, call::Read{{&event, 1}, result, true}, [&] {
     const Address reader = caller.entries().read_user_page;
-    if (caller.cpus.call(cpu, reader, arguments, record::Entry::user_code) == 0) {
-      add_times_of_page(machine, event, cpu, result);
+    if (caller.cpus.call(cpu, reader, arguments, record::Entry::user_code) != 0) {
+      result.values = {{event, machine.driver.load<std::uint64_t>(caller.buffer())}};
+    }
+    add_times_of_page(machine, event, cpu, result);
+    if (result.values.empty()) {
       return 0;  // the page says to use read()
     }
-    result.values = {{event, machine.driver.load<std::uint64_t>(caller.buffer())}};
-    add_times_of_page(machine, event, cpu, result);
     const bool faulted = std::exchange(caller.cpus.state.cpus[cpu].has_user_fault, false);
     machine.events[event].file.last_read =
         faulted ? std::nullopt : std::optional(result.values[0].value);

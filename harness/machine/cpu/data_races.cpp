@@ -104,14 +104,19 @@ void DataRaces::report(const Read& read) const {
   if (read.reader != nullptr) {
     read.reader->context.backtrace(stack);
   }
+  const SourceFrame& reading = debug_info.telling_frame(stack);
+  const SourceFrame& writing = debug_info.telling_frame(writer_stack_);
+  // How a stand-in accesses memory says nothing about the kernel's code for which it stands.
+  if (reading.is_pmusims_own() != writing.is_pmusims_own()) {
+    return;
+  }
   if (!read.load.is_unlocked_update && is_state_of_an_event(read.load.address) &&
       machine_.allowances.apply(Allowance::unlocked_state)) {
     return;
   }
   const std::string text = fmt::format("data race: a plain {} in {} meets a write by CPU {} in {}",
                                        read.load.is_unlocked_update ? "read-modify-write" : "read",
-                                       debug_info.telling_frame(stack).function, writer_->cpu,
-                                       debug_info.telling_frame(writer_stack_).function);
+                                       reading.function, writer_->cpu, writing.function);
   machine_.emit(read.cpu, record::Trouble{.kind = record::Trouble::Kind::race,
                                           .text = text,
                                           .backtrace = stack,

@@ -28,10 +28,7 @@ void NoPhantom::on(Witness& /*witness*/, const record::Sampled& sample) {
 
 void NoPhantom::on(Witness& witness, const record::Settled& settled) {
   const Tally& tally = software_[settled.event];
-  // An occurrence that raced with a stop may have been counted or not. `toward_periods` is a lower
-  // bound, and leaves out a whole period for each.
-  const std::uint64_t most = settled.toward_periods + (settled.truth.high - settled.truth.low) *
-                                                          witness.facts[settled.event].period;
+  const std::uint64_t most = settled.most_occurrences;
   if (tally.period != 0 && tally.samples > most / tally.period) {
     witness.report({Check::no_phantom, settled.event,
                     fmt::format("{} has {} samples of only {} occurrences",

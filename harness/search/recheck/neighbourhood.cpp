@@ -129,6 +129,16 @@ bool Neighbourhood::try_run(const Schedule& schedule, std::optional<std::uint32_
   }
 }
 
+// Interrupts that come at other times change the numbers of the points too.
+bool Neighbourhood::try_placed_afresh(std::optional<std::uint32_t> pace) {
+  if (choices_in(centre()) == 0) {
+    return false;
+  }
+  const Schedule placed = place(portable_, *runner_, testbed_.driver.debug_info(), pace).schedule;
+  effort_left_ -= static_cast<std::int64_t>(runner_->watchdog().effort());
+  return placed.points != centre().points && try_run(placed, pace);
+}
+
 // Outwards from the centre.
 bool Neighbourhood::walk_choice(std::size_t choice, std::uint64_t reach) {
   Schedule schedule = centre();
@@ -220,7 +230,7 @@ bool Neighbourhood::walk_paces(std::uint32_t first, std::uint32_t count) {
           shifted(point_of(schedule, choice),
                   static_cast<std::int64_t>(random() % (2 * reach + 1)) - reach);
     }
-    if (try_run(schedule, pace)) {
+    if (try_run(schedule, pace) || (pace % 4 == 2 && try_placed_afresh(pace))) {
       return true;
     }
   }
@@ -240,13 +250,7 @@ bool Neighbourhood::walk_timings() {
       number = std::to_string(shifted(std::stoull(number), shift));
       try {
         start_walk(effort_left_, false);
-        is_found = try_run(centre(), std::nullopt);
-        // Interrupts that come at other times change the numbers of the points too.
-        if (!is_found && choices_in(centre()) > 0) {
-          const Schedule placed = place(portable_, *runner_, testbed_.driver.debug_info()).schedule;
-          effort_left_ -= static_cast<std::int64_t>(runner_->watchdog().effort());
-          is_found = placed.points != centre().points && try_run(placed, std::nullopt);
-        }
+        is_found = try_run(centre(), std::nullopt) || try_placed_afresh(std::nullopt);
       } catch (const InputError&) {
         continue;  // as for a period of 0
       }

@@ -37,6 +37,7 @@ class Neighbourhood {
   bool can_go_on() const;
   bool try_run(const Schedule& schedule, std::optional<std::uint32_t> pace = {});
   void note_effects();
+  bool try_placed_afresh(std::optional<std::uint32_t> pace);
   bool walk_choice(std::size_t choice, std::uint64_t reach);
   bool walk_pairs();
 

@@ -68,14 +68,15 @@ PortableRun make_portable(const Run& run, const Testbed& testbed) {
   return portable;
 }
 
-PlacedRun place(const PortableRun& portable, Runner& runner, const DebugInfo& debug_info) {
+PlacedRun place(const PortableRun& portable, Runner& runner, const DebugInfo& debug_info,
+                std::optional<std::uint32_t> pace) {
   Schedule own = portable.run.schedule;
   const std::size_t choices = choices_in(own);
   PlacedRun placed{own, std::vector<std::uint64_t>(choices), std::vector<std::uint64_t>(choices)};
   // A route depends on the choices that come before it in time, and their order is not known.
   for (std::size_t turn = 0; turn < (choices > 1 ? 2 * choices : choices); ++turn) {
     const std::size_t choice = turn % choices;
-    const Route route = route_of(runner, placed.schedule, choice, debug_info);
+    const Route route = route_of(runner, placed.schedule, choice, debug_info, pace);
     const Counterpart found = counterpart_of(point_of(own, choice), portable.routes[choice], route);
     point_of(placed.schedule, choice) = found.point;
     placed.doubts[choice] = found.doubt;

@@ -40,6 +40,7 @@ struct PlacedRun {
   std::vector<std::uint64_t> lengths;  // of each choice's route
 };
 
-PlacedRun place(const PortableRun& portable, Runner& runner, const DebugInfo& debug_info);
+PlacedRun place(const PortableRun& portable, Runner& runner, const DebugInfo& debug_info,
+                std::optional<std::uint32_t> pace = {});
 
 }  // namespace pmusim::recheck

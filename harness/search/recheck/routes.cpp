@@ -88,7 +88,8 @@ std::uint64_t& point_of(Schedule& schedule, std::size_t choice) {
              : schedule.handovers[choice - schedule.points.size()].point;
 }
 
-Route route_of(Runner& runner, Schedule schedule, std::size_t choice, const DebugInfo& debug_info) {
+Route route_of(Runner& runner, Schedule schedule, std::size_t choice, const DebugInfo& debug_info,
+               std::optional<std::uint32_t> pace) {
   const bool is_injection = choice < schedule.points.size();
   const std::size_t handover = choice - schedule.points.size();
   RouteRecorder recorder(
@@ -100,7 +101,7 @@ Route route_of(Runner& runner, Schedule schedule, std::size_t choice, const Debu
     schedule.handovers.resize(handover);
   }
   try {
-    runner.attempt(schedule, {.scout = &recorder});
+    runner.attempt(schedule, {.scout = &recorder, .pace = pace});
   } catch (const InputError&) {
     runner.power_on();  // later steps may need the injection, but the route is known by then
   }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "harness/run/runner.h"
@@ -18,7 +19,8 @@ std::uint64_t& point_of(Schedule& schedule, std::size_t choice);
 using Route = std::vector<std::uint64_t>;
 
 // It runs the schedule without that choice, and takes one attempt.
-Route route_of(Runner& runner, Schedule schedule, std::size_t choice, const DebugInfo& debug_info);
+Route route_of(Runner& runner, Schedule schedule, std::size_t choice, const DebugInfo& debug_info,
+               std::optional<std::uint32_t> pace = {});
 
 struct Counterpart {
   std::uint64_t point = 0;

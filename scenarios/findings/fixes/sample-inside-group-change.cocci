@@ -47,19 +47,32 @@ expression total, event;
  }
 
 @@
-identifier data, event;
-expression wanted;
+identifier f =~ "^perf_prepare_(sample|header)$";
 @@
- perf_prepare_sample(struct perf_sample_data *data, struct perf_event *event, ...)
+ f(...)
  {
- ...
-	__perf_event_header__init_id(data, event, wanted);
-+	if (wanted & PERF_SAMPLE_READ) {
-+		int members = list_count_nodes(&event->group_leader->sibling_list);
+ <...
+-	perf_sample_data_size
++	size_with_values
+	(...)
+ ...>
+ }
+
+@@
+typedef u32;
+@@
++static u32 size_with_values(struct perf_sample_data *sample, struct perf_event *of)
++{
++	int members = list_count_nodes(&of->group_leader->sibling_list);
++	u32 total = perf_sample_data_size(sample, of);
 +
-+		data->dyn_size += __perf_event_read_size(event->attr.read_format, members);
-+		data->sample_flags |= PERF_SAMPLE_READ;
-+	}
++	if (of->attr.sample_type & PERF_SAMPLE_READ)
++		total += __perf_event_read_size(of->attr.read_format, members);
++	return total;
++}
++
+ perf_prepare_sample(...)
+ {
  ...
  }
 

@@ -130,10 +130,7 @@ long pmusim_rmdir(long number) {
     return finish(-ENOENT);
   }
   group->is_removed = true;
-  /* The driver's readers look only at a bit that never changes. */
-  host(PMUSIM_IGNORE_RACES, 1, 0);
   group->state->flags &= ~CSS_ONLINE;
-  host(PMUSIM_IGNORE_RACES, -1, 0);
   css_put(group->state);
   return finish(0);
 }

@@ -54,7 +54,7 @@ long pmusim_exec(void) {
 }
 
 long pmusim_exit(void) {
-  data_race(current->flags |= PF_EXITING);
+  current->flags |= PF_EXITING;
   perf_event_exit_task(current);
   leave_address_space();
   run_task_work();

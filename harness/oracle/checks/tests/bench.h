@@ -52,7 +52,7 @@ class CheckTest : public ::testing::Test {
   }
   void end_step() { feed(record::StepEnded{0, true}); }
   void settle(record::Event event, std::uint64_t count) {
-    feed(record::Settled{event, count, {count, count}, count});
+    feed(record::Settled{event, count, {count, count}, count, false, count});
   }
 
   std::vector<std::string> failed() const {
