@@ -38,7 +38,7 @@ identifier event, value;
 @@
 intel_pmu_check_period(struct perf_event *event, u64 value)
 {
-+ bool reloads = event->hw.flags & PERF_X86_EVENT_AUTO_RELOAD;
++ bool reloads = READ_ONCE(event->hw.flags) & PERF_X86_EVENT_AUTO_RELOAD;
 +
 + if (is_acr_event_group(event) && event->attr.config2)
 +   reloads = true;

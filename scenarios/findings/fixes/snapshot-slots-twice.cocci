@@ -24,3 +24,26 @@ __intel_pmu_pebs_update_cfg(struct perf_event *event, ..., u64 *cfg)
   if (is_metric_event(event)) S
 ...
 }
+
+// A share that is rounded down anew makes the value fall. Later gains make up for that first.
+@@
+@@
+ struct hw_perf_event {
+ ...
+	u64 freq_count_stamp;
++	u64 metric_ahead;
+ ...
+ };
+
+@@
+identifier event;
+expression now, before;
+statement S;
+@@
+ __icl_update_topdown_event(struct perf_event *event, ...)
+ {
+ ...
++	before += event->hw.metric_ahead;
++	event->hw.metric_ahead = before - min(before, now);
+	if (now > before) S
+ }
