@@ -88,6 +88,7 @@ void Scheduler::switch_to(unsigned cpu, TaskIndex task) {
     } else {
       cpus_.wait_until_free(cpu);
     }
+    exit_guest(cpus_, cpu);
   } while (is_elsewhere());
   switch_here(cpu, task);
 }

@@ -48,15 +48,32 @@ void Throttle::note_overflow(const Witness& witness, record::Event event) {
   last_overflow_ = witness.now.record;
 }
 
+// Without a ring, nothing later tells of an overflow whose record collided with another's.
+void Throttle::on(Witness& witness, const record::Happened& happened) {
+  if (happened.what == model::Observation::Kind::overflow && happened.value != 0 &&
+      happened.event) {
+    note_overflow(witness, *happened.event);
+    events_[*happened.event].awaits_record = true;
+  }
+}
+
+void Throttle::note_record(const Witness& witness, record::Event event) {
+  if (std::exchange(events_[event].awaits_record, false)) {
+    last_overflow_ = witness.now.record;
+  } else {
+    note_overflow(witness, event);
+  }
+}
+
 void Throttle::on(Witness& witness, const record::PeriodEnded& ended) {
-  note_overflow(witness, ended.event);
+  note_record(witness, ended.event);
   events_[ended.event].was_filtered = ended.is_filtered;
 }
 
 // A collided record is lost for each event that was armed, and the kernel counts that too.
 void Throttle::on(Witness& witness, const record::LossReported& loss) {
   if (witness.facts[loss.event].precise_level > 0) {
-    note_overflow(witness, loss.event);
+    note_record(witness, loss.event);
   }
 }
 

@@ -19,6 +19,7 @@ class Throttle {
   void on(Witness& witness, const record::LimitChanged& limit);
   void on(Witness& witness, const record::Entered& entered);
   void on(Witness& witness, const record::Left& left);
+  void on(Witness& witness, const record::Happened& happened);
   void on(Witness& witness, const record::PeriodEnded& ended);
   void on(Witness& witness, const record::LossReported& loss);
   void on(Witness& witness, const record::CountStored& store);
@@ -41,13 +42,15 @@ class Throttle {
     std::uint64_t at_tick_before = 0;
     std::optional<unsigned> cpu;
     bool has_moved = false;
-    bool was_filtered = false;  // its latest overflow
-    bool has_parts = false;     // its periods, in an IBS sampler
+    bool awaits_record = false;  // its last overflow armed PEBS, and has been counted
+    bool was_filtered = false;   // its latest overflow
+    bool has_parts = false;      // its periods, in an IBS sampler
     // NMIs that have sampled it, with no chance of a restart between them.
     std::uint64_t nmis = 0;
     std::uint64_t last_nmi = 0;
   };
 
+  void note_record(const Witness& witness, record::Event event);
   void note_interrupt(Witness& witness, record::Event event);
   void note_overflow(const Witness& witness, record::Event event);
 

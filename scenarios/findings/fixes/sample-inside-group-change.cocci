@@ -63,17 +63,27 @@ typedef u32;
 @@
 +static u32 size_with_values(struct perf_sample_data *sample, struct perf_event *of)
 +{
-+	int members = list_count_nodes(&of->group_leader->sibling_list);
 +	u32 total = perf_sample_data_size(sample, of);
 +
 +	if (of->attr.sample_type & PERF_SAMPLE_READ)
-+		total += __perf_event_read_size(of->attr.read_format, members);
++		total += __perf_event_read_size(of->attr.read_format, members_beside(of));
 +	return total;
 +}
 +
  perf_prepare_sample(...)
  {
  ...
+ }
+
+// While a group is being dissolved, each member stands alone.
+@@
+@@
+ perf_output_read_group(...)
+ {
+ <...
+-	event->group_leader
++	leader_in_sample(event)
+ ...>
  }
 
 @@
@@ -83,6 +93,56 @@ expression leader;
  {
  <...
 -	leader->nr_siblings
-+	list_count_nodes(&leader->sibling_list)
++	members_beside(event)
  ...>
+ }
+
+@@
+iterator name for_each_sibling_event;
+@@
+ perf_output_read_group(...)
+ {
+ ...
+ for_each_sibling_event(...) {
++	if (is_dissolving(event->group_leader))
++		break;
+ ...
+ }
+ ...
+ }
+
+@@
+typedef bool;
+@@
++static bool is_dissolving(struct perf_event *head)
++{
++	return !(head->attach_state & PERF_ATTACH_GROUP);
++}
++
++static struct perf_event *leader_in_sample(struct perf_event *of)
++{
++	return is_dissolving(of->group_leader) ? of : of->group_leader;
++}
++
++static int members_beside(struct perf_event *of)
++{
++	struct perf_event *head = of->group_leader;
++
++	return is_dissolving(head) ? 0 : list_count_nodes(&head->sibling_list);
++}
++
+ perf_output_read_group(...)
+ {
+ ...
+ }
+
+// It may be off its leader's list already.
+@@
+identifier event;
+@@
+ perf_event_throttle_group(struct perf_event *event)
+ {
+ ...
++	if (event->hw.interrupts != MAX_INTERRUPTS)
++		perf_event_throttle(event);
  }
