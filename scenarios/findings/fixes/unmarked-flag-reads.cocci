@@ -124,10 +124,17 @@ identifier event, ctx;
  ...
  }
 
+@@
+expression wanted;
+@@
+	wanted >
+-	sysctl_perf_event_sample_rate
++	READ_ONCE(sysctl_perf_event_sample_rate)
+
 // These stores share a word with bits that are read without a lock, or an NMI may meet them.
 @@
 identifier function = {event_enable_on_exec, reserve_ds_buffers, alloc_ds_buffer,
-		       release_ds_buffer};
+		       release_ds_buffer, hw_breakpoint_copy_attr};
 identifier flag = {pebs_active, bts_active};
 expression event, cpu, value;
 @@
@@ -137,6 +144,9 @@ expression event, cpu, value;
 (
 -	event->attr.enable_on_exec = 0;
 +	data_race(event->attr.enable_on_exec = 0);
+|
+-	event->disabled = value;
++	data_race(event->disabled = value);
 |
 -	x86_pmu.flag = value;
 +	data_race(x86_pmu.flag = value);
