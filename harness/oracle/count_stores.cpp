@@ -62,15 +62,13 @@ bool CountStores::may_be_exchanged(EventIndex event, unsigned cpu) const {
 void CountStores::after_store(const WatchedStore& store) {
   const EventIndex event = store.event;
   // The call may have the event's own CPU clear the count.
-  const bool is_cleared_by_ipi = store.location.entry == record::Entry::interrupt &&
-                                 store.field == WatchedStore::Field::count && store.after == 0;
+  const bool is_in_ipi = store.location.entry == record::Entry::interrupt;
   const auto is_its_reset = [&](const Reset& each) {
-    return each.event == event && (each.cpu == store.stamp.cpu) != is_cleared_by_ipi;
+    return each.event == event && (each.cpu == store.stamp.cpu) != is_in_ipi;
   };
   const auto reset = std::ranges::find_if(resets_, is_its_reset);
   const bool is_in_reset =
-      reset != resets_.end() &&
-      (store.location.entry == record::Entry::system_call || is_cleared_by_ipi);
+      reset != resets_.end() && (store.location.entry == record::Entry::system_call || is_in_ipi);
   if (is_in_reset && store.field == WatchedStore::Field::baseline) {
     // A value that re-arms the counter is sign-extended.
     reset->is_updating = store.after <= model::kCounterMask;
@@ -100,7 +98,7 @@ void CountStores::after_store(const WatchedStore& store) {
     resets_.erase(reset);
     // An IPI does not say whose call it serves.
     for (Reset& other : resets_) {
-      other.twin = is_cleared_by_ipi && is_its_reset(other) ? taken : other.twin;
+      other.twin = is_in_ipi && is_its_reset(other) ? taken : other.twin;
     }
   } else if (may_be_exchanged(event, store.stamp.cpu)) {
     exchanged_[event] += static_cast<std::int64_t>(store.after - store.before);
