@@ -48,6 +48,8 @@ void Oracle::event_inherited(EventIndex event, std::optional<EventIndex> from) {
       !from || before == switches.end() || before->second != wanted_[root].switches ||
       wanted_[root].changes_under_way > 0 || wanted_[*from].changes_under_way > 0;
   Wanted::Entry& own = wanted_[event];
+  // A copy stays on the PMU to which a former member has moved its original.
+  own.core_type = own.core_type ? own.core_type : wanted_[from.value_or(root)].core_type;
   own.is_unknown = (from && wanted_[*from].is_unknown) ||
                    (has_raced && machine_.allowances.apply(Allowance::calls_overlap));
   const unsigned cpu = machine_.placement.last_cpu(*machine_.events[event].task);

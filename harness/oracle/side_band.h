@@ -42,6 +42,7 @@ class SideBand {
 
  private:
   const RingBuffer* ring_of(EventIndex event) const;
+  bool has_failed(EventIndex event) const;
 
   const MachineView& machine_;
   const Wanted& wanted_;

@@ -7,17 +7,17 @@
 namespace pmusim::checks {
 
 void Signals::on(Witness& /*witness*/, const record::Opened& opened) {
-  listens_[opened.event] = false;
+  listens_[opened.event] = Listener::none;
   is_closing_[opened.event] = false;
 }
 
 void Signals::on(Witness& /*witness*/, const record::Listening& asked) {
-  listens_[asked.event] = asked.is_on;
+  listens_[asked.event] = asked.is_on ? Listener::fresh : Listener::none;
   owes_sigio_.reset();
 }
 
 void Signals::on(Witness& /*witness*/, const record::Closing& closing) {
-  listens_[closing.event] = false;
+  listens_[closing.event] = Listener::none;
   is_closing_[closing.event] = true;
   owes_trap_.reset();
   owes_sigio_.reset();
@@ -28,14 +28,21 @@ void Signals::on(Witness& /*witness*/, const record::Entered& entered) {
   has_switched_ |= entered.pid != entered.previous_pid;
 }
 
+void Signals::note_overflow(const Witness& witness, record::Event event) {
+  traps_earned_ += witness.facts[event].sends_sigtrap ? 1 : 0;
+  Listener& listener = listens_[witness.facts[event].parent.value_or(event)];
+  listener = listener == Listener::fresh ? Listener::had_overflow : listener;
+}
+
 void Signals::on(Witness& witness, const record::PeriodEnded& ended) {
-  traps_earned_ += witness.facts[ended.event].sends_sigtrap ? 1 : 0;
+  note_overflow(witness, ended.event);
 }
 
 // No record says when a software event's period ends, but its count changes each time.
 void Signals::on(Witness& witness, const record::CountStored& store) {
-  const record::EventFacts& facts = witness.facts[store.event];
-  traps_earned_ += facts.sends_sigtrap && !facts.is_hardware() ? 1 : 0;
+  if (!witness.facts[store.event].is_hardware()) {
+    note_overflow(witness, store.event);
+  }
 }
 
 void Signals::on(Witness& witness, const record::Sampled& sample) {
@@ -51,7 +58,7 @@ void Signals::on(Witness& witness, const record::Sampled& sample) {
   if (facts.sends_sigtrap && is_from_user && !is_closing_[root]) {
     owes_trap_ = sample.event;
   }
-  if (listens_[root]) {
+  if (listens_[root] == Listener::had_overflow) {
     owes_sigio_ = root;
   }
 }

@@ -28,7 +28,12 @@ class Signals {
   void on(Witness& witness, const record::StepEnded& ended);
 
  private:
-  std::vector<bool> listens_;
+  // A sample can stay hidden for a while, so one that shows may be older than the listener.
+  enum class Listener : std::uint8_t { none, fresh, had_overflow };
+
+  void note_overflow(const Witness& witness, record::Event event);
+
+  std::vector<Listener> listens_;
   std::vector<bool> is_closing_;
   std::uint64_t traps_earned_ = 0;
   bool has_switched_ = false;  // since the machine was last quiet

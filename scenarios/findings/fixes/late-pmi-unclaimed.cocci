@@ -63,3 +63,16 @@ identifier handled;
 @@
  #include <linux/kvm_host.h>
 +#include <linux/sched/clock.h>
+
+// An overflow whose PMI has outlasted the wait does not stay in the status.
+@@
+identifier event;
+@@
+ amd_pmu_del_event(struct perf_event *event)
+ {
++	int freed = event->hw.idx;
++
++	if (x86_pmu.version >= 2 && freed >= 0 && !this_cpu_ptr(&cpu_hw_events)->events[freed])
++		amd_pmu_ack_global_status(BIT_ULL(freed));
+ ...
+ }
