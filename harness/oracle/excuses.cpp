@@ -17,13 +17,22 @@ bool fits_any_counter(const MachineView& machine, EventIndex event) {
          !machine.facts(event).asks_for_reload;
 }
 
+record::LimitChanged limit_for(std::uint64_t rate) {
+  constexpr std::uint64_t kTicksInASecond = 1'000'000'000 / kTickNanoseconds;
+  return {(rate + kTicksInASecond - 1) / kTicksInASecond};
+}
+
 }  // namespace
 
 void Excuses::end_entry(unsigned cpu, const CodeLocation& ended, bool is_another_under_way) {
-  if (const std::uint64_t rate = machine_.max_sample_rate();
-      rate != std::exchange(state.max_sample_rate, rate)) {
-    constexpr std::uint64_t kTicksInASecond = 1'000'000'000 / kTickNanoseconds;
-    machine_.emit(cpu, record::LimitChanged{(rate + kTicksInASecond - 1) / kTicksInASecond});
+  if (const std::uint64_t rate = machine_.max_sample_rate(); rate != state.max_sample_rate) {
+    machine_.emit(cpu, limit_for(rate));
+    // The write that lowers the rate may not have returned yet.
+    if (is_another_under_way && rate < state.max_sample_rate) {
+      machine_.emit(cpu, limit_for(state.max_sample_rate));
+    } else {
+      state.max_sample_rate = rate;
+    }
   }
   machine_.for_each_event_on(cpu, [&](EventIndex event) {
     note_throttling(event, cpu, ended.since);

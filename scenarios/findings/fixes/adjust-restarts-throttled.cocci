@@ -16,3 +16,15 @@ identifier event;
 +	perf_keep_throttled(event);
  ...>
  }
+
+// The tick has disabled the PMU, but IBS samples on.
+@@
+expression event;
+@@
+ perf_adjust_freq_unthr_events(...)
+ {
+ <...
+	event->pmu->start(...);
++	perf_keep_throttled(event);
+ ...>
+ }

@@ -14,3 +14,19 @@ expression list arguments;
 )
  ...>
  }
+
+@@
+expression list arguments;
+@@
+ uncore_validate_group(...)
+ {
+ <...
+(
+-	uncore_assign_events(arguments)
++	data_race(uncore_assign_events(arguments))
+|
+-	uncore_collect_events(arguments)
++	data_race(uncore_collect_events(arguments))
+)
+ ...>
+ }
