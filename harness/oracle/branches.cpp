@@ -29,7 +29,10 @@ void Branches::end_injected_work(unsigned cpu) {
   forget_call_stacks();
 }
 
-void Branches::note_rotation(unsigned cpu) {
+void Branches::note_stopped_events(unsigned cpu) {
+  if (state.of_stacks.empty()) {
+    return;
+  }
   for (const EventIndex event : machine_.events.of_task(machine_.placement.task_on(cpu))) {
     if (event < state.of_stacks.size() && !machine_.events[event].is_running) {
       state.of_stacks[event].reset();

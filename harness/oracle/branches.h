@@ -22,7 +22,7 @@ class Branches {
 
   void begin_work(unsigned cpu);
   void end_injected_work(unsigned cpu);
-  void note_rotation(unsigned cpu);  // an event that has lost its turn loses its call stack
+  void note_stopped_events(unsigned cpu);  // one that its task runs without loses its call stack
   void enter_driver(unsigned cpu);
   void forget_call_stacks() { state.of_stacks.clear(); }
   // The newest first. They last until the next call.

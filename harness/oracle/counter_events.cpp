@@ -61,8 +61,24 @@ void CounterEvents::start(const CounterStart& start, const model::Observation& s
 
 // A record may hold the counter of an event that asked for no snapshots and is not given them.
 // Nor is a member that had them only through its group, once the leader is closed.
+// A group keeps its snapshots when the member that has asked for them is closed.
+bool CounterEvents::has_been_asked_for_snapshots(EventIndex event) const {
+  const EventIndex root = machine_.events.root_of(event);
+  const EventIndex leader = machine_.event(root).leader.value_or(root);
+  const Wanted& wanted = ledger_.of(event).wanted;
+  for (EventIndex member = leader; member < machine_.setup.scenario.events.size(); ++member) {
+    if (machine_.event(member).leader.value_or(member) == leader &&
+        machine_.facts(member).precise_level > 0 &&
+        (machine_.attr(member).sample_type & PERF_SAMPLE_READ) != 0 &&
+        wanted[member].created_at >= wanted[leader].created_at) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool CounterEvents::uses_snapshots(EventIndex event) const {
-  return machine_.facts(event).in_snapshot_group &&
+  return machine_.facts(event).in_snapshot_group && has_been_asked_for_snapshots(event) &&
          (machine_.events[event].leader == machine_.event(event).leader.value_or(event) ||
           (machine_.attr(event).sample_type & PERF_SAMPLE_READ) != 0);
 }

@@ -21,6 +21,7 @@ class CounterEvents {
 
  private:
   std::uint64_t in_doubt(EventIndex event) const;
+  bool has_been_asked_for_snapshots(EventIndex event) const;
   bool uses_snapshots(EventIndex event) const;
   void note_reading(EventIndex event, const model::Observation& seen, const CodeLocation& where);
   void note_write(EventIndex event, const model::Observation& seen, const CodeLocation& where);

@@ -55,8 +55,8 @@ class Oracle final : public ExecutionListener {
                    bool is_quiet) override {
     activity_.count_entry(location.entry, -1);
     series_.end_entry(cpu, location, is_outermost, is_quiet);
-    if (location.entry == record::Entry::timer) {
-      branches_.note_rotation(cpu);
+    if (location.entry != record::Entry::nmi) {
+      branches_.note_stopped_events(cpu);
     }
     if (machine_.events.has_traces()) {
       traces_.note_unread_areas(cpu);

@@ -227,6 +227,7 @@ call::Ended Oracle::begin(unsigned cpu, const call::Move& /*move*/) {
     }
   };
   begin_change(affected);
+  software_.note_move();
   note_on_all_cpus(1);
   return [this, cpu, affected, note_on_all_cpus, since = machine_.now()](std::int64_t /*result*/) {
     note_on_all_cpus(-1);

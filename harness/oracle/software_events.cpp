@@ -110,7 +110,7 @@ void SoftwareEvents::begin_migration(unsigned cpu) {
 // So is a fault in which the task was preempted.
 void SoftwareEvents::note_swap(unsigned cpu, EventIndex leaving, EventIndex arriving) {
   for (const auto& fault : faults_) {
-    doubt_fault(leaving, fault.second);
+    add_doubt(leaving, fault.second);
   }
   for (Occurrence& migration : migrations_[cpu]) {
     if (migration.event == arriving) {
@@ -139,7 +139,7 @@ SoftwareEvents::Occurrences SoftwareEvents::begin_fault(unsigned cpu, const Caus
   return begin(cpu, cause);
 }
 
-void SoftwareEvents::doubt_fault(EventIndex event, const Cause& cause) {
+void SoftwareEvents::add_doubt(EventIndex event, const Cause& cause) {
   if (counts(event, cause)) {
     SoftwareTruth& truth = ledger_.as<SoftwareTruth>(event);
     ++truth.occurrences;
@@ -147,11 +147,25 @@ void SoftwareEvents::doubt_fault(EventIndex event, const Cause& cause) {
   }
 }
 
+// A switch that is under way may find its tasks in the old cgroups or the new.
+void SoftwareEvents::note_move() {
+  for (unsigned cpu = 0; cpu < machine_.setup.scenario.cpu_count; ++cpu) {
+    if (machine_.placement.previous_task_on(cpu) != machine_.placement.task_on(cpu)) {
+      machine_.for_each_event_on(cpu, [&](EventIndex event) {
+        if (counts(event, PERF_COUNT_SW_CGROUP_SWITCHES)) {
+          add_doubt(event, PERF_COUNT_SW_CGROUP_SWITCHES);
+          ++wanted_[event].changes_begun;
+        }
+      });
+    }
+  }
+}
+
 void SoftwareEvents::note_new_event(EventIndex event) {
   for (const auto& fault : faults_) {
     machine_.for_each_event_on(fault.first, [&](EventIndex here) {
       if (here == event) {
-        doubt_fault(event, fault.second);
+        add_doubt(event, fault.second);
       }
     });
   }

@@ -41,6 +41,7 @@ class SoftwareEvents {
   Occurrences begin_fault(unsigned cpu, const Cause& cause);  // or an access
   void end_fault(unsigned cpu, Occurrences occurrences);
   // A fault that is under way may yet find an event that has only just been created.
+  void note_move();
   void note_new_event(EventIndex event);
   void abandon() {
     faults_.clear();
@@ -48,7 +49,7 @@ class SoftwareEvents {
   }
 
  private:
-  void doubt_fault(EventIndex event, const Cause& cause);
+  void add_doubt(EventIndex event, const Cause& cause);
   bool counts(EventIndex event, const Cause& cause) const;
   Counted would_count(EventIndex event, unsigned cpu) const;
   bool awaits_scheduling(EventIndex event) const;

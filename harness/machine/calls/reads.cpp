@@ -48,6 +48,7 @@ std::int64_t read_group(const Caller& caller, EventIndex event, std::uint64_t mo
 bool awaits_turn(const Machine& machine, EventIndex event, unsigned cpu) {
   const TaskIndex task = machine.placement.task_on(cpu);
   return machine.facts(event).only_task == task && machine.events[event].leader == event &&
+         machine.event(event).cpu.value_or(cpu) == cpu &&
          machine.placement.previous_task_on(cpu) == task && machine.status_of(event).turn_ms != 0;
 }
 

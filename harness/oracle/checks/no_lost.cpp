@@ -43,11 +43,14 @@ std::uint64_t NoLost::surely_due(const Witness& witness, record::Event event, co
   return counted / tally.period;
 }
 
-void NoLost::end_stretch(const Witness& witness, record::Event event, std::uint64_t total) {
+// `total` leaves out what is `in_doubt`, which the totals at overflows include.
+void NoLost::end_stretch(const Witness& witness, record::Event event, std::uint64_t total,
+                         std::uint64_t in_doubt) {
   Tally& tally = tallies_[event];
   // An overflow that was never served has been reported or excused by its cause, however late.
-  const std::uint64_t stood_at = tally.awaits_room ? std::min(tally.first_skipped_at, total)
-                                                   : tally.overflowed_at.value_or(total);
+  const std::uint64_t stood_at =
+      tally.awaits_room ? std::min(tally.first_skipped_at, total)
+                        : excess(tally.overflowed_at.value_or(total + in_doubt), in_doubt);
   if (total >= stood_at + tally.period && total > stood_at &&
       !witness.allows(tally.awaits_room ? Allowance::pebs_buffer_full : Allowance::long_skid)) {
     tally.due += surely_due(witness, event, tally, total);
@@ -169,7 +172,7 @@ void NoLost::on(Witness& witness, const record::Armed& armed) {
                          armed.total + kIbsFloor > tally.wraps_at && tally.wraps_at != 0;
       tally.accounted_for += skips && witness.allows(Allowance::ibs_floor) ? 1 : 0;
     } else if (has_slipped(witness, tally, armed)) {
-      end_stretch(witness, armed.event, excess(armed.total, armed.in_doubt));
+      end_stretch(witness, armed.event, excess(armed.total, armed.in_doubt), armed.in_doubt);
       tally.began_at =
           armed.total +
           (armed.distance <= kHighestPeriodFloor ? excess(armed.distance, tally.period) : 0);

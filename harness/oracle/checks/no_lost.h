@@ -49,7 +49,8 @@ class NoLost {
 
   static std::uint64_t surely_due(const Witness& witness, record::Event event, const Tally& tally,
                                   std::uint64_t total);
-  void end_stretch(const Witness& witness, record::Event event, std::uint64_t total);
+  void end_stretch(const Witness& witness, record::Event event, std::uint64_t total,
+                   std::uint64_t in_doubt = 0);
   static bool has_slipped(const Witness& witness, const Tally& tally, const record::Armed& armed);
 
   std::vector<Tally> tallies_;

@@ -31,7 +31,7 @@ bool may_lag(const Witness& witness, const record::Sampled& sample, const record
     return witness.allows(Allowance::snapshot_lag);
   }
   // The drain has an event's last record in hand when it makes that sample.
-  return facts.precise_level > 0 && (!is_own || witness.samples.unsampled(found.event) > 1) &&
+  return facts.precise_level > 0 && (!is_own || !witness.samples.is_at_last_record(found.event)) &&
          found.value >= excess(freshest, witness.samples.backlog(found.event)) &&
          witness.allows(Allowance::pebs_read_lag);
 }
@@ -118,8 +118,9 @@ void SampleFields::check_period(Witness& witness, const record::Sampled& sample,
 void SampleFields::matched(Witness& witness, const record::Sampled& sample, const Cause& cause) {
   const unsigned cpu = cause.moment.stamp.cpu;
   // A late PMI samples the task that it interrupts, and so does a drain before it.
-  const bool is_interrupted_task = cause.awaits_pmi && (sample.pid == entry_pids_[cpu].first ||
-                                                        sample.pid == entry_pids_[cpu].second);
+  const bool is_interrupted_task =
+      (cause.awaits_pmi || cause.follows_pmi) &&
+      (sample.pid == entry_pids_[cpu].first || sample.pid == entry_pids_[cpu].second);
   if (sample.pid && sample.pid != cause.pid && sample.pid != cause.previous_pid &&
       !(is_interrupted_task && witness.allows(Allowance::skid))) {
     report_field(witness, cause, "its task's pid", *sample.pid, cause.pid);

@@ -15,8 +15,11 @@ class SampleLog {
   void grow(std::size_t events) { events_.resize(events); }
 
   bool are_followed(record::Event event) const { return events_[event].is_followed; }
-  // PEBS records that have neither a sample nor a reported loss yet.
-  std::uint64_t unsampled(record::Event event) const { return events_[event].unsampled; }
+  // Whether the next sample must be that of its latest PEBS record. A loss can show before samples
+  // that wait behind another record, and does not say which records it is for.
+  bool is_at_last_record(record::Event event) const {
+    return events_[event].unsampled <= 1 && !events_[event].has_lost;
+  }
   // The most that a count can lack until those are applied, with the period that is under way.
   std::uint64_t backlog(record::Event event) const {
     const Entry& own = events_[event];
@@ -31,9 +34,13 @@ class SampleLog {
     lengthen(change.event, change.period.value_or(0));
   }
   void on(const record::Sampled& sample) { serve(sample.event, 1); }
-  void on(const record::LossReported& loss) { serve(loss.event, loss.samples); }
+  void on(const record::LossReported& loss) {
+    serve(loss.event, loss.samples);
+    events_[loss.event].has_lost = true;
+  }
   void on(const record::PeriodEnded& ended) {
     if (Entry& own = events_[ended.event]; ended.is_record) {
+      own.has_lost &= own.unsampled > 0;
       own.in_a_row = own.unsampled++ == 0 ? 1 : own.in_a_row + 1;
     }
   }
@@ -41,8 +48,9 @@ class SampleLog {
  private:
   struct Entry {
     bool is_followed = true;
-    std::uint64_t unsampled = 0;
-    std::uint64_t in_a_row = 0;  // records since there were last none
+    bool has_lost = false;        // any of those in a row
+    std::uint64_t unsampled = 0;  // PEBS records with neither a sample nor a reported loss
+    std::uint64_t in_a_row = 0;   // records since there were last none
     std::uint64_t longest_period = 0;
   };
 

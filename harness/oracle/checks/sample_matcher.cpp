@@ -22,6 +22,15 @@ void excuse(const Witness& witness, Cause& cause, Allowance why, MatchListener& 
   }
 }
 
+bool is_snapshot_of(const Cause& cause, const record::Sampled& sample) {
+  return cause.is_record && !sample.values.empty() &&
+         std::ranges::all_of(sample.values, [&](const record::GroupValue& found) {
+           const auto truth =
+               std::ranges::find(cause.truths, found.event, &record::GroupTruth::event);
+           return truth == cause.truths.end() || truth->count.holds(found.value);
+         });
+}
+
 }  // namespace
 
 void SampleMatcher::on(const Witness& witness, const record::Opened& opened,
@@ -120,6 +129,7 @@ void SampleMatcher::on(const Witness& witness, const record::PeriodEnded& ended,
                                       .nanoseconds = ended.nanoseconds,
                                       .time_enabled = ended.time_enabled,
                                       .time_running = ended.time_running});
+  cause.follows_pmi = nmi.is_raised;
   // A cycle with many occurrences can step past the wrap, so the period ends where it was due.
   const std::uint64_t end = queue.due.value_or(ended.total);
   if (queue.period_began && !ended.is_record) {
@@ -306,7 +316,10 @@ void SampleMatcher::on(const Witness& witness, const record::Sampled& sample,
   const bool is_named = facts.precise_level >= 2 && sample.ip.value_or(0) != 0;
   take_back_loss(witness, queues_[sample.event], is_named ? sample.ip : std::nullopt);
   auto cause = std::ranges::find_if(causes, [&](const Cause& candidate) {
-    return is_named && candidate.is_record ? candidate.ip == *sample.ip : !candidate.is_excused;
+    return is_named && candidate.is_record
+               ? candidate.ip == *sample.ip
+               : !candidate.is_excused ||
+                     (facts.in_snapshot_group && is_snapshot_of(candidate, sample));
   });
   if (cause == causes.end()) {
     cause = std::ranges::find_if(

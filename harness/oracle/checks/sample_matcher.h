@@ -26,6 +26,7 @@ struct Cause {
   std::uint64_t nanoseconds = 0;
   std::optional<record::Range> time_enabled;
   std::optional<record::Range> time_running;
+  bool follows_pmi = false;     // an earlier one was still on its way
   bool may_be_written = false;  // its sample, behind a record that its NMI has interrupted
 
   bool has_had_no_skid() const { return nmi_at && *nmi_at <= moment.stamp.cycle + 1; }

@@ -40,8 +40,18 @@ void Throttle::on(Witness& witness, const record::Left& left) {
   }
 }
 
+void Throttle::note_served(const Witness& witness, record::Event event) {
+  Tally& tally = events_[event];
+  if (!witness.facts[event].is_hardware() ||
+      cpus_[witness.now.stamp.cpu].nmi > tally.last_overflow) {
+    tally.before_nmi = tally.overflows;
+  }
+}
+
 void Throttle::note_overflow(const Witness& witness, record::Event event) {
   Tally& tally = events_[event];
+  note_served(witness, event);
+  tally.last_overflow = witness.now.record;
   ++tally.overflows;
   tally.has_moved |= tally.cpu.value_or(witness.now.stamp.cpu) != witness.now.stamp.cpu;
   tally.cpu = witness.now.stamp.cpu;
@@ -135,7 +145,10 @@ void Throttle::on(Witness& witness, const record::Throttled& throttled) {
 
 void Throttle::on(Witness& witness, const record::Ticked& ticked) {
   Tally& tally = events_[ticked.event];
-  tally.at_tick_before = std::exchange(tally.at_last_tick, tally.overflows);
+  note_served(witness, ticked.event);
+  // A held PMI can be later still.
+  tally.at_tick_before =
+      std::min(std::exchange(tally.at_last_tick, tally.overflows), tally.before_nmi);
   // An overflow within the tick may have throttled it again.
   const Cpu& cpu = cpus_[witness.now.stamp.cpu];
   if (ticked.is_throttled && last_overflow_ < cpu.tick && cpu.nmi < cpu.tick) {

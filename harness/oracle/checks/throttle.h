@@ -40,6 +40,8 @@ class Throttle {
     std::uint64_t overflows = 0;
     std::uint64_t at_last_tick = 0;
     std::uint64_t at_tick_before = 0;
+    std::uint64_t before_nmi = 0;     // the others still await one
+    std::uint64_t last_overflow = 0;  // the record
     std::optional<unsigned> cpu;
     bool has_moved = false;
     bool awaits_record = false;  // its last overflow armed PEBS, and has been counted
@@ -50,6 +52,7 @@ class Throttle {
     std::uint64_t last_nmi = 0;
   };
 
+  void note_served(const Witness& witness, record::Event event);
   void note_record(const Witness& witness, record::Event event);
   void note_interrupt(Witness& witness, record::Event event);
   void note_overflow(const Witness& witness, record::Event event);
