@@ -15,3 +15,15 @@ expression event;
 )
  ...>
  }
+
+@@
+identifier event, ctx;
+@@
+ perf_event_time_now(struct perf_event *event, ...)
+ {
+	struct perf_event_context *ctx =
+-	event->ctx
++	READ_ONCE(event->ctx)
+	;
+ ...
+ }
