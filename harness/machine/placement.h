@@ -121,6 +121,9 @@ class Placement {
     return code == made_up_code::kOfKernel ? kernel_branches_
                                            : tasks_[made_up_code::task_of(code)].branches;
   }
+  std::uint64_t most_branches() const {
+    return std::max(kernel_branches_, std::ranges::max(tasks_, {}, &Task::branches).branches);
+  }
 
   bool are_cgroups_changing = false;
 

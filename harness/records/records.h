@@ -147,7 +147,8 @@ struct Sampled {
   std::optional<std::uint64_t> time;
   std::optional<std::uint64_t> time_enabled;
   std::optional<std::uint64_t> time_running;
-  std::uint64_t nanoseconds = 0;  // when it was published
+  std::uint64_t nanoseconds = 0;     // when it was published
+  bool may_repeat_branches = false;  // so many were taken that their addresses have come round
 };
 
 // The next branch of a trace, from a sample or from an AUX area.

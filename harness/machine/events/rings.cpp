@@ -134,6 +134,8 @@ void Rings::note_sample(EventIndex source, unsigned cpu, const SampleParts& part
                                          machine_.events.group_of(writer), values_);
   sample.branches = parts.branches;
   sample.nanoseconds = machine_.setup.nanoseconds(machine_.now());
+  sample.may_repeat_branches = !sample.branches.empty() &&
+                               machine_.placement.most_branches() >= model::BranchStream::kNumbers;
   sample.is_of_guest = is_of_guest(std::bit_cast<perf_event_header>(words_.front()).misc);
   machine_.emit(cpu, sample);
 }

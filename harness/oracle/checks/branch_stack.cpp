@@ -96,7 +96,8 @@ void BranchStack::on(Witness& witness, const record::Sampled& sample) {
     const Entry entry(sample, index);
     std::string_view flaw = flaw_in(entry, witness.facts[sample.event]);
     if (index > 0 && flaw.empty() && made_up_code::around(entry.from) &&
-        Entry(sample, index - 1).from == entry.from && !filter.is_call_stack()) {
+        Entry(sample, index - 1).from == entry.from && !filter.is_call_stack() &&
+        !sample.may_repeat_branches) {
       flaw = "is there twice";
     }
     if (!flaw.empty()) {

@@ -35,6 +35,7 @@ class FakeMachine final : public MachineView, record::Sink {
     return {.value = odometers.at(id.index), .odometer = odometers.at(id.index)};
   }
   unsigned pmis_in_flight(unsigned /*cpu*/) const override { return pmis; }
+  bool awaits_pmi(unsigned /*cpu*/) const override { return pmis > 0; }
   model::TopdownSlots topdown(unsigned /*cpu*/) const override { return slots; }
   model::BranchTrail branches(unsigned /*cpu*/) const override { return {}; }
   std::uint64_t odometer(unsigned /*cpu*/, model::FreeCounter /*counter*/) const override {
