@@ -66,7 +66,7 @@ bool CounterEvents::has_been_asked_for_snapshots(EventIndex event) const {
   const EventIndex root = machine_.events.root_of(event);
   const EventIndex leader = machine_.event(root).leader.value_or(root);
   const Wanted& wanted = ledger_.of(event).wanted;
-  for (EventIndex member = leader; member < machine_.setup.scenario.events.size(); ++member) {
+  for (std::size_t member = leader; member < machine_.setup.scenario.events.size(); ++member) {
     if (machine_.event(member).leader.value_or(member) == leader &&
         machine_.facts(member).precise_level > 0 &&
         (machine_.attr(member).sample_type & PERF_SAMPLE_READ) != 0 &&

@@ -30,7 +30,7 @@ Events families_of(const MachineView& machine, TaskIndex task) {
     }
   }
   // One that was last exchanged to a relative is the task's again if it is opened meanwhile.
-  for (EventIndex event = 0; event < machine.setup.scenario.events.size(); ++event) {
+  for (std::size_t event = 0; event < machine.setup.scenario.events.size(); ++event) {
     if (!machine.events[event].exists && machine.event(event).task == task) {
       roots.push_back(event);
     }

@@ -40,8 +40,8 @@ class SoftwareEvents {
   void end_migration(unsigned cpu);
   Occurrences begin_fault(unsigned cpu, const Cause& cause);  // or an access
   void end_fault(unsigned cpu, Occurrences occurrences);
+  void note_move();  // of any task to another cgroup
   // A fault that is under way may yet find an event that has only just been created.
-  void note_move();
   void note_new_event(EventIndex event);
   void abandon() {
     faults_.clear();

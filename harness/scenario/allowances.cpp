@@ -19,7 +19,7 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "Linux commit 9734e25fbf5a, which throttles without an update"},
     {"pebs-read-lag", "sample-fields",
      "A sample lacks the periods of PEBS records that the same drain has yet to apply, but "
-     "never that of its event's last record",
+     "never that of its event's last record, unless a loss leaves open which that is",
      "The comment in intel_pmu_save_and_restart_reload(): periods are added once for each "
      "drain"},
     {"skid", "sample-fields",
@@ -91,8 +91,8 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "The time_enabled of a CPU's events stands still while it changes from one cgroup's events to "
      "another's",
      "The comments in perf_cgroup_switch() and ctx_sched_out()"},
-    {"pinned-error", "no-stuck, time-exact",
-     "A pinned group that does not fit may stand still until it is disabled",
+    {"pinned-error", "no-stuck, side-band, time-exact",
+     "A pinned group that does not fit may stand still, and get no records, until it is disabled",
      "perf_event_open(2), on pinned"},
     {"refresh-limit", "no-stuck, time-exact",
      "After REFRESH an event may stand still until it is disabled. The first time, a plain "

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "harness/records/made_up_code.h"
 
@@ -51,9 +50,8 @@ void BranchTrace::on(Witness& witness, const record::BranchTraced& branch) {
     if (number) {
       next.first = *number + 1;
       // Where the addresses have come round, it may as well be a later stretch's first.
-      for (record::BranchesTaken& later : awaited | std::views::drop(1)) {
-        later.are_due &=
-            next.are_due || find_among(later, branch) != later.first || later.first == *number;
+      for (auto later = awaited.begin() + 1; !next.are_due && later != awaited.end(); ++later) {
+        later->are_due &= later->first == *number || find_among(*later, branch) != later->first;
       }
       return;
     }
