@@ -70,7 +70,7 @@ bool CounterEvents::has_been_asked_for_snapshots(EventIndex event) const {
     if (machine_.event(member).leader.value_or(member) == leader &&
         machine_.facts(member).precise_level > 0 &&
         (machine_.attr(member).sample_type & PERF_SAMPLE_READ) != 0 &&
-        wanted[member].created_at >= wanted[leader].created_at) {
+        (member == root || wanted[member].created_at >= wanted[leader].created_at)) {
       return true;
     }
   }

@@ -131,6 +131,17 @@ expression wanted;
 -	sysctl_perf_event_sample_rate
 +	READ_ONCE(sysctl_perf_event_sample_rate)
 
+@@
+expression ring;
+@@
+ rb_has_aux(...)
+ {
+ <...
+-	ring->aux_nr_pages
++	READ_ONCE(ring->aux_nr_pages)
+ ...>
+ }
+
 // These stores share a word with bits that are read without a lock, or an NMI may meet them.
 @@
 identifier function = {event_enable_on_exec, reserve_ds_buffers, alloc_ds_buffer,
