@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -33,6 +34,9 @@ namespace pmusim::kernels {
 namespace fs = std::filesystem;
 namespace {
 
+// A check that does not return seldom costs a memory access, which would be an interrupt point.
+constexpr std::array kUbsanFlags = {"-fsanitize=bounds,shift-exponent",
+                                    "-fno-sanitize-recover=all"};
 // Raise it when the same inputs would give another image.
 constexpr std::string_view kBuilderVersion = "3";
 
@@ -200,6 +204,7 @@ class ImageBuild {
         .add(extra_files_.digest())
         .add(recipe_.digest(with_resctrl_));
     hash.add(toolchain::fingerprint()).add(fmt::format("{}", fmt::join(image_flags(), " ")));
+    hash.add(fmt::format("{}", fmt::join(kUbsanFlags, " ")));
     for (const Patch& fix : fixes_) {
       hash.add("fix").add(fix.name).add(fix.text);
     }
@@ -302,6 +307,7 @@ class ImageBuild {
       if (unit.role == toolchain::Role::driver) {
         unit.command.insert(unit.command.begin() + 1,
                             fmt::format("-I../{}/wrappers", kServicesFolder));
+        unit.command.insert(unit.command.end(), kUbsanFlags.begin(), kUbsanFlags.end());
       }
     }
     std::vector<std::string> command = command_for(kServiceStandIn);

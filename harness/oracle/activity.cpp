@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "harness/oracle/room.h"
 #include "model/core/selector.h"
 
 namespace pmusim {
@@ -45,9 +46,9 @@ record::Worked Activity::describe(EventIndex event, unsigned cpu) const {
                         .stretch = machine_.now(),
                         .was_running = own.is_running};
   if (!own.is_running) {
-    const bool is_crowded_out = machine_.status_of(event).crowded_out != 0 &&
-                                (machine_.attr(own.leader).pinned == 0 ||
-                                 machine_.allowances.apply(Allowance::pinned_error));
+    const bool is_crowded_out = machine_.attr(own.leader).pinned == 0
+                                    ? machine_.status_of(event).crowded_out != 0
+                                    : has_pinned_error(machine_, event);
     worked.is_excused = is_crowded_out || wanted_.is_throttled(event) ||
                         (machine_.facts(event).is_ibs() && machine_.awaits_pmi(cpu) &&
                          machine_.allowances.apply(Allowance::ibs_halts));
@@ -172,8 +173,7 @@ void Activity::note_scheduling(EventIndex event, unsigned cpu, model::Cycle sinc
     Wanted::Entry& leader = wanted_[machine_.events[event].leader];
     is_placed = is_placed && status.crowded_out == 0;
     // A pinned group that does not fit stops for good, and so does its enabled time.
-    leader.is_unknown |= status.crowded_out != 0 && machine_.attr(event).pinned != 0 &&
-                         machine_.allowances.apply(Allowance::pinned_error);
+    leader.is_unknown |= machine_.attr(event).pinned != 0 && has_pinned_error(machine_, event);
     wanted_[event].was_throttled |= status.throttled != 0;
     if (machine_.facts(event).is_sampling && machine_.facts(event).has_counter()) {
       machine_.emit(cpu, record::Withdrawn{event, since, status.throttled != 0});

@@ -25,7 +25,7 @@ void Branches::begin_work(unsigned cpu) {
 }
 
 void Branches::end_injected_work(unsigned cpu) {
-  enter_driver(cpu);
+  forget_latest(cpu);
   forget_call_stacks();
 }
 
@@ -40,7 +40,7 @@ void Branches::note_stopped_events(unsigned cpu) {
   }
 }
 
-void Branches::enter_driver(unsigned cpu) {
+void Branches::forget_latest(unsigned cpu) {
   if (cpu < state.of_cpus.size()) {
     state.of_cpus[cpu].reset();
   }

@@ -23,7 +23,7 @@ class Branches {
   void begin_work(unsigned cpu);
   void end_injected_work(unsigned cpu);
   void note_stopped_events(unsigned cpu);  // one that its task runs without loses its call stack
-  void enter_driver(unsigned cpu);
+  void forget_latest(unsigned cpu);        // the records may no longer end with the task's branches
   void forget_call_stacks() { state.of_stacks.clear(); }
   // The newest first. They last until the next call.
   std::span<const model::Branch> due_for(EventIndex event, unsigned cpu);

@@ -93,6 +93,9 @@ void CountStores::after_store(const WatchedStore& store) {
   if (store.after == store.before) {
     return;
   }
+  if (machine_.facts(event).is_sampling && !machine_.facts(event).is_hardware()) {
+    machine_.emit(store.stamp, record::MayHaveOverflowed{event});
+  }
   if (is_reset) {
     const unsigned taken = reset->cpu;
     resets_.erase(reset);

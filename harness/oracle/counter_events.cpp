@@ -61,26 +61,22 @@ void CounterEvents::start(const CounterStart& start, const model::Observation& s
 
 // A record may hold the counter of an event that asked for no snapshots and is not given them.
 // Nor is a member that had them only through its group, once the leader is closed.
-// A group keeps its snapshots when the member that has asked for them is closed.
-bool CounterEvents::has_been_asked_for_snapshots(EventIndex event) const {
-  const EventIndex root = machine_.events.root_of(event);
-  const EventIndex leader = machine_.event(root).leader.value_or(root);
-  const Wanted& wanted = ledger_.of(event).wanted;
-  for (std::size_t member = leader; member < machine_.setup.scenario.events.size(); ++member) {
-    if (machine_.event(member).leader.value_or(member) == leader &&
-        machine_.facts(member).precise_level > 0 &&
-        (machine_.attr(member).sample_type & PERF_SAMPLE_READ) != 0 &&
-        (member == root || wanted[member].created_at >= wanted[leader].created_at)) {
-      return true;
-    }
-  }
-  return false;
-}
-
 bool CounterEvents::uses_snapshots(EventIndex event) const {
-  return machine_.facts(event).in_snapshot_group && has_been_asked_for_snapshots(event) &&
+  return machine_.facts(event).in_snapshot_group &&
          (machine_.events[event].leader == machine_.event(event).leader.value_or(event) ||
           (machine_.attr(event).sample_type & PERF_SAMPLE_READ) != 0);
+}
+
+// A group need not have them while no member asks. One that is being closed may have left already.
+bool CounterEvents::surely_uses_snapshots(EventIndex event) const {
+  const auto is_open = [this](EventIndex each) {
+    return machine_.events[machine_.events.root_of(each)].is_open();
+  };
+  const EventIndex leader = machine_.events[event].leader;
+  return uses_snapshots(event) && (leader == event || is_open(leader)) &&
+         std::ranges::any_of(machine_.events.group_of(event), [&](EventIndex member) {
+           return machine_.facts(member).asks_for_snapshots && (member == event || is_open(member));
+         });
 }
 
 void CounterEvents::note_reading(EventIndex event, const model::Observation& seen,
@@ -124,16 +120,12 @@ void CounterEvents::note_reload(EventIndex event, const model::Observation& seen
     truth.note_auto_reload(ledger_.of(event), seen,
                            facts.precise_level > 0 && !facts.in_snapshot_group);
     if (machine_.allowances.apply(Allowance::reloaded)) {
-      machine_.emit(seen.cpu, record::Withdrawn{event, seen.cycle, false});
+      machine_.emit(seen.cpu, record::Withdrawn{event, seen.cycle, false, true});
     }
   } else {
-    // A leader that is being closed may have left its group already.
-    const EventIndex leader = machine_.events[event].leader;
-    const bool may_be_orphan =
-        leader != event && !machine_.events[machine_.events.root_of(leader)].is_open();
-    truth.note_pebs_reload(ledger_.of(event), seen,
-                           uses_snapshots(event) && !may_be_orphan &&
-                               std::ranges::count(snapshots_, seen.counter) != 0);
+    truth.note_pebs_reload(
+        ledger_.of(event), seen,
+        surely_uses_snapshots(event) && std::ranges::count(snapshots_, seen.counter) != 0);
   }
 }
 
@@ -169,11 +161,17 @@ void CounterEvents::add_group_truth(EventIndex member, bool is_record, const Cod
         past_wrap > 0 && machine_.allowances.apply(Allowance::pebs_overwrites) ? past_wrap : 0;
   }
   const record::Range truth = ledger_.truth(member);
-  const std::uint64_t low = excess(truth.low, at_risk);
+  std::uint64_t low = excess(truth.low, at_risk);
   const std::uint64_t at_last_record =
       counter != nullptr ? excess(counter->total_at_own_snapshot(),
                                   ledger_.accounts[member].zero.high + counter->in_doubt())
                          : 0;
+  // A member that a REFRESH has stopped is in no record, and has yet to be disabled and read.
+  if (is_record && facts.in_snapshot_group && at_last_record < low &&
+      ledger_.of(member).wanted[member].has_limit && !machine_.events[member].is_running &&
+      machine_.allowances.apply(Allowance::snapshot_lag)) {
+    low = at_last_record;
+  }
   group_truths_.push_back({member, {low, truth.high}, std::min(low, at_last_record)});
 }
 

@@ -21,8 +21,8 @@ class CounterEvents {
 
  private:
   std::uint64_t in_doubt(EventIndex event) const;
-  bool has_been_asked_for_snapshots(EventIndex event) const;
   bool uses_snapshots(EventIndex event) const;
+  bool surely_uses_snapshots(EventIndex event) const;
   void note_reading(EventIndex event, const model::Observation& seen, const CodeLocation& where);
   void note_write(EventIndex event, const model::Observation& seen, const CodeLocation& where);
   void note_reload(EventIndex event, const model::Observation& seen);

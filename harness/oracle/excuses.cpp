@@ -1,38 +1,25 @@
 #include "harness/oracle/excuses.h"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
+
+#include "harness/oracle/room.h"
 
 namespace pmusim {
 namespace {
 
-// The manuals let each general counter count these. A CPU has only one filter for its branches.
-bool fits_any_counter(const MachineView& machine, EventIndex event) {
-  const perf_event_attr& attr = machine.events.encoded(event).attributes.attr;
-  return attr.type == PERF_TYPE_HARDWARE &&
-         (attr.config & PERF_HW_EVENT_MASK) <= PERF_COUNT_HW_BRANCH_MISSES &&
-         machine.facts(event).precise_level == 0 && !machine.facts(event).is_ibs() &&
-         (attr.sample_type & PERF_SAMPLE_BRANCH_STACK) == 0 &&
-         !machine.facts(event).asks_for_reload;
-}
-
-record::LimitChanged limit_for(std::uint64_t rate) {
+std::uint64_t limit_for(std::uint64_t rate) {
   constexpr std::uint64_t kTicksInASecond = 1'000'000'000 / kTickNanoseconds;
-  return {(rate + kTicksInASecond - 1) / kTicksInASecond};
+  return (rate + kTicksInASecond - 1) / kTicksInASecond;
 }
 
 }  // namespace
 
 void Excuses::end_entry(unsigned cpu, const CodeLocation& ended, bool is_another_under_way) {
   if (const std::uint64_t rate = machine_.max_sample_rate(); rate != state.max_sample_rate) {
-    machine_.emit(cpu, limit_for(rate));
     // The write that lowers the rate may not have returned yet.
-    if (is_another_under_way && rate < state.max_sample_rate) {
-      machine_.emit(cpu, limit_for(state.max_sample_rate));
-    } else {
-      state.max_sample_rate = rate;
-    }
+    state.max_sample_rate = is_another_under_way ? std::max(rate, state.max_sample_rate) : rate;
+    machine_.emit(cpu, record::LimitChanged{limit_for(rate), limit_for(state.max_sample_rate)});
   }
   machine_.for_each_event_on(cpu, [&](EventIndex event) {
     note_throttling(event, cpu, ended.since);
@@ -87,10 +74,8 @@ void Excuses::note_throttling(EventIndex event, unsigned cpu, model::Cycle since
 }
 
 Excuses::Crowd Excuses::crowd_on(unsigned cpu) const {
-  constexpr std::uint64_t kGeneralCounters = 0xffffffff;
   const model::Profile& profile = machine_.setup.profile;
-  Crowd crowd{.counters = std::popcount(
-                  profile.core_types[machine_.setup.core_types[cpu]].counters & kGeneralCounters)};
+  Crowd crowd{.counters = general_counters(profile.core_types[machine_.setup.core_types[cpu]])};
   int room = crowd.counters - 1;  // some cores set one aside for an erratum
   const unsigned first = cpu - cpu % profile.threads_per_core;
   const unsigned end =

@@ -262,9 +262,10 @@ void Oracle::observed(const model::Observation& seen, std::optional<EventIndex> 
                       const CodeLocation& location) {
   counters_.observe(seen, owner, location);
   if (seen.kind == model::Observation::Kind::pmi_raised) {
-    branches_.enter_driver(seen.cpu);  // it may freeze the records
+    branches_.forget_latest(seen.cpu);  // it may freeze the records
   }
-  if (seen.kind == model::Observation::Kind::bts_full && seen.value != 0) {
+  if (seen.kind == model::Observation::Kind::bts_full &&
+      (seen.value != 0 || machine_.awaits_pmi(seen.cpu))) {
     traces_.note_late_pmi(seen.cpu);
   }
   if (seen.kind == model::Observation::Kind::overflow && owner &&

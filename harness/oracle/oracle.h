@@ -49,7 +49,7 @@ class Oracle final : public ExecutionListener {
   void entry_began(unsigned cpu, record::Entry entry) override {
     activity_.count_entry(entry, 1);
     series_.begin_entry(cpu, entry);
-    branches_.enter_driver(cpu);
+    branches_.forget_latest(cpu);
   }
   void entry_ended(unsigned cpu, const CodeLocation& location, bool is_outermost,
                    bool is_quiet) override {
@@ -79,7 +79,7 @@ class Oracle final : public ExecutionListener {
     if (work.passes_ring_filter) {
       branches_.end_injected_work(cpu);
     } else if (work.ring == model::Ring::kernel) {
-      branches_.enter_driver(cpu);  // its branches may have pushed the task's out of the records
+      branches_.forget_latest(cpu);  // its branches may have pushed the task's out of the records
     }
   }
   void step_found_counter_stopped(unsigned cpu, EventIndex event) override {

@@ -29,12 +29,6 @@ Events families_of(const MachineView& machine, TaskIndex task) {
       roots.push_back(machine.events.root_of(event));
     }
   }
-  // One that was last exchanged to a relative is the task's again if it is opened meanwhile.
-  for (std::size_t event = 0; event < machine.setup.scenario.events.size(); ++event) {
-    if (!machine.events[event].exists && machine.event(event).task == task) {
-      roots.push_back(event);
-    }
-  }
   std::ranges::sort(roots);
   roots.erase(std::unique(roots.begin(), roots.end()), roots.end());
   return machine.events.with_children(std::move(roots));

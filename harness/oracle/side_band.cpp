@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "harness/machine/events/side_band_format.h"
+#include "harness/oracle/room.h"
 
 namespace pmusim {
 
@@ -46,17 +47,11 @@ SideBand::Due SideBand::begin_switch(unsigned cpu, bool is_out, TaskIndex other)
   return due;
 }
 
-bool SideBand::has_failed(EventIndex event) const {
-  return machine_.attr(machine_.events[event].leader).pinned != 0 &&
-         machine_.status_of(event).crowded_out != 0 &&
-         machine_.allowances.apply(Allowance::pinned_error);
-}
-
 void SideBand::end(unsigned cpu, const Due& due) const {
   for (const auto& [event, changes_begun, mapped_at, contents] : due.owed) {
     const RingBuffer* ring = ring_of(event);
     if (wanted_[event].changes_begun == changes_begun && !wanted_[event].is_unknown &&
-        ring != nullptr && ring->mapped_at == mapped_at && !has_failed(event)) {
+        ring != nullptr && ring->mapped_at == mapped_at && !has_pinned_error(machine_, event)) {
       machine_.emit(
           cpu, record::SideBandDue{{machine_.events.root_of(event), due.type, due.pid, contents},
                                    due.since});

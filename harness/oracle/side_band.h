@@ -42,7 +42,6 @@ class SideBand {
 
  private:
   const RingBuffer* ring_of(EventIndex event) const;
-  bool has_failed(EventIndex event) const;
 
   const MachineView& machine_;
   const Wanted& wanted_;

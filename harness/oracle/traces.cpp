@@ -31,8 +31,10 @@ void Traces::end_work(unsigned cpu, const model::Work& work) const {
 void Traces::note_late_pmi(unsigned cpu) {
   for (std::size_t event = 0; event < machine_.events.size(); ++event) {
     if (machine_.facts(event).is_trace() &&
-        machine_.status_of(event).cpu == static_cast<int>(cpu)) {
-      wanted_.lose_track(event, Allowance::trace_full);
+        machine_.status_of(event).cpu == static_cast<int>(cpu) &&
+        wanted_.lose_track(event, Allowance::trace_full)) {
+      // The hardware may write a piece of work's branches after it has ended.
+      machine_.emit(cpu, record::TraceCut{static_cast<EventIndex>(event)});
     }
   }
 }

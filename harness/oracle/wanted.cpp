@@ -57,14 +57,16 @@ void Wanted::orphan(EventIndex member, EventIndex former_leader) {
   own.is_unknown |= machine_.events[member].metric && allowances.apply(Allowance::orphaned_metric);
 }
 
-void Wanted::lose_track(EventIndex event, Allowance why) {
-  if (machine_.allowances.apply(why)) {
-    state.events[event].is_unknown = true;
-    for (const EventIndex member : machine_.events.with_members(event)) {
-      ++state.events[member].changes_begun;
-      update_stopwatches(member);
-    }
+bool Wanted::lose_track(EventIndex event, Allowance why) {
+  if (!machine_.allowances.apply(why)) {
+    return false;
   }
+  state.events[event].is_unknown = true;
+  for (const EventIndex member : machine_.events.with_members(event)) {
+    ++state.events[member].changes_begun;
+    update_stopwatches(member);
+  }
+  return true;
 }
 
 void Wanted::begin_change(std::span<const EventIndex> events) {

@@ -27,11 +27,12 @@ struct EventFacts {
   std::uint64_t period = 0;  // 0 in frequency mode
   unsigned precise_level = 0;
   bool samples_period = false;
-  bool in_snapshot_group = false;  // its values reach the driver in PEBS records
-  bool asks_for_reload = false;    // auto counter reload
-  bool is_rdt = false;             // it is in bytes, and owns no counter
-  bool is_level = false;           // it may fall, and goes on changing when its event is off
-  std::uint64_t frequency = 0;     // 0 unless in frequency mode
+  bool asks_for_snapshots = false;  // for its whole group
+  bool in_snapshot_group = false;   // its values reach the driver in PEBS records
+  bool asks_for_reload = false;     // auto counter reload
+  bool is_rdt = false;              // it is in bytes, and owns no counter
+  bool is_level = false;            // it may fall, and goes on changing when its event is off
+  std::uint64_t frequency = 0;      // 0 unless in frequency mode
   bool excludes_a_ring = false;
   bool sends_sigtrap = false;
   std::optional<std::uint16_t> parent;  // of an inherited event: the one that has the ring

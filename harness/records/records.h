@@ -175,6 +175,16 @@ struct Unfollowed {
   Event event;
 };
 
+// A sampling software event has counted. No record says when its period ends.
+struct MayHaveOverflowed {
+  Event event;
+};
+
+// The hardware has had no room for the latest branches of the event's trace.
+struct TraceCut {
+  Event event;
+};
+
 struct Woken {
   Event event;
 };
@@ -293,6 +303,7 @@ struct Withdrawn {
   Event event;
   Cycle since;
   bool is_throttled;
+  bool keeps_records = false;  // only its counter was reloaded
 };
 
 struct Opened {
@@ -347,6 +358,7 @@ struct BranchesTaken {
 // The sysctl perf_event_max_sample_rate has a new value, which allows so many samples in a tick.
 struct LimitChanged {
   std::uint64_t per_tick;
+  std::uint64_t still_allowed = 0;  // while the call that lowers it may not have returned
 };
 
 // The driver has been found to hold the event throttled.
@@ -428,7 +440,7 @@ using Record =
                  PeriodChanged, WasReset, Worked, Stray, Settled, ValueRead, TimeRead, Mapped,
                  Unfollowed, Woken, Exposed, Malformed, LimitChanged, Throttled, Ticked, SideBand,
                  Listening, Trapped, Notified, SideBandDue, Polled, Misinherited, BranchTraced,
-                 GuestSwitched, Miscounted, BranchesTaken>;
+                 GuestSwitched, Miscounted, BranchesTaken, MayHaveOverflowed, TraceCut>;
 
 struct Stamp {
   Cycle cycle = 0;

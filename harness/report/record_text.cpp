@@ -165,6 +165,10 @@ std::string RecordText::of(const record::Record& record) {
       [this](const Mapped& mapped) {
         return format("{} is mapped, watermark = {}", name(mapped.event), mapped.watermark);
       },
+      [this](const MayHaveOverflowed& counted) {
+        return format("period of {} may have ended", name(counted.event));
+      },
+      [this](const TraceCut& cut) { return format("trace of {} is cut", name(cut.event)); },
       [this](const Unfollowed& lost) {
         return format("the samples of {} are not followed", name(lost.event));
       },

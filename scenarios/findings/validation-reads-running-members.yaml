@@ -14,7 +14,7 @@ steps:
   - switch: other
     cpu: 1
     during:
-      - at: {in: x86_assign_hw_event, before: entry}
+      - at: {in: x86_assign_hw_event, before: "access 2"}
         do: [{open: C, cpu: 0}]
 
 fails: no-race

@@ -63,6 +63,8 @@ enum Period {
   kLongSample,
   kEndlessTimer,
   kInterruptsLeftOff,
+  kIndexPastTheEnd,
+  kShiftTooFar,
 };
 
 constexpr const char* kFaultyCode = R"(
@@ -77,6 +79,7 @@ static long shared;
 static long unmarked;
 static local_t local;
 static atomic_t atomic;
+static long table[4];
 
 static void lock_spin(struct irq_work *work) { raw_spin_lock(&spin); raw_spin_unlock(&spin); }
 static DEFINE_IRQ_WORK(locker, lock_spin);
@@ -127,6 +130,8 @@ static noinline void go_wrong(struct perf_event *event)
 	case 1207: kept = kmalloc(8, GFP_KERNEL); seen = **(long **)kept; break;
 	case 1208: WRITE_ONCE(shared, (long)kmalloc(8, GFP_KERNEL)); break;
 	case 1213: again = HRTIMER_RESTART; start_timer(); break;
+	case 1215: seen = 4; table[seen]++; seen = table[0]; break;
+	case 1216: seen = 32; seen = 1U << seen; break;
 	case 1209: atomic_inc(&nr_task_events); break;
 	case 1210:
 		kept = kmalloc(24, GFP_KERNEL);
@@ -192,6 +197,13 @@ class DebugOptions : public KernelTest {
 
   const std::string diff_ = faulty_diff();
 };
+
+TEST_F(DebugOptions, AnIndexOrAShiftOutOfBoundsIsACrash) {
+  EXPECT_THAT(message(read_and_overflow(kIndexPastTheEnd), "no-crash"),
+              HasSubstr("index 4 is outside an array of type 'long int [4]'"));
+  EXPECT_THAT(message(read_and_overflow(kShiftTooFar), "no-crash"),
+              HasSubstr("shift of a value of 32 bits by 32 places"));
+}
 
 TEST_F(DebugOptions, EachBrokenRuleWarns) {
   for (const auto& [faults, first] :

@@ -156,8 +156,10 @@ std::vector<record::EventFacts> facts_of(const std::vector<Event>& events,
     if (const std::optional<unsigned> sampler = ibs_sampler_of(event, profile)) {
       add_ibs_facts(facts.back(), event, *sampler, profile);
     }
-    if (pebs_format(profile) >= kFirstFormatWithSnapshots && facts.back().precise_level > 0 &&
-        event.is_sampling() && (attr.sample_type & PERF_SAMPLE_READ) != 0) {
+    facts.back().asks_for_snapshots = pebs_format(profile) >= kFirstFormatWithSnapshots &&
+                                      facts.back().precise_level > 0 && event.is_sampling() &&
+                                      (attr.sample_type & PERF_SAMPLE_READ) != 0;
+    if (facts.back().asks_for_snapshots) {
       // Linux uses no snapshots in a group that a software event leads.
       record::EventFacts& leader = facts[event.leader.value_or(facts.size() - 1)];
       leader.in_snapshot_group = leader.is_hardware();

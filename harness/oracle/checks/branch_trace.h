@@ -14,6 +14,7 @@ class BranchTrace {
   void on(Witness& witness, const record::BranchesTaken& taken);
   void on(Witness& witness, const record::BranchTraced& branch);
   void on(Witness& witness, const record::LossReported& loss);
+  void on(Witness& /*witness*/, const record::TraceCut& cut) { forgive(cut.event); }
   void on(Witness& witness, const record::Closing& closing);
   void on(Witness& witness, const record::Settled& settled);
 

@@ -22,15 +22,6 @@ void excuse(const Witness& witness, Cause& cause, Allowance why, MatchListener& 
   }
 }
 
-bool is_snapshot_of(const Cause& cause, const record::Sampled& sample) {
-  return cause.is_record && !sample.values.empty() &&
-         std::ranges::all_of(sample.values, [&](const record::GroupValue& found) {
-           const auto truth =
-               std::ranges::find(cause.truths, found.event, &record::GroupTruth::event);
-           return truth == cause.truths.end() || truth->count.holds(found.value);
-         });
-}
-
 }  // namespace
 
 void SampleMatcher::on(const Witness& witness, const record::Opened& opened,
@@ -251,7 +242,8 @@ void SampleMatcher::on(const Witness& witness, const record::Withdrawn& withdraw
   for (Cause& cause : queues_[withdrawn.event].causes) {
     const bool was_in_flight =
         !cause.nmi_at || (*cause.nmi_at >= withdrawn.since && !cause.has_had_no_skid());
-    if (cause.awaits_pmi && (was_in_flight || withdrawn.is_throttled)) {
+    if (cause.awaits_pmi && (was_in_flight || withdrawn.is_throttled) &&
+        !(cause.is_record && withdrawn.keeps_records)) {
       excuse(witness, cause,
              withdrawn.is_throttled ? Allowance::throttled : Allowance::pmi_in_flight, listener);
     }
@@ -316,10 +308,7 @@ void SampleMatcher::on(const Witness& witness, const record::Sampled& sample,
   const bool is_named = facts.precise_level >= 2 && sample.ip.value_or(0) != 0;
   take_back_loss(witness, queues_[sample.event], is_named ? sample.ip : std::nullopt);
   auto cause = std::ranges::find_if(causes, [&](const Cause& candidate) {
-    return is_named && candidate.is_record
-               ? candidate.ip == *sample.ip
-               : !candidate.is_excused ||
-                     (facts.in_snapshot_group && is_snapshot_of(candidate, sample));
+    return is_named && candidate.is_record ? candidate.ip == *sample.ip : !candidate.is_excused;
   });
   if (cause == causes.end()) {
     cause = std::ranges::find_if(

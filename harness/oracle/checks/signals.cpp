@@ -38,17 +38,12 @@ void Signals::on(Witness& witness, const record::PeriodEnded& ended) {
   note_overflow(witness, ended.event);
 }
 
-// No record says when a software event's period ends, but its count changes each time.
-void Signals::on(Witness& witness, const record::CountStored& store) {
-  if (!witness.facts[store.event].is_hardware()) {
-    note_overflow(witness, store.event);
-  }
+void Signals::on(Witness& witness, const record::MayHaveOverflowed& counted) {
+  note_overflow(witness, counted.event);
 }
 
 void Signals::on(Witness& witness, const record::Sampled& sample) {
   const record::EventFacts& facts = witness.facts[sample.event];
-  // Within a switch, a change of the count may have been taken for an exchange.
-  traps_earned_ += facts.sends_sigtrap && !facts.is_hardware() && has_switched_ ? 1 : 0;
   // A PEBS record that is drained outside its PMI is no overflow to the kernel.
   if (facts.precise_level > 0) {
     return;

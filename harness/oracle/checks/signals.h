@@ -21,7 +21,7 @@ class Signals {
   void on(Witness& witness, const record::Closing& closing);
   void on(Witness& witness, const record::Entered& entered);
   void on(Witness& witness, const record::PeriodEnded& ended);
-  void on(Witness& witness, const record::CountStored& store);
+  void on(Witness& witness, const record::MayHaveOverflowed& counted);
   void on(Witness& witness, const record::Sampled& sample);
   void on(Witness& witness, const record::Trapped& trap);
   void on(Witness& witness, const record::Notified& sent);

@@ -15,7 +15,7 @@ void Throttle::on(Witness& /*witness*/, const record::Opened& opened) {
 
 void Throttle::on(Witness& witness, const record::LimitChanged& limit) {
   lowest_limit_ = lowest_limit_ != 0 ? std::min(lowest_limit_, limit.per_tick) : limit.per_tick;
-  limit_ = limit.per_tick;
+  limit_ = std::max(limit.per_tick, limit.still_allowed);
   for (Cpu& cpu : cpus_) {
     cpu.restart = witness.now.record;
   }
@@ -87,12 +87,8 @@ void Throttle::on(Witness& witness, const record::LossReported& loss) {
   }
 }
 
-// No record says when a software event's period ends, but its count changes each time.
-void Throttle::on(Witness& witness, const record::CountStored& store) {
-  const record::EventFacts& facts = witness.facts[store.event];
-  if (facts.is_sampling && !facts.is_hardware()) {
-    note_overflow(witness, store.event);
-  }
+void Throttle::on(Witness& witness, const record::MayHaveOverflowed& counted) {
+  note_overflow(witness, counted.event);
 }
 
 void Throttle::on(Witness& witness, const record::Sampled& sample) {

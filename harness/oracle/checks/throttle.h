@@ -22,7 +22,7 @@ class Throttle {
   void on(Witness& witness, const record::Happened& happened);
   void on(Witness& witness, const record::PeriodEnded& ended);
   void on(Witness& witness, const record::LossReported& loss);
-  void on(Witness& witness, const record::CountStored& store);
+  void on(Witness& witness, const record::MayHaveOverflowed& counted);
   void on(Witness& witness, const record::Sampled& sample);
   void on(Witness& witness, const record::Armed& armed);
   void on(Witness& witness, const record::Throttled& throttled);

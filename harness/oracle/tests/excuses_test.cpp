@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "harness/oracle/room.h"
 #include "harness/oracle/tests/fake_machine.h"
 
 namespace pmusim {
@@ -33,6 +34,22 @@ TEST(Excuses, NoTurnIsPromisedBehindAHigherPriority) {
 
 TEST(Excuses, EventsThatSurelyFitWaitOneTurn) {
   EXPECT_EQ(longest_wait("A: 'cycles:D', B: cycles"), 2 + 1);
+}
+
+TEST(Excuses, APinnedGroupMayFailOnlyIfRoomCanRunOut) {
+  const auto is_believed = [](const std::string& others) {
+    Bench bench("A: 'cycles:D'" + others);
+    for (std::size_t event = 0; event < bench.setup.facts.size(); ++event) {
+      bench.machine.open();
+    }
+    bench.machine.statuses.front() = {.cpu = -1, .crowded_out = 1};
+    return has_pinned_error(bench.machine, 0);
+  };
+  EXPECT_FALSE(is_believed(", B: cycles, C: task-clock"));
+  EXPECT_TRUE(is_believed(", B: r81d0"));
+  EXPECT_TRUE(is_believed(", B: 'cycles:e'"));
+  EXPECT_TRUE(
+      is_believed(", B: cycles, C: cycles, D: cycles, E: cycles, F: cycles, G: cycles, H: cycles"));
 }
 
 TEST(Disclosure, AStoppedCounterOfAnotherTaskIsExposedToRdpmc) {

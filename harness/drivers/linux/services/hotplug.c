@@ -110,8 +110,10 @@ int __cpuhp_setup_state(enum cpuhp_state state, const char* name, bool run_start
   return 0;
 }
 
-static long identify(long unused) {
+/* What a CPU does for itself before any callback. Setting up its APIC unmasks the PMI. */
+static long start_this_cpu(long unused) {
   identify_this_cpu();
+  perf_events_lapic_init();
   return 0;
 }
 
@@ -137,7 +139,7 @@ int bring_up_cpu(unsigned int cpu) {
       return error;
     }
     if (state == CPUHP_BRINGUP_CPU) {
-      run_on(cpu, identify, 0);
+      run_on(cpu, start_this_cpu, 0);
     } else if (state == CPUHP_AP_ONLINE) {
       set_cpu_online(cpu, true);
     }
