@@ -36,8 +36,10 @@ record::Range CounterTruth::total_at_reset(const Of& of, model::Cycle since,
   record::Range zero = before;
   if (cycle_of_read_ >= since) {
     // A later read in the call need not be for an update: AMD's driver reads to see an overflow.
-    zero = {std::min(total_at_first_read_.value_or(total_at_read_), total_at_read_),
-            total_at_read_};
+    // What is in doubt may reach the count only after it.
+    const std::uint64_t first =
+        std::min(total_at_first_read_.value_or(total_at_read_), total_at_read_);
+    zero = {excess(first, in_doubt_), total_at_read_};
   }
   // A snapshot that was taken within the call may have been applied before the zeroing, or after.
   return {zero.low, std::max(zero.high, total_at_snapshot_)};
