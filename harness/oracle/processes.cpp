@@ -29,6 +29,12 @@ Events families_of(const MachineView& machine, TaskIndex task) {
       roots.push_back(machine.events.root_of(event));
     }
   }
+  // A closed event stays with the relative whose counts it last took, until it is opened again.
+  for (std::size_t event = 0; event < machine.setup.scenario.events.size(); ++event) {
+    if (!machine.events[event].exists && machine.event(event).task == task) {
+      roots.push_back(event);
+    }
+  }
   std::ranges::sort(roots);
   roots.erase(std::unique(roots.begin(), roots.end()), roots.end());
   return machine.events.with_children(std::move(roots));

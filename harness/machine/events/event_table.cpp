@@ -87,6 +87,9 @@ void EventTable::restore(const std::vector<EventState>& saved) {
 
 void EventTable::create(EventIndex event, EventIndex leader, Address handle) {
   const Event& written = setup_.scenario.events[event];
+  if (written.task) {
+    give(event, *written.task);
+  }
   EventState& own = states_[event];
   own = {.file = own.file,
          .asked = own.asked,
@@ -110,9 +113,6 @@ std::vector<EventIndex> EventTable::free(EventIndex event) {
   if (const EventIndex root = root_of(event); root != event) {
     std::erase(states_[root].children, event);
     states_[root].count_of_children += states_[event].count.value_or(0);
-  }
-  if (const std::optional<TaskIndex> task = setup_.scenario.events[event].task) {
-    give(event, *task);  // a switch may have handed it to a relative
   }
   return leave_group(event);
 }
