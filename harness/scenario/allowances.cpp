@@ -77,7 +77,7 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "The comment on collisions in intel_pmu_drain_pebs_nhm()"},
     {"no-ring",
      "no-lost, no-phantom, sample-fields, branch-stack, record-format, wakeups, throttle, "
-     "sample-rate",
+     "sample-rate, signals",
      "The samples of an event are not checked if it has no ring, or shares one through "
      "SET_OUTPUT",
      "perf_event_open(2), on PERF_EVENT_IOC_SET_OUTPUT"},

@@ -1,6 +1,7 @@
 #include "harness/oracle/checks/sample_matcher.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/oracle/checks/periods.h"
 
@@ -217,6 +218,7 @@ void SampleMatcher::on(const Witness& witness, const record::Left& left,
 
 void SampleMatcher::on(const Witness& witness, const record::GuestSwitched& switched,
                        MatchListener& /*listener*/) {
+  next_nmis_[witness.now.stamp.cpu].has_left_guest = !switched.enters;
   if (switched.enters) {
     forget_modes(witness.now.stamp.cpu);
   }
@@ -341,7 +343,7 @@ void SampleMatcher::on(const Witness& witness, const record::LossReported& loss,
   std::deque<Cause>& causes = queues_[loss.event].causes;
   std::deque<Cause>& taken_for_lost = queues_[loss.event].taken_for_lost;
   for (std::uint64_t lost = 0; lost < loss.samples; ++lost) {
-    const auto cause = std::ranges::find(causes, false, &Cause::is_excused);
+    auto cause = std::ranges::find(causes, false, &Cause::is_excused);
     // Before any handler can have seen an overflow, what was lost is some other record.
     const bool is_in_handler = next_nmis_[witness.now.stamp.cpu].is_in_handler;
     if (cause == causes.end() || (!cause->is_record && !cause->nmi_at && !is_in_handler)) {
@@ -349,6 +351,12 @@ void SampleMatcher::on(const Witness& witness, const record::LossReported& loss,
     }
     if (cause->is_record) {
       taken_for_lost.push_back(std::move(*cause));
+    } else if (is_in_handler) {
+      // It is the one being served. The samples of older ones may wait behind another record.
+      const auto served = std::find_if(causes.rbegin(), causes.rend(), [](const Cause& each) {
+        return !each.is_record && !each.is_excused && each.nmi_at;
+      });
+      cause = served != causes.rend() ? std::prev(served.base()) : cause;
     }
     if (taken_for_lost.size() > kMostRecordsInBuffer) {
       taken_for_lost.pop_front();
@@ -368,8 +376,12 @@ void SampleMatcher::abandon(record::Event event, bool only_interrupted, MatchLis
   });
 }
 
-void SampleMatcher::on(const Witness& /*witness*/, const record::StepEnded& ended,
+void SampleMatcher::on(const Witness& witness, const record::StepEnded& ended,
                        MatchListener& listener) {
+  // An exit that was for the NMI would have been followed by it at once.
+  if (std::exchange(next_nmis_[witness.now.stamp.cpu].has_left_guest, false)) {
+    forget_modes(witness.now.stamp.cpu);
+  }
   if (ended.is_quiet) {
     for (const record::Event event : interrupted_) {
       queues_[event].is_interrupted = false;

@@ -84,6 +84,7 @@ class SampleMatcher {
     std::vector<record::Event> events;  // with a PMI to come
     bool is_raised = false;
     bool is_in_handler = false;
+    bool has_left_guest = false;
     bool will_drain = false;         // the PEBS threshold has been reached
     record::Cycle threshold_at = 0;  // its PMI is raised after all the records of that cycle
     unsigned writers = 0;            // calls and interrupts under way, other than NMIs

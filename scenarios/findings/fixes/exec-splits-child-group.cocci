@@ -3,6 +3,7 @@
 typedef bool;
 iterator name for_each_sibling_event;
 iterator name list_for_each_entry;
+identifier ret, event;
 @@
 +static bool has_stray_children(struct perf_event *first)
 +{
@@ -22,8 +23,9 @@ iterator name list_for_each_entry;
  static int perf_read_group(...)
  {
  <...
+	ret = event->read_size;
++	/* Only now, as an exec can come at any time during the read. */
 +	if (leader->attr.remove_on_exec && has_stray_children(leader))
-+		return -ECHILD;
-	values = kzalloc(...);
++		ret = -ECHILD;
  ...>
  }

@@ -1,4 +1,5 @@
-// Takes a step backwards of a counter with auto counter reload for a reload, not a wrap.
+// Takes a step backwards of a counter with auto counter reload for a reload, not a wrap. A reader
+// in user space cannot, so it is sent to read().
 @@
 typedef bool, u64, s64;
 @@
@@ -52,4 +53,15 @@ intel_pmu_save_and_restart_reload(...)
 + }
   local64_add(...);
 ...
+}
+
+@@
+identifier event, err;
+@@
+x86_pmu_event_init(struct perf_event *event)
+{
+... when any
++ if (x86_acr_reloads(event))
++   event->hw.flags &= ~PERF_EVENT_FLAG_USER_READ_CNT;
+  return err;
 }

@@ -20,8 +20,11 @@ identifier event;
 -	perf_event_update_userpage(event);
 +	event_function_call(event, perf_reset_here, &done);
 +
-+	/* Its CPU is offline or its task is gone, so nothing else writes. */
-+	if (!done)
++	/* Its CPU is offline or its task is gone. */
++	if (!done) {
++		raw_spin_lock_irq(&event->ctx->lock);
 +		perf_reset_here(event, NULL, NULL, &done);
++		raw_spin_unlock_irq(&event->ctx->lock);
++	}
  ...
  }
