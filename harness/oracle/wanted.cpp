@@ -188,9 +188,10 @@ void Wanted::update_stopwatches(EventIndex event) {
   const bool in_doubt = is_in_doubt(event);
   // A pinned group's time stops at the instant at which it no longer fits. Where a REFRESH runs out
   // inside a call, the time stops when that call froze it.
-  const bool may_fail = own.is_in_flux && (machine_.attr(actual.leader).pinned != 0 ||
-                                           (state.events[actual.leader].has_limit &&
-                                            machine_.allowances.apply(Allowance::refresh_limit)));
+  const bool may_fail =
+      own.is_in_flux && (machine_.attr(actual.leader).pinned != 0 ||
+                         ((own.has_limit || state.events[actual.leader].has_limit) &&
+                          machine_.allowances.apply(Allowance::refresh_limit)));
   const bool may_make_way = state.pinned_changes > 0 && machine_.event(event).task && is_on &&
                             machine_.allowances.apply(Allowance::pinned_resched);
   const bool may_pause = own.cgroup_changes > 0 && is_on && !in_doubt &&

@@ -61,3 +61,17 @@ identifier ibs, ret;
 	ret = perf_pmu_register(...);
  ...
  }
+
+// A sampler that was running already can throttle a member that the period ioctl has just started.
+@@
+expression event;
+@@
+ __perf_event_period(...)
+ {
+ <...
+	perf_event_unthrottle_group(event,
+-				    true
++				    !(event->hw.state & PERF_HES_STOPPED)
+				   );
+ ...>
+ }
