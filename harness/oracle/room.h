@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/machine/listener.h"
+#include "harness/machine/view.h"
 
 // What the manuals say about whether events fit on the counters.
 namespace pmusim {

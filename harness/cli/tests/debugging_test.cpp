@@ -68,9 +68,9 @@ TEST_F(Debugging, ABacktraceGoesThroughTheNmiIntoTheInterruptedRead) {
                 "  - count: {A: 5}\n  - read: A\n    during:\n"
                 "      - {at: {in: x86_perf_event_update, after: rdpmc}, do: [overflow: A]}\n"));
   EXPECT_THAT(
-      gdb({"run", file, "--stop", "2"},
-          {"bt", "break x86_perf_event_set_period", "continue", "bt", "frame function x86_pmu_read",
-           "print event->attr.sample_period", "run", "continue"}),
+      gdb({"run", file, "--stop", "2"}, {"bt", "break x86_perf_event_set_period", "continue", "bt",
+                                         "frame function intel_pmu_read_event",
+                                         "print event->attr.sample_period", "run", "continue"}),
       ContainsRegex(
           "first driver code of step 2.*perf_read.*Breakpoint [0-9.]+, x86_perf_event_set_period.*"
           "exc_nmi.*<signal handler called>.*x86_perf_event_update \\(event=0x.*perf_read.*"

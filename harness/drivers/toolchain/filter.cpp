@@ -37,6 +37,10 @@ class Filter {
 
  private:
   void on_line(std::string_view line) {
+    // This label must stay at the return address: by it a debugger knows which registers are gone.
+    if (!line.starts_with(".LVL") && std::exchange(follows_call_, false)) {
+      place_due_mark();
+    }
     if (line.starts_with('#')) {
       on_comment(line);
     } else if (is_debug_data(line)) {
@@ -129,6 +133,7 @@ class Filter {
       place_due_mark();
     }
     output_.append(label).append(":\n");
+    is_in_ubsan_data_ = label.starts_with(".Lubsan_data");
     if (sections_.current().is_instrumented && (is_jump_target(label) || in_inline_assembly_)) {
       points_at_label_[std::string(label) + (is_number(label) ? "b" : "")] = rewriter_.points();
       is_mark_due_ = is_mark_due_ || is_jump_target(label);
@@ -145,7 +150,8 @@ class Filter {
     if (!prefixes_.empty()) {
       copy(std::exchange(prefixes_, {}));
     }
-    copy(statement);
+    // These are a line and a column, which would make every line that moves a change of the image.
+    copy(is_in_ubsan_data_ && word == ".long" ? ".long 0" : statement);
     if (SectionTracker::changes_section(word)) {
       sections_.follow(word, arguments);
     } else if (word == ".loc") {
@@ -183,8 +189,7 @@ class Filter {
     rewriter_.rewrite(instruction, text, in_function() && frames_.is_frameless(),
                       is_plain_ && !in_inline_assembly_);
     if (!in_inline_assembly_ && instruction.is({"call"})) {
-      is_mark_due_ = true;
-      place_due_mark();
+      is_mark_due_ = follows_call_ = true;
     }
     is_mark_due_ = is_mark_due_ || instruction.is_jump();
   }
@@ -223,6 +228,8 @@ class Filter {
   bool in_inline_assembly_ = false;
   bool is_plain_ = false;
   bool is_mark_due_ = false;
+  bool follows_call_ = false;
+  bool is_in_ubsan_data_ = false;
   bool has_line_entry_without_code_ = false;  // a .loc since the last instruction
 };
 

@@ -46,7 +46,7 @@ TEST(Excuses, APinnedGroupMayFailOnlyIfRoomCanRunOut) {
     return has_pinned_error(bench.machine, 0);
   };
   EXPECT_FALSE(is_believed(", B: cycles, C: task-clock"));
-  EXPECT_TRUE(is_believed(", B: r81d0"));
+  EXPECT_TRUE(is_believed(", B: 'r81d0:up'"));
   EXPECT_TRUE(is_believed(", B: 'cycles:e'"));
   EXPECT_TRUE(
       is_believed(", B: cycles, C: cycles, D: cycles, E: cycles, F: cycles, G: cycles, H: cycles"));

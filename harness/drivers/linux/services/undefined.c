@@ -10,8 +10,7 @@ struct integer_type {
 
 struct operation {
   const char* file;
-  u32 line;
-  u32 column;
+  u32 place[2]; /* the toolchain clears it; the backtrace has the line */
   const struct integer_type* left;
   const struct integer_type* right;
 };

@@ -69,6 +69,11 @@ TEST(FilterTest, SeesThroughCommentsAndStrings) {
   EXPECT_EQ(added_to("movb $'#', (%rax); cpuid"), "driver_store cpuid");
 }
 
+TEST(FilterTest, LeavesTheLabelOfAReturnAddressAtTheCall) {
+  EXPECT_THAT(instrument(".text\nf:\n.cfi_startproc\ncall g\n.LVL1:\nret\n", Role::driver),
+              HasSubstr("call g\n.LVL1:\n"));
+}
+
 TEST(FilterTest, FollowsSections) {
   EXPECT_EQ(added_to(".pushsection .altinstr_replacement, \"ax\"; rdmsr; .popsection; wrmsr\n"
                      ".section \".init.text\",\"ax\"; .data; .byte 0x0f, 0x0b; .previous; rdpmc\n"
