@@ -73,7 +73,7 @@ TEST_F(Debugging, ABacktraceGoesThroughTheNmiIntoTheInterruptedRead) {
                                          "print event->attr.sample_period", "run", "continue"}),
       ContainsRegex(
           "first driver code of step 2.*perf_read.*Breakpoint [0-9.]+, x86_perf_event_set_period.*"
-          "exc_nmi.*<signal handler called>.*x86_perf_event_update \\(event=0x.*perf_read.*"
+          "exc_nmi.*<signal handler called>.*x86_perf_event_update \\(event=[^)]*0x.*perf_read.*"
           " \\$1 = 1000 .*Breakpoint [0-9.]+, x86_perf_event_set_period.*first driver code"));
 }
 
