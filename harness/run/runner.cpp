@@ -66,6 +66,11 @@ void Runner::limit_attempts(RunLimits limits, record::Sink* observer) {
   observer_ = observer;
 }
 
+void Runner::limit_runs(std::uint64_t records) {
+  limit_attempts({.records = records});
+  limits_all_runs_ = true;
+}
+
 void Runner::start_attempt() {
   if (checkpoint_) {
     machine_.return_to_checkpoint();
@@ -133,8 +138,20 @@ void Runner::replay_inspected(const Schedule& schedule, const std::vector<record
 Outcome Runner::run(const Schedule& schedule) {
   RunChecks checks(setup_);
   Digest digest;
-  replay(schedule, {&checks, &digest});
+  Watchdog watchdog(power_on().view(), limits_);
+  std::vector<record::Sink*> sinks = {&checks, &digest};
+  if (limits_all_runs_) {
+    sinks.push_back(&watchdog);
+  }
+  machine_.set_sinks(std::move(sinks));
+  machine_.follow(schedule);
+  machine_.run_until(machine_.stage_count());
   machine_.set_sinks({});
+  // Its violations go with it, since a replay of it might never end.
+  if (watchdog.has_cut_short()) {
+    return {
+        .verdict = Verdict::inconclusive, .reason = std::string(kTooLong), .schedule = schedule};
+  }
   const std::optional<std::string> missing = machine_.not_modelled();
   Outcome outcome{.reason = missing.value_or(machine_.why_inconclusive().value_or("")),
                   .violations = checks.violations(),

@@ -15,7 +15,7 @@ void Watchdog::take(const record::Stamp& stamp, const record::Record& record) {
   constexpr std::uint64_t kNmisInAStorm = 500;
   constexpr std::uint64_t kLongestStorm = 5'000'000;
   if (records_++ == limits_.records) {
-    cut_short("it is too long");
+    cut_short(std::string(kTooLong));
   }
   // A misuse can depend on the schedule, so it cannot be seen in the scenario's text.
   misuse_.take(stamp, record);

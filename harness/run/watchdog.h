@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "harness/run/misuse.h"
 
@@ -14,6 +15,8 @@ struct RunLimits {
   std::uint64_t effort = model::kNever;
   bool forbids_misuse = false;
 };
+
+constexpr std::string_view kTooLong = "it is too long";  // past RunLimits::records
 
 // Ends a run of a generated or edited scenario, as inconclusive, when it goes past its limits.
 class Watchdog final : public record::Sink {

@@ -190,9 +190,14 @@ void SampleMatcher::on(const Witness& witness, const record::Entered& entered,
     return;
   }
   for (const record::Event event : nmi.events) {
-    for (Cause& cause : queues_[event].causes) {
-      if (cause.awaits_pmi && !cause.nmi_at && cause.moment.stamp.cpu == witness.now.stamp.cpu) {
-        cause.nmi_at = witness.now.stamp.cycle;
+    // From the newest, since a driver that takes no samples lets the others pile up.
+    std::deque<Cause>& causes = queues_[event].causes;
+    for (auto cause = causes.rbegin(); cause != causes.rend(); ++cause) {
+      if (cause->awaits_pmi && cause->moment.stamp.cpu == witness.now.stamp.cpu) {
+        if (cause->nmi_at) {
+          break;
+        }
+        cause->nmi_at = witness.now.stamp.cycle;
       }
     }
     if (!queues_[event].is_interrupted) {

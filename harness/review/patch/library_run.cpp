@@ -18,6 +18,8 @@ using State = LibraryOutcome::State;
 
 constexpr unsigned kUsualMachineSize = 4;
 constexpr std::uint64_t kMostSchedules = 2000;  // of a scenario with `anywhere`
+// A patch can turn a short scenario into an endless stream of interrupts. `no-hang` needs fewer.
+constexpr std::uint64_t kMostRecords = 5'000'000;
 // The shares do not depend on the number of jobs, so neither does the result.
 constexpr std::size_t kShares = 4;
 // A hang takes long to tell, and a few say all that there is to say.
@@ -61,7 +63,9 @@ class LibraryWorker {
     }
     std::uint64_t schedules = 1;
     runner.should_stop = [&] { return ++schedules > kMostSchedules; };
+    runner.limit_runs(kMostRecords);
     const Outcome outcome = runner.run();
+    hangs_ += outcome.reason == kTooLong ? 1 : 0;
     LibraryOutcome result{state_after(runner, outcome), outcome.reason, {}, {}, schedules};
     for (std::size_t index = 0; index < outcome.own_violations; ++index) {
       result.failures.push_back(

@@ -77,6 +77,11 @@ class SearchTest : public testing::Test {
     return std::pair(messages, runner_->machine().leeway());
   }
 
+  Outcome run_with_at_most(std::uint64_t records) {
+    runner_->limit_runs(records);
+    return runner_->run();
+  }
+
   double estimate(const SearchBounds& bounds) { return Search(*runner_, bounds).estimate(); }
 
   const std::string two_lanes_ = "[{parallel: {0: [{read: A}], 1: [{read: A}]}}]";
@@ -94,6 +99,15 @@ class SearchTest : public testing::Test {
   Driver driver_{files()};
   std::optional<Runner> runner_;
 };
+
+TEST_F(SearchTest, ARunPastItsLimitIsInconclusiveAndHasNoViolations) {
+  load(0, two_lanes_);
+  EXPECT_EQ(run_with_at_most(100'000).verdict, Verdict::fail);
+  const Outcome cut = run_with_at_most(10);
+  EXPECT_EQ(cut.verdict, Verdict::inconclusive);
+  EXPECT_EQ(cut.reason, kTooLong);
+  EXPECT_THAT(cut.violations, testing::IsEmpty());
+}
 
 TEST_F(SearchTest, TheReducedSearchFindsTheFailuresThatBruteForceFinds) {
   std::size_t reduced_schedules = 0;
