@@ -87,9 +87,8 @@ class Wanted {
   void end_change(std::span<const EventIndex> events);
   // Around a call that may change the cgroup that the CPU counts for, with 1 and then -1.
   void note_cgroup_change(unsigned cpu, int difference);
-  bool lose_track(
-      EventIndex event,
-      Allowance why);  // unless that allowance is off  // the driver may now stop it unasked
+  // The driver may now stop it unasked. False if that allowance is off.
+  bool lose_track(EventIndex event, Allowance why);
   void set_scheduling(EventIndex event, bool is_placed, bool is_in_flux);
 
   bool is_surely_on(EventIndex event) const { return is_switched_on(event) && !is_in_doubt(event); }

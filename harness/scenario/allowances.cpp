@@ -11,7 +11,7 @@ namespace {
 constexpr auto kAllowances = std::to_array<AllowanceInfo>({
     {"snapshot-lag", "exact, sample-fields",
      "A member of a group with counter snapshots has its value as of the group's last PEBS "
-     "record",
+     "record that holds it",
      "Linux commit e02e9b0374c3, which updates such a group from its records alone"},
     {"throttled-lag", "exact",
      "A read of a throttled PEBS event lacks its period under way and those of records not yet"

@@ -192,11 +192,14 @@ void SampleMatcher::on(const Witness& witness, const record::Entered& entered,
   for (const record::Event event : nmi.events) {
     // From the newest, since a driver that takes no samples lets the others pile up.
     std::deque<Cause>& causes = queues_[event].causes;
-    for (auto cause = causes.rbegin(); cause != causes.rend(); ++cause) {
-      if (cause->awaits_pmi && cause->moment.stamp.cpu == witness.now.stamp.cpu) {
-        if (cause->nmi_at) {
-          break;
-        }
+    const auto is_here = [&](const Cause& cause) {
+      return cause.awaits_pmi && cause.moment.stamp.cpu == witness.now.stamp.cpu;
+    };
+    const auto served = std::find_if(causes.rbegin(), causes.rend(), [&](const Cause& cause) {
+      return is_here(cause) && cause.nmi_at;
+    });
+    for (auto cause = served.base(); cause != causes.end(); ++cause) {
+      if (is_here(*cause)) {
         cause->nmi_at = witness.now.stamp.cycle;
       }
     }
