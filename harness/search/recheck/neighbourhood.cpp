@@ -43,10 +43,11 @@ std::vector<Path> timings_in(const Node& document, const Setup& setup) {
       paths.push_back(entries / 0);
     }
   }
-  for (std::size_t index = 0; index < setup.facts.size(); ++index) {
+  // Events that are written as one string of perf's have no entries of their own.
+  const Node* events = document.find("events");
+  for (std::size_t index = 0; events != nullptr && index < events->keys.size(); ++index) {
     const Path event = path_to(document, {}, "events") / index;
-    if (setup.facts[index].is_written &&
-        setup.scenario.events[index].attributes.attr.exclude_kernel == 0 &&
+    if (setup.scenario.events[index].attributes.attr.exclude_kernel == 0 &&
         setup.facts[index].source == record::EventFacts::Source::counter &&
         node_at(document, event).find("period") != nullptr) {
       paths.push_back(path_to(document, event, "period"));

@@ -122,6 +122,16 @@ TEST(Recheck, ABugOfTimingIsFoundAgainAtAnotherPace) {
   EXPECT_TRUE(thorough);
 }
 
+TEST(Recheck, AThoroughSearchTakesEventsInPerfsOwnSyntax) {
+  EXPECT_FALSE(on_image(files_of(), [](const Testbed& testbed) {
+    const recheck::Run run{
+        "{cpu: skylake-x, events: '{cycles,branches}', steps: [{run: {cycles: 10}}]}"};
+    const Query query{
+        .portable = make_portable(run, testbed), .wording = "none", .depth = Depth::thorough};
+    return search_for(query, testbed, {}).is_found;
+  }));
+}
+
 TEST(Recheck, AFixCuresAFailureOnlyIfTheRaceIsStillReached) {
   Query query = on_image(files_of("update-compare-and-swap"), [](const Testbed& testbed) {
     const Failure failure = failure_of(kNmiInsideRead, testbed).value();
