@@ -9,6 +9,13 @@
 
 namespace pmusim::checks {
 
+void Throttle::Tally::note_presence(unsigned on_cpu) {
+  if (cpu.value_or(on_cpu) != on_cpu) {
+    has_moved = true;
+    sampled_since_move.reset();
+  }
+}
+
 void Throttle::on(Witness& /*witness*/, const record::Opened& opened) {
   events_[opened.event] = {};
 }
@@ -53,7 +60,7 @@ void Throttle::note_overflow(const Witness& witness, record::Event event) {
   note_served(witness, event);
   tally.last_overflow = witness.now.record;
   ++tally.overflows;
-  tally.has_moved |= tally.cpu.value_or(witness.now.stamp.cpu) != witness.now.stamp.cpu;
+  tally.note_presence(witness.now.stamp.cpu);
   tally.cpu = witness.now.stamp.cpu;
   last_overflow_ = witness.now.record;
 }
@@ -96,6 +103,14 @@ void Throttle::on(Witness& witness, const record::MayHaveOverflowed& counted) {
 
 void Throttle::on(Witness& witness, const record::Sampled& sample) {
   last_overflow_ = witness.now.record;
+  // Two samples with a whole tick of their CPU between them leave nothing of an earlier count. A
+  // PEBS record may be written out without being counted.
+  const Cpu& cpu = cpus_[witness.now.stamp.cpu];
+  if (Tally& tally = events_[sample.event]; tally.cpu == witness.now.stamp.cpu && cpu.depth == 0 &&
+                                            witness.facts[sample.event].precise_level == 0) {
+    tally.has_moved &= tally.sampled_since_move.value_or(cpu.tick) >= cpu.tick;
+    tally.sampled_since_move = witness.now.record;
+  }
   note_interrupt(witness, sample.event);
 }
 
@@ -150,7 +165,7 @@ void Throttle::on(Witness& witness, const record::Ticked& ticked) {
   Tally& tally = events_[ticked.event];
   note_served(witness, ticked.event);
   // It may come back to a CPU that has had no tick meanwhile.
-  tally.has_moved |= tally.cpu.value_or(witness.now.stamp.cpu) != witness.now.stamp.cpu;
+  tally.note_presence(witness.now.stamp.cpu);
   // A held PMI can be later still.
   tally.at_tick_before =
       std::min(std::exchange(tally.at_last_tick, tally.overflows), tally.before_nmi);

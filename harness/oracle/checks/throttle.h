@@ -45,12 +45,15 @@ class Throttle {
     std::uint64_t last_overflow = 0;  // the record
     std::optional<unsigned> cpu;
     bool has_moved = false;
+    std::optional<std::uint64_t> sampled_since_move;  // the latest record
     bool awaits_record = false;  // its last overflow armed PEBS, and has been counted
     bool was_filtered = false;   // its latest overflow
     bool has_parts = false;      // its periods, in an IBS sampler
     // NMIs that have sampled it, with no chance of a restart between them.
     std::uint64_t nmis = 0;
     std::uint64_t last_nmi = 0;
+
+    void note_presence(unsigned on_cpu);
   };
 
   void note_served(const Witness& witness, record::Event event);

@@ -38,9 +38,10 @@ class CheckTest : public ::testing::Test {
 
   void feed(const record::Record& record, record::Cycle after = 10) {
     now_ += after;
-    checker_.take({now_, 0}, record);
+    checker_.take({now_, cpu_}, record);
   }
 
+  void move_to(unsigned cpu) { cpu_ = cpu; }
   void overflow(record::Event event, std::uint64_t total) {
     feed(record::PeriodEnded{event, false, 0, total, kPid, kPid});
   }
@@ -89,6 +90,7 @@ class CheckTest : public ::testing::Test {
        .period = 500'000}};
   Checker checker_{facts_, 2};
   record::Cycle now_ = 0;
+  unsigned cpu_ = 0;
 };
 
 }  // namespace pmusim::testing_checks

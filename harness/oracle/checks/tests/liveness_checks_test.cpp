@@ -75,6 +75,24 @@ TEST_F(Liveness, ThrottlingNeedsTheLimitToBeReached) {
   EXPECT_THAT(first().message, HasSubstr("throttled after 1 overflows"));
 }
 
+TEST_F(Liveness, OverflowsOnAnotherCpuCountOnlyUntilATickHasPartedTwoSamples) {
+  const record::Event group[] = {kSampled};
+  feed(record::LimitChanged{6});
+  for (int overflows = 0; overflows < 5; ++overflows) {
+    interrupt(kSampled);
+  }
+  move_to(1);
+  tick({.event = kSampled});
+  tick({.event = kSampled});
+  interrupt(kSampled);
+  feed(record::Throttled{kSampled, group});
+  EXPECT_THAT(failed(), IsEmpty());
+  tick({.event = kSampled});
+  interrupt(kSampled);
+  feed(record::Throttled{kSampled, group});
+  EXPECT_THAT(first().message, HasSubstr("throttled after 2 overflows"));
+}
+
 TEST_F(Liveness, InterruptsInOneTickAreHeldToTheLimit) {
   feed(record::LimitChanged{2});
   for (int round = 0; round < 2; ++round) {
