@@ -1,5 +1,4 @@
 #include "harness/findings/findings.h"
-#include "harness/support/kernel_version.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -7,6 +6,7 @@
 
 #include "harness/support/document.h"
 #include "harness/support/embedded_file.h"
+#include "harness/support/kernel_version.h"
 #include "harness/support/strings.h"
 
 namespace pmusim {
@@ -35,6 +35,10 @@ std::map<std::string, std::string_view> files_ending(std::string_view extension)
 
 std::string text_at(const Node& map, std::string_view key) {
   return std::string(trimmed(map.require(key).scalar(key)));
+}
+
+std::string optional_text_at(const Node& map, std::string_view key) {
+  return map.find(key) == nullptr ? "" : text_at(map, key);
 }
 
 std::string word_at(const Node& map, std::string_view key, const Words& valid) {
@@ -75,8 +79,8 @@ RootCause read_root_cause(std::string_view text, const std::string& file) {
                   .summary = text_at(root, "summary"),
                   .processors = text_at(root, "processors"),
                   .assumes = words_at(root, "assumes"),
-                  .source = root.find("source") == nullptr ? "" : text_at(root, "source"),
-                  .fixed_in = root.find("fixed-in") == nullptr ? "" : text_at(root, "fixed-in"),
+                  .source = optional_text_at(root, "source"),
+                  .fixed_in = optional_text_at(root, "fixed-in"),
                   .reported = words_at(root, "reported"),
                   .is_seen_on_a_real_kernel = is_true_at(root, "seen-on-a-real-kernel"),
                   .routes = words_at(root, "routes")};

@@ -38,12 +38,19 @@ void CountStores::apply(Reset& reset) {
   reset.is_applied = true;
 }
 
-void CountStores::end_resets(unsigned cpu, const std::function<bool(EventIndex)>& is_due) {
+void CountStores::end_resets(unsigned cpu, const std::function<Reach(EventIndex)>& reach_of) {
   for (Reset& reset : resets_) {
     if (reset.cpu == cpu && reset.twin && resetting_cpus_.contains(*reset.twin)) {
       reset.cpu = *std::exchange(reset.twin, std::nullopt);
-    } else if (reset.cpu == cpu && !reset.is_applied && is_due(reset.event)) {
-      apply(reset);
+    } else if (reset.cpu == cpu && !reset.is_applied) {
+      const Reach reach = reach_of(reset.event);
+      if (reach == Reach::reached) {
+        apply(reset);
+      } else if (reach == Reach::was_leaving &&
+                 machine_.allowances.apply(Allowance::reset_instant)) {
+        // One that has left keeps its count, but has handed it to a parent that is being reset.
+        ledger_.accounts[reset.event].zero.high = ledger_.total(reset.event).high;
+      }
     }
   }
   std::erase_if(resets_, [&](const Reset& reset) { return reset.cpu == cpu; });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
@@ -22,8 +23,9 @@ class CountStores {
   void begin_reset(EventIndex event, unsigned cpu);
   // A reset that is under way on another CPU may yet reach it through its group.
   void note_new_member(EventIndex event);
-  // The call has returned. Events for which it stored nothing are reset all the same, if `is_due`.
-  void end_resets(unsigned cpu, const std::function<bool(EventIndex)>& is_due);
+  // The call has returned. Events that it reached are reset even if it stored nothing for them.
+  enum class Reach : std::uint8_t { missed, reached, was_leaving };
+  void end_resets(unsigned cpu, const std::function<Reach(EventIndex)>& reach_of);
   void abandon();
   // What a switch has added to the count of an event of the next task, since this was last asked.
   std::int64_t take_exchanged(EventIndex event);

@@ -323,17 +323,16 @@ call::Ended Oracle::begin(unsigned cpu, const call::Reset& reset) {
   }
   return [this, cpu, reset](std::int64_t /*result*/) {
     stores_.end_resets(cpu, [&](EventIndex event) {
+      using Reach = CountStores::Reach;
       // A copy leaves its parent at some instant within its task's exit or exec.
-      const bool may_have_left =
-          machine_.event(event).parent &&
+      if (machine_.event(event).parent &&
           (machine_.placement.is_a_task_in_transit() || machine_.attr(event).remove_on_exec != 0) &&
-          wanted_[event].changes_under_way > 0;
-      // One that has left keeps its count, but has handed it to a parent that is being reset.
-      if (may_have_left && machine_.allowances.apply(Allowance::reset_instant)) {
-        ledger_.accounts[event].zero.high = ledger_.total(event).high;
+          wanted_[event].changes_under_way > 0) {
+        return Reach::was_leaving;
       }
-      return std::ranges::count(reset.targets, event) != 0 && !may_have_left &&
-             has_surely_reached(machine_, reset.named, reset.targets, event);
+      const bool is_reached = std::ranges::count(reset.targets, event) != 0 &&
+                              has_surely_reached(machine_, reset.named, reset.targets, event);
+      return is_reached ? Reach::reached : Reach::missed;
     });
   };
 }

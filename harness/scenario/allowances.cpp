@@ -39,7 +39,8 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "The comment in x86_perf_event_set_period() on skipping forward"},
     {"period-floor", "no-lost, no-phantom, sample-rate",
      "A counter is armed for a floor of at most 128 where less of its period is left. A handler "
-     "that comes within the floor may sample that period",
+     "that comes within the floor may sample that period. If the floor has armed PEBS, the next "
+     "period begins at its end",
      "Errata HSW11 and BDM11, and the comments on limit_period in Linux"},
     {"restart", "no-lost",
      "No sample for a period that has run out unsignalled, within a floor or with PEBS armed, "
@@ -101,12 +102,13 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "lost",
      "perf_event_open(2), on PERF_EVENT_IOC_REFRESH"},
     {"held-back", "no-stuck, time-exact",
-     "An enabled member whose leader is closed while it is off the PMU starts whenever the "
+     "An enabled member whose leader is closed while it is off the PMU, or being disabled, starts "
+     "whenever the "
      "kernel next schedules",
      "The comment in perf_group_detach() on upgrading siblings"},
     {"calls-overlap", "no-stuck, time-exact",
      "An event may be on or off after calls on two CPUs have switched it, or changed its "
-     "group, at once",
+     "group, at once. So may a copy that was made during its root's exec, after its own exec",
      "POSIX gives calls that overlap no order"},
     {"shared-resched", "no-stuck",
      "An uncore counter misses one CPU's work while another CPU is in driver code",

@@ -178,7 +178,7 @@ void NoLost::on(Witness& witness, const record::Armed& armed) {
           (armed.distance <= kHighestPeriodFloor ? excess(armed.distance, tally.period) : 0);
     } else if (!armed.in_nmi && has_run_out && witness.allows(Allowance::restart)) {
       ++tally.accounted_for;
-      // With auto-reload, the next period begins where the floor has ended.
+      // Once PEBS is armed, a reload may begin the next period where the floor has ended.
       if (tally.awaits_trigger && tally.floor > 0 && witness.allows(Allowance::period_floor)) {
         *tally.began_at += tally.floor;
       }
