@@ -76,3 +76,19 @@ identifier event;
 +		amd_pmu_ack_global_status(BIT_ULL(freed));
  ...
  }
+
+// That PMI can also come just before the status is cleared.
+@@
+iterator name for_each_set_bit;
+identifier status;
+@@
+ amd_pmu_v2_handle_irq(...)
+ {
+ ...
+	status = amd_pmu_get_global_status();
++	for_each_set_bit(idx, cpuc->dirty, X86_PMC_IDX_MAX) {
++		if (!pmu_enabled && !cpuc->events[idx])
++			status &= ~BIT_ULL(idx);
++	}
+ ... when any
+ }
