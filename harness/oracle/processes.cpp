@@ -157,12 +157,22 @@ call::Ended Oracle::begin_ending_events(unsigned cpu, TaskIndex task) {
 
 call::Ended Oracle::begin(unsigned cpu, const call::Exec& exec) {
   std::map<EventIndex, std::uint64_t> switches;
+  Events unopened;
   for (const EventIndex event : families_of(machine_, exec.task)) {
-    if (machine_.events[event].awaits_exec || wanted_[event].may_await_exec) {
+    if (!machine_.events[event].exists && machine_.attr(event).enable_on_exec != 0) {
+      unopened.push_back(event);
+    } else if (machine_.events[event].awaits_exec || wanted_[event].may_await_exec) {
       switches[event] = wanted_[event].switches;
     }
   }
-  return [this, exec, switches, end = begin_ending_events(cpu, exec.task)](std::int64_t result) {
+  return [this, exec, switches, unopened,
+          end = begin_ending_events(cpu, exec.task)](std::int64_t result) {
+    // One that is opened meanwhile is enabled by this exec, or by the next.
+    for (const EventIndex event : unopened) {
+      if (machine_.events[event].exists && machine_.allowances.apply(Allowance::calls_overlap)) {
+        wanted_[event].is_unknown = wanted_[event].may_await_exec = true;
+      }
+    }
     for (const auto& [event, before] : switches) {
       if (Wanted::Entry& own = wanted_[event]; machine_.events[event].task == exec.task) {
         const bool is_in_doubt = std::exchange(own.may_await_exec, false);

@@ -108,7 +108,8 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "The comment in perf_group_detach() on upgrading siblings"},
     {"calls-overlap", "no-stuck, time-exact",
      "An event may be on or off after calls on two CPUs have switched it, or changed its "
-     "group, at once. So may a copy that was made during its root's exec, after its own exec",
+     "group, at once. So may one that is opened or copied during an exec, if an exec is to enable "
+     "it",
      "POSIX gives calls that overlap no order"},
     {"shared-resched", "no-stuck",
      "An uncore counter misses one CPU's work while another CPU is in driver code",
