@@ -112,6 +112,9 @@ void SoftwareEvents::note_swap(unsigned cpu, EventIndex leaving, EventIndex arri
   for (const auto& fault : faults_) {
     add_doubt(leaving, fault.second);
   }
+  if (!migrations_.contains(cpu)) {
+    return;
+  }
   for (Occurrence& migration : migrations_[cpu]) {
     if (migration.event == arriving) {
       SoftwareTruth& former = ledger_.as<SoftwareTruth>(arriving);
@@ -131,7 +134,8 @@ void SoftwareEvents::note_swap(unsigned cpu, EventIndex leaving, EventIndex arri
 }
 
 void SoftwareEvents::end_migration(unsigned cpu) {
-  end(std::exchange(migrations_[cpu], {}));
+  end(migrations_[cpu]);
+  migrations_.erase(cpu);
 }
 
 SoftwareEvents::Occurrences SoftwareEvents::begin_fault(unsigned cpu, const Cause& cause) {
@@ -162,12 +166,18 @@ void SoftwareEvents::note_move() {
 }
 
 void SoftwareEvents::note_new_event(EventIndex event) {
-  for (const auto& fault : faults_) {
-    machine_.for_each_event_on(fault.first, [&](EventIndex here) {
+  const auto add_doubt_if_on = [&](unsigned cpu, const Cause& cause) {
+    machine_.for_each_event_on(cpu, [&](EventIndex here) {
       if (here == event) {
-        add_doubt(event, fault.second);
+        add_doubt(event, cause);
       }
     });
+  };
+  for (const auto& [cpu, cause] : faults_) {
+    add_doubt_if_on(cpu, cause);
+  }
+  for (const auto& migration : migrations_) {
+    add_doubt_if_on(migration.first, PERF_COUNT_SW_CPU_MIGRATIONS);
   }
 }
 
