@@ -1,0 +1,19 @@
+# Stock Linux 7.3.11 fails `exact`: the timer has taken the counter's value as the baseline, but has
+# not yet added it to the count. The read, on another CPU of the package, finds nothing to add.
+# It rests on no hardware assumption.
+about: Another CPU of the package reads an energy event while its timer updates it.
+cpu: zen2
+cpus: 2
+golden: false
+
+events:
+  A: {event: power/energy-pkg/}
+
+steps:
+  - run: {cycles: 170s}
+    during:
+      - at: {in: rapl_event_update, before: "call local_add"}
+        do: [{read: A, cpu: 1}]
+
+fails: exact
+seen-on: 7.3.11
