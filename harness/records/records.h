@@ -168,6 +168,7 @@ struct Mapped {
   Event event;
   std::uint64_t watermark;
   std::uint64_t wakeup_events;  // 0 if samples are not counted
+  std::uint64_t head = 0;       // records can be written within the call
 };
 
 // The event's samples go to no ring, or to one that is not its own alone.

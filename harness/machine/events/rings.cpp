@@ -21,17 +21,21 @@ void Rings::attach(EventIndex event, unsigned cpu, const pmusim_mapping& mapping
   }
   std::vector<Address> pages(mapping.page_count - 1);
   machine_.driver.read(list + sizeof(Address), pages.data(), pages.size() * sizeof(Address));
-  ring.pages = std::make_shared<const std::vector<Address>>(std::move(pages));
+  const auto page = machine_.driver.load<perf_event_mmap_page>(user_page);
+  // A call that was under way as the last mapping went may have kept the ring, and its records.
+  if (!ring.pages || *ring.pages != pages || page.data_head < ring.decoded) {
+    ring.pages = std::make_shared<const std::vector<Address>>(std::move(pages));
+    ring.decoded = 0;
+    ring.untold_losses = 0;
+    ring.mapped_at = machine_.now();
+  }
   machine_.watches.forget(event, WatchedStore::Field::head);
   ring.size_bytes = (mapping.page_count - 1) * kPageBytes;
-  ring.decoded = 0;
-  ring.untold_losses = 0;
-  ring.mapped_at = machine_.now();
   if (machine_.setup.scenario.uses_kernel()) {
-    inspect_user_page(machine_, event, cpu, machine_.driver.load<perf_event_mmap_page>(user_page));
+    inspect_user_page(machine_, event, cpu, page);
   }
-  const Address head = ring.user_page + offsetof(perf_event_mmap_page, data_head);
-  machine_.watches.add(head, event, WatchedStore::Field::head);
+  machine_.watches.add(user_page + offsetof(perf_event_mmap_page, data_head), event,
+                       WatchedStore::Field::head);
   // As perf_event_open(2) has it. Without a watermark, a reader is woken when the ring is half
   // full.
   const perf_event_attr& attr = machine_.attr(event);
@@ -41,10 +45,10 @@ void Rings::attach(EventIndex event, unsigned cpu, const pmusim_mapping& mapping
     machine_.emit(
         cpu,
         record::Mapped{event, asked != 0 ? std::min(asked, ring.size_bytes) : ring.size_bytes / 2,
-                       attr.watermark != 0 ? 0 : attr.wakeup_events});
+                       attr.watermark != 0 ? 0 : attr.wakeup_events, page.data_head});
   }
   // Records from within the call are read now, before another of the family can take the CPU.
-  note_head(event, cpu, machine_.driver.load<std::uint64_t>(head));
+  note_head(event, cpu, page.data_head);
 }
 
 void Rings::attach_aux(EventIndex event, const pmusim_mapping& mapping) {

@@ -22,6 +22,8 @@ void Wakeups::on(Witness& /*witness*/, const record::Mapped& mapped) {
   rings_[mapped.event] = {.watermark = mapped.watermark,
                           .wakeup_events = mapped.wakeup_events,
                           .calls_at_mapping = calls_};
+  Ring& ring = rings_[mapped.event];
+  ring.head = ring.head_at_wakeup = ring.head_at_poll = mapped.head;
 }
 
 void Wakeups::on(Witness& /*witness*/, const record::Closing& closing) {
