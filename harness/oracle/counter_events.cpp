@@ -249,6 +249,9 @@ void CounterEvents::observe(const model::Observation& seen, std::optional<EventI
               machine_.facts(*owner).is_sampling && machine_.counter(seen.counter).interrupts)) {
     // A counter that reloads itself has no interrupt. One that wrongly has none shows in its count.
     note_period_end(*owner, seen, where);
+  } else if (seen.kind == Seen::overflow && seen.value != 0) {
+    // It has armed PEBS. Another's record can now collide with it, and only a ring hears of that.
+    note_if_without_ring(machine_, seen.cpu, *owner);
   }
 }
 
