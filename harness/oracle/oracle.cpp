@@ -91,7 +91,7 @@ void Oracle::restore(const State& saved) {
   activity_.abandon();
   stores_.abandon();
   software_.abandon();
-  switches_at_fork_.clear();
+  changes_at_fork_.clear();
 }
 
 void Oracle::event_added(EventIndex event) {
@@ -350,6 +350,7 @@ call::Ended Oracle::begin(unsigned cpu, const call::SetPeriod& set) {
   return [this, set, tell](std::int64_t result) {
     Wanted::Entry& own = wanted_[set.event];
     --own.period_calls;
+    ++own.periods_set;
     if (result >= 0) {
       own.period = own.longest_period = std::max(own.longest_period, set.period);
     }

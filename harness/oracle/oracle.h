@@ -151,8 +151,12 @@ class Oracle final : public ExecutionListener {
   CounterEvents counters_{machine_, ledger_, branches_};
   SoftwareEvents software_{machine_, wanted_, ledger_};
   CountStores stores_{machine_, ledger_};
+  struct Changes {
+    std::uint64_t switches = 0;
+    std::uint64_t periods = 0;
+  };
   // Of the parent task's events when each fork that is under way began, by the child task.
-  std::map<TaskIndex, std::map<EventIndex, std::uint64_t>> switches_at_fork_;
+  std::map<TaskIndex, std::map<EventIndex, Changes>> changes_at_fork_;
 };
 
 }  // namespace pmusim

@@ -49,10 +49,10 @@ std::optional<std::string> told_if(bool has_asked, std::string contents = "") {
 
 void Oracle::event_inherited(EventIndex event, std::optional<EventIndex> from) {
   const EventIndex root = machine_.events.root_of(event);
-  const auto& switches = switches_at_fork_[*machine_.events[event].task];
-  const auto before = switches.find(root);
+  const auto& changes = changes_at_fork_[*machine_.events[event].task];
+  const auto before = changes.find(root);
   const bool has_raced =
-      !from || before == switches.end() || before->second != wanted_[root].switches ||
+      !from || before == changes.end() || before->second.switches != wanted_[root].switches ||
       wanted_[root].changes_under_way > 0 || wanted_[*from].changes_under_way > 0;
   Wanted::Entry& own = wanted_[event];
   // A copy stays on the PMU to which a former member has moved its original.
@@ -62,12 +62,15 @@ void Oracle::event_inherited(EventIndex event, std::optional<EventIndex> from) {
   own.may_await_exec =
       has_raced && machine_.attr(event).enable_on_exec != 0 && !machine_.events[event].awaits_exec;
   const unsigned cpu = machine_.placement.last_cpu(*machine_.events[event].task);
+  // A call that overlaps the fork may have come before the copy or after it.
+  const bool is_period_known =
+      wanted_[root].period_calls == 0 &&
+      wanted_[root].periods_set == (before == changes.end() ? 0 : before->second.periods);
   if (machine_.facts(event).is_sampling &&
-      (own.period != wanted_[root].period || wanted_[root].period_calls > 0)) {
+      (own.period != wanted_[root].period || !is_period_known)) {
     own.period = wanted_[root].period;
     machine_.emit(cpu, record::PeriodChanged{event, std::nullopt});
-    // With a call under way, the period stays unknown.
-    if (wanted_[root].period_calls == 0) {
+    if (is_period_known) {
       machine_.emit(cpu, record::PeriodChanged{event, own.period});
     }
   }
@@ -100,11 +103,11 @@ void Oracle::events_swapped(unsigned cpu, EventIndex leaving, EventIndex arrivin
 call::Ended Oracle::begin(unsigned cpu, const call::Fork& fork) {
   // By root: whether the child is to have it, and its leader's root.
   std::map<EventIndex, std::pair<bool, EventIndex>> rules;
-  std::map<EventIndex, std::uint64_t>& switches = switches_at_fork_[fork.child];
+  std::map<EventIndex, Changes>& changes = changes_at_fork_[fork.child];
   for (const EventIndex event : machine_.events.of_task(fork.parent)) {
     const EventIndex root = machine_.events.root_of(event);
     if (is_live(machine_, event) && machine_.events[root].is_open()) {
-      switches[root] = wanted_[root].switches;
+      changes[root] = {wanted_[root].switches, wanted_[root].periods_set};
       const EventIndex leader = machine_.events.root_of(machine_.events[event].leader);
       if (machine_.events[leader].is_open()) {
         rules[root] = {is_handed_down(machine_, event, fork.is_thread), leader};
@@ -116,7 +119,7 @@ call::Ended Oracle::begin(unsigned cpu, const call::Fork& fork) {
   };
   return [this, cpu, fork, rules, since = machine_.now(),
           due = side_band_.begin(cpu, PERF_RECORD_FORK, fork.child, asked)](std::int64_t result) {
-    switches_at_fork_.erase(fork.child);
+    changes_at_fork_.erase(fork.child);
     if (result < 0) {
       return;
     }

@@ -53,6 +53,7 @@ class Wanted {
     std::uint64_t switches_when_detached = 0;
     std::uint64_t entries = 0;          // calls and interrupts, but for NMIs, on a CPU that has it
     unsigned period_calls = 0;          // under way
+    std::uint64_t periods_set = 0;      // by calls that have returned
     std::uint64_t period = 0;           // or frequency, before them
     std::uint64_t longest_period = 0;   // that one of them, or of those they overlap, has set
     std::optional<unsigned> core_type;  // the only one on which its group can run
