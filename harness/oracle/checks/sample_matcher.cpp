@@ -369,14 +369,14 @@ void SampleMatcher::on(const Witness& witness, const record::LossReported& loss,
   std::deque<Cause>& taken_for_lost = queues_[loss.event].taken_for_lost;
   for (std::uint64_t lost = 0; lost < loss.samples; ++lost) {
     auto cause = std::ranges::find(causes, false, &Cause::is_excused);
-    // Before any handler can have seen an overflow, what was lost is some other record.
+    // Only a handler writes an overflow's sample, so what is lost elsewhere is some other record.
     const bool is_in_handler = next_nmis_[witness.now.stamp.cpu].is_in_handler;
-    if (cause == causes.end() || (!cause->is_record && !cause->nmi_at && !is_in_handler)) {
+    if (cause == causes.end() || (!cause->is_record && !is_in_handler)) {
       break;
     }
     if (cause->is_record) {
       taken_for_lost.push_back(std::move(*cause));
-    } else if (is_in_handler) {
+    } else {
       // It is the one being served. The samples of older ones may wait behind another record.
       const auto served = std::find_if(causes.rbegin(), causes.rend(), [](const Cause& each) {
         return !each.is_record && !each.is_excused && each.nmi_at;
