@@ -340,8 +340,9 @@ call::Ended Oracle::begin(unsigned cpu, const call::Reset& reset) {
 // Of calls that overlap, any may have been the last, so the checks get the longest period.
 call::Ended Oracle::begin(unsigned cpu, const call::SetPeriod& set) {
   if (wanted_[set.event].period_calls++ == 0) {
-    wanted_[set.event].longest_period = 0;
+    wanted_[set.event].longest_period = wanted_[set.event].longest_asked = 0;
   }
+  wanted_[set.event].longest_asked = std::max(wanted_[set.event].longest_asked, set.period);
   const auto tell = [this, cpu, event = set.event](std::optional<std::uint64_t> period) {
     machine_.emit(
         cpu, record::PeriodChanged{event, period, {due_so_far(event), ledger_.total(event).high}});
@@ -354,7 +355,7 @@ call::Ended Oracle::begin(unsigned cpu, const call::SetPeriod& set) {
     if (result >= 0) {
       own.period = own.longest_period = std::max(own.longest_period, set.period);
     }
-    tell(own.period);
+    tell(own.period_calls > 0 ? std::max(own.period, own.longest_asked) : own.period);
   };
 }
 

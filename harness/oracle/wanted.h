@@ -56,6 +56,7 @@ class Wanted {
     std::uint64_t periods_set = 0;      // by calls that have returned
     std::uint64_t period = 0;           // or frequency, before them
     std::uint64_t longest_period = 0;   // that one of them, or of those they overlap, has set
+    std::uint64_t longest_asked = 0;    // likewise, but it may not have returned yet
     std::optional<unsigned> core_type;  // the only one on which its group can run
     Timing enabled;
     Timing running;

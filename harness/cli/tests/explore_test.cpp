@@ -64,6 +64,11 @@ TEST_F(ExploreTest, APassSaysWhatItCovered) {
   EXPECT_EQ(every.at("schedules"), every.at("estimate"));
 }
 
+TEST_F(ExploreTest, APeriodMayBeInForceBeforeItsCallReturns) {
+  EXPECT_THAT(pmusim({"explore", PMUSIM_SOURCE_DIR "/scenarios/smp/period-calls-overlap.yaml"}),
+              ExitsWith(0));
+}
+
 TEST_F(ExploreTest, ATickWaitsForAnIpiThatCameDuringAnotherCpusTimer) {
   const std::string file = write("tick.yaml", R"(cpu: zen3
 cpus: 3
