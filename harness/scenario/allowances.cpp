@@ -31,7 +31,7 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "Documentation of resctrl in Linux, on max_threshold_occupancy"},
     {"period-changed", "no-lost, sample-fields",
      "The period ioctl drops the period under way, and samples give the old period until one "
-     "gives the new",
+     "gives the new. A child that is forked during the call is held to no period",
      "perf_event_open(2), on PERF_EVENT_IOC_PERIOD"},
     {"long-skid", "no-lost, sample-fields",
      "Periods that pass before a counter is re-armed give one sample. In frequency mode the "
@@ -103,8 +103,7 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "perf_event_open(2), on PERF_EVENT_IOC_REFRESH"},
     {"held-back", "no-stuck, time-exact",
      "An enabled member whose leader is closed while it is off the PMU, or being disabled, starts "
-     "whenever the "
-     "kernel next schedules",
+     "whenever the kernel next schedules",
      "The comment in perf_group_detach() on upgrading siblings"},
     {"calls-overlap", "no-stuck, time-exact",
      "An event may be on or off after calls on two CPUs have switched it, or changed its "
