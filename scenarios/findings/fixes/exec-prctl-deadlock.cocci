@@ -1,7 +1,7 @@
 // Leaves nothing for the locked loop to take off an owner's list.
 @@
 iterator name list_for_each_entry;
-identifier ctx;
+identifier own;
 @@
 +static struct perf_event *get_owned_exec_event(struct perf_event_context *ctx)
 +{
@@ -31,10 +31,10 @@ identifier ctx;
 +	}
 +}
 +
- static void perf_event_remove_on_exec(struct perf_event_context *ctx)
+ static void perf_event_remove_on_exec(struct perf_event_context *own)
  {
  ...
-+	disown_exec_events(ctx);
-	mutex_lock(&ctx->mutex);
++	disown_exec_events(own);
+	mutex_lock(&own->mutex);
  ...
  }
