@@ -166,18 +166,15 @@ void SoftwareEvents::note_move() {
 }
 
 void SoftwareEvents::note_new_event(EventIndex event) {
-  const auto add_doubt_if_on = [&](unsigned cpu, const Cause& cause) {
-    machine_.for_each_event_on(cpu, [&](EventIndex here) {
-      if (here == event) {
-        add_doubt(event, cause);
-      }
-    });
-  };
   for (const auto& [cpu, cause] : faults_) {
-    add_doubt_if_on(cpu, cause);
+    if (machine_.is_on(cpu, event)) {
+      add_doubt(event, cause);
+    }
   }
   for (const auto& migration : migrations_) {
-    add_doubt_if_on(migration.first, PERF_COUNT_SW_CPU_MIGRATIONS);
+    if (machine_.is_on(migration.first, event)) {
+      add_doubt(event, PERF_COUNT_SW_CPU_MIGRATIONS);
+    }
   }
 }
 
