@@ -102,6 +102,11 @@ struct Map {
   const bool& has_met_failure;  // of an allocation; filled in before the call ends
 };
 
+struct MakeCgroup {
+  std::string_view path;
+  const bool& has_met_failure;  // as for Map
+};
+
 struct Move {  // to another cgroup
   TaskIndex task;
 };
@@ -115,8 +120,8 @@ struct Poll {
 };
 
 using Any = std::variant<Open, Close, EnableOrDisable, Reset, SetPeriod, Read, SwitchOut, SwitchIn,
-                         Hotplug, PageFault, step::RecycleRmid, Fork, Exec, Exit, Rename, Map, Move,
-                         Unmap, Poll, Access, PmuHandover>;
+                         Hotplug, PageFault, step::RecycleRmid, Fork, Exec, Exit, Rename, Map,
+                         MakeCgroup, Move, Unmap, Poll, Access, PmuHandover>;
 
 // Is given the call's result when it ends, unless the run ends first.
 using Ended = std::function<void(std::int64_t result)>;

@@ -128,6 +128,7 @@ class Oracle final : public ExecutionListener {
   call::Ended begin(unsigned cpu, const call::Rename& rename);
   call::Ended begin(unsigned cpu, const call::Map& map);
   call::Ended begin(unsigned cpu, const call::Move& move);
+  call::Ended begin(unsigned cpu, const call::MakeCgroup& made);
   call::Ended begin(unsigned cpu, const call::Unmap& unmap);
   call::Ended begin(unsigned cpu, const call::Poll& poll);
   call::Ended begin_ending_events(unsigned cpu, TaskIndex task);

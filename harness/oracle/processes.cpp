@@ -221,10 +221,18 @@ call::Ended Oracle::begin(unsigned cpu, const call::Map& map) {
   };
   return [this, cpu, map,
           due = side_band_.begin(cpu, PERF_RECORD_MMAP, machine_.placement.task_on(cpu), asked)](
-             std::int64_t /*result*/) {
-    if (!map.has_met_failure || due.owed.empty() ||
-        !machine_.allowances.apply(Allowance::nameless_mapping)) {
-      side_band_.end(cpu, due);
+             std::int64_t /*result*/) { side_band_.end_named(cpu, due, map.has_met_failure); };
+}
+
+call::Ended Oracle::begin(unsigned cpu, const call::MakeCgroup& made) {
+  const auto asked = [&](const Event& event) {
+    return told_if(event.attributes.attr.cgroup != 0, std::string(made.path));
+  };
+  SideBand::Due due = side_band_.begin(cpu, PERF_RECORD_CGROUP, 0, asked);
+  due.pid = 0;
+  return [this, cpu, made, due = std::move(due)](std::int64_t result) {
+    if (result >= 0) {
+      side_band_.end_named(cpu, due, made.has_met_failure);
     }
   };
 }

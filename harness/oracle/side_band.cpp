@@ -59,6 +59,13 @@ void SideBand::end(unsigned cpu, const Due& due) const {
   }
 }
 
+void SideBand::end_named(unsigned cpu, const Due& due, bool has_met_failure) const {
+  if (!has_met_failure || due.owed.empty() ||
+      !machine_.allowances.apply(Allowance::nameless_mapping)) {
+    end(cpu, due);
+  }
+}
+
 void SideBand::note_due(unsigned cpu, EventIndex event, std::uint32_t type,
                         model::Cycle since) const {
   if (const RingBuffer* ring = ring_of(event);

@@ -37,6 +37,8 @@ class SideBand {
             bool changes_task = false) const;
   Due begin_switch(unsigned cpu, bool is_out, TaskIndex other) const;  // for the CPU's task
   void end(unsigned cpu, const Due& due) const;
+  // For records with a path, which the kernel allocates memory for.
+  void end_named(unsigned cpu, const Due& due, bool has_met_failure) const;
   // For a record that this step has had to write, if the ring was there by `since`.
   void note_due(unsigned cpu, EventIndex event, std::uint32_t type, model::Cycle since) const;
 

@@ -18,6 +18,8 @@ constexpr std::string_view side_band_name(std::uint32_t type) {
       return "COMM";
     case PERF_RECORD_MMAP:
       return "MMAP";
+    case PERF_RECORD_CGROUP:
+      return "CGROUP";
     case PERF_RECORD_READ:
       return "READ";
     case PERF_RECORD_THROTTLE:

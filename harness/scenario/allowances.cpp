@@ -194,8 +194,9 @@ constexpr auto kAllowances = std::to_array<AllowanceInfo>({
      "includes",
      "amd_pmu_limit_period() in arch/x86/events/amd/core.c, and its comment"},
     {"nameless-mapping", "side-band",
-     "An MMAP record does not name its file if the memory for the name could not be had",
-     "The name //enomem in perf_event_mmap_event(), which the perf tool knows"},
+     "An MMAP or CGROUP record does not give its path if the memory for that could not be had",
+     "The name //enomem in perf_event_mmap_event(), which the perf tool knows, and in "
+     "perf_event_cgroup()"},
     {"empty-branches", "branch-stack",
      "A branch stack of all branches in all modes ends in entries of zeros, for records not yet "
      "used",

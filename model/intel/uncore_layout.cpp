@@ -78,6 +78,15 @@ class LayoutBuilder {
     }
   }
 
+  // Assumption: where there are several dies, link N of each leads to link N of the next.
+  void upi_link(unsigned number, std::uint32_t base, const BoxShape& shape) {
+    box("upi", number, base, shape);
+    if (dies > 1) {
+      constant(base + 0x120, bit(4));  // it is up
+      constant(base + 0x94, (style.die + 1) % dies << 16 | number << 8);
+    }
+  }
+
   // Rows of free-running counters: their first address, and how many follow each other.
   void free_box(std::string_view kind, unsigned number, unsigned width,
                 const std::vector<std::pair<std::uint32_t, unsigned>>& rows) {
@@ -95,6 +104,7 @@ class LayoutBuilder {
 
   UncoreLayout layout;
   Box style;  // of the boxes that are added next
+  unsigned dies = 1;
 
  private:
   unsigned add(std::string_view kind, unsigned number, std::uint32_t base, unsigned counters) {
@@ -116,8 +126,10 @@ class LayoutBuilder {
 void add_skylake_x_die(LayoutBuilder& the) {
   the.style.control = kServerControl;
   the.bus_owner(0x2014);
-  the.constant(the.device(30, 3, 0x2083) + 0x9c, 0x3);  // has a bit for each CHA
-  the.constant(0x300, bit(63) | 0xd7ae003a1700);        // the buses of the IIO stacks
+  // Assumption: beyond its 28 bits for the CHAs, the register has one that is set.
+  the.constant(the.device(30, 3, 0x2083) + 0x9c, bit(31) | 0x3);
+  // The buses of the IIO stacks, of which the fourth has the UPI links.
+  the.constant(0x300, bit(63) | 0xd7ae003a1700 | the.style.die << 24);
   the.box("ubox", 0, 0x700,
           {.select = 5, .counter = 9, .counters = 2, .fixed_select = 3, .fixed_counter = 4});
   the.box("pcu", 0, 0x710, {.control = 0, .select = 1, .counter = 7});
@@ -130,7 +142,7 @@ void add_skylake_x_die(LayoutBuilder& the) {
     the.box("imc", number, the.device(10, 2 + 4 * number, 0x2042 + 4 * number),
             {0xf4, 0xd8, 0xa0, 4, 4, 48, 0xf0, 0xd0});
     the.box("m2m", number, the.device(8 + number, 0, 0x2066), {0x258, 0x228, 0x200, 4, 8});
-    the.box("upi", number, the.device(14 + number, 0, 0x2058), {0x378, 0x350, 0x318, 4, 8});
+    the.upi_link(number, the.device(14 + number, 0, 0x2058), {0x378, 0x350, 0x318, 4, 8});
   }
   for (unsigned number = 0; number < 6; ++number) {
     const std::uint32_t stack = 0xa40 + number * 0x20;
@@ -185,7 +197,7 @@ void add_sapphire_rapids_die(LayoutBuilder& the) {
     listed("imc", 6, number, controllers + 0x22800 + number * 0x8000,
            {0, 0x40, 8, 4, 4, 48, 0x54, 0x38});
     listed("m2m", 7, number, the.device(12 + number, 0, 0x324a), {0x438, 0x468, 0x440, 4, 8});
-    the.box("upi", number, the.device(1 + number, 1, 0x3241), {0x318, 0x350, 0x320, 4, 8});
+    the.upi_link(number, the.device(1 + number, 1, 0x3241), {0x318, 0x350, 0x320, 4, 8});
     the.free_box("iio_free_running", number, 48,
                  {{0x340e + step, 1}, {0x3800 + step, 8}, {0x3808 + step, 8}});
   }
@@ -219,6 +231,7 @@ const UncoreLayout* layout_of(unsigned dies) {
   std::optional<UncoreLayout>& layout = known.at(dies - 1);
   if (!layout) {
     LayoutBuilder the;
+    the.dies = dies;
     for (unsigned die = 0; die < dies; ++die) {
       the.style = {.die = die};
       kAddDie(the);

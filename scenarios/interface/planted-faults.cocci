@@ -1,4 +1,4 @@
-// Faults that no kernel has had, in what samples, records and the mapped page say.
+// Faults that no kernel has had, in what perf tells user space and in what it gives back.
 
 @@
 expression regs;
@@ -52,4 +52,55 @@ arch_perf_update_userpage(...)
 - page->time_offset = value;
 + page->time_offset = 0;
 ...>
+}
+
+@@
+expression lost;
+@@
+perf_read_one(...)
+{
+<...
+- atomic64_read(lost)
++ 0
+...>
+}
+
+@@
+identifier writer = {perf_event_cgroup, perf_log_itrace_start};
+@@
+- writer(...);
++ ;
+
+@@
+expression listeners, code;
+@@
+- kill_fasync(listeners, SIGIO, code)
++ kill_fasync(listeners, SIGIO, 0)
+
+@@
+@@
+ds_clear_cea(...)
+{
+<...
+- flush_tlb_kernel_range(...);
+...>
+}
+
+@@
+@@
+perf_pending_disable(...)
+{
+<...
+- perf_swevent_put_recursion_context(...);
++ ;
+...>
+}
+
+@@
+@@
+perf_event_task_disable(...)
+{
+...
++ put_task_struct(current);
+  return 0;
 }

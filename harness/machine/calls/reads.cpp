@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -11,6 +12,22 @@
 
 namespace pmusim::calls {
 namespace {
+
+// `earlier` has what each of the group had lost when the call began.
+void check_losses(const Caller& caller, const ReadResult& result,
+                  std::span<const std::uint64_t> earlier) {
+  const Machine& machine = caller.machine;
+  for (std::size_t index = 0; index < result.losses.size(); ++index) {
+    const auto [event, lost] = result.losses[index];
+    const record::Range truth{earlier[index], machine.events[event].ring.without_room};
+    // One that was closed and opened again meanwhile has begun afresh.
+    if (truth.low <= truth.high && !truth.holds(lost)) {
+      const std::string flaw =
+          fmt::format("says that {} records were lost, but {} were", lost, truth.high);
+      machine.emit(caller.cpu, record::Malformed{event, "a read", flaw});
+    }
+  }
+}
 
 std::int64_t read_group(const Caller& caller, EventIndex event, std::uint64_t most_bytes) {
   Machine& machine = caller.machine;
@@ -20,6 +37,12 @@ std::int64_t read_group(const Caller& caller, EventIndex event, std::uint64_t mo
                                         : std::vector{event};
   ReadResult result;
   return machine.announce(caller.cpu, call::Read{group, result}, [&] {
+    std::vector<std::uint64_t> losses;
+    if ((format & PERF_FORMAT_LOST) != 0) {
+      std::ranges::transform(group, std::back_inserter(losses), [&](EventIndex member) {
+        return machine.events[member].ring.without_room;
+      });
+    }
     const std::int64_t size = caller.cpus.call(
         caller.cpu, caller.entries().read,
         {caller.fd_of(event), caller.buffer(), std::min(most_bytes, Driver::kBufferBytes / 2)});
@@ -36,6 +59,7 @@ std::int64_t read_group(const Caller& caller, EventIndex event, std::uint64_t mo
           });
       decode_read(words, format, event, has_new_member ? std::span<const EventIndex>() : group,
                   result);
+      check_losses(caller, result, losses);
     }
     for (const record::GroupValue& member : result.values) {
       machine.events[member.event].file.last_read = member.value;

@@ -35,6 +35,7 @@ struct AuxArea {
   std::shared_ptr<const std::vector<Address>> pages;
   std::uint64_t head = 0;
   std::uint64_t tail = 0;
+  bool has_started = false;  // by an ITRACE_START record
 };
 
 struct RingBuffer {
@@ -45,6 +46,7 @@ struct RingBuffer {
   std::uint64_t samples_written = 0;
   std::uint64_t samples_drained = 0;
   std::uint64_t lost = 0;
+  std::uint64_t without_room = 0;  // its own records, in whichever ring
   std::int64_t untold_losses = 0;  // of records, for which it has had no LOST record
   unsigned writes_since_loss = 0;
   std::optional<std::uint64_t> count_of_last_child;  // in a READ record

@@ -159,6 +159,11 @@ void Rings::read_aux(EventIndex event, unsigned cpu, std::uint64_t offset, std::
                                     "tells of no whole branches that are new and fit the area"});
     return;
   }
+  if (!aux.has_started && machine_.events[event].ring.lost == 0) {
+    machine_.emit(cpu,
+                  record::Malformed{event, "an AUX record",
+                                    "comes before an ITRACE_START has said whose trace it is"});
+  }
   const auto word = [&](std::uint64_t position) {
     return machine_.driver.load<std::uint64_t>((*aux.pages)[position % size / kPageBytes] +
                                                position % kPageBytes);
@@ -184,6 +189,8 @@ void Rings::note_head(EventIndex event, unsigned cpu, std::uint64_t head) {
       words.next();
       ring.untold_losses -= static_cast<std::int64_t>(words.next());
       ring.writes_since_loss = 0;
+    } else if (header.type == PERF_RECORD_ITRACE_START) {
+      machine_.events[source].ring.aux.has_started = true;
     } else if (header.type == PERF_RECORD_AUX) {
       const std::uint64_t offset = words.next();
       read_aux(source, cpu, offset, words.next());
@@ -224,6 +231,7 @@ void Rings::note_full_ring(EventIndex event, unsigned cpu, std::uint64_t records
   RingBuffer& ring = machine_.events[machine_.events.ring_owner(event)].ring;
   ring.untold_losses += static_cast<std::int64_t>(records);
   ring.writes_since_loss = 0;
+  machine_.events[event].ring.without_room += records;
   note_loss(event, cpu, records);
 }
 

@@ -11,18 +11,23 @@ void decode_read(Words& words, std::uint64_t read_format, record::Event event,
   result.time_enabled = words.next_if(read_format & PERF_FORMAT_TOTAL_TIME_ENABLED);
   result.time_running = words.next_if(read_format & PERF_FORMAT_TOTAL_TIME_RUNNING);
   result.values.clear();
+  result.losses.clear();
+  const auto add = [&](record::Event member, std::uint64_t value) {
+    result.values.push_back({member, value});
+    words.next_if(read_format & PERF_FORMAT_ID);
+    if (const std::optional<std::uint64_t> lost = words.next_if(read_format & PERF_FORMAT_LOST)) {
+      result.losses.push_back({member, *lost});
+    }
+  };
   if (!is_group) {
-    result.values.push_back({event, first});
-    return;
+    return add(event, first);
   }
   // While a member is being opened or closed, the positions cannot be trusted.
   if (first != group.size()) {
     return;
   }
   for (const record::Event member : group) {
-    result.values.push_back({member, words.next()});
-    words.next_if(read_format & PERF_FORMAT_ID);
-    words.next_if(read_format & PERF_FORMAT_LOST);
+    add(member, words.next());
   }
 }
 

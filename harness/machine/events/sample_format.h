@@ -32,6 +32,7 @@ struct ReadResult {
   std::optional<std::uint64_t> time_enabled;
   std::optional<std::uint64_t> time_running;
   std::vector<record::GroupValue> values;
+  std::vector<record::GroupValue> losses;  // of PERF_FORMAT_LOST
 };
 
 // `group` is the event's leader and members, in the order of opening.

@@ -102,6 +102,10 @@ std::optional<record::SideBand> decode_side_band(std::span<const std::uint64_t> 
           header.type == PERF_RECORD_SWITCH ? std::nullopt : std::optional(told.pid));
       told = {event, PERF_RECORD_SWITCH, 0};
       break;
+    case PERF_RECORD_CGROUP:
+      text = name_in(fields);
+      told.pid = 0;
+      break;
     case PERF_RECORD_THROTTLE:
     case PERF_RECORD_UNTHROTTLE:
       told.pid = 0;

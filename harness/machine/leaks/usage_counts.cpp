@@ -37,11 +37,12 @@ const std::array kTables = {
            "nr_cgroup_events", "nr_text_poke_events", "nr_include_guest_events"}},
     Table{"kernel/events/core.c",
           true,
-          {"perf_sched_cb_usages", "swevent_htable.hlist_refcount",
+          {"perf_sched_cb_usages", "swevent_htable.hlist_refcount", "swevent_htable.recursion",
            "perf_cpu_context.ctx.nr_events", "perf_cpu_context.ctx.nr_user",
            "perf_cpu_context.ctx.nr_stat", "perf_cpu_context.ctx.nr_freq",
            "perf_cpu_context.ctx.nr_cgroups", "perf_cpu_context.ctx.pin_count"}},
     Table{"kernel/events/callchain.c", false, {"nr_callchain_events"}},
+    Table{"kernel/events/callchain.c", true, {"callchain_recursion"}},
     Table{"kernel/events/hw_breakpoint.c", false, {"cpu_pinned", "tsk_pinned_all"}},
     Table{"kernel/events/hw_breakpoint.c", true, {"bp_cpuinfo"}},
 };

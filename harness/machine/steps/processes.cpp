@@ -9,6 +9,17 @@
 #include "harness/machine/calls/unmapping.h"
 
 namespace pmusim {
+namespace {
+
+std::int64_t call_noting_failure(Cpus& cpus, unsigned cpu, Address entry,
+                                 const Arguments& arguments, bool& has_met_failure) {
+  const std::uint64_t failures = cpus.failures.state.delivered;
+  const std::int64_t result = cpus.call(cpu, entry, arguments);
+  has_met_failure = cpus.failures.state.delivered != failures;
+  return result;
+}
+
+}  // namespace
 
 using Life = Placement::Life;
 
@@ -169,10 +180,8 @@ std::int64_t Processes::map(unsigned cpu, TaskIndex task, const pmusim_region& r
   machine_.driver.write(machine_.driver.buffer(cpu), &region, sizeof region);
   bool has_met_failure = false;
   return machine_.announce(cpu, call::Map{region, has_met_failure}, [&] {
-    const std::uint64_t failures = cpus_.failures.state.delivered;
-    const std::int64_t result = cpus_.call(cpu, entries().map, {machine_.driver.buffer(cpu)});
-    has_met_failure = cpus_.failures.state.delivered != failures;
-    return result;
+    return call_noting_failure(cpus_, cpu, entries().map, {machine_.driver.buffer(cpu)},
+                               has_met_failure);
   });
 }
 
@@ -202,8 +211,12 @@ std::int64_t Processes::setuid(unsigned cpu, TaskIndex task) {
 
 std::int64_t Processes::mkdir(unsigned cpu, CgroupIndex cgroup) {
   const Cgroup& made = machine_.setup.scenario.cgroups[cgroup];
+  bool has_met_failure = false;
   const std::int64_t result =
-      cpus_.call(cpu, entries().mkdir, {cgroup, made.parent, pass(cpu, made.path)});
+      machine_.announce(cpu, call::MakeCgroup{made.path, has_met_failure}, [&] {
+        return call_noting_failure(cpus_, cpu, entries().mkdir,
+                                   {cgroup, made.parent, pass(cpu, made.path)}, has_met_failure);
+      });
   if (result >= 0) {
     machine_.placement.set_cgroup(cgroup, true);
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <csignal>
 #include <utility>
 
 namespace pmusim::checks {
@@ -68,7 +69,13 @@ void Signals::on(Witness& witness, const record::Trapped& trap) {
   }
 }
 
-void Signals::on(Witness& /*witness*/, const record::Notified& sent) {
+void Signals::on(Witness& witness, const record::Notified& sent) {
+  // By perf_event_open(2), on PERF_EVENT_IOC_REFRESH. An event that fails says POLL_ERR.
+  if (sent.code != POLL_IN && sent.code != POLL_HUP && sent.code != POLL_ERR) {
+    witness.report({Check::signals, sent.event,
+                    fmt::format("{} sends a SIGIO with the code {}, which means nothing to perf",
+                                witness.name(sent.event), sent.code)});
+  }
   owes_sigio_ = owes_sigio_ == sent.event ? std::nullopt : owes_sigio_;
 }
 

@@ -29,6 +29,30 @@ struct Written {
   Scenario scenario;
 };
 
+// To the scenario that uses it, a missing sysfs file is bad input and no failure. So this gives one
+// that only expects those files to be there.
+std::optional<Written> files_used_by(const Written& user) {
+  using namespace shrinking;
+  Node files{.kind = Node::Kind::map};
+  for (const Node& step : user.document.find("steps")->items) {
+    for (const char* action : {"expect", "set"}) {
+      const Node* used = step.find(action);
+      for (std::size_t index = 0; used != nullptr && index < used->keys.size(); ++index) {
+        if (const std::string& key = used->keys[index].text;
+            key.starts_with("sysfs.") && used->items[index].text != "absent") {
+          put(files, key, scalar_node("present"));
+        }
+      }
+    }
+  }
+  if (files.keys.empty()) {
+    return std::nullopt;
+  }
+  Node document = user.document;
+  put(document, "steps", list_node({map_node("expect", std::move(files))}));
+  return Written{user.name + ", its files", std::move(document), user.scenario};
+}
+
 std::vector<Written> variants_of(Node document, const std::string& name, const fs::path& file) {
   const Node* listed = document.map("a scenario").find("cases");
   const std::vector<Node> cases = listed == nullptr ? std::vector<Node>() : listed->items;
@@ -38,6 +62,11 @@ std::vector<Written> variants_of(Node document, const std::string& name, const f
     const Node whole = with_overrides(document, overrides.map("a case"));
     variants.push_back(
         {fmt::format("{} case {}", name, variants.size()), whole, read_scenario(whole, file)});
+  }
+  for (std::size_t index = 0; index <= cases.size(); ++index) {
+    if (std::optional<Written> files = files_used_by(variants[index])) {
+      variants.push_back(std::move(*files));
+    }
   }
   return variants;
 }
@@ -54,7 +83,9 @@ LibraryScenario entry_for(Written written) {
           .cpu = canonical_cpu((base != nullptr ? *base : scenario.cpu).text,
                                scenario.file.parent_path()),
           .cpu_count = scenario.cpu_count,
-          .is_resctrl = scenario.driver.text == "resctrl"};
+          .is_resctrl = scenario.driver.text == "resctrl",
+          .has_injection = std::ranges::any_of(
+              scenario.steps, [](const Step& step) { return !step.during.empty(); })};
 }
 
 Library users_scenarios(const std::vector<fs::path>& paths) {

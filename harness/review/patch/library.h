@@ -17,6 +17,7 @@ struct LibraryScenario {
   std::string cpu;
   unsigned cpu_count = 1;
   bool is_resctrl = false;
+  bool has_injection = false;
   // Its `expect`s say how the kernel misbehaves, so a patch is free to break them.
   bool ignores_expect = false;
   bool passes_on_release = false;  // of the default kernel

@@ -8,6 +8,7 @@ std::vector<Seed> choose_seeds(const Library& library, const coverage::PatchMap&
                                const LibraryOutcomes& before, const LibraryOutcomes& after) {
   constexpr std::uint64_t kWeightOfALine = 80'000;
   constexpr std::uint64_t kWeightOfAFunction = 10'000;
+  constexpr std::uint64_t kInjected = 4;
   std::vector<Seed> seeds;
   for (const LibraryScenario& scenario : library) {
     seeds.push_back({&scenario});
@@ -24,7 +25,9 @@ std::vector<Seed> choose_seeds(const Library& library, const coverage::PatchMap&
       }
     }
     for (Seed* seed : reaching) {
-      seed->weight += 1 + weight / reaching.size();
+      // What to put beside a call is the hardest part to invent.
+      seed->weight +=
+          (1 + weight / reaching.size()) * (seed->scenario->has_injection ? kInjected : 1);
     }
   };
   for (const coverage::ChangedLine& line : patch.lines) {

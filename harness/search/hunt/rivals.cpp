@@ -23,7 +23,8 @@ constexpr auto kOdds = std::to_array<Odds>(
      {Verb::munmap, 5},   {Verb::poll, 2},   {Verb::redirect, 3},    {Verb::count, 3},
      {Verb::overflow, 3}, {Verb::tick, 5},   {Verb::switch_task, 8}, {Verb::fork, 7},
      {Verb::exit, 7},     {Verb::exec, 3},   {Verb::map, 1},         {Verb::offline, 2},
-     {Verb::online, 1}});
+     {Verb::online, 1},   {Verb::thread, 2}, {Verb::prctl, 2},       {Verb::move, 2},
+     {Verb::rename, 1},   {Verb::fcntl, 1}});
 
 class Staging {
  public:
@@ -41,7 +42,7 @@ class Staging {
     }
     TestStep rival = random_.chance(20) ? host() : draw_step();
     rival.during.clear();
-    const bool needs_child = rival.verb >= Verb::fork && rival.verb <= Verb::exit;
+    const bool needs_child = rival.verb >= Verb::fork && rival.verb <= Verb::map;
     // These need the event's own CPU, so the call has to come from elsewhere.
     const bool needs_home = rival.verb <= Verb::fill_pebs || rival.verb == Verb::tick;
     if (is_about_event(host().verb) && is_system_call(host().verb) &&
@@ -109,8 +110,14 @@ class Staging {
       step.amount = verb == Verb::period ? event(subject_).rate : 1;
     } else if (verb == Verb::redirect) {
       step.amount = static_cast<unsigned char>(subject_);
-    } else if (verb == Verb::fork) {
+    } else if (verb == Verb::fork || verb == Verb::thread) {
       step.amount = kFirstChild + 1;
+    } else if (verb == Verb::prctl) {
+      step.key = random_.one_of({"enable", "disable"});
+    } else if (verb == Verb::move) {
+      step.amount = random_.below(test_.tasks);
+      step.cgroup = random_.one_of({0U, 1U, 2U});
+      test_.traits.add(Trait::cgroups);
     } else if (is_about_task(verb)) {
       step.amount = verb == Verb::switch_task && random_.chance(50) ? random_.below(test_.tasks)
                                                                     : kFirstChild;

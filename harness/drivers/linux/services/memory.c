@@ -25,6 +25,8 @@ unsigned long single_bits[BITS_PER_LONG + 1][BITS_TO_LONGS(NR_CPUS)] __asm__("cp
 static struct page heap_pages[(PMUSIM_HEAP_END - PMUSIM_HEAP_BASE) / PAGE_SIZE];
 static struct cpu_entry_area* entry_areas[NR_CPUS];
 static unsigned long percpu_used;
+static long mapped_pages;      /* of the entry areas */
+static void* first_stale_page; /* of those that were unmapped since their last flush */
 
 long pmusim_percpu_offset(long cpu) {
   return PMUSIM_PERCPU_BASE + cpu * PMUSIM_PERCPU_STRIDE - (unsigned long)__per_cpu_start;
@@ -123,15 +125,33 @@ struct cpu_entry_area* get_cpu_entry_area(int cpu) {
 }
 
 void cea_set_pte(void* page, phys_addr_t physical, pgprot_t protection) {
-  if (pgprot_val(protection) & _PAGE_PRESENT) {
+  unsigned long* was_present = &virt_to_page(page)->private;
+  const bool is_present = pgprot_val(protection) & _PAGE_PRESENT;
+
+  if (is_present) {
     pmusim_unpoison(page, PAGE_SIZE);
   } else {
     pmusim_poison(page, PAGE_SIZE);
   }
+  if (*was_present && !first_stale_page) {
+    first_stale_page = page;
+  }
+  mapped_pages += is_present - *was_present;
+  *was_present = is_present;
 }
 
-/* There is no TLB: a mapping changes for every CPU at once. */
-void flush_tlb_kernel_range(unsigned long start, unsigned long end) {}
+/* There is no TLB: a mapping changes for every CPU at once, and the flush is only owed. */
+void flush_tlb_kernel_range(unsigned long start, unsigned long end) {
+  if ((unsigned long)first_stale_page - start < end - start) {
+    first_stale_page = NULL;
+  }
+}
+
+const char* unreturned_by_entry_areas(void) {
+  return mapped_pages       ? "a mapping in a CPU's entry area"
+         : first_stale_page ? "the TLB entry of a page that was unmapped from a CPU's entry area"
+                            : NULL;
+}
 
 bool __virt_addr_valid(unsigned long address) {
   return address >= PMUSIM_HEAP_BASE && address < PMUSIM_HEAP_END;

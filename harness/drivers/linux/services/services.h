@@ -177,6 +177,7 @@ struct mm_struct* create_address_space(void);
 void use_address_space(struct mm_struct* mm); /* in the current task */
 bool runs_a_program(const struct task_struct* task);
 const char* unreturned_by_tasks(void);
+const char* unreturned_by_entry_areas(void);
 void run_task_work(void);
 
 /* time.c */

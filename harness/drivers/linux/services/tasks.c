@@ -139,6 +139,15 @@ int task_curr(const struct task_struct* task) {
   return chosen_tasks[task_cpu(task)] == task;
 }
 
+/* No task is ever reaped, so the reference that it was made with is never given up. */
+ANY_PROTOTYPE(void, __put_task_struct, void* task) {
+  panic("a task is freed while it exists: a reference was dropped that had not been taken");
+}
+
+ANY_PROTOTYPE(void, __put_task_struct_rcu_cb, void* head) {
+  any___put_task_struct(NULL);
+}
+
 /* What a mapping has taken from its user or its address space, and not given back. */
 const char* unreturned_by_tasks(void) {
   if (do_users_have_charges()) {
@@ -150,6 +159,9 @@ const char* unreturned_by_tasks(void) {
     }
     if (atomic_read(&process->task.mm->context.perf_rdpmc_allowed)) {
       return "an address space's perf_rdpmc_allowed";
+    }
+    if (is_in_software_event(&process->task)) {
+      return "a task's recursion context for software events";
     }
   }
   return NULL;

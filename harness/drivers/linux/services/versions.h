@@ -117,6 +117,14 @@
 #define rotation_context_of(event) ((event)->pmu_ctx)
 #endif
 
+/* An older kernel has the recursion contexts in swevent_htable, where they are checked too. */
+#if BEFORE(6, 11)
+#define is_in_software_event(task) false
+#else
+#define is_in_software_event(task) \
+  memchr_inv((task)->perf_recursion, 0, sizeof((task)->perf_recursion))
+#endif
+
 #if BEFORE(6, 3)
 #define init_vma_flags(vma, flags) ((vma)->vm_flags = (flags))
 /* The argument is the offset of the head in its block, unless there is no head. */

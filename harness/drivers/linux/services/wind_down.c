@@ -44,8 +44,9 @@ long pmusim_exit_task(long pid) {
 
 /* Names something that the driver has taken from the rest of the kernel and still has. */
 const char* pmusim_unreturned(void) {
-  return has_open_files() ? "a file or its descriptor"
-                          : unreturned_by_tasks() ?: unreturned_by_cgroups();
+  return has_open_files()
+             ? "a file or its descriptor"
+             : unreturned_by_tasks() ?: unreturned_by_cgroups() ?: unreturned_by_entry_areas();
 }
 
 /* The first such CPU from that one on, or -1. */
