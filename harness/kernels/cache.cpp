@@ -32,9 +32,10 @@ struct FolderBound {
 };
 
 // Series are not here: there are few of them, and having one again would need the network.
-constexpr FolderBound kFolderBounds[] = {
-    {"images", 256}, {"objects", 768}, {"trees", 4},   {"indexes", 16}, {"runtimes", 4},
-    {"locks", 0},    {"scratch", 0},   {"extras", 16}, {"rules", 256},  {"failures", 16}};
+constexpr FolderBound kFolderBounds[] = {{"images", 256},  {"objects", 768}, {"trees", 4},
+                                         {"indexes", 16},  {"runtimes", 4},  {"locks", 0},
+                                         {"scratch", 0},   {"extras", 16},   {"rules", 256},
+                                         {"failures", 16}, {"libraries", 8}};
 constexpr std::size_t kMirrorsKept = 6;
 constexpr std::string_view kDoomedSuffix = ".doomed";
 

@@ -1,4 +1,4 @@
-about: A CPU's event keeps the call stack of each task across switches, also of one that is newer than it.
+about: A CPU's event has memory for the call stack of each task, also of a newer one, and frees it.
 cpu: skylake-x
 tasks: [main, child]
 golden: false

@@ -12,8 +12,8 @@ events:
 
 steps:
   - ioctl: {B: SET_OUTPUT, arg: ring}
-  - ioctl: {A: SET_OUTPUT, arg: ring}
-    during: [{at: anywhere, do: [{ioctl: {B: SET_OUTPUT, arg: -1}, cpu: 1}]}]
+  - close: B
+    during: [{at: anywhere, do: [{ioctl: {A: SET_OUTPUT, arg: ring}, cpu: 1}]}]
 
 cases:
   - steps:

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "harness/kernels/build_errors.h"
+#include "harness/review/patch/library_cache.h"
 #include "harness/review/patch/library_comparison.h"
 #include "harness/review/patch/search.h"
 #include "harness/review/patch/seeds.h"
@@ -201,8 +202,9 @@ class SeriesReview {
     tell(Step::library);
     const LibraryJob job{library_, images.is_resctrl, request_.jobs};
     if (!before) {
-      before = run_library(job, images.before);
-      search_lost_anchors(job, images.before, *before);
+      // Earlier patches of a series add to the library.
+      const bool is_built_in = request_.library.empty() && base_number_ == 0;
+      before = is_built_in ? kept_outcomes_on(images.before, job) : outcomes_on(images.before, job);
     }
     after = run_library(job, images.after);
     remember_anchors(library_, images.before, *before, *after);

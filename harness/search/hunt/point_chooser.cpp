@@ -70,6 +70,11 @@ std::uint64_t PointChooser::leave_out_next(std::uint64_t points) {
        ++next) {
     left_out += std::exchange(weights_[chosen_ + next], 0) != 0 ? 1 : 0;
   }
+  // The next after them is where the two first meet.
+  constexpr std::uint64_t kAtMeeting = 32;
+  if (chosen_ + points + 1 < weights_.size()) {
+    weights_[chosen_ + points + 1] *= kAtMeeting;
+  }
   left_ -= left_out;
   return left_out;
 }

@@ -65,6 +65,12 @@ class Staging {
     if (rival.verb == Verb::online) {
       take_a_cpu_away(rival);
     }
+    // An outer lock may keep the rival out of the whole step, but not the step out of the rival.
+    if (rival.verb > Verb::fill_pebs && random_.chance(25)) {
+      host().cpu = Situation(test_, catalog_, position_).cpu_of(host());
+      host().during.clear();
+      std::swap(host(), rival);
+    }
     host().during.push_back({Schedule::kNowhere, {std::move(rival)}});
     make_valid(test_, catalog_);
     return std::move(test_);

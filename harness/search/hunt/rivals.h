@@ -9,8 +9,8 @@
 // it is injected into. Only such a pair shows that a lock is missing.
 namespace pmusim::hunt {
 
-// Gives the step at `position` a rival with no point, and the test case whatever that needs.
-// Returns false, and changes nothing, if it finds none.
+// Gives the step at `position` a rival with no point, or makes it the rival of a new step, and
+// gives the test case whatever that needs. Returns false, and changes nothing, if it finds none.
 bool add_rival(TestCase& test, std::size_t position, const Catalog& catalog, Random& random);
 
 // Opens and closes the events in steps, which can have rivals, unlike the set-up and the end.
