@@ -19,6 +19,14 @@ steps:
   - expect: {A: 11, C: 33, D: 44, past: 50}
 
 cases:
+  # A memory controller has a fixed counter too.
+  - events:
+      A: "uncore_imc_0/event=0x1/"
+      B: {event: "uncore_imc_0/event=0x2/", group: A}
+      C: {event: "uncore_imc_0/event=0x3/", group: A}
+      D: {event: "uncore_imc_0/event=0x4/", group: A}
+      fixed: {event: "uncore_imc_0/event=0xff/", group: A}
+      past: {event: "uncore_imc_0/event=0x5/", group: A, start: closed}
   - events:
       A: "r01d1:u"
       B: {event: "r01a3:u", group: A}

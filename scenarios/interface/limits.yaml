@@ -26,6 +26,17 @@ cases:
       - {open: past, returns: EOVERFLOW}
       - {set: {sysctl.perf_event_max_stack: 64}, returns: EBUSY}
       - count: {at: 100}
+  # One past the last generic event, cache, operation and result.
+  - events:
+      event: {event: "cycles:u", attr: {config: 10}, start: closed}
+      cache: {event: "L1-dcache-loads:u", attr: {config: 7}, start: closed}
+      operation: {event: "L1-dcache-loads:u", attr: {config: 0x300}, start: closed}
+      result: {event: "L1-dcache-loads:u", attr: {config: 0x20000}, start: closed}
+    steps:
+      - {open: event, returns: EINVAL}
+      - {open: cache, returns: EINVAL}
+      - {open: operation, returns: EINVAL}
+      - {open: result, returns: EINVAL}
   # A record's size has 16 bits, so the largest stack is cut to fit.
   - events:
       at: {event: "branches:u", period: 100, sample: [ip, stack_user], attr: {sample_stack_user: 65528}, pages: 32}

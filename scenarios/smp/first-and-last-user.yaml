@@ -42,3 +42,10 @@ cases:
       - {tick: 3, during: *other}
       - switch: other
       - count: {B: 3}
+  # The right to the branch hardware, which BTS and the branch records cannot share.
+  - events:
+      A: {event: "intel_bts//u", cpu: 0, start: closed}
+      B: {event: "cycles/period=1000,branch_type=any/u", cpu: 1, start: closed}
+    steps:
+      - open: A
+        during: [{at: {in: x86_add_exclusive, before: call atomic_inc}, do: [{open: B, cpu: 1, returns: EBUSY}]}]

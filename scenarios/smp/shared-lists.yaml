@@ -30,3 +30,8 @@ cases:
   - {events: *owned, steps: [{prctl: enable, during: *close}]}
   - {events: *owned, steps: [{open: C, cpu: 0, during: *close}]}
   - {events: *owned, steps: [{exit: main, during: *close}]}
+  # The PMUs of a CPU's context, which a tick walks for its events in frequency mode.
+  - events:
+      A: {event: "cycles:u", freq: 1000, cpu: 1}
+      B: {event: page-faults, cpu: 1, start: closed}
+    steps: [{open: B, cpu: 0, during: [{at: anywhere, do: [{tick: 1, cpu: 1}]}]}]

@@ -12,6 +12,8 @@
 namespace pmusim {
 namespace {
 
+constexpr std::size_t kLongestName = 15;  // of a task, or of memory that is no file's
+
 // It is padded with zeros to whole words.
 std::string name_in(Words& words) {
   std::string name;
@@ -26,6 +28,7 @@ std::string mapping_in(Words& words, const perf_event_header& header) {
   const bool is_mmap2 = header.type == PERF_RECORD_MMAP2;
   pmusim_region region{.start = words.next(), .size = words.next(), .offset = words.next()};
   region.protection = (header.misc & PERF_RECORD_MISC_MMAP_DATA) != 0 ? 0 : PROT_EXEC;
+  bool is_plain = true;
   if (is_mmap2) {
     const std::uint64_t device = words.next();
     region.device = makedev(device & 0xffffffff, device >> 32);
@@ -34,9 +37,11 @@ std::string mapping_in(Words& words, const perf_event_header& header) {
     const std::uint64_t modes = words.next();
     region.protection = modes & 0xffffffff;
     region.is_shared = (modes >> 32 & MAP_SHARED) != 0 ? 1 : 0;
+    // No region is locked or has huge pages.
+    is_plain = (modes >> 32 & (MAP_LOCKED | MAP_HUGETLB)) == 0;
   }
   name_in(words).copy(region.name, sizeof region.name - 1);
-  return contents_of_mapping(region, is_mmap2);
+  return contents_of_mapping(region, is_mmap2) + (is_plain ? "" : ", locked or huge");
 }
 
 }  // namespace
@@ -46,11 +51,10 @@ std::string contents_of_fork(std::uint32_t parent) {
 }
 
 std::string contents_of_comm(std::string_view name, bool is_exec) {
-  constexpr std::size_t kLongestName = 15;
   return fmt::format("{}{}", name.substr(0, kLongestName), is_exec ? ", by exec" : "");
 }
 
-// Only a file's name and offset are compared, as the kernel chooses those of other memory.
+// The kernel chooses the offset of memory that is no file's, and calls it //anon if it has no name.
 std::string contents_of_mapping(const pmusim_region& region, bool is_mmap2) {
   const std::string_view name = region.name;
   std::string text =
@@ -58,6 +62,8 @@ std::string contents_of_mapping(const pmusim_region& region, bool is_mmap2) {
                   region.start, region.size);
   if (name.starts_with('/') && !name.starts_with("//")) {
     text += fmt::format(" of {}+{:#x}", name, region.offset);
+  } else if (name.starts_with('[')) {
+    text += fmt::format(" of {}", name.substr(0, kLongestName));
   }
   if (is_mmap2) {
     text += fmt::format(", inode {}:{}, protection {}, {}", region.device, region.inode,
