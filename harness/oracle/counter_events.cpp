@@ -203,7 +203,10 @@ void CounterEvents::note_period_end(EventIndex event, const model::Observation& 
           is_filtered_out(machine_.events.encoded(event).attributes.attr, seen.detail),
       machine_.placement.guest(seen.cpu).is_running && machine_.attr(event).exclude_guest == 0};
   ended.nanoseconds = machine_.setup.nanoseconds(seen.cycle);
-  ended.is_early = machine_.facts(event).uses_brs && seen.value < machine_.branches(seen.cpu).depth;
+  // A plain overflow where branches are due means that the driver has failed to arm BRS.
+  ended.is_early = machine_.facts(event).uses_brs &&
+                   seen.value < machine_.branches(seen.cpu).depth &&
+                   (seen.kind != Seen::overflow || ended.branches.empty());
   if (machine_.facts(event).uses_brs && seen.detail != 0) {
     ended.branches = {};  // later ones were taken in the same cycle
   }

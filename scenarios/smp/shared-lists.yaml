@@ -21,6 +21,10 @@ cases:
       - ioctl: {B: SET_OUTPUT, arg: ring}
       - munmap: ring
         during: &close [{at: anywhere, do: [{close: B, cpu: 1}]}]
+  - steps:
+      - ioctl: {A: SET_OUTPUT, arg: ring}
+      - munmap: ring
+        during: [{at: anywhere, do: [{ioctl: {A: SET_OUTPUT, arg: -1}, cpu: 1}]}]
   # The events that a task has opened.
   - events: &owned
       A: {event: page-faults, task: other}
