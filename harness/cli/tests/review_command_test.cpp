@@ -43,6 +43,18 @@ class ReviewCommand : public KernelTest {
       "[init]\ndefaultBranch = main\n";
 };
 
+TEST_F(ReviewCommand, TheKeptResultsOfABaseGiveTheReviewThatFreshOnesDo) {
+  write("race.diff", race_);
+  // It is for another processor, so all that it does is keep the cache out of use.
+  write("own.yaml", "{cpu: zen4, steps: [{tick: 1}]}");
+  const json::value fresh = objects(1, review({"race.diff", "--library", "own.yaml"})).at(0);
+  objects(1, review({"race.diff"}));
+  const json::value kept = objects(1, review({"race.diff"})).at(0);
+  for (const char* field : {"/cpus", "/failed_before", "/untested", "/broke/0/scenario"}) {
+    EXPECT_EQ(kept.at_pointer(field), fresh.at_pointer(field)) << field;
+  }
+}
+
 TEST_F(ReviewCommand, OnePatchBreaksAndTheNextFixes) {
   write("v1.mbox", mail_of("[PATCH 1/2] Drain <b id=x>later #SKIP", race_) +
                        mail_of("[PATCH 2/2] Drain early again",

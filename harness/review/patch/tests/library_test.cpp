@@ -31,6 +31,15 @@ TEST(Libraries, APatchMayBreakOnlyTheExpectationsOfMisbehaviour) {
   EXPECT_FALSE(named(library, "scenarios/abc-assist-race.yaml")->ignores_expect);
 }
 
+TEST(Libraries, ASecondScenarioExpectsTheSysfsFilesThatOneUses) {
+  const Library library = load_library({}, {});
+  const LibraryScenario* files = named(library, "scenarios/interface/topology.yaml, its files");
+  ASSERT_NE(files, nullptr);
+  EXPECT_THAT(files->run.yaml, testing::HasSubstr("sysfs.uncore_upi_1/die1: present"));
+  EXPECT_THAT(files->run.yaml, testing::Not(testing::HasSubstr("die2")));
+  EXPECT_EQ(named(library, "scenarios/abc-assist-race.yaml, its files"), nullptr);
+}
+
 TEST(Libraries, TheUsersScenariosComeFirstAndOtherProcessorsAreLeftOut) {
   const std::string own = PMUSIM_SOURCE_DIR "/scenarios/nmi-inside-read.yaml";
   const Library library = load_library({own}, {canonical_cpu("Skylake X")});
