@@ -19,6 +19,13 @@ cases:
   - {cpu: icelake-x, events: {A: {event: "instructions:uppp", period: 1000}, B: "instructions:u"}}
   - {cpu: skylake-x, events: {A: {event: "r01c0:uppp", period: 1000}, B: "instructions:u"}}
   - {cpu: haswell, events: {A: {event: "r01c0:upp", period: 1000}, B: "instructions:u"}}
+  # Events that could use any counter make way for it.
+  - cpu: pantherlake
+    events:
+      first: "branch-misses:u"
+      second: "cache-misses:u"
+      A: {event: "branches:uppp", period: 1000}
+      B: "branches:u"
   # The lists give a P-core's counter 1 too.
   - events:
       first: {event: "branch-misses:uppp", period: 1000}

@@ -25,3 +25,9 @@ cases:
       - count: {A: 2500}
       - close: A
       - expect: {msr.DBG_EXTN_CFG: 0, msr.DEBUGCTL: 0}
+  - cpu: zen3
+    events:
+      A: {event: "rc4/period=1000,branch_type=any/u"}
+    steps:
+      - close: A
+      - expect: {msr.DBG_EXTN_CFG: 0x18}  # two bits must be 1

@@ -49,7 +49,9 @@ class Staging {
         random_.chance(needs_home ? 90 : 20)) {
       host().cpu = other_cpu();
     }
-    const unsigned cpu = other_cpu();
+    const bool is_hotplug = host().verb == Verb::offline || host().verb == Verb::online;
+    const unsigned cpu =
+        is_hotplug && !needs_home && random_.chance(70) ? watch_hotplug() : other_cpu();
     if (random_.chance(needs_child ? 85 : rival.verb == Verb::switch_task ? 50 : 10)) {
       share_with_child(cpu, rival.verb != Verb::switch_task || random_.chance(50));
     }
@@ -105,6 +107,17 @@ class Staging {
     const unsigned stopped = situation.cpu_of(host());
     const unsigned home = situation.cpu_of({Verb::read, subject_});
     return home != stopped ? home : (stopped + 1) % test_.cpus();
+  }
+
+  // Puts the subject on the CPU that comes or goes, and returns a CPU that has no part in that.
+  unsigned watch_hotplug() {
+    TestEvent& leader = event(event(subject_).leader.value_or(subject_));
+    leader.binding = TestEvent::Binding::cpu;
+    leader.cpu = host().amount;
+    if (test_.cpus() < kMostCpus) {
+      test_.core_types.push_back(test_.core_types.front());
+    }
+    return test_.cpus() - 1;
   }
 
   TestStep draw_step() {

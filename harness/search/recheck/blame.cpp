@@ -1,5 +1,6 @@
 #include "harness/search/recheck/blame.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "harness/search/recheck/wording.h"
@@ -15,8 +16,12 @@ Blame::Blame(const Testbed& testbed, OtherKernel& base, ShouldStop stops_shrinki
       unmasking_(unmasking) {}
 
 std::optional<Ruling> Blame::find_excuse(const Failure& failure, Depth depth, bool is_fragile) {
-  const Query query{make_portable(failure.run, testbed_), wording_of(failure.violation), depth,
-                    is_fragile};
+  Query query{make_portable(failure.run, testbed_), wording_of(failure.violation), depth,
+              is_fragile};
+  // What a scenario expects of an injection need hold only near its anchor.
+  if (failure.violation.check == Check::expect && !query.portable.routes.empty()) {
+    query.depth = std::min(depth, Depth::nearby);
+  }
   const Answer before = base_.search_for(query);
   if (before.fails_in_place || !before.stop.empty()) {
     return Ruling::old;
