@@ -104,3 +104,18 @@ perf_event_task_disable(...)
 + put_task_struct(current);
   return 0;
 }
+
+@@
+@@
+perf_event_task_enable(...)
+{
+...
++ up_read(&current->signal->exec_update_lock);
+  return 0;
+}
+
+@@
+expression event, room;
+@@
+- room < event->read_size
++ room < event->read_size + (event->attr.read_format == PERF_FORMAT_ID)

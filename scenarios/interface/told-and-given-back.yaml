@@ -36,3 +36,6 @@ cases:
     steps: [{ioctl: {A: REFRESH, arg: 1}}, {count: {A: 1}}]
     fails: [no-leak]
   - {patch: *faults, steps: [{prctl: disable}], fails: [no-crash]}
+  - {patch: *faults, steps: [{prctl: enable}], fails: [no-warn]}
+  # A read gets no more room than it needs.
+  - {patch: *faults, events: {A: {event: page-faults, attr: {read_format: 4}}}, steps: [{read: A}], fails: [expect]}

@@ -50,6 +50,14 @@ TEST_F(ReviewVerdicts, AQuickerHandlerIsNotBlamedForARaceThatItShifts) {
   EXPECT_THAT(review.at("broke").as_array(), IsEmpty());
 }
 
+// With its injection far from the anchor, the base fails that expectation too.
+TEST_F(ReviewVerdicts, AnExpectationThatHoldsOnlyAtItsAnchorCanBeBroken) {
+  write("unfrozen.cocci", "@@\n@@\nuncore_pmu_disable(...)\n{\n+ return;\n  ...\n}\n");
+  const json::value review =
+      object(1, {"review", "unfrozen.cocci", "--cpu", "alderlake", "--scenarios", "8"});
+  EXPECT_THAT(text_at(review, "/broke/0/origin"), HasSubstr("group-starts-together"));
+}
+
 TEST_F(ReviewVerdicts, ABugWhosePmuIsGoneIsNotFixed) {
   write("gone.cocci", "@@\n@@\nperf_event_ibs_init(...)\n{\n+ return -ENODEV;\n  ...\n}\n");
   const json::value review = json::parse(

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 #include <iterator>
 #include <utility>
@@ -12,6 +13,12 @@
 
 namespace pmusim::calls {
 namespace {
+
+// Most programs give a read no more room than it needs. A group's size can change during the call.
+std::uint64_t room_for(std::uint64_t format) {
+  const bool is_known = format < PERF_FORMAT_MAX && (format & PERF_FORMAT_GROUP) == 0;
+  return is_known ? (1 + std::popcount(format)) * sizeof(std::uint64_t) : Driver::kBufferBytes / 2;
+}
 
 // `earlier` has what each of the group had lost when the call began.
 void check_losses(const Caller& caller, const ReadResult& result,
@@ -45,7 +52,7 @@ std::int64_t read_group(const Caller& caller, EventIndex event, std::uint64_t mo
     }
     const std::int64_t size = caller.cpus.call(
         caller.cpu, caller.entries().read,
-        {caller.fd_of(event), caller.buffer(), std::min(most_bytes, Driver::kBufferBytes / 2)});
+        {caller.fd_of(event), caller.buffer(), std::min(most_bytes, room_for(format))});
     if (size > 0 && machine.events[event].is_open()) {
       std::vector<std::uint64_t> returned(size / sizeof(std::uint64_t));
       machine.driver.read(caller.buffer(), returned.data(), returned.size() * sizeof(returned[0]));

@@ -195,10 +195,16 @@ int down_read_interruptible(struct rw_semaphore* semaphore) {
   return 0;
 }
 
-void up_read(struct rw_semaphore* semaphore) {
-  atomic_long_sub(READER, &semaphore->count);
+static void release_semaphore(struct rw_semaphore* semaphore, long holder) {
+  if (atomic_long_sub_return(holder, &semaphore->count) < 0) {
+    report(PMUSIM_WARNING, "unlock of a semaphore that nobody holds");
+  }
   note_release(&semaphore->wait_lock);
   wake_waiting_cpus();
+}
+
+void up_read(struct rw_semaphore* semaphore) {
+  release_semaphore(semaphore, READER);
 }
 
 void down_write(struct rw_semaphore* semaphore) {
@@ -208,9 +214,7 @@ void down_write(struct rw_semaphore* semaphore) {
 }
 
 void up_write(struct rw_semaphore* semaphore) {
-  atomic_long_sub(WRITER, &semaphore->count);
-  note_release(&semaphore->wait_lock);
-  wake_waiting_cpus();
+  release_semaphore(semaphore, WRITER);
 }
 
 static unsigned int percpu_readers(struct percpu_rw_semaphore* semaphore) {
