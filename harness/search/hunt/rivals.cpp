@@ -203,6 +203,10 @@ class Staging {
 bool add_rival(TestCase& test, std::size_t position, const Catalog& catalog, Random& random) {
   constexpr int kMostTries = 4;
   constexpr std::size_t kMostEvents = 16;
+  // Neither `repeat` nor `parallel` can have an injection.
+  if (!test.steps[position].steps.empty()) {
+    return false;
+  }
   for (int tries = 0;
        tries < kMostTries && !test.events.empty() && test.events.size() < kMostEvents; ++tries) {
     TestCase staged = Staging(test, position, catalog, random).stage();
