@@ -75,18 +75,21 @@ TEST_F(Hunt, BlamesAPatchForNothingThatTheKernelDidBefore) {
 }
 
 TEST_F(Hunt, TheSeedDecidesTheResultWhateverTheJobsAndShards) {
-  const auto hunt_with = [this](Words more) {
-    more.insert(more.begin(), {"--cpu", "zen4", "--scenarios", "700", "--patch",
-                               kUndoFolder + "amd-v2-reserved-status.cocci"});
-    return hunted(1, more);
+  const auto with = [](Words more) {
+    more.insert(more.end(), {"--cpu", "zen4", "--scenarios", "700", "--patch",
+                             kUndoFolder + "amd-v2-reserved-status.cocci"});
+    return more;
   };
+  const auto hunt_with = [&](Words more) { return hunted(1, with(std::move(more))); };
   const json::object alone = hunt_with({"--jobs", "1"});
   EXPECT_EQ(alone.at("scenarios"), 700);
   EXPECT_EQ(hunt_with({"--jobs", "3"}), alone);
   EXPECT_NE(hunt_with({"--seed", "2"}).at("schedules"), alone.at("schedules"));
 
   for (const std::string shard : {"1", "2"}) {
-    json::object part = hunt_with({"--shard", shard + "/2"});
+    // Either share may miss the bug, which the two together must find.
+    json::object part =
+        json::parse(pmusim(with({"hunt", "--json", "--shard", shard + "/2"})).output).as_object();
     EXPECT_LT(part.at("scenarios").as_int64(), 700);
     part["seconds"] = 0;
     write(shard + ".json", json::serialize(part));
