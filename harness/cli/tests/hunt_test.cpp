@@ -75,21 +75,19 @@ TEST_F(Hunt, BlamesAPatchForNothingThatTheKernelDidBefore) {
 }
 
 TEST_F(Hunt, TheSeedDecidesTheResultWhateverTheJobsAndShards) {
-  const auto with = [](Words more) {
-    more.insert(more.end(), {"--cpu", "zen4", "--scenarios", "700", "--patch",
-                             kUndoFolder + "amd-v2-reserved-status.cocci"});
-    return more;
+  // With this seed, each shard meets the bug.
+  const auto hunt_with = [this](Words more, const char* seed = "2") {
+    more.insert(more.begin(), {"--cpu", "zen4", "--scenarios", "700", "--seed", seed, "--patch",
+                               kUndoFolder + "amd-v2-reserved-status.cocci"});
+    return hunted(1, more);
   };
-  const auto hunt_with = [&](Words more) { return hunted(1, with(std::move(more))); };
   const json::object alone = hunt_with({"--jobs", "1"});
   EXPECT_EQ(alone.at("scenarios"), 700);
   EXPECT_EQ(hunt_with({"--jobs", "3"}), alone);
-  EXPECT_NE(hunt_with({"--seed", "2"}).at("schedules"), alone.at("schedules"));
+  EXPECT_NE(hunt_with({}, "1").at("schedules"), alone.at("schedules"));
 
   for (const std::string shard : {"1", "2"}) {
-    // Either share may miss the bug, which the two together must find.
-    json::object part =
-        json::parse(pmusim(with({"hunt", "--json", "--shard", shard + "/2"})).output).as_object();
+    json::object part = hunt_with({"--shard", shard + "/2"});
     EXPECT_LT(part.at("scenarios").as_int64(), 700);
     part["seconds"] = 0;
     write(shard + ".json", json::serialize(part));
