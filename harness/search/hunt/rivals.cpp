@@ -114,6 +114,11 @@ class Staging {
     TestEvent& leader = event(event(subject_).leader.value_or(subject_));
     leader.binding = TestEvent::Binding::cpu;
     leader.cpu = host().amount;
+    return spare_cpu();
+  }
+
+  // A new one if there is room for it, or else the last.
+  unsigned spare_cpu() {
     if (test_.cpus() < kMostCpus) {
       test_.core_types.push_back(test_.core_types.front());
     }
@@ -164,10 +169,7 @@ class Staging {
   }
 
   void take_a_cpu_away(TestStep& online) {
-    if (test_.cpus() < kMostCpus) {
-      test_.core_types.push_back(test_.core_types.front());
-    }
-    online.amount = test_.cpus() - 1;
+    online.amount = spare_cpu();
     test_.steps.insert(test_.steps.begin(), {.verb = Verb::offline, .amount = online.amount});
     ++position_;
   }
